@@ -3,10 +3,7 @@
 import logging
 import sys
 
-# structlog loads rich wherever that is installed, for tracebacks that we do not use.
-sys.modules.setdefault("rich", None)  # type: ignore[arg-type]
-
-import structlog  # noqa: E402
+import structlog
 
 
 def configure(level: str) -> None:

@@ -1,6 +1,5 @@
 """One document in one frame, and the bridge's agent script inside it."""
 
-import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import anyio
 from playwright.async_api import CDPSession, Error
 
-from bridge.browser import driver, scripts
+from bridge.browser import scripts
 from bridge.core import values
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Loss, PageView
@@ -50,10 +49,6 @@ class Document:
 
     async def ask(self, method: str, *arguments: object) -> Any:
         """Calls a method of the agent, in one round trip."""
-        return answer_in(await self.post(method, *arguments))
-
-    def post(self, method: str, *arguments: object) -> "asyncio.Future[Any]":
-        """Sends at once, and leaves the waiting to the caller, who reads the reply with `answer_in`."""
         request = {
             "objectId": self._agent,
             "functionDeclaration": _DISPATCH,
@@ -61,7 +56,7 @@ class Document:
             "awaitPromise": True,
             "returnByValue": True,
         }
-        return driver.post(self.session, "Runtime.callFunctionOn", request)
+        return _result(await self.session.send("Runtime.callFunctionOn", request)).get("value")
 
     async def try_ask(self, seconds: float, method: str, *arguments: object) -> Any:
         """None if the document is gone or does not answer in time."""
@@ -85,10 +80,6 @@ class Document:
             tool = PageTool.parse(definition, origin or "null")
             self.tools[tool.name], self.definitions[tool.name] = tool, number
         self.version = report["version"]
-
-
-def answer_in(reply: Any) -> Any:
-    return _result(reply["result"]).get("value")
 
 
 def _result(reply: Any) -> Any:

@@ -5,22 +5,28 @@ import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any
 
 import anyio
-from playwright.async_api import CDPSession, Playwright, async_playwright
+from playwright.async_api import Playwright, async_playwright
 
 from bridge.browser.failures import best_effort
 from bridge.state.home import home
 
 _PRELOAD = Path(__file__).with_name("driver.cjs")
+_REGISTRY = "PWTEST_SERVER_REGISTRY"
 _started_early: list["asyncio.Future[Playwright]"] = []
 
 
 @asynccontextmanager
 async def head_start() -> AsyncIterator[None]:
-    """Lets the driver boot, which takes half a second, while this process is still importing."""
-    _started_early.append(_start())
+    """For a process that is ours alone: tunes the driver, and lets it boot while this process is still importing."""
+    # The driver is most of our memory, and a small young heap keeps it about 20 MB smaller. Node heeds the last of a
+    # repeated option, so the user's come after ours.
+    ours = f'--max-semi-space-size=1 --require "{_PRELOAD.as_posix()}"'
+    os.environ["NODE_OPTIONS"] = f"{ours} {os.environ.get('NODE_OPTIONS', '')}".strip()
+    # Halves its boot. It lies with our own bytecode, and like that is done without where it cannot be written.
+    os.environ.setdefault("NODE_COMPILE_CACHE", str(_PRELOAD.with_name("__pycache__") / "driver"))
+    _started_early.append(asyncio.ensure_future(_start()))
     await anyio.sleep(0.001)  # for the loop to spawn it
     try:
         yield
@@ -42,25 +48,17 @@ async def running_driver() -> AsyncIterator[Playwright]:
 
 
 def registry() -> Path:
+    """A shared browser is listed here, and not where Playwright's own tools would offer it to any agent."""
     return home() / f"registry-{os.getpid()}"
 
 
-def _start() -> "asyncio.Future[Playwright]":
-    # The driver is most of our memory, and a small young heap keeps it about 20 MB smaller.
-    os.environ["NODE_OPTIONS"] = f'--max-semi-space-size=1 --require "{_PRELOAD.as_posix()}"'
-    # Halves its boot. It lies with our own bytecode, and like that is done without where it cannot be written.
-    os.environ.setdefault("NODE_COMPILE_CACHE", str(_PRELOAD.with_name("__pycache__") / "driver"))
-    # A shared browser is listed here, and not where Playwright's own tools would offer it to any agent.
-    os.environ["PWTEST_SERVER_REGISTRY"] = str(registry())
-    return asyncio.ensure_future(async_playwright().start())
-
-
-def post(session: CDPSession, method: str, params: dict[str, Any]) -> "asyncio.Future[Any]":
-    """`session.send` for the path of every call. The reply's `result` is what that would return.
-
-    `send` also walks the stack, and copies both messages twice. Going past it leans on Playwright's layout, which is
-    why `pyproject.toml` holds it to one minor version.
-    """
-    inner: Any = session._impl_obj
-    message = {"method": method, "params": params}
-    return inner._connection.send_message_to_server(inner, "send", message, {"internal": True, "timeout": 0})  # type: ignore[no-any-return]
+async def _start() -> Playwright:
+    # Playwright takes no environment for its driver, so ours holds the variable until that has been spawned.
+    before, os.environ[_REGISTRY] = os.environ.get(_REGISTRY), str(registry())
+    try:
+        return await async_playwright().start()
+    finally:
+        if before is None:
+            os.environ.pop(_REGISTRY, None)
+        else:
+            os.environ[_REGISTRY] = before

@@ -12,7 +12,7 @@ from playwright.async_api import Error
 
 from bridge.browser.conclusion import Conclusion, Reply, Superseded
 from bridge.browser.dialogs import OpenDialog
-from bridge.browser.document import Document, answer_in
+from bridge.browser.document import Document
 from bridge.browser.failures import best_effort
 from bridge.browser.tab import Tab, Watch
 from bridge.core import limits, wording
@@ -98,16 +98,12 @@ class Invocation:
         def on_reply(future: "asyncio.Future[Any]") -> None:
             # A failure means that the document is gone, and the tab says how.
             with suppress(Error, asyncio.CancelledError):
-                self._reply = Reply(**answer_in(future.result()))
+                self._reply = Reply(**future.result())
                 self._signal.fire()
 
         request = self._request
         call = (request.id, request.tool.name, request.definition, request.arguments, request.registration)
-        try:
-            sending = self._document.post("runCall", *call, self._person.can_use_page)
-        except Error:
-            self._tab.end("browser_gone")
-            raise Superseded from None
+        sending = asyncio.ensure_future(self._document.ask("runCall", *call, self._person.can_use_page))
         sending.add_done_callback(on_reply)
         self._tab.signal.followers.add(self._signal)
         try:

@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import importlib
 import signal
 import sys
 from collections.abc import Awaitable, Callable
@@ -89,12 +90,10 @@ async def _load_server(transport: str) -> None:
     """Importing the MCP SDK takes as long as starting the browser, so the two overlap."""
     import anyio
 
-    from bridge.server import sdk
-
     # The event loop has the browser to answer meanwhile, and by default would wait 5 ms for each turn.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.0005)
-    await anyio.to_thread.run_sync(sdk.load, transport)
+    await anyio.to_thread.run_sync(importlib.import_module, f"bridge.server.{transport}")
     sys.setswitchinterval(interval)
     gc.freeze()
     gc.enable()
