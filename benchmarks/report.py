@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil  # type: ignore[import-untyped]
 
-from bridge.browser import executable
+from bridge.browser import installed
 
 
 class Failure(Exception):
@@ -87,7 +87,7 @@ def fraction(text: str) -> float:
 
 def browser() -> str:
     """The one that the bridge picks by default, so that the peers can be given the same."""
-    found = executable.installed(None)
+    found = installed(None)
     if found is None:
         raise Failure("no Chrome, Edge or Chromium is installed")
     return found

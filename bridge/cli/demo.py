@@ -45,16 +45,15 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _tour(settings: "Settings", words: list[str]) -> None:
-    from bridge.browser import executable
-    from bridge.browser.browsers import open_browsers
+    from bridge import browser
     from bridge.cli.tour import Tour
     from bridge.server.client import start_bridge
     from bridge.web import listening
 
-    async with open_browsers(settings) as browsers:
+    async with browser.open_browsers(settings) as browsers:
         await browsers.check()
     environment = {"TABBRIDGE_LOG_LEVEL": "error", "TABBRIDGE_PERSON_TIMEOUT": "600" if settings.console else "45"}
-    by_hand = terminal.is_interactive() and (settings.console or not executable.is_headless(settings))
+    by_hand = terminal.is_interactive() and (settings.console or not browser.is_headless(settings))
     where = "at the host (this terminal)" if not by_hand else "in the console" if settings.console else "in the browser"
     link = ""
     if settings.console:

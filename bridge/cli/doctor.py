@@ -73,17 +73,17 @@ async def _examine(settings: "Settings") -> list["Finding"]:
 
 
 def _of_machine(settings: "Settings") -> Iterator["Finding"]:
-    from bridge.browser import executable
+    from bridge import browser
     from bridge.core.lint import Finding
     from bridge.core.origins import site_of
     from bridge.state import home
     from bridge.state.profiles import Profile
 
-    if executable.has_display():
+    if browser.has_display():
         yield Finding("ok", "display", "There is one, so a person can see the tab.")
     else:
         yield Finding("ok", "display", "There is none, so the browser is headless. --console shows the tab.")
-    if not executable.is_sandboxed(settings):
+    if not browser.is_sandboxed(settings):
         # Not a warning, or --strict could never pass in a container that runs as root.
         yield Finding(
             "note", "sandbox", "Chromium's sandbox is off.", "Run as a user other than root, with sandbox unset."
@@ -104,7 +104,7 @@ def _of_machine(settings: "Settings") -> Iterator["Finding"]:
 
 
 async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIterator["Finding"]:
-    from bridge.browser import executable
+    from bridge import browser
     from bridge.core import lint, wording
     from bridge.core.lint import Finding
     from bridge.core.origins import site_of
@@ -117,15 +117,14 @@ async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIter
     if Profile(settings.profile or site_of(url)) not in Profile.all():  # Looking at a page makes no profile.
         settings = settings.model_copy(update={"ephemeral": True, "profile": None})
     async with open_bridge(settings) as bridge:
-        tabs, catalog = bridge.mirror.tabs, bridge.mirror.catalog
-        if not tabs:
+        sites, catalog = bridge.mirror.sites, bridge.mirror.catalog
+        if not sites.tabs:
             raise BridgeError("the tab did not stay open; the page may be crashing the browser")
-        tab, window = tabs[0], tabs[0].around.window
-        place, version = await tab.place(length=0), window.version
-        if window.borrowed and tab.page in window.opened:
-            await window.close_page(tab.page)
+        tab = sites.tabs[0]
+        place, version = await sites.read(tab), sites.browser_version(tab)
+        await sites.discard(tab)
     elsewhere = "attached" if settings.cdp_url else "remote" if settings.browser_endpoints else ""
-    program = elsewhere or executable.installed(settings.browser) or "Playwright's own build"
+    program = elsewhere or browser.installed(settings.browser) or "Playwright's own build"
     yield Finding("ok", "browser", f"{program}, version {version}")
     if isinstance(place, PageView) and place.secure:
         missing = Finding("warning", "WebMCP", "It is not native in this browser.", wording.NO_NATIVE)

@@ -37,8 +37,7 @@ async def _until_stopped(settings: "Settings") -> int:
 async def _login(settings: "Settings") -> int:
     import anyio
 
-    from bridge.browser import login
-    from bridge.browser.browsers import open_browsers
+    from bridge import browser
     from bridge.core.origins import site_of
     from bridge.state.profiles import Profile
 
@@ -50,11 +49,11 @@ async def _login(settings: "Settings") -> int:
         print(f"Sign in to {url} in the window that has opened, then close that browser.", flush=True)
         await (terminal.read_line("(Or press Enter here.) ") if terminal.is_interactive() else anyio.sleep_forever())
 
-    async with open_browsers(settings) as browsers:
-        incoming = await login.sign_in_by_hand(browsers, url, done)
+    async with browser.open_browsers(settings) as browsers:
+        incoming = await browser.sign_in_by_hand(browsers, url, done)
         if not (incoming.sign_in.cookies or incoming.sign_in.origins):
             raise BridgeError("the site stored nothing, so there is no sign-in to keep. Sign in before you close it.")
-        await login.deliver(browsers, profile, incoming)
+        await browser.deliver_sign_in(browsers, profile, incoming)
     named = f" --profile {profile.name}" if settings.profile else ""
     print(f"\nKept in the profile {profile.name}.")
     print(f"To connect a host: tabbridge install claude-desktop {shlex.quote(url)}{named}")

@@ -81,11 +81,10 @@ def _list() -> None:
 
 
 async def _export(settings: "Settings", profile: "Profile", file: str) -> None:
-    from bridge.browser import login
-    from bridge.browser.browsers import open_browsers
+    from bridge import browser
 
-    async with open_browsers(settings) as browsers:
-        state = json.dumps((await login.export(browsers, profile)).as_json(), indent=2)
+    async with browser.open_browsers(settings) as browsers:
+        state = json.dumps((await browser.export_sign_in(browsers, profile)).as_json(), indent=2)
     if file == "-":
         print(state)
         return
@@ -99,8 +98,7 @@ async def _export(settings: "Settings", profile: "Profile", file: str) -> None:
 async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
     import anyio
 
-    from bridge.browser import login
-    from bridge.browser.browsers import open_browsers
+    from bridge import browser
     from bridge.state.profiles import Incoming
     from bridge.state.sign_in import SignIn
 
@@ -114,6 +112,6 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
         raise UsageError(f"cannot import {file}: it is not JSON ({error})") from None
     except ValueError as error:
         raise UsageError(f"cannot import {file}: {error}") from None
-    async with open_browsers(settings) as browsers:
-        await login.deliver(browsers, profile, Incoming(sign_in))
+    async with browser.open_browsers(settings) as browsers:
+        await browser.deliver_sign_in(browsers, profile, Incoming(sign_in))
     print(f"Imported into {profile.name}: cookies {len(sign_in.cookies)}, origins with storage {len(sign_in.origins)}.")

@@ -34,9 +34,9 @@ def serve(load_settings: Callable[[], "Settings"]) -> int:
 
 
 async def _start(load_settings: Callable[[], "Settings"]) -> None:
-    from bridge.browser import driver
+    from bridge import browser
 
-    async with driver.head_start():
+    async with browser.head_start():
         from bridge import log
 
         settings = load_settings()

@@ -7,11 +7,12 @@ import anyio
 
 from bridge.cli import terminal
 from bridge.cli.terminal import styled
-from bridge.core import fixed, values
+from bridge.core import values
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
 from bridge.errors import BridgeError
 from bridge.server.client import Host
+from bridge.service.tools import FIXED, list_tools, read_page, wait
 
 
 class Tour:
@@ -35,7 +36,7 @@ class Tour:
             await host.call("go_home", {})
         self._names, self._announced = await self._page_tools(host), False
         if not self._names:
-            raise BridgeError(f"the shop offered no tools. {(await host.call(fixed.LIST, {})).text}")
+            raise BridgeError(f"the shop offered no tools. {(await host.call(list_tools.TOOL.name, {})).text}")
         print(f"\nThe shop's home page offers: {styled(', '.join(self._names), 'cyan')}")
         forms = "search_courses" in self._names
 
@@ -47,7 +48,7 @@ class Tour:
         with anyio.move_on_after(1.5):
             await self._call(host, "prepare_syllabus", {"seconds": 30})
         await anyio.sleep(0.3)  # MCP has no reply to a cancellation.
-        shown = re.search(r".*cancelled.*", (await host.call(fixed.READ, {})).text)
+        shown = re.search(r".*cancelled.*", (await host.call(read_page.TOOL.name, {})).text)
         print(f"  ← cancelled after 1.5 s. The page says: {shown[0] if shown else 'nothing of it'}")
         await self._say(f"The page marks this tool as consequential, so a person has to approve it {where_to_answer}.")
         await self._call(host, "gift_course", {"email": "friend@example.com"}, may_fail=True)
@@ -70,7 +71,7 @@ class Tour:
         print(f"  → {styled(name, 'cyan')} {values.dumps(arguments or {})}", flush=True)
         result = await host.call(name, arguments or {})
         while pending := re.search(r'webmcp_wait with \{"call": "(\w+)"', _first_text(result)):
-            result = await host.call(fixed.WAIT, {"call": pending[1]})
+            result = await host.call(wait.TOOL.name, {"call": pending[1]})
         if self._announced:
             before, self._announced = self._names, False
             self._names = await self._page_tools(host)
@@ -82,7 +83,7 @@ class Tour:
             raise BridgeError(f"the demo's {name} failed. Run 'tabbridge doctor' to see why.")
 
     async def _page_tools(self, host: Host) -> list[str]:
-        return [name for name in await host.tool_names() if name not in fixed.NAMES]
+        return [name for name in await host.tool_names() if name not in FIXED]
 
 
 def _first_text(result: Result) -> str:

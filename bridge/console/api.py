@@ -11,22 +11,21 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
-from bridge.browser import navigation
-from bridge.browser.screencast import Gesture, Screencast
-from bridge.console import dialogs, feed, screens
+from bridge.browser import Gesture, Screencast
+from bridge.console import feed, screens
 from bridge.console.stream import Stream
 from bridge.console.timeline import BY_HAND, Timeline
 from bridge.core import values
-from bridge.core.questions import Answer
+from bridge.core.questions import EXPIRED, Answer, Question
 from bridge.core.values import JsonObject
-from bridge.service.bridge import AtCapacity, Bridge
+from bridge.service.bridge import Bridge
 from bridge.service.call import Caller
+from bridge.service.commons import AtCapacity
 from bridge.service.hub import Hub
 
 log = structlog.get_logger()
 
 _BODY_BYTES = 1_000_000
-_NAVIGATING = 10.0
 
 
 class Refusal(Exception):
@@ -80,26 +79,20 @@ class Api:
     async def input(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Input)
         screen, principal = self._screen(request), self._bridge(request).name
-        screen.tab.dialogs.used_by_operator(
-            partial(dialogs.put_to_operator, self._hub, principal, operator, screen.tab)
-        )
-        if not await screen.perform(body.gestures):
+
+        async def ask(question: Question) -> Answer:
+            with anyio.move_on_after(self._hub.settings.person_timeout):
+                return await self._hub.approvals.ask(principal, f"console:{operator}", question)
+            return EXPIRED
+
+        if not await screen.perform(body.gestures, ask):
             raise Refusal(409, "The tab did not take that input. It may be busy, or waiting on a dialog.")
         return JSONResponse({})
 
     async def go(self, request: Request, operator: str) -> ASGIApp:
         to = (await self._read(request, _Go)).to
-        tab, entry = self._screen(request).tab, None
-        url = self._bridge(request).mirror.site_of(tab).plan.url if to == "start" else tab.url
-        if to == "back":
-            entry, url = await navigation.history_entry(tab, "back") or (None, "about:blank")
-            if url == "about:blank" or (tab.around.window.borrowed and not tab.around.policy.allows(url)):
-                raise Refusal(409, "There is no page to go back to.")
-        await navigation.go(
-            tab, url, anyio.current_time() + _NAVIGATING, entry=entry, reload=to == "reload", read=False
-        )
-        if tab.failure:
-            raise Refusal(409, f"The page did not load: {tab.failure}.")
+        if problem := await self._screen(request).go(to):
+            raise Refusal(409, problem)
         return JSONResponse({})
 
     async def wake(self, request: Request, operator: str) -> ASGIApp:
@@ -108,7 +101,7 @@ class Api:
             bridge.wake()
         except AtCapacity as error:
             raise Refusal(429, str(error)) from None
-        for site in bridge.mirror.sites:
+        for site in bridge.mirror.sites.all:
             site.wake()
         return JSONResponse({})
 

@@ -51,11 +51,11 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
 
 
 def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
-    mirror = bridge.mirror
+    sites = bridge.mirror.sites.all
     tabs = [
         {
             "id": name,
-            "site": mirror.sites.index(mirror.site_of(screen.tab)),
+            "site": [site.plan for site in sites].index(screen.tab.plan),
             "url": "" if screen.private else shorten(screen.tab.url, 2000),
             "allowed": screen.tab.allowed,
             "private": screen.private,
@@ -64,8 +64,8 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
     ]
     return {
         "tabs": tabs,
-        "closed": not bridge.awake or any(site.dormant for site in mirror.sites),
-        "failure": next((site.failure for site in mirror.sites if site.failure), ""),
+        "closed": not bridge.awake or any(site.closed for site in sites),
+        "failure": next((site.failure for site in sites if site.failure), ""),
     }
 
 

@@ -3,8 +3,7 @@
 import secrets
 from dataclasses import asdict
 
-from bridge.browser.screencast import Picture, Screencast
-from bridge.browser.tab import Tab
+from bridge.browser import Picture, Screencast, TabHandle
 from bridge.console.stream import HEARTBEAT, Emit
 from bridge.service.bridge import Bridge
 from bridge.waiting import first
@@ -12,12 +11,13 @@ from bridge.waiting import first
 
 class Screens:
     def __init__(self) -> None:
-        self._known: dict[Tab, tuple[str, Screencast]] = {}
+        self._known: dict[TabHandle, tuple[str, Screencast]] = {}
 
     def of(self, bridge: Bridge) -> dict[str, Screencast]:
         self._known = {tab: known for tab, known in self._known.items() if not tab.ended}
-        tabs = [tab for tab in bridge.mirror.tabs if tab.attached] if bridge.awake else []
-        self._known |= {tab: (secrets.token_hex(6), Screencast(tab)) for tab in tabs if tab not in self._known}
+        sites = bridge.mirror.sites
+        tabs = [tab for tab in sites.tabs if tab.usable] if bridge.awake else []
+        self._known |= {tab: (secrets.token_hex(6), sites.screencast(tab)) for tab in tabs if tab not in self._known}
         return dict(self._known[tab] for tab in tabs)
 
 
@@ -31,9 +31,6 @@ async def show(bridge: Bridge, screen: Screencast, emit: Emit) -> None:
             sent = screen.picture
             await emit(asdict(sent) if fresh and sent else {})
 
-    async def gone() -> None:
-        await screen.tab.signal.until(lambda: not screen.available)
-
     if bridge.awake and screen.available:
         with bridge.in_use(), screen.watched():
-            await first(pictures, gone)
+            await first(pictures, screen.until_gone)

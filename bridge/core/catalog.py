@@ -8,7 +8,7 @@ from bridge.core import limits, wording
 from bridge.core.names import Namer
 from bridge.core.policy import Policy, Verdict
 from bridge.core.schemas import Schema
-from bridge.core.tools import PageTool
+from bridge.core.tools import Change, PageTool
 from bridge.core.values import JsonObject
 
 Tools = Mapping[str, PageTool]
@@ -55,16 +55,6 @@ class Entry:
         optional = {"title": tool.title, "annotations": {hint: True for hint, holds in annotations.items() if holds}}
         listing = {"name": self.name, "description": description, "inputSchema": tool.schema.published}
         return listing | {key: value for key, value in optional.items() if value}
-
-
-@dataclass(frozen=True)
-class Change:
-    added: tuple[str, ...] = ()
-    removed: tuple[str, ...] = ()
-    changed: tuple[str, ...] = ()
-
-    def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.changed)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,11 @@
 
 import hashlib
 import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import count
 from urllib.parse import urlsplit
 
-from bridge.core import limits, wording
+from bridge.core import limits
 from bridge.core.origins import site_of
 
 
@@ -33,15 +33,15 @@ def site_labels(urls: Sequence[str]) -> list[str]:
 class Namer:
     """Gives each tool a name that strict hosts accept, and never hands that name to a different tool later."""
 
-    def __init__(self, max_length: int) -> None:
-        self._max_length = max_length
+    def __init__(self, max_length: int, reserved: Collection[str] = ()) -> None:
+        self._max_length, self._reserved = max_length, reserved
         self._current: dict[Hashable, str] = {}
         self._owners: dict[str, tuple[str, str]] = {}
 
     def assign(self, tools: Mapping[Hashable, tuple[str, str]]) -> dict[Hashable, str]:
         """`tools` gives each tool's site label and own name, under a key that tells same-named tools apart."""
         names = {key: self._current[key] for key in tools if key in self._current}
-        taken = {*wording.FIXED_TOOLS, *names.values()}
+        taken = {*self._reserved, *names.values()}
         # A name that needs no change goes to its own tool first: `cart_add` before `cart.add`.
         for key in sorted((key for key in tools if key not in names), key=lambda k: safe(tools[k][1]) != tools[k][1]):
             owner = tools[key]

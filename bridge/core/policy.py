@@ -1,7 +1,7 @@
 """What the operator allows. A page's hints can tighten a verdict, and never loosen a rule."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import Protocol
@@ -37,12 +37,12 @@ class Verdict(Enum):
         return self in (Verdict.DENY, Verdict.NOT_READ_ONLY)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Policy:
-    allowed_origins: set[str]
+    allowed_origins: frozenset[str]
     everywhere: Sequence[Rules] = ()
     by_origin: Sequence[Mapping[str, Rules]] = ()
-    forbidden_origins: set[str] = field(default_factory=set)
+    forbidden_origins: frozenset[str] = frozenset()
 
     def allows(self, url: str) -> bool:
         origin = origins.origin_of(url)
@@ -69,6 +69,22 @@ class Policy:
         tables = [each for table in self.by_origin for each in table.items()]
         local = [rules for pattern, rules in tables if any(origins.matches(origin, [pattern]) for origin in these)]
         return [*self.everywhere, *local]
+
+
+@dataclass
+class Permissions:
+    """The rules in force, which can be swapped, and the origins that have been allowed since the start."""
+
+    rules: Policy
+    granted: set[str] = field(default_factory=set)
+
+    @property
+    def policy(self) -> Policy:
+        rules = self.rules
+        return replace(rules, allowed_origins=rules.allowed_origins | self.granted) if self.granted else rules
+
+    def allows(self, url: str) -> bool:
+        return self.policy.allows(url)
 
 
 def _matches(names: Iterable[str], globs: Iterable[str]) -> bool:

@@ -99,6 +99,11 @@ def within(result: Result, limit: int | None) -> Result:
     return Result("error", (_text(wording.oversize(size, limit, "max_http_result_bytes")),), notes=result.notes)
 
 
+def status_of(place: Place | None) -> Status:
+    """For a result that is about where a tab is."""
+    return "denied" if isinstance(place, Away) else "error" if isinstance(place, Unreachable) else "ok"
+
+
 def _is_doubtful(place: Place | None) -> bool:
     if isinstance(place, PageView):
         return place.status >= 400 or place.asks_password

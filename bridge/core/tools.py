@@ -67,4 +67,14 @@ class PageTool:
             return error
 
 
+@dataclass(frozen=True)
+class Change:
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    changed: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.added or self.removed or self.changed)
+
+
 _HINTS = {"readOnlyHint", "consequentialHint", "untrustedContentHint", "destructiveHint", "idempotentHint"}

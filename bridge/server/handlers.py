@@ -18,14 +18,16 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from bridge import __version__
 from bridge.config import Settings
-from bridge.core import fixed, values, wording
+from bridge.core import values, wording
 from bridge.core.questions import Answer, Question
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
 from bridge.server import eliciting
 from bridge.server.announcing import Listener, Listeners
-from bridge.service.bridge import AtCapacity, Bridge
+from bridge.service.bridge import Bridge
 from bridge.service.call import Call, Caller
+from bridge.service.commons import AtCapacity
+from bridge.service.tools import FIXED, wait
 from bridge.waiting import remaining
 
 Context = ServerRequestContext[Any]
@@ -105,7 +107,7 @@ class McpServer(Server[Any]):
         remember = self._settings.remember_tools
         remembers = remember == "on" or (remember == "auto" and _LISTS_ONCE.search(caller.client))
         entries = [*catalog.offered.values(), *(catalog.remembered.values() if remembers else ())]
-        listings = [*fixed.LISTINGS.values(), *(entry.listing for entry in entries)]
+        listings = [*(tool.listing for tool in FIXED.values()), *(entry.listing for entry in entries)]
         page, cursor = _page(listings, params.cursor, self._result_bytes)
         uncached = {"ttlMs": 0, "cacheScope": "private"} if _is_modern(ctx) else {}
         return _wire(ctx, {"tools": page, **({"nextCursor": cursor} if cursor else {}), **uncached})
@@ -145,17 +147,19 @@ class McpServer(Server[Any]):
 
         elicit = by_ticket if _is_modern(ctx) else partial(eliciting.by_request, ctx)
         # Giving up on a webmcp_wait leaves the call that it was waiting for alone.
-        owns = params.name != fixed.WAIT or call.name == fixed.WAIT
+        owns = params.name != wait.TOOL.name or call.name == wait.TOOL.name
         hangups = ctx.request.scope.get(ON_HANGUP, []) if ctx.request and owns else []
         hangups.append(call.cancel)
         began = anyio.current_time()
-        patience = began + self._bridge.patience((params.arguments or {}) if params.name == fixed.WAIT else {})
+        patience = began + wait.patience(
+            self._settings, (params.arguments or {}) if params.name == wait.TOOL.name else {}
+        )
         reports = ctx.meta is not None and ctx.meta.get("progress_token") is not None
         try:
             with call.attended(elicit if eliciting.can_elicit(ctx) else None):
                 while not (call.result or tickets):
                     if call.involved_person and not remaining(patience):
-                        return Result.of_text(wording.waiting(call.id, call.waiting_for or wording.PAGE_AT_WORK))
+                        return wait.still_waiting(call)
                     await call.wait(lambda: tickets, patience, _PROGRESS_EVERY if reports else math.inf)
                     if reports and not call.result and not tickets:
                         message = wording.progress(call.waiting_for or wording.PAGE_AT_WORK)

@@ -20,7 +20,7 @@ class Metrics:
         self._calls = Counter("tabbridge_calls", "Calls that have ended", ["outcome"], registry=registry)
         self._seconds = Histogram("tabbridge_call_seconds", "How long calls took", buckets=_BUCKETS, registry=registry)
         self._restarts = Counter("tabbridge_restarts", "Tabs and browsers reopened", ["what"], registry=registry)
-        Gauge("tabbridge_contexts", "Open browser contexts", registry=registry).set_function(lambda: hub.windows.count)
+        Gauge("tabbridge_contexts", "Open browser contexts", registry=registry).set_function(lambda: hub.contexts.count)
         Gauge("tabbridge_calls_in_flight", "Calls under way", registry=registry).set_function(
             lambda: sum(not call.result for bridge in hub.bridges.values() for call in bridge.calls.values())
         )

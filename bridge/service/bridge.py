@@ -1,29 +1,28 @@
 """One principal's bridge: its sites, its policy and its calls. Nothing in it is shared with another's."""
 
-import math
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 import anyio
 import structlog
 
-from bridge.browser.site import Plan
-from bridge.core import arguments, fixed, results, values, wording
-from bridge.core.catalog import Catalog, Change, Tools
+from bridge.browser import Plan
+from bridge.core import arguments, results, values, wording
+from bridge.core.catalog import Catalog, Tools
+from bridge.core.names import Namer
 from bridge.core.outcomes import Cancelled, Effects, Refused
 from bridge.core.policy import Policy
 from bridge.core.results import Result
+from bridge.core.tools import Change
 from bridge.core.values import JsonObject
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call, Caller
+from bridge.service.commons import AtCapacity, Commons
 from bridge.service.events import CallChanged, Restarted, ToolsChanged
 from bridge.service.mirror import Mirror
 from bridge.service.page_calls import PageCalls
+from bridge.service.tools import FIXED, call_tool, wait
 from bridge.waiting import Signal
-
-if TYPE_CHECKING:
-    from bridge.service.hub import Hub
 
 log = structlog.get_logger()
 
@@ -31,33 +30,34 @@ _FIRST_LIST = 15.0
 _CALLERS_KNOWN = 256
 
 
-class AtCapacity(Exception):
-    """The message says which cap was reached."""
-
-
 class Bridge:
-    def __init__(self, hub: "Hub", name: str, plans: list[Plan], policy: Policy) -> None:
-        self.name, self._hub, self._settings = name, hub, hub.settings
-        self.mirror = Mirror(plans, hub.windows, policy, self._announce, lambda what: hub.tell(Restarted(name, what)))
+    def __init__(self, commons: Commons, name: str, plans: list[Plan], rules: Policy) -> None:
+        self.name, self._commons, self._settings = name, commons, commons.settings
+        namer = Namer(self._settings.max_name_length, FIXED)
+        self.mirror = Mirror(
+            commons.contexts, rules, namer, self._announce, lambda what: commons.tell(Restarted(name, what))
+        )
+        for plan in plans:
+            self.mirror.add(plan)
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self.awake = False
-        self.browsing = Browsing(self.mirror, hub.settings, self._record_begin)
-        self._page_calls = PageCalls(self.mirror, self.browsing, hub.settings, hub.approvals, self._record_begin)
+        self.browsing = Browsing(self.mirror, commons.settings, self._record_begin)
+        self._page_calls = PageCalls(self.browsing, commons.approvals)
         self._told: dict[Hashable, Tools] = {}
         self._users, self._last_use = 0, 0.0
         self._signal = Signal()
-        self._allowance = (float(hub.settings.max_calls_per_minute or 0), anyio.current_time())
+        self._allowance = (float(commons.settings.max_calls_per_minute or 0), anyio.current_time())
 
     async def run(self, idle_timeout: float) -> None:
         """Opens the sites on first use, and closes them again when nobody has used them for `idle_timeout`."""
         while await self._signal.until(lambda: self.awake):
-            self.mirror.start()
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self.mirror.run)
                 await self._until_idle(idle_timeout)
                 log.info("closing an idle context", principal=self.name)
                 self.awake = self.mirror.running = False
+                self._commons.reserve(self.name, ())
                 tasks.cancel_scope.cancel()
 
     async def _until_idle(self, idle_timeout: float) -> None:
@@ -71,10 +71,7 @@ class Bridge:
         self._last_use = anyio.current_time()
         if self.awake:
             return
-        wanted = [bridge for bridge in self._hub.bridges.values() if bridge.awake or bridge is self]
-        contexts = {site.plan.window_key for bridge in wanted for site in bridge.mirror.sites}
-        if self._settings.principals and len(contexts) > self._settings.max_contexts:
-            raise AtCapacity(wording.over_cap("open browser contexts", self._settings.max_contexts, "max_contexts"))
+        self._commons.reserve(self.name, [site.plan.context_key for site in self.mirror.sites.all])
         self.awake = True
         self._signal.fire()
 
@@ -93,7 +90,7 @@ class Bridge:
         """The tools, after a brief wait for pages that are still opening. Raises AtCapacity."""
         with self.in_use():
             await self._started()
-            await self.mirror.settled(anyio.current_time() + _FIRST_LIST)
+            await self.mirror.sites.settled(_FIRST_LIST)
         self._tell(caller)
         return self.mirror.catalog
 
@@ -101,21 +98,18 @@ class Bridge:
         """Starts a call of a page's tool or a fixed one. `webmcp_wait` for a call returns that call."""
         fault = ""
         try:
-            if name == fixed.CALL:
-                wrapped = arguments.prepare(fixed.schema(name), {k: v for k, v in given.items() if v is not None})
-                name, given = wrapped["name"], wrapped.get("arguments", {})
-            if name == fixed.CALL:
-                raise arguments.ArgumentError("name must be another tool")
-            if name in fixed.NAMES:
-                given = arguments.prepare(fixed.schema(name), {k: v for k, v in given.items() if v is not None})
+            if name == call_tool.TOOL.name:
+                name, given = call_tool.unwrap(given)
+            if name in FIXED:
+                given = FIXED[name].prepare(given)
         except arguments.ArgumentError as error:
             fault = wording.bad_arguments(name, str(error))
-        if name == fixed.WAIT and not fault and (pending := self._pending(given, caller)):
+        if name == wait.TOOL.name and not fault and (pending := wait.pending(self.calls.values(), given, caller)):
             return pending
-        call = Call(self.name, caller, name, given, lambda call: self._hub.tell(CallChanged(call)))
+        call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
         refusal = fault or self._over_a_cap()
         self.calls[call.id] = call
-        self._hub.tasks.start_soon(self._run, call, refusal)
+        self._commons.tasks.start_soon(self._run, call, refusal)
         return call
 
     def abandon(self, key: Hashable) -> None:
@@ -143,50 +137,23 @@ class Bridge:
         del self.calls[call.id]
 
     async def _perform(self, call: Call) -> Result:
-        given, browsing = call.arguments, self.browsing
+        fixed = FIXED.get(call.name)
         with self.in_use():
             await self._started()
             before = self._told.get(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
-            match call.name:
-                case fixed.LIST:
-                    result, before = await browsing.list_tools(), None
-                case fixed.NAVIGATE:
-                    result = await browsing.navigate(call, given["url"].strip())
-                case fixed.READ:
-                    result = await browsing.read_page(call, int(given.get("offset", 0)), given.get("site", ""))
-                case fixed.WAIT if given.get("tool"):
-                    result = await browsing.wait_for_tool(given["tool"], self.patience(given))
-                case fixed.WAIT:
-                    result = Result.of_text(
-                        wording.NO_SUCH_CALL if given.get("call") else wording.NOTHING_TO_WAIT_FOR, "error"
-                    )
-                case _:
-                    result = await self._page_calls.run(call)
+            result = await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
         change = self.mirror.catalog.since(before) if before is not None else Change()
         self._tell(call.caller)
-        if call.name == fixed.NAVIGATE:  # Its result lists every tool already.
+        if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
         return result.noting(wording.change(change)) if change else result
-
-    def patience(self, wait_arguments: JsonObject) -> float:
-        """How long one request may stay open."""
-        asked = wait_arguments.get("seconds")
-        return min(self._settings.call_timeout, max(0.0, asked) if isinstance(asked, int | float) else math.inf)
 
     async def _started(self) -> None:
         await self.mirror.signal.until(lambda: self.mirror.running)
 
-    def _pending(self, given: JsonObject, caller: Caller) -> Call | None:
-        waiting = [call for call in self.calls.values() if call.involved_person and not call.collected]
-        waiting = [call for call in waiting if call.caller.subject == caller.subject]
-        if given.get("call"):
-            return next((call for call in waiting if call.id == given["call"]), None)
-        own = [call for call in waiting if call.caller.key == caller.key]
-        return own[-1] if own and not given.get("tool") else None
-
     def _over_a_cap(self) -> str:
         settings = self._settings
-        if self._hub.draining:
+        if self._commons.draining:
             return wording.SHUTTING_DOWN
         if len(self.calls) >= settings.max_calls_in_flight:
             return wording.over_cap("calls in flight", settings.max_calls_in_flight, "max_calls_in_flight")
@@ -209,25 +176,25 @@ class Bridge:
         if change.changed:
             log.warning("tools changed under the same name", principal=self.name, tools=change.changed[:20])
         log.debug("tools changed", principal=self.name, added=change.added[:20], removed=change.removed[:20])
-        self._hub.tell(ToolsChanged(self.name, change))
+        self._commons.tell(ToolsChanged(self.name, change))
 
     def _record_begin(self, call: Call) -> Refused | None:
         try:
-            if self._hub.audit:
-                self._hub.audit.write(call.record())
+            if self._commons.audit:
+                self._commons.audit.write(call.record())
         except OSError as error:
             log.error("audit log not written", call=call.id, reason=str(error))
             return Refused(wording.audit_failed(error.strerror or str(error)))
-        self._hub.tell(CallChanged(call))
+        self._commons.tell(CallChanged(call))
         return None
 
     def _record_end(self, call: Call) -> None:
         assert call.result is not None
         try:
-            if self._hub.audit:
-                self._hub.audit.write(call.record())
+            if self._commons.audit:
+                self._commons.audit.write(call.record())
         except OSError as error:
             log.error("audit log not written", call=call.id, reason=str(error))
         tool, ms = values.shorten(call.name, 200), round(call.duration * 1000, 1)
         log.info("call", call=call.id, principal=self.name, tool=tool, outcome=call.result.status, ms=ms)
-        self._hub.tell(CallChanged(call))
+        self._commons.tell(CallChanged(call))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bridge.core.catalog import Change
+from bridge.core.tools import Change
 from bridge.service.call import Call
 
 

@@ -3,38 +3,29 @@
 import math
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import anyio
 import structlog
 from anyio.abc import TaskGroup
 
-from bridge.browser.browsers import Browsers
-from bridge.browser.site import Plan
-from bridge.browser.sources import Windows
+from bridge.browser import Plan
 from bridge.config import Access, Settings
 from bridge.core.names import site_labels
 from bridge.core.origins import origin_of, site_of
 from bridge.core.policy import Policy
 from bridge.errors import UsageError
 from bridge.service.bridge import Bridge
-from bridge.service.events import Event
-from bridge.service.people import Approvals
-from bridge.state.audit import AuditLog
+from bridge.service.commons import Commons
 from bridge.state.home import home
 from bridge.state.profiles import Profile
 
 log = structlog.get_logger()
 
 
-class Hub:
+class Hub(Commons):
     def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
-        self.settings, self.tasks = settings, tasks
-        self.browsers = Browsers(settings, tasks)
-        self.windows = Windows(self.browsers, tasks)
-        self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
-        self.approvals = Approvals()
-        self.observers: list[Callable[[Event], None]] = []
-        self.draining = False
+        super().__init__(settings, tasks)
         self.bridges = {name: self._bridge(name, access) for name, access in settings.accesses.items()}
 
     @property
@@ -49,20 +40,16 @@ class Hub:
             return False
         if self.stands_by:
             return bool(self.browsers.answering)
-        sites = [site for bridge in self.bridges.values() for site in bridge.mirror.sites]
-        return any(site.dormant or (site.window and not site.window.closed.is_set()) for site in sites)
-
-    def tell(self, event: Event) -> None:
-        for observer in self.observers:
-            observer(event)
+        return any(site.closed or site.has_browser for each in self.bridges.values() for site in each.mirror.sites.all)
 
     def fence_off(self, port: int, public_url: str | None) -> None:
         """Puts the console out of every page's reach, under any name of this machine."""
         self.browsers.fenced.append(f"http://*:{port}/*")
         if public_url:
             self.browsers.fenced.append(f"{origin_of(public_url)}/*")
+        own = frozenset(f"http://{host}:{port}" for host in ("localhost", "127.0.0.1"))
         for bridge in self.bridges.values():
-            bridge.mirror.policy.forbidden_origins |= {f"http://{host}:{port}" for host in ("localhost", "127.0.0.1")}
+            bridge.mirror.apply(replace(bridge.mirror.permissions.rules, forbidden_origins=own))
 
     async def drain(self) -> None:
         """Takes no new call, and lets those finish that someone is still waiting for."""
@@ -87,7 +74,7 @@ class Hub:
             )
         layers = [settings] if access is settings else [settings, access]
         extra = {origin for layer in layers for origin in layer.allow_origins}
-        policy = Policy({*map(origin_of, urls), *extra}, layers, [layer.origins for layer in layers])
+        policy = Policy(frozenset({*map(origin_of, urls), *extra}), layers, [layer.origins for layer in layers])
         downloads = settings.download_dir or home() / "downloads"
         plans = []
         for url, label in zip(urls, site_labels(urls), strict=True):
@@ -98,7 +85,7 @@ class Hub:
                     url,
                     label,
                     profile=Profile(profile).create() if keeps else None,
-                    window_key=profile if keeps or settings.principals else None,
+                    context_key=profile if keeps or settings.principals else None,
                     download_folder=downloads / name if settings.principals else downloads,
                     follow_redirects=not extra,
                     other_origins=frozenset(map(origin_of, urls)) - {origin_of(url)},

@@ -3,12 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-import anyio
-
 from bridge.config import DEFAULT, Settings
 from bridge.errors import BrowserError
 from bridge.service.bridge import Bridge
 from bridge.service.hub import open_hub
+
+_OPENING = 60.0
 
 
 @asynccontextmanager
@@ -17,7 +17,7 @@ async def open_bridge(settings: Settings) -> AsyncIterator[Bridge]:
     async with open_hub(settings) as hub:
         mirror = (bridge := hub.bridges[DEFAULT]).mirror
         await mirror.signal.until(lambda: mirror.running)
-        await mirror.settled(anyio.current_time() + 60)
-        if failure := next((site.failure for site in mirror.sites if site.failure), None):
+        await mirror.sites.settled(_OPENING)
+        if failure := next((site.failure for site in mirror.sites.all if site.failure), None):
             raise BrowserError(failure)
         yield bridge

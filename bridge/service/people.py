@@ -8,8 +8,7 @@ from functools import partial
 
 import anyio
 
-from bridge.browser import approval_window
-from bridge.browser.window import Window
+from bridge.browser import Target
 from bridge.config import Settings
 from bridge.core import wording
 from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
@@ -58,14 +57,14 @@ class People:
     """The `Person` of one call."""
 
     call: Call
-    window: Window
+    target: Target
     settings: Settings
     approvals: Approvals
     waived: bool
 
     @property
     def can_use_page(self) -> bool:
-        return self.window.visible or self.settings.console
+        return self.target.tab.visible or self.settings.console
 
     def waiting(self, what: str) -> AbstractContextManager[None]:
         return self.call.waiting(what)
@@ -95,7 +94,7 @@ class People:
 
     @property
     def _in_window(self) -> bool:
-        return self.window.visible and "window" in self.settings.ask
+        return self.target.tab.visible and "window" in self.settings.ask
 
     @property
     def _at_console(self) -> bool:
@@ -105,7 +104,7 @@ class People:
         if self._at_host and (answer := await self.call.ask_host(question)):
             return answer
         if self._in_window and question.kind == "approval":
-            return await approval_window.ask(self.window, question)
+            return await self.target.ask_in_window(question)
         if self._in_window or self._at_console:
             # The form or the dialog is there in the tab, and the call notices by itself when it is dealt with.
             await anyio.sleep_forever()

@@ -5,7 +5,7 @@ import anyio
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from bridge.browser import executable
+from bridge.browser.contexts import executable
 from tests.support.host import over_http
 
 OPERATOR, AGENT = "operator+token/0123456789", "agent-token-0123456789"

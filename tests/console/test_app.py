@@ -7,7 +7,7 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
-from bridge.browser import executable
+from bridge.browser.contexts import executable
 from bridge.config import Settings
 from bridge.console import app, timeline
 from bridge.credentials import Credentials
@@ -34,8 +34,8 @@ class Running:
     async def tab(self):
         bridge = self.hub.bridges["default"]
         await bridge.catalog(CALLER)
-        assert await bridge.mirror.signal.until(lambda: any(tab.ready for tab in bridge.mirror.tabs), 60)
-        return bridge.mirror.tabs[0]
+        assert await bridge.mirror.signal.until(lambda: any(tab.ready for tab in bridge.mirror.sites.tabs), 60)
+        return bridge.mirror.sites.tabs[0]
 
 
 @pytest.fixture

@@ -3,19 +3,20 @@ import re
 
 import pytest
 
-from bridge.core import fixed, origins, values
+from bridge.core import origins, values
 from bridge.core.names import Namer, site_labels
+from bridge.service.tools import FIXED
 
-POOL = ["cart.add", "cart_add", "cart_add_2", "n" * 120, "n" * 121, "search", *fixed.NAMES, "webmcp.wait"]
+POOL = ["cart.add", "cart_add", "cart_add_2", "n" * 120, "n" * 121, "search", *FIXED, "webmcp.wait"]
 
 
 def test_names_are_safe_distinct_stable_and_never_pass_to_another_tool():
     for seed in range(50):
-        dice, namer, owners, before = random.Random(seed), Namer(48), {}, {}
+        dice, namer, owners, before = random.Random(seed), Namer(48, FIXED), {}, {}
         for _ in range(20):
             tools = {(frame, name): ("", name) for frame in range(2) for name in dice.sample(POOL, dice.randrange(6))}
             names = namer.assign(tools)
-            assert len(set(names.values()) - set(fixed.NAMES)) == len(tools)
+            assert len(set(names.values()) - set(FIXED)) == len(tools)
             for key, name in names.items():
                 assert re.fullmatch(r"[A-Za-z0-9_-]{1,48}", name)
                 assert before.get(key, name) == name and owners.setdefault(name, key[1]) == key[1]
@@ -23,7 +24,7 @@ def test_names_are_safe_distinct_stable_and_never_pass_to_another_tool():
 
 
 def test_a_name_that_needs_no_change_goes_to_its_own_tool():
-    assert Namer(48).assign({1: ("", "a.b"), 2: ("", "a_b"), 3: ("", "c.d")}).items() >= {(2, "a_b"), (3, "c_d")}
+    assert Namer(48, FIXED).assign({1: ("", "a.b"), 2: ("", "a_b"), 3: ("", "c.d")}).items() >= {(2, "a_b"), (3, "c_d")}
 
 
 def test_site_labels_say_which_site_whatever_the_order():
@@ -34,7 +35,7 @@ def test_site_labels_say_which_site_whatever_the_order():
 
 
 def test_the_fixed_tools_stay_under_2500_bytes():
-    assert len(values.dumps(list(fixed.LISTINGS.values())).encode()) < 2500
+    assert len(values.dumps([tool.listing for tool in FIXED.values()]).encode()) < 2500
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from itertools import count
 import psutil
 from websockets.sync.client import connect
 
-from bridge.browser import executable
+from bridge.browser.contexts import executable
 from tests.desktop.desk import eventually, gone
 
 FLAGS = [

@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.async_api import async_playwright
 
-from bridge.browser import executable
+from bridge.browser.contexts import executable
 from tests.desktop.accounts import PASSWORD, SIGNED_IN_TOOLS, everywhere
 from tests.desktop.desk import command
 from tests.support.host import over_stdio, run, value

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from bridge.browser import executable
+from bridge.browser.contexts import executable
 from tests.support.host import environment, over_stdio, run, text, value
 from tests.support.site import Site, js
 
@@ -51,7 +51,7 @@ def test_a_browser_is_found_with_an_empty_path(home, site):
 
 
 def test_no_browser_gives_one_message_with_the_install_command(home, site, tmp_path):
-    bare = "import sys, bridge.cli, bridge.browser.executable as e; e._candidates = tuple; sys.exit(bridge.cli.main())"
+    bare = "import sys, bridge.cli, bridge.browser.contexts.executable as e; e._candidates = tuple; sys.exit(bridge.cli.main())"
     env = environment(home, PLAYWRIGHT_BROWSERS_PATH=str(tmp_path))
     done = subprocess.run(
         [sys.executable, "-c", bare, "serve", site.url], env=env, capture_output=True, text=True, input=""

@@ -4,6 +4,7 @@ import anyio
 import pytest
 
 from bridge.core import wording
+from bridge.service.tools import wait
 from tests.support.host import text, value
 from tests.team.app import TOOLS, signed_in_as
 
@@ -55,8 +56,8 @@ async def test_a_pending_call_and_its_approval_stay_with_whoever_made_it(team, i
         assert await alice.signal.until(lambda: alice.asked, 30)
         call = re.search(r'"call": "(\w+)"', text(await alice.call("webmcp_wait", {"seconds": 0})))[1]
         for other in (bob, namesake):
-            assert value(await other.call("webmcp_wait", {"call": call, "seconds": 0})) == wording.NO_SUCH_CALL
-            assert value(await other.call("webmcp_wait", {"seconds": 0})) == wording.NOTHING_TO_WAIT_FOR
+            assert value(await other.call("webmcp_wait", {"call": call, "seconds": 0})) == wait.NO_SUCH_CALL
+            assert value(await other.call("webmcp_wait", {"seconds": 0})) == wait.NOTHING_TO_WAIT_FOR
             assert not other.asked
         assert not site.hits["bought"]
         decided.set()

@@ -1,0 +1,1 @@
+"""Sending a call to a page, and witnessing what it sets off."""

@@ -1,0 +1,38 @@
+"""Asks a person in a window of its own. It has a context of its own too, so no page can reach, draw or click it."""
+
+from pathlib import Path
+
+from playwright.async_api import Error
+
+from bridge.browser import timing
+from bridge.browser.contexts.context import Context
+from bridge.browser.failures import best_effort
+from bridge.core import wording
+from bridge.core.questions import Answer, Question
+from bridge.core.values import printable, shorten
+
+_PAGE = Path(__file__).parents[1] / "inject" / "approval"
+
+
+async def ask(beside: Context, question: Question) -> Answer:
+    """Closing the window is a no."""
+    browser, context = beside.playwright.browser, None
+    assert browser is not None
+    shown = {
+        "headline": wording.headline(question),
+        "values": printable(question.values),
+        "description": printable(shorten(question.text, 500)),
+    }
+    try:
+        context = await browser.new_context(viewport={"width": 560, "height": 460}, color_scheme="null")
+        page = await context.new_page()
+        await page.set_content(_PAGE.with_suffix(".html").read_text(encoding="utf-8"))
+        await page.bring_to_front()
+        script = _PAGE.with_suffix(".js").read_text(encoding="utf-8")
+        return Answer(await page.evaluate(f"shown => {{ {script}; return decide(shown) }}", shown) is True, "window")
+    except Error:
+        return Answer(False, "window")
+    finally:
+        if context:
+            with best_effort(timing.REPLY):
+                await context.close()

@@ -1,0 +1,40 @@
+"""A context with no disk of its own, in a browser that it shares: on this machine, or on a Playwright server."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import anyio
+
+from bridge.browser import timing
+from bridge.browser.contexts import executable, sign_ins
+from bridge.browser.contexts.browsers import Browsers
+from bridge.browser.contexts.context import Context
+from bridge.browser.failures import best_effort
+from bridge.state.profiles import Profile
+
+
+@dataclass
+class Isolated:
+    browsers: Browsers
+    profile: Profile | None
+    """Where its sign-in is kept, if anywhere."""
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator[Context]:
+        settings, profile = self.browsers.settings, self.profile
+        async with self.browsers.browser() as browser:
+            with anyio.fail_after(timing.LAUNCH):
+                made = await browser.new_context(no_viewport=True, color_scheme="null")
+            try:
+                visible = not settings.browser_endpoints and not executable.is_headless(settings)
+                context = await Context(made, visible).prepare()
+                async with AsyncExitStack() as stack:
+                    if profile:
+                        await sign_ins.restore(made, profile.create().sign_in())
+                        await sign_ins.take_incoming(made, profile)
+                        await stack.enter_async_context(sign_ins.keeping(context, profile, whole=True))
+                    yield context
+            finally:
+                with best_effort(timing.WORK):
+                    await made.close()

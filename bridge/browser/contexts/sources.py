@@ -1,0 +1,43 @@
+"""Choosing where a site's context comes from, and sharing it among the sites that use the same one."""
+
+from collections.abc import Callable, Hashable
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from anyio.abc import TaskGroup
+
+from bridge.browser.contexts.attached import Attached
+from bridge.browser.contexts.browsers import Browsers
+from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.isolated import Isolated
+from bridge.browser.contexts.pool import Pool
+from bridge.browser.contexts.profile import OwnBrowser
+from bridge.state.profiles import Profile
+
+
+class Source(Protocol):
+    def open(self) -> AbstractAsyncContextManager[Context]: ...
+
+
+class Contexts:
+    def __init__(self, browsers: Browsers, tasks: TaskGroup) -> None:
+        self._browsers = browsers
+        self._open: Pool[Context] = Pool(tasks, lambda context: not context.closed.is_set())
+
+    @property
+    def count(self) -> int:
+        return len(self._open.values())
+
+    def use(
+        self, key: Hashable, profile: Profile | None, allows: Callable[[str], bool]
+    ) -> AbstractAsyncContextManager[Context]:
+        """Users of the same `key` share one context. Without a `profile`, nothing is kept."""
+        return self._open.use(key, self._source(profile, allows).open)
+
+    def _source(self, profile: Profile | None, allows: Callable[[str], bool]) -> Source:
+        browsers, settings = self._browsers, self._browsers.settings
+        if settings.cdp_url:
+            return Attached(browsers, settings.cdp_url, allows)
+        if profile and not (settings.principals or settings.browser_endpoints):
+            return OwnBrowser(browsers, profile)
+        return Isolated(browsers, profile)

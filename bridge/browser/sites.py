@@ -1,0 +1,208 @@
+"""One principal's sites: adding and removing them, what they offer, and calling, navigating and reading them."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import cast
+
+import anyio
+from anyio.abc import TaskGroup
+
+from bridge.browser import timing
+from bridge.browser.calls.target import Target
+from bridge.browser.contexts.sources import Contexts
+from bridge.browser.tabs import navigation
+from bridge.browser.tabs.handles import SiteHandle, TabHandle
+from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.screencast import Screencast
+from bridge.browser.tabs.site import Site, State
+from bridge.browser.tabs.tab import Tab
+from bridge.core.catalog import Offer
+from bridge.core.origins import origin_of
+from bridge.core.outcomes import Effects, Place
+from bridge.core.policy import Permissions
+from bridge.waiting import Signal, remaining
+
+
+class Sites:
+    def __init__(
+        self,
+        contexts: Contexts,
+        permissions: Permissions,
+        changed: Callable[[], None],
+        restarted: Callable[[str], None],
+    ) -> None:
+        """`changed` hears of every change to a site or a tab, and `restarted` of each "tab" or "browser" lost."""
+        self.signal = Signal()
+        """Fires after `changed`."""
+        self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
+        self._sites: dict[Site, anyio.CancelScope] = {}
+        self._tasks: TaskGroup | None = None
+        self._offers: dict[Tab, tuple[Hashable, Sequence[Offer]]] = {}
+
+    # Sites
+
+    @property
+    def all(self) -> list[SiteHandle]:
+        return list(self._sites)
+
+    @property
+    def tabs(self) -> Sequence[TabHandle]:
+        return self._tabs
+
+    @property
+    def opening(self) -> bool:
+        return any(site.awaited for site in self._sites)
+
+    def add(self, plan: Plan) -> SiteHandle:
+        """It opens at once if the others are open, and otherwise with them."""
+        site = Site(plan, self._contexts, self._permissions, self._changed, self._restarted)
+        self._sites[site] = anyio.CancelScope()
+        if self._tasks:
+            self._tasks.start_soon(self._run_site, site)
+        return site
+
+    def remove(self, site: SiteHandle) -> None:
+        """Closes its tabs, which ends the calls in them."""
+        for tab in _site(site).tabs:
+            tab.end("tab_closed")
+        self._sites.pop(_site(site)).cancel()
+        self._changed()
+
+    async def run(self) -> None:
+        """Keeps the sites open until it is cancelled. It can be run again, and then opens them where they were."""
+        try:
+            async with anyio.create_task_group() as self._tasks:
+                for site in self._sites:
+                    self._tasks.start_soon(self._run_site, site)
+                await anyio.sleep_forever()
+        finally:
+            self._tasks = None
+            self._offers.clear()
+            for site in self._sites:
+                site.state = State.OPENING
+
+    async def settled(self, seconds: float = timing.OPENING, only: Sequence[SiteHandle] = ()) -> None:
+        """Waits for sites that are opening, and for a navigation's tools. One slow site does not hold up the rest."""
+        sites, deadline = [*map(_site, only or self._sites)], anyio.current_time() + seconds
+        await self.signal.until(lambda: not sites or any(_is_there(site) for site in sites), seconds)
+        await self.signal.until(
+            lambda: not any(site.awaited for site in sites), min(timing.STRAGGLERS, remaining(deadline))
+        )
+        if late := [site for site in sites if site.awaited]:
+            for site in late:
+                site.stop_awaiting()
+            self._changed()
+        await self.signal.until(
+            lambda: not any(tab.holding for tab in self._tabs), min(timing.CATCH_UP, remaining(deadline))
+        )
+
+    # Tools
+
+    def offers(self) -> dict[TabHandle, Sequence[Offer]]:
+        """Each tab's tools. A tab whose tools have not changed gives the very same sequence as before."""
+        self._offers = {tab: self._offers_of(tab) for site in self._sites for tab in site.tabs}
+        return {tab: offers for tab, (_, offers) in self._offers.items() if offers}
+
+    async def offers_reported(self) -> None:
+        """Waits for tools that a page has registered a moment ago, in a burst that it has not reported yet."""
+        await self.signal.until(lambda: all(tab.ready for tab in self._tabs), timing.STRAGGLERS)
+        for tab in self._tabs:
+            if (document := tab.frames.main.document) and not tab.dialogs.await_answer:
+                await tab.caught_up(document, await document.try_ask(timing.CATCH_UP, "settledVersion") or 0)
+
+    def target(self, offer: Offer) -> Target | None:
+        """The tool, to invoke, if it is still there and unchanged, on the origin that it was offered on."""
+        tab, frame_id = cast(tuple[Tab, str], offer.place)
+        document = tab.frames.document_in(frame_id)
+        if document and document.tools.get(offer.tool.name) == offer.tool and origin_of(tab.url) == offer.page_origin:
+            return Target(next(site for site in self._sites if site.plan is tab.plan), tab, document, offer.tool)
+        return None
+
+    # Pages
+
+    async def working_tab(self, handle: SiteHandle, preferred: TabHandle | None = None) -> TabHandle | None:
+        """A tab of the site that can be navigated. A frozen one is replaced first."""
+        site, deadline = _site(handle), anyio.current_time() + timing.OPENING
+
+        def navigable() -> bool:
+            return not site.awaited and (site.state is not State.OVERDUE or any(tab.usable for tab in site.tabs))
+
+        for _ in range(2):
+            if not site.tabs:
+                site.wake()
+            await self.signal.until(navigable, remaining(deadline))
+            if not site.tabs:
+                break
+            tab = next((tab for tab in site.tabs if tab is preferred), site.tabs[0])
+            if tab.attached and (tab.dialogs.await_answer or tab.frames.main.departure or await tab.responds()):
+                return tab
+            tab.end("frozen")
+            await self.signal.until(lambda: tab not in site.tabs, timing.WORK)  # noqa: B023
+        return None
+
+    async def destination(self, tab: TabHandle, where: str) -> navigation.Destination | None:
+        """`where` is a URL, "back", "forward" or "reload". None if the history has no such page."""
+        return await navigation.destination(_tab(tab), where)
+
+    async def navigate(self, tab: TabHandle, to: navigation.Destination) -> Effects:
+        """Returns when the new page's tools are there."""
+        return await navigation.go(_tab(tab), to, anyio.current_time() + timing.NAVIGATION)
+
+    async def read(self, handle: TabHandle, offset: int = 0, length: int = 0) -> Place:
+        """Where the tab is, with `length` characters of its text. For those it lets a navigation finish first."""
+        tab = _tab(handle)
+        if length:
+            await tab.arrived(anyio.current_time() + timing.WORK)
+        return await tab.place(offset, length)
+
+    def screencast(self, tab: TabHandle) -> Screencast:
+        return Screencast(_tab(tab))
+
+    def browser_version(self, tab: TabHandle) -> str:
+        return _tab(tab).around.context.version
+
+    async def discard(self, handle: TabHandle) -> None:
+        """Closes a tab that the bridge opened only to look at, even in the user's own Chrome."""
+        tab = _tab(handle)
+        if tab.around.context.borrowed:
+            await tab.around.context.release(tab.page, broken=True)
+
+    @property
+    def _tabs(self) -> list[Tab]:
+        return [tab for site in self._sites for tab in site.tabs if not tab.ended]
+
+    async def _run_site(self, site: Site) -> None:
+        if site in self._sites:
+            with anyio.CancelScope() as self._sites[site]:
+                await site.run()
+
+    def _offers_of(self, tab: Tab) -> tuple[Hashable, Sequence[Offer]]:
+        known = self._offers.get(tab, ((), ()))
+        documents = [document for document in tab.documents if document.tools]
+        state = tuple((document, document.version) for document in documents)
+        if state == known[0] or tab.holding:
+            return known
+        tab.around.context.touch()  # A person who signs in to a single-page app causes no navigation and no call.
+        origin = origin_of(tab.url)
+        return state, [
+            Offer(tool, tab.plan.label, origin, (tab, document.frame_id))
+            for document in documents
+            for tool in document.tools.values()
+        ]
+
+    def _changed(self) -> None:
+        self._on_change()
+        self.signal.fire()
+
+
+def _is_there(site: Site) -> bool:
+    return not site.awaited and site.state is not State.OVERDUE
+
+
+def _site(handle: SiteHandle) -> Site:
+    assert isinstance(handle, Site)
+    return handle
+
+
+def _tab(handle: TabHandle) -> Tab:
+    assert isinstance(handle, Tab)
+    return handle

@@ -1,0 +1,164 @@
+"""A tab's `alert`, `confirm`, `prompt` and `beforeunload` dialogs."""
+
+from collections import deque
+from collections.abc import Callable, Coroutine, MutableSequence, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+import anyio
+from anyio.abc import TaskGroup
+from playwright.async_api import Dialog, Error
+
+from bridge.browser import timing
+from bridge.browser.contexts.context import Context
+from bridge.browser.failures import best_effort
+from bridge.browser.tabs.document import Document
+from bridge.core.origins import origin_of
+from bridge.core.outcomes import DialogSeen, Effects, Loss
+from bridge.core.policy import Permissions
+from bridge.core.questions import Question
+from bridge.core.values import well_formed
+from bridge.waiting import Signal, remaining
+
+# This many dialogs in `timing.DIALOG_STORM` are a loop that no answer will end.
+_STORM = 200
+
+
+@dataclass(eq=False)
+class OpenDialog:
+    dialog: Dialog
+    on_stuck: Callable[["OpenDialog"], None]
+    origin: str = ""
+    """Of the frame that opened it, which comes a moment later than the dialog."""
+    fate: Literal["accepted", "dismissed", "nobody"] | None = None
+    taken: bool = False
+    """A call is dealing with it."""
+
+    @property
+    def is_question(self) -> bool:
+        return self.dialog.type in ("confirm", "prompt")
+
+    @property
+    def message(self) -> str:
+        return well_formed(self.dialog.message)
+
+    def question(self, tool: str) -> Question:
+        kind: Literal["prompt", "confirm"] = "prompt" if self.dialog.type == "prompt" else "confirm"
+        return Question(
+            kind, self.origin or "The page", tool, self.message, default=well_formed(self.dialog.default_value)
+        )
+
+    def seen(self) -> DialogSeen:
+        return DialogSeen(self.dialog.type, self.message, self.fate or "dismissed")
+
+    async def close(self, fate: Literal["accepted", "dismissed", "nobody"], text: str = "") -> None:
+        if self.fate is None:
+            self.fate = fate
+            with best_effort(timing.REPLY):
+                try:
+                    await (self.dialog.accept(text) if fate == "accepted" else self.dialog.dismiss())
+                except Error as error:
+                    # Chromium (156) cannot close one that opened just as the next page was due, and it blocks both.
+                    if "Not attached to an active page" in str(error):
+                        self.on_stuck(self)
+
+
+Ask = Callable[[OpenDialog], Coroutine[Any, Any, None]]
+
+
+class _Watch(Protocol):
+    effects: Effects
+    takes_dialogs: bool
+
+
+class _Tab(Protocol):
+    signal: Signal
+    tasks: TaskGroup
+    ended: Loss | None
+
+    @property
+    def url(self) -> str: ...
+    @property
+    def allowed(self) -> bool: ...
+    @property
+    def documents(self) -> list[Document]: ...
+    @property
+    def watches(self) -> Sequence[_Watch]: ...
+    def end(self, loss: Loss) -> None: ...
+
+
+class Dialogs:
+    def __init__(self, tab: _Tab, context: Context, permissions: Permissions) -> None:
+        self.open: OpenDialog | None = None
+        self.unreported: deque[DialogSeen] = deque(maxlen=10)
+        """Those that came and went between calls."""
+        self._tab, self._context, self._permissions = tab, context, permissions
+        self._origin = ""
+        self._times: deque[float] = deque(maxlen=_STORM)
+        self._operator: tuple[Ask, float] | None = None
+
+    @property
+    def await_answer(self) -> bool:
+        """The page is blocked by a question that a person may yet answer."""
+        return self.open is not None and self.open.is_question and not self.open.fate
+
+    def untaken_question(self) -> OpenDialog | None:
+        return self.open if self.open and self.await_answer and not self.open.taken else None
+
+    def may_quote(self, dialog: OpenDialog) -> bool:
+        """False for a dialog of a page that is not allowed, or of a third party's frame that offers no tools."""
+        tab = self._tab
+        offering = {tool.origin for document in tab.documents for tool in document.tools.values()}
+        return tab.allowed and (dialog.origin in offering or self._permissions.allows(dialog.origin or tab.url))
+
+    def used_by_operator(self, ask: Ask) -> None:
+        """Someone is clicking in the live view, so a question that the page opens now is theirs to answer."""
+        self._operator = (ask, anyio.current_time() + timing.AFTER_A_CLICK)
+
+    def settle(self) -> None:
+        """Deals with an open dialog that no call is going to put to a person."""
+        tab, dialog, context = self._tab, self.open, self._context
+        if dialog is None or dialog.taken or dialog.fate or tab.ended:
+            return
+        if not dialog.is_question:
+            if tab.watches or not context.visible or (dialog.dialog.type == "alert" and not context.borrowed):
+                tab.tasks.start_soon(dialog.close, "accepted")
+        elif tab.allowed and any(watch.takes_dialogs for watch in tab.watches):
+            return
+        elif self._operator and remaining(self._operator[1]):
+            dialog.taken = True
+            tab.tasks.start_soon(self._operator[0], dialog)
+        elif not context.visible:
+            tab.tasks.start_soon(dialog.close, "nobody")
+
+    def on_opened(self, dialog: Dialog) -> None:
+        self.open = OpenDialog(dialog, self._on_stuck, self._origin)
+        self._times.append(anyio.current_time())
+        if len(self._times) == _STORM and self._times[-1] - self._times[0] < timing.DIALOG_STORM:
+            self._tab.end("frozen")
+        self.settle()
+        self._tab.signal.fire()
+
+    def _on_stuck(self, dialog: OpenDialog) -> None:
+        async def give_up() -> None:
+            if not await self._tab.signal.until(lambda: self.open is not dialog, timing.REPLY):
+                self._tab.end("frozen")
+
+        if not self._tab.ended:
+            self._tab.tasks.start_soon(give_up)
+
+    def on_origin(self, event: Any) -> None:
+        self._origin = origin_of(event["url"]) or origin_of(self._tab.url)
+        if self.open and not self.open.origin:
+            self.open.origin = self._origin
+        self._tab.signal.fire()
+
+    def on_closed(self, event: Any) -> None:
+        dialog, self.open, self._origin = self.open, None, ""
+        if dialog:
+            dialog.fate = dialog.fate or ("accepted" if event["result"] else "dismissed")
+            logs: list[MutableSequence[DialogSeen]] = [watch.effects.dialogs for watch in self._tab.watches]
+            for seen in logs or [self.unreported]:
+                if len(seen) < 20 and self.may_quote(dialog):
+                    seen.append(dialog.seen())
+        self._tab.signal.fire()

@@ -1,0 +1,88 @@
+"""One document in one frame, and the bridge's observer script inside it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import anyio
+from playwright.async_api import CDPSession, Error
+
+from bridge.browser import inject
+from bridge.core import values
+from bridge.core.origins import origin_of
+from bridge.core.outcomes import Loss, PageView
+from bridge.core.tools import PageTool
+
+_DISPATCH = "function (method, values) { return this[method](...values) }"
+
+
+class Document:
+    def __init__(self, session: CDPSession, frame_id: str, loader_id: str, url: str) -> None:
+        self.session, self.frame_id, self.loader_id, self.url = session, frame_id, loader_id, url
+        self.tools: dict[str, PageTool] = {}
+        self.definitions: dict[str, int] = {}
+        """The observer's id for each tool's current definition."""
+        self.version = 0
+        """How many settled changes have arrived. 0 until the first report."""
+        self.lost: Loss | None = None
+        self.busy_forms: set[str] = set()
+        self.watching = anyio.CancelScope()
+        self._observer = ""
+
+    async def watch(self, changed: Callable[[], None]) -> None:
+        """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
+        with self.watching:
+            world = await self.session.send(
+                "Page.createIsolatedWorld", {"frameId": self.frame_id, "worldName": "tabbridge"}
+            )
+            script = {"expression": inject.OBSERVER, "contextId": world["executionContextId"]}
+            # An object id, unlike a context id, can never come to mean another document after a navigation.
+            self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
+            while True:
+                self._apply(values.loads(await self.ask("nextReport")))
+                changed()
+
+    def lose(self, loss: Loss) -> None:
+        self.lost = self.lost or loss
+        self.tools = {}
+        self.watching.cancel()
+
+    async def ask(self, method: str, *arguments: object) -> Any:
+        """Calls a method of the observer, in one round trip."""
+        request = {
+            "objectId": self._observer,
+            "functionDeclaration": _DISPATCH,
+            "arguments": [{"value": method}, {"value": list(arguments)}],
+            "awaitPromise": True,
+            "returnByValue": True,
+        }
+        return _result(await self.session.send("Runtime.callFunctionOn", request)).get("value")
+
+    async def try_ask(self, seconds: float, method: str, *arguments: object) -> Any:
+        """None if the document is gone or does not answer in time."""
+        with suppress(Error), anyio.move_on_after(seconds):
+            return await self.ask(method, *arguments)
+        return None
+
+    async def read(self, offset: int, length: int, seconds: float) -> PageView | None:
+        if (page := await self.try_ask(seconds, "readPage", offset, length)) is None:
+            return None
+        fields: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
+        return PageView(**fields)
+
+    def _apply(self, report: Any) -> None:
+        # A blank or srcdoc frame has its parent's origin. A sandboxed frame's and a file's are opaque.
+        origin = origin_of(report["origin"]) if report["origin"].startswith("http") else origin_of(self.url)
+        for name in report["gone"]:
+            self.tools.pop(name, None)
+            self.definitions.pop(name, None)
+        for number, definition in report["tools"]:
+            tool = PageTool.parse(definition, origin or "null")
+            self.tools[tool.name], self.definitions[tool.name] = tool, number
+        self.version = report["version"]
+
+
+def _result(reply: Any) -> Any:
+    if "exceptionDetails" in reply:
+        raise Error(str(reply["exceptionDetails"].get("exception", {}).get("description")))
+    return reply["result"]

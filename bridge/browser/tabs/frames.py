@@ -1,0 +1,231 @@
+"""A tab's frames: which document each one holds, and whether it is on its way to another."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import anyio
+import structlog
+from anyio.abc import TaskGroup
+from playwright.async_api import CDPSession, Error, Page
+from playwright.async_api import Frame as PlaywrightFrame
+
+from bridge.browser import inject, timing
+from bridge.browser.events import listen
+from bridge.browser.failures import summary
+from bridge.browser.tabs.document import Document
+from bridge.core.outcomes import Loss
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Departure:
+    url: str
+    reason: str
+    """CDP's reason when the page asked for it, "reload", or "" when the browser did."""
+    started: bool = False
+    at: float = field(default_factory=anyio.current_time)
+
+
+@dataclass(eq=False)
+class Frame:
+    parent: "Frame | None" = None
+    url: str = "about:blank"
+    unreachable: bool = False
+    document: Document | None = None
+    departure: Departure | None = None
+    arrival: Departure | None = None
+    """What brought the current document."""
+    fizzled: int = 0
+    """How many navigations have ended with no new document."""
+
+
+class Frames:
+    def __init__(
+        self,
+        page: Page,
+        tasks: TaskGroup,
+        *,
+        admit: Callable[[str], bool],
+        changed: Callable[[], None],
+        committed: Callable[[], None],
+        prepare: Callable[[CDPSession], Awaitable[None]],
+    ) -> None:
+        """`admit` says whether a top-level URL may be looked into. `committed` hears of each new top-level document."""
+        self.main = Frame()
+        self.attaching = 0
+        self._by_id: dict[str, Frame] = {}
+        self._page, self._tasks, self._prepare = page, tasks, prepare
+        self._admit, self._changed, self._committed = admit, changed, committed
+        self._remote: set[PlaywrightFrame] = set()
+        self._inject = False
+
+    def documents(self) -> list[Document]:
+        """The top-level one first."""
+        return [frame.document for frame in self._by_id.values() if frame.document and not frame.document.lost]
+
+    def document_in(self, frame_id: str) -> Document | None:
+        return self._by_id[frame_id].document if frame_id in self._by_id else None
+
+    def holding(self, document: Document) -> Frame:
+        return self._by_id.get(document.frame_id, self.main)
+
+    def lose_all(self, loss: Loss) -> None:
+        for document in self.documents():
+            document.lose(loss)
+
+    async def attach(self, session: CDPSession, *, late: bool) -> None:
+        """`late` is for a tab whose documents loaded before the shim could be put ahead of their scripts."""
+        self._inject = late
+        listen(self._tasks, self._page, "framenavigated", self._on_playwright_frame)
+        await self._follow(session)
+        for frame in self._page.frames:
+            self._on_playwright_frame(frame)
+
+    async def _follow(self, session: CDPSession) -> None:
+        listen(self._tasks, session, "Page.frameNavigated", partial(self._on_navigated, session))
+        listen(self._tasks, session, "Page.frameDetached", partial(self._on_detached, session))
+        listen(self._tasks, session, "Page.frameRequestedNavigation", self._on_requested)
+        listen(self._tasks, session, "Page.frameStartedNavigating", self._on_started)
+        listen(self._tasks, session, "Page.frameStoppedLoading", self._on_stopped)
+        listen(self._tasks, session, "Page.navigatedWithinDocument", self._on_route)
+        await session.send("Page.enable")
+        await self._prepare(session)
+        await self._scan(session)
+
+    async def _scan(self, session: CDPSession) -> None:
+        trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
+        for tree in trees:
+            trees += tree.get("childFrames", [])
+            described, known = tree["frame"], self._by_id.get(tree["frame"]["id"])
+            current = known and known.document
+            if not current or current.lost or current.loader_id != described["loaderId"]:
+                self._on_navigated(session, {"frame": described})
+
+    def _on_playwright_frame(self, frame: PlaywrightFrame) -> None:
+        if frame.parent_frame and frame not in self._remote and self.main.document:
+            self.attaching += 1
+            self._tasks.start_soon(self._follow_remote, frame)
+
+    async def _follow_remote(self, frame: PlaywrightFrame) -> None:
+        """A cross-site frame lives in another process, and needs a session of its own."""
+
+        def on_close(_: object) -> None:
+            self._remote.discard(frame)
+            for document in self.documents():
+                if document.session is session:
+                    document.lose("frame_removed")
+            self._changed()
+
+        try:
+            # Playwright refuses a frame that shares its parent's process, which is the only way to learn that.
+            with suppress(Error):
+                session = await self._page.context.new_cdp_session(frame)
+                if frame in self._remote:
+                    return await session.detach()
+                self._remote.add(frame)
+                listen(self._tasks, session, "close", on_close)
+                listen(self._tasks, session, "Inspector.targetCrashed", on_close)
+                await self._follow(session)
+        finally:
+            self.attaching -= 1
+            self._changed()
+
+    def _on_navigated(self, session: CDPSession, event: Any) -> None:
+        described = event["frame"]
+        frame = self._by_id.get(described["id"]) or (Frame() if "parentId" in described else self.main)
+        self._by_id[described["id"]] = frame
+        if frame is not self.main:
+            frame.parent = self._by_id.get(described.get("parentId"), self.main)
+        self._empty(frame, "reloaded" if frame.departure and frame.departure.reason == "reload" else "navigated")
+        frame.arrival, frame.departure = frame.departure, None
+        frame.unreachable = "unreachableUrl" in described
+        frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
+        if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
+            frame.document = Document(session, described["id"], described["loaderId"], frame.url)
+            self._tasks.start_soon(self._watch, frame.document)
+        if event.get("type") == "BackForwardCacheRestore":  # its frames come back with no events of their own
+            self._tasks.start_soon(self._rescan, session)
+        if frame is self.main:
+            self._committed()
+        self._changed()
+
+    async def _rescan(self, session: CDPSession) -> None:
+        with suppress(Error):
+            await self._scan(session)
+
+    async def _watch(self, document: Document) -> None:
+        try:
+            if self._inject and document is self.main.document:
+                self._inject = False
+                for frame in self._page.frames:
+                    with suppress(Error), anyio.move_on_after(timing.REPLY):
+                        await frame.evaluate(inject.SHIM)
+            await document.watch(self._changed)
+        except Error as error:
+            # Usually the event that says why is right behind this.
+            await anyio.sleep(timing.NEXT_EVENT)
+            if not document.lost:
+                log.debug("document lost", reason=summary(error))
+                # When Playwright's driver dies, there is no such event.
+                closed = "has been closed" in str(error) and document is self.main.document
+                document.lose("browser_gone" if closed else "frame_removed")
+                self._changed()
+
+    def _empty(self, frame: Frame, loss: Loss) -> None:
+        if frame.document:
+            frame.document.lose(loss)
+            frame.document = None
+        for child_id, child in [each for each in self._by_id.items() if each[1].parent is frame]:
+            self._empty(child, loss)
+            child.departure = None
+            del self._by_id[child_id]
+
+    def _on_detached(self, session: CDPSession, event: Any) -> None:
+        frame = self._by_id.get(event["frameId"])
+        if frame is None or frame is self.main:
+            return
+        if event.get("reason") != "swap":
+            # A page that is leaving removes its frames before its successor is announced.
+            leaving = self.main.departure
+            self._empty(
+                frame, "frame_removed" if not leaving else "reloaded" if leaving.reason == "reload" else "navigated"
+            )
+            frame.departure = None
+            del self._by_id[event["frameId"]]
+        elif frame.document and frame.document.session is session:
+            self._empty(frame, "navigated")
+        self._changed()
+
+    def _on_requested(self, event: Any) -> None:
+        if (frame := self._by_id.get(event["frameId"])) and event["disposition"] == "currentTab":
+            frame.departure = Departure(event["url"], event["reason"])
+            self._changed()
+
+    def _on_started(self, event: Any) -> None:
+        kind = event["navigationType"].lower()
+        if (frame := self._by_id.get(event["frameId"])) is None or "samedocument" in kind:
+            return
+        if frame.departure is None or frame.departure.url.partition("#")[0] != event["url"].partition("#")[0]:
+            frame.departure = Departure(event["url"], "")
+        frame.departure.started = True
+        if "reload" in kind and not frame.departure.reason.startswith("form"):
+            frame.departure.reason = "reload"
+        self._changed()
+
+    def _on_stopped(self, event: Any) -> None:
+        """Also ends a navigation that brought no document: a download, a 204, a stop."""
+        if (frame := self._by_id.get(event["frameId"])) and frame.departure and frame.departure.started:
+            frame.departure = None
+            frame.fizzled += 1
+            self._changed()
+
+    def _on_route(self, event: Any) -> None:
+        if frame := self._by_id.get(event["frameId"]):
+            frame.url = event["url"]
+            if frame.departure and not frame.departure.started:
+                frame.departure = None
+            self._changed()

@@ -1,0 +1,61 @@
+"""What the rest of the program may know of a site and a tab. To act on one, it hands it back to `Sites`."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from bridge.browser.tabs.plan import Plan
+from bridge.core.outcomes import Loss
+
+
+class TabHandle(Protocol):
+    @property
+    def plan(self) -> Plan:
+        """Of the site that it belongs to."""
+
+    @property
+    def url(self) -> str: ...
+
+    @property
+    def allowed(self) -> bool:
+        """It is on an allowed origin."""
+
+    @property
+    def visible(self) -> bool:
+        """It is in a window that a person can use."""
+
+    @property
+    def usable(self) -> bool:
+        """The bridge has got hold of it, and has not lost it."""
+
+    @property
+    def ready(self) -> bool:
+        """Its document has loaded, and has had its chance to register tools."""
+
+    @property
+    def has_tools(self) -> bool: ...
+
+    @property
+    def ended(self) -> Loss | None: ...
+
+
+class SiteHandle(Protocol):
+    @property
+    def plan(self) -> Plan: ...
+
+    @property
+    def tabs(self) -> Sequence[TabHandle]:
+        """Its own tab first, then those that pages have opened."""
+
+    @property
+    def closed(self) -> bool:
+        """A person closed its tab."""
+
+    @property
+    def has_browser(self) -> bool: ...
+
+    @property
+    def failure(self) -> str:
+        """Why it has no browser."""
+
+    def wake(self) -> None:
+        """Someone needs its tab: cuts a back-off short, or reopens a closed window."""

@@ -1,0 +1,83 @@
+"""Sending a tab somewhere."""
+
+from dataclasses import dataclass
+
+import anyio
+from playwright.async_api import Error
+
+from bridge.browser import timing
+from bridge.browser.failures import best_effort, summary
+from bridge.browser.tabs import aftermath
+from bridge.browser.tabs.tab import Tab
+from bridge.core.outcomes import Effects, Unreachable
+from bridge.waiting import first, remaining
+
+_HISTORY = {"back": -1, "forward": 1}
+
+
+@dataclass(frozen=True)
+class Destination:
+    url: str
+    entry: int | None = None
+    """Its id in the tab's history, when it is reached by going back or forward."""
+    reload: bool = False
+
+
+async def destination(tab: Tab, where: str) -> Destination | None:
+    if where == "reload":
+        return Destination(tab.url, reload=True)
+    if where not in _HISTORY:
+        return Destination(where)
+    with best_effort(timing.REPLY):
+        history = await tab.session.send("Page.getNavigationHistory")
+        if 0 <= (index := history["currentIndex"] + _HISTORY[where]) < len(history["entries"]):
+            return Destination(history["entries"][index]["url"], history["entries"][index]["id"])
+    return None
+
+
+async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True) -> Effects:
+    """Returns when the new page's tools are there."""
+    url, entry, reload = to.url, to.entry, to.reload
+    main = tab.frames.main
+    with tab.watch() as watch:
+        if tab.dialogs.open:
+            await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
+
+        async def start() -> str:
+            try:
+                if reload and "#" in url:  # Going to a URL with a fragment would only scroll.
+                    await tab.session.send("Page.reload")
+                    return ""
+                if entry is None:
+                    reply = await tab.session.send("Page.navigate", {"url": url})
+                    watch.downloads_begun = max(watch.downloads_begun, int(reply.get("isDownload", False)))
+                    return "" if reply.get("isDownload") else str(reply.get("errorText", ""))
+                await tab.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
+                return ""
+            except Error as error:
+                return summary(error)
+
+        async def give_up() -> str:
+            await tab.signal.until(lambda: tab.ended, remaining(deadline))
+            return "the tab was lost" if tab.ended else "it did not answer in time"
+
+        tab.failure = await first(start, give_up)
+        if not tab.failure and not watch.downloads_begun:
+            await tab.signal.until(
+                lambda: aftermath.is_astir(tab, watch, main) or (tab.url == url and not reload), timing.CATCH_UP
+            )
+        if not read:
+            await tab.arrived(deadline)
+            return watch.effects
+        await aftermath.follow(tab, watch, main, watch.document, deadline)
+        effects = watch.effects
+        if tab.failure and main.document is watch.document:
+            effects.landing = Unreachable(url, tab.failure)
+        elif effects.landing is None and not effects.downloads:
+            if document := main.document:  # Only the route changed, and the new view has yet to render.
+                await tab.caught_up(document, await document.try_ask(timing.REPLY, "whenRouted") or 0)
+            effects.landing = await tab.place()
+        if main.departure and anyio.current_time() >= deadline:
+            with best_effort(timing.CATCH_UP):
+                await tab.session.send("Page.stopLoading")
+        return effects

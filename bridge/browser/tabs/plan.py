@@ -1,0 +1,21 @@
+"""What it takes to open a site."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bridge.state.profiles import Profile
+
+
+@dataclass(frozen=True)
+class Plan:
+    url: str
+    label: str
+    profile: Profile | None
+    context_key: Hashable
+    """Sites with the same key share a browser context."""
+    download_folder: Path
+    follow_redirects: bool
+    """Whether the origin that the URL redirects to at start becomes an allowed one."""
+    other_origins: frozenset[str]
+    """Of the other sites, whose tabs are theirs to take."""

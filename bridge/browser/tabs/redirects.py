@@ -1,0 +1,44 @@
+"""The origin that a site's URL redirects to at start, which is allowed as if the operator had named it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlsplit
+
+from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.tab import Tab
+from bridge.core.origins import looks_like_sign_in, origin_of
+from bridge.core.outcomes import PageView
+from bridge.core.policy import Permissions
+
+
+class StartRedirects:
+    def __init__(self, plan: Plan, permissions: Permissions) -> None:
+        self.expected = plan.follow_redirects
+        """Until the site has been reached once."""
+        self._url, self._permissions = plan.url, permissions
+        self._tab: Tab | None = None
+        self._passed: set[str] = set()
+
+    @asynccontextmanager
+    async def followed(self, tab: Tab) -> AsyncIterator[None]:
+        """Of the origins that the visit passes, only the last stays allowed, and not if it asks for a password."""
+        self._tab, destination = tab if self.expected else None, ""
+        try:
+            yield
+            self._tab, self.expected = None, self.expected and bool(tab.failure)
+            if origin_of(tab.url) in self._passed:
+                place = None if tab.has_tools else await tab.place(length=0)
+                destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
+        finally:
+            self._permissions.granted -= self._passed - {destination}
+            self._tab, self._passed = None, set()
+
+    def admit(self, url: str) -> bool:
+        """Whether a tab's new top-level document may be looked into."""
+        if self._tab and self._tab.url == url and url.startswith("http") and not self._permissions.allows(url):
+            hosts = {urlsplit(each).netloc.removeprefix("www.") for each in (url, self._url)}
+            # A signed-out start ends at the identity provider, which the operator did not mean to allow.
+            if len(hosts) == 1 or not looks_like_sign_in(url):
+                self._passed.add(origin_of(url))
+                self._permissions.granted.add(origin_of(url))
+        return self._permissions.allows(url)

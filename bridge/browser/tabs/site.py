@@ -1,0 +1,216 @@
+"""One of the operator's URLs: its tab, the tabs that this opens, and bringing them back when they are lost."""
+
+import math
+from collections.abc import Callable
+from enum import Enum, auto
+
+import anyio
+import structlog
+from anyio.abc import TaskGroup
+from playwright.async_api import Error, Page
+
+from bridge.browser import timing
+from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.sources import Contexts
+from bridge.browser.events import listen
+from bridge.browser.failures import summary
+from bridge.browser.tabs import navigation
+from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.redirects import StartRedirects
+from bridge.browser.tabs.tab import Surroundings, Tab
+from bridge.core import limits
+from bridge.core.origins import origin_of, without_secrets
+from bridge.core.policy import Permissions
+from bridge.errors import BridgeError, innermost
+from bridge.waiting import Signal, first
+
+log = structlog.get_logger()
+
+
+class State(Enum):
+    OPENING = auto()
+    OVERDUE = auto()
+    """Still opening, but someone has waited for that in vain, so the next one does not."""
+    OPEN = auto()
+    LOST = auto()
+    """Its tab has just gone, and will be back at once unless that keeps happening."""
+    FAILING = auto()
+    """Backing off. A request cuts that short."""
+    CLOSED = auto()
+    """A person closed the tab, so it stays closed until it is needed."""
+
+
+class Site:
+    def __init__(
+        self,
+        plan: Plan,
+        contexts: Contexts,
+        permissions: Permissions,
+        changed: Callable[[], None],
+        restarted: Callable[[str], None],
+    ) -> None:
+        self.plan, self.tabs = plan, list[Tab]()
+        self.state = State.OPENING
+        self.context: Context | None = None
+        self.failure = ""
+        """Why there is no browser."""
+        self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
+        self._redirects = StartRedirects(plan, permissions)
+        self._signal = Signal()
+        self._url = plan.url
+        self._kept: Tab | None = None
+        """The tab that is brought back when it is lost, as against those that it opened."""
+        self._failures = 0
+
+    @property
+    def awaited(self) -> bool:
+        """A request that needs the site should wait for it."""
+        return self.state in (State.OPENING, State.LOST)
+
+    @property
+    def closed(self) -> bool:
+        return self.state is State.CLOSED
+
+    @property
+    def has_browser(self) -> bool:
+        return self.context is not None and not self.context.closed.is_set()
+
+    def wake(self) -> None:
+        """Someone needs the tab: cuts a back-off short, or reopens a closed window."""
+        if self.state in (State.LOST, State.FAILING, State.CLOSED):
+            self.state = State.OPENING
+            self._signal.fire()
+
+    def stop_awaiting(self) -> None:
+        if self.state is State.OPENING:
+            self.state = State.OVERDUE
+
+    def note_answer(self) -> None:
+        """A page that has answered a call is not in a crash loop, so its next loss starts a new back-off."""
+        self._failures = 0
+
+    async def run(self) -> None:
+        plan = self.plan
+        while True:
+            try:
+                async with self._contexts.use(plan.context_key, plan.profile, self._permissions.allows) as context:
+                    self.context, self.failure = context, ""
+                    await self._use(context)
+            except Exception as errors:
+                # Even a fault of our own ends only this site's tabs, never the other sites and principals.
+                error = innermost(errors)
+                if not isinstance(error, BridgeError | Error | OSError):
+                    log.exception("a site failed")
+                self.failure = str(error) if isinstance(error, BridgeError) else f"the browser failed: {summary(error)}"
+                self.state = State.FAILING
+                log.error("no browser", site=without_secrets(plan.url), reason=self.failure)
+            finally:
+                self.context = None
+            await self._recover("browser")
+
+    async def _use(self, context: Context) -> None:
+        """Returns when the context is gone."""
+        async with anyio.create_task_group() as tasks:
+            around = Surroundings(
+                self.plan,
+                context,
+                self._permissions,
+                self._redirects.admit,
+                self._changed,
+                lambda page: self._adopt(page, around, tasks),
+            )
+            if context.borrowed:
+                listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))
+                for page in context.playwright.pages:
+                    self._consider(page, around)
+            await first(context.closed.wait, lambda: self._keep_a_tab(around))
+            for tab in list(self.tabs):
+                tab.end("browser_gone")
+            tasks.cancel_scope.cancel()
+
+    async def _keep_a_tab(self, around: Surroundings) -> None:
+        context = around.context
+        while True:
+            if context.borrowed and self.tabs:
+                tab = self._kept = self.tabs[0]
+                self._redirects.expected = False
+                await tab.arrived(anyio.current_time() + timing.NAVIGATION)
+            else:
+                try:
+                    tab = self._kept = around.adopt(await context.new_page())
+                except (Error, TimeoutError):
+                    self.state = State.LOST
+                    return context.closed.set()
+                self.tabs.sort(key=lambda each: each is not tab)
+                await self._open(tab)
+            if not tab.ended:
+                self.state = State.OPEN
+            opened = anyio.current_time()
+            self._changed()
+            await self._signal.until(lambda: tab not in self.tabs)  # noqa: B023
+            if anyio.current_time() - opened > timing.STEADY:
+                self._failures = 0
+            if not (context.borrowed and self.tabs):
+                await self._recover("tab")
+
+    async def _open(self, tab: Tab) -> None:
+        await tab.signal.until(lambda: tab.attached or tab.ended)
+        start = navigation.Destination(self._url)
+        while not tab.ended:
+            async with self._redirects.followed(tab):
+                await navigation.go(tab, start, anyio.current_time() + timing.NAVIGATION, read=False)
+            if not tab.failure or tab.ended:
+                return
+            log.warning("site not reached", site=without_secrets(start.url), reason=tab.failure)
+            stuck_on, self.state = tab.url, State.FAILING
+            await self._back_off()
+            if tab.url != stuck_on or tab.frames.main.document:  # Someone has taken the tab elsewhere meanwhile.
+                return
+
+    def _consider(self, page: Page, around: Surroundings) -> None:
+        """A tab of the user's own Chrome. Only those on allowed origins, and our own, are ever shown to us."""
+        mine = self._permissions.allows(page.url) and origin_of(page.url) not in self.plan.other_origins
+        if mine and page not in around.context.claimed:
+            around.adopt(page)
+
+    def _adopt(self, page: Page, around: Surroundings, tasks: TaskGroup) -> Tab:
+        if known := next((tab for tab in self.tabs if tab.page is page), None):
+            return known
+        around.context.claimed.add(page)
+        self.tabs.append(tab := Tab(page, around))
+        tasks.start_soon(self._run_tab, tab)
+        if len(self.tabs) > limits.TABS_PER_SITE and not around.context.borrowed:
+            next(each for each in self.tabs[1:] if not each.ended).end("tab_closed")
+        return tab
+
+    async def _run_tab(self, tab: Tab) -> None:
+        try:
+            await tab.run()
+        finally:
+            self.tabs.remove(tab)
+            self._changed()
+            await tab.around.context.release(tab.page, broken=tab.ended in ("crashed", "frozen"))
+
+    async def _recover(self, lost: str) -> None:
+        if self.closed:
+            await self._signal.until(lambda: not self.closed, math.inf)
+        else:
+            self._restarted(lost)
+            await self._back_off()
+
+    async def _back_off(self) -> None:
+        # A request waits out the brief pause after a first loss. After that it is told what is wrong.
+        if self.state is State.LOST and self._failures:
+            self.state = State.FAILING
+        delay = min(timing.BACK_OFF_AT_MOST, timing.BACK_OFF * 2 ** min(self._failures, 10))
+        self._failures += 1
+        self._changed()
+        await self._signal.until(lambda: self.state is State.OPENING, delay)
+        self.state = State.OPENING
+
+    def _changed(self) -> None:
+        if (tab := self._kept) and tab.ended:
+            self._kept, self._url = None, tab.resume_url or self._url
+            self.state = State.CLOSED if tab.visible and tab.ended == "tab_closed" else State.LOST
+        self._signal.fire()
+        self._on_change()

@@ -1,0 +1,292 @@
+"""One bridged tab: where it is, what it offers, and what happens in it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import anyio
+from playwright.async_api import CDPSession, Error, Page
+from playwright.async_api import Download as PlaywrightDownload
+
+from bridge.browser import timing
+from bridge.browser.contexts.context import Context
+from bridge.browser.events import listen
+from bridge.browser.tabs import downloads
+from bridge.browser.tabs.dialogs import Dialogs
+from bridge.browser.tabs.document import Document
+from bridge.browser.tabs.frames import Frames
+from bridge.browser.tabs.plan import Plan
+from bridge.core import limits
+from bridge.core.origins import looks_like_sign_in, origin_of
+from bridge.core.outcomes import Away, Download, Effects, Loss, Place, Unreachable
+from bridge.core.policy import Permissions
+from bridge.waiting import Signal, remaining
+
+
+@dataclass
+class Surroundings:
+    """What a tab needs from the site that it belongs to."""
+
+    plan: Plan
+    context: Context
+    permissions: Permissions
+    admit: Callable[[str], bool]
+    changed: Callable[[], None]
+    adopt: Callable[[Page], "Tab"]
+
+
+@dataclass(eq=False)
+class Watch:
+    """Collects what happens in a tab during one call or navigation."""
+
+    url: str
+    document: Document | None
+    fizzled: int
+    effects: Effects = field(default_factory=Effects)
+    crowded: bool = False
+    """Something else was under way too, so what happened may not be this one's doing."""
+    takes_dialogs: bool = False
+    tabs_expected: int = 0
+    tabs: list["Tab"] = field(default_factory=list)
+    downloads_begun: int = 0
+
+
+class Tab:
+    session: CDPSession
+
+    def __init__(self, page: Page, around: Surroundings) -> None:
+        self.page, self.around = page, around
+        self.signal = Signal()
+        self.tasks = anyio.create_task_group()
+        self.frames = Frames(
+            page,
+            self.tasks,
+            admit=around.admit,
+            changed=self._changed,
+            committed=self._on_committed,
+            prepare=around.context.prepare_session,
+        )
+        self.attached = False
+        self.holding = False
+        self.ready = False
+        """The current document has loaded and had its chance to register tools."""
+        self.ended: Loss | None = None
+        self._closed_in_order = False
+        self.dialogs = Dialogs(self, around.context, around.permissions)
+        self.failure = ""
+        """The browser's reason for the last navigation that failed."""
+        self.resume_url = ""
+        """Where it is safe to open this tab again: never a page that a form or a call led to."""
+        self.watches: list[Watch] = []
+        self._arriving = anyio.CancelScope()
+        self._led_here = False
+
+    @property
+    def plan(self) -> Plan:
+        return self.around.plan
+
+    @property
+    def visible(self) -> bool:
+        return self.around.context.visible
+
+    @property
+    def usable(self) -> bool:
+        return self.attached and not self.ended
+
+    @property
+    def url(self) -> str:
+        return self.frames.main.url
+
+    @property
+    def allowed(self) -> bool:
+        return self.around.permissions.allows(self.url)
+
+    @property
+    def documents(self) -> list[Document]:
+        return self.frames.documents() if self.allowed else []
+
+    @property
+    def has_tools(self) -> bool:
+        return any(document.tools for document in self.documents)
+
+    async def run(self) -> None:
+        """Follows the tab until it ends."""
+        async with self.tasks:
+            try:
+                listen(self.tasks, self.page, "dialog", self.dialogs.on_opened)
+                listen(self.tasks, self.page, "popup", self._on_popup)
+                listen(self.tasks, self.page, "download", self._on_download)
+                listen(self.tasks, self.page, "crash", lambda _: self.end("crashed"))
+                listen(self.tasks, self.page, "close", lambda _: self.tasks.start_soon(self._on_close))
+                self.tasks.start_soon(self._attach)
+                await self.signal.until(lambda: self.ended)
+            finally:
+                self.end("browser_gone")
+                self.tasks.cancel_scope.cancel()
+
+    def end(self, loss: Loss) -> None:
+        if not self.ended:
+            self.ended, self.holding = loss, False
+            self.frames.lose_all(loss)
+            self._changed()
+
+    @contextmanager
+    def watch(self) -> Iterator[Watch]:
+        watch = Watch(self.url, self.frames.main.document, self.frames.main.fizzled, crowded=bool(self.watches))
+        if len(self.watches) == 1:
+            self.watches[0].crowded = True
+        watch.effects.dialogs += self.dialogs.unreported
+        self.dialogs.unreported.clear()
+        self.watches.append(watch)
+        try:
+            yield watch
+        finally:
+            self.watches.remove(watch)
+            self.around.context.touch()
+            self.dialogs.settle()
+
+    async def arrived(self, deadline: float) -> bool:
+        """Waits until no navigation is under way and the page has had its chance to register tools."""
+        main = self.frames.main
+        while not self.ended and remaining(deadline):
+            if (departure := main.departure) and not departure.started:
+                # The page may yet cancel a navigation that it has only asked for.
+                if not await self.signal.until(
+                    lambda: main.departure is not departure or departure.started, timing.NAVIGATION_STARTS
+                ):
+                    main.departure = None
+            elif self.ready and not departure:
+                return True
+            else:
+                state = (main.departure, self.ready, self.ended)
+                await self.signal.until(lambda: state != (main.departure, self.ready, self.ended), remaining(deadline))  # noqa: B023
+        return False
+
+    async def place(
+        self, offset: int = 0, length: int = limits.LANDING_TEXT, document: Document | None = None
+    ) -> Place:
+        """Where the tab is, or one of its frames, and what may be revealed of it."""
+        main = self.frames.main
+        if not self.allowed:
+            return Away(origin_of(self.url) if self.url.startswith("http") else "", looks_like_sign_in(self.url))
+        if main.unreachable:
+            return Unreachable(self.url, self.failure or "the site did not answer")
+        if self.dialogs.await_answer:
+            return Unreachable(self.url, "it is waiting for a person to answer a dialog")
+        if (document := document or main.document) is not None:
+            await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
+            if view := await document.read(offset, length, timing.WORK):
+                return view
+        return Unreachable(self.url, "it is still loading, or not responding")
+
+    async def caught_up(self, document: Document, version: int) -> None:
+        """Waits for the report of a version of the document's tools that its observer has spoken of."""
+        await self.signal.until(lambda: document.version >= version or document.lost, timing.REPLY)
+
+    async def responds(self) -> bool:
+        with suppress(Error), anyio.move_on_after(timing.REPLY):
+            await self.session.send("Page.getFrameTree")
+            return True
+        return False
+
+    async def _attach(self) -> None:
+        try:
+            session = self.session = await self.page.context.new_cdp_session(self.page)
+            listen(self.tasks, session, "Inspector.detached", self._on_detached)
+            listen(self.tasks, session, "close", self._on_detached)
+            listen(self.tasks, session, "Page.javascriptDialogOpening", self.dialogs.on_origin)
+            listen(self.tasks, session, "Page.javascriptDialogClosed", self.dialogs.on_closed)
+            listen(self.tasks, session, "Page.windowOpen", self._on_window_open)
+            listen(self.tasks, session, "Page.downloadWillBegin", self._on_download_begins)
+            await self.frames.attach(session, late=self.around.context.borrowed)
+            self.attached = True
+            self._changed()
+        except Error:
+            self.end("tab_closed")
+
+    def _changed(self) -> None:
+        main = self.frames.main
+        if main.document and main.document.lost == "browser_gone":
+            self.end("browser_gone")
+        if main.arrival is None or not (main.arrival.reason.startswith("form") or self._led_here):
+            self.resume_url = self.url if self.allowed else self.resume_url
+        self.signal.fire()
+        self.around.changed()
+
+    def _on_committed(self) -> None:
+        arrival = self.frames.main.arrival
+        self._led_here = bool(arrival and arrival.reason and self.watches)
+        self.ready, self.holding, self.dialogs.open = False, True, None
+        self._arriving.cancel()
+        self._arriving = anyio.CancelScope()
+        self.tasks.start_soon(self._arrive, self._arriving)
+        self.around.context.touch()
+
+    async def _arrive(self, arriving: anyio.CancelScope) -> None:
+        async def release_hold() -> None:
+            await anyio.sleep(timing.HOLD)
+            self.holding = False
+            self._changed()
+
+        with arriving:
+            async with anyio.create_task_group() as timer:
+                timer.start_soon(release_hold)
+                if document := self.frames.main.document:
+                    await self._load(document)
+                timer.cancel_scope.cancel()
+            self.ready, self.holding = True, False
+            self._changed()
+
+    async def _load(self, document: Document) -> None:
+        await self.signal.until(lambda: document.version or document.lost, timing.LOAD)
+        version, may_register = await document.try_ask(timing.LOAD, "whenLoaded") or (0, False)
+        frames = self.frames
+
+        def reported() -> bool:
+            return document.version >= version and not frames.attaching and all(d.version for d in frames.documents())
+
+        await self.signal.until(reported, timing.CATCH_UP)
+        if may_register:
+            await self.signal.until(lambda: self.has_tools or frames.main.departure, timing.LATE_REGISTRATION)
+
+    def _on_detached(self, _: Any) -> None:
+        self._closed_in_order = True
+        self.signal.fire()
+
+    async def _on_close(self) -> None:
+        # Playwright closes a page alike whether the tab or the browser went, but a dead browser ends no session.
+        await self.signal.until(lambda: self._closed_in_order, timing.NEXT_EVENT)
+        browser = self.page.context.browser
+        self.end("tab_closed" if self._closed_in_order or (browser and browser.is_connected()) else "browser_gone")
+
+    def _on_window_open(self, _: Any) -> None:
+        for watch in self.watches:
+            watch.tabs_expected += 1
+        self.signal.fire()
+
+    def _on_popup(self, page: Page) -> None:
+        tab = self.around.adopt(page)
+        for watch in self.watches:
+            watch.tabs.append(tab)
+        self.signal.fire()
+
+    def _on_download_begins(self, event: Any) -> None:
+        # In the user's own Chrome the file goes where their downloads always do, and we hear no more of it.
+        for watch in self.watches:
+            watch.downloads_begun += 1
+            if self.around.context.borrowed:
+                watch.effects.downloads.append(Download(event["suggestedFilename"]))
+        self.signal.fire()
+
+    def _on_download(self, download: PlaywrightDownload) -> None:
+        async def save(watches: list[Watch]) -> None:
+            saved = await downloads.save(download, self.plan.download_folder)
+            for watch in watches:
+                watch.effects.downloads.append(saved)
+            self.signal.fire()
+
+        for watch in self.watches:
+            watch.downloads_begun = max(watch.downloads_begun, len(watch.effects.downloads) + 1)
+        self.signal.fire()
+        self.tasks.start_soon(save, list(self.watches))

@@ -1,0 +1,73 @@
+"""Every delay in the browser layer, in seconds, with its reason. The page scripts get them as `TIMING`, in ms.
+
+A delay bounds a wait for something that may never come. None decides between `ok`, `error` and "Not run".
+"""
+
+# Talking to a browser that may be dead or frozen
+
+GLANCE = 0.5
+"""For something that can be done without."""
+REPLY = 2.0
+"""For a message that a working page or browser answers at once."""
+WORK = 5.0
+"""For one that has some work to do: reading a page, closing a context."""
+SLOW_WORK = 10.0
+"""For one that loads a page or ends a process."""
+LAUNCH = 30.0
+"""For a browser, a context or a tab to come into being."""
+NEXT_EVENT = 0.25
+"""Two events of one happening come by different routes, and the second is this close behind."""
+
+# Browsers and sign-ins
+
+CONNECT = 15.0
+"""For a Playwright server to start a browser."""
+CONSENT = 120.0
+"""With Chrome's own debugging switch, a person has to allow the connection."""
+TABS_WAKE = 1.5
+"""For the sleeping tabs of an attached Chrome. One that takes longer is taken up when it does wake."""
+PING_EVERY, PING_PATIENCE = 2.0, 10.0
+"""A machine that freezes or drops off the network closes no connection, so only a question can find it out."""
+BROWSER_BACK_OFF, BROWSER_BACK_OFF_AT_MOST, BROWSER_STEADY = 0.25, 10.0, 60.0
+"""Between attempts to reach a browser. One that has lasted a minute starts the series afresh."""
+POLL = 0.05
+"""Nothing tells a process that another has finished launching, has let go of a lock or has exited."""
+PROFILE_HELD = 40.0
+"""For another copy of the bridge to launch the profile's browser, or to let go of it."""
+BROWSER_EXITS = 3.0
+"""A browser that a person closed is still writing its storage."""
+SIGN_IN_WRITTEN = 20.0
+"""For a browser to hand over or write all of its storage."""
+COOKIES_EVERY, STORAGE_EVERY = 0.25, 2.0
+"""The least time between two snapshots of a sign-in."""
+
+# Sites and tabs
+
+BACK_OFF, BACK_OFF_AT_MOST, STEADY = 0.0625, 30.0, 10.0
+"""Between attempts to open a site. A tab that has lasted `STEADY` was not part of a crash loop."""
+NAVIGATION = 30.0
+"""For a page that the bridge asked for."""
+OPENING = 20.0
+"""How long a request waits for a site to open."""
+STRAGGLERS = 3.0
+"""Once one site is there, how much longer the others may keep a host waiting."""
+HOLD = 0.5
+"""After a navigation the list is held back this long for the new page's tools, so that a host hears of one change."""
+LOAD = 10.0
+"""For a document to be parsed."""
+LATE_REGISTRATION = 2.0
+"""React sites register their tools up to 1.4 s after load."""
+NAVIGATION_STARTS = 0.5
+"""A page may call off a navigation that it has only asked for, and nothing says so."""
+FIRST_SIGN = 5.0
+"""From the page announcing a tab or a download to the first sign of it."""
+CATCH_UP = 1.0
+"""From an event to its consequence in another process: a navigation's download, a popup's URL, a frame's tools."""
+DIALOG_STORM = 10.0
+"""The time in which too many dialogs are a loop that no answer will end."""
+AFTER_A_CLICK = 5.0
+"""A dialog that opens this soon after an operator's click in the live view is theirs to answer."""
+FRAME_ACKNOWLEDGED = 0.12
+"""Chromium keeps up to three pictures in flight, so holding each acknowledgement this long caps it at 25 a second."""
+PICTURE_AT_REST = 0.3
+"""With no new picture for this long, the page has stopped moving."""

@@ -1,0 +1,39 @@
+"""What the bridges of one process have in common."""
+
+from collections.abc import Callable, Collection, Hashable
+
+from anyio.abc import TaskGroup
+
+from bridge.browser import Browsers, Contexts
+from bridge.config import Settings
+from bridge.core import wording
+from bridge.service.events import Event
+from bridge.service.people import Approvals
+from bridge.state.audit import AuditLog
+
+
+class AtCapacity(Exception):
+    """The message says which cap was reached."""
+
+
+class Commons:
+    def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
+        self.settings, self.tasks = settings, tasks
+        self.browsers = Browsers(settings, tasks)
+        self.contexts = Contexts(self.browsers, tasks)
+        self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
+        self.approvals = Approvals()
+        self.observers: list[Callable[[Event], None]] = []
+        self.draining = False
+        self._reserved: dict[str, Collection[Hashable]] = {}
+
+    def tell(self, event: Event) -> None:
+        for observer in self.observers:
+            observer(event)
+
+    def reserve(self, principal: str, contexts: Collection[Hashable]) -> None:
+        """Notes which contexts the principal needs from now on. Raises AtCapacity."""
+        wanted, limit = self._reserved | {principal: contexts}, self.settings.max_contexts
+        if self.settings.principals and len({key for keys in wanted.values() for key in keys}) > limit:
+            raise AtCapacity(wording.over_cap("open browser contexts", limit, "max_contexts"))
+        self._reserved = wanted

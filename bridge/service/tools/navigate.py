@@ -1,0 +1,74 @@
+"""`webmcp_navigate`."""
+
+from urllib.parse import urljoin
+
+from bridge.browser import SiteHandle
+from bridge.core import origins, wording
+from bridge.core.outcomes import PageView
+from bridge.core.results import Result, status_of
+from bridge.core.values import shorten
+from bridge.service.browsing import Browsing
+from bridge.service.call import Call
+from bridge.service.tools.tool import TEXT, FixedTool
+
+_NO_HISTORY = "There is no such page in this tab's history on an allowed origin."
+
+
+async def _run(browsing: Browsing, call: Call) -> Result:
+    sites, policy = browsing.sites, browsing.mirror.permissions.policy
+    where, site, tab = call.arguments["url"].strip(), browsing.focused_site, browsing.focused_tab
+    if where not in ("back", "forward", "reload"):
+        try:
+            base = tab.url if tab and tab.allowed else site.plan.url
+            where = origins.normalize(where if ":" in where.partition("/")[0] else urljoin(base, where))
+        except ValueError as error:
+            return Result.of_text(f"Not opened: {error}.", "denied")
+        call.origin = origins.origin_of(where)
+        if not policy.allows(where):
+            return Result.of_text(_origin_refused(where, sorted(policy.allowed_origins)), "denied")
+        site, tab = _site_for(where, browsing), None
+    if (tab := await sites.working_tab(site, tab)) is None:
+        return Result.of_text(browsing.why_no_tab(site), "error")
+    destination = await sites.destination(tab, where)
+    if destination is None or not browsing.mirror.permissions.allows(destination.url):
+        return Result.of_text(_NO_HISTORY, "denied")
+    call.origin, browsing.focus = origins.origin_of(destination.url), tab
+    if refusal := browsing.record(call):
+        return Result.of_text(refusal.message, refusal.status)
+    effects = await sites.navigate(tab, destination)
+    if tab.ended:
+        return Result.of_text(wording.unknown(tab.ended), "unknown")
+    landing = effects.landing
+    own = [name for name, each in browsing.mirror.catalog.offered.items() if each.offer.site == site.plan.label]
+    return Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing)).noting(
+        wording.why_no_tools(landing) if isinstance(landing, PageView) and not own else wording.offered(own),
+        browsing.sign_in_hint(tab, landing),
+    )
+
+
+def _site_for(url: str, browsing: Browsing) -> SiteHandle:
+    """The site that the URL belongs to: by its start URL, then by origin, and the focused one among equals."""
+    origin, focused = origins.origin_of(url), browsing.focused_site
+
+    def closeness(site: SiteHandle) -> tuple[bool, ...]:
+        there = any(origins.origin_of(tab.url) == origin for tab in site.tabs)
+        return url == site.plan.url, origins.origin_of(site.plan.url) == origin, there, site is focused
+
+    return max(browsing.sites.all, key=closeness)
+
+
+def _origin_refused(url: str, allowed: list[str]) -> str:
+    return (
+        f"Not opened: {shorten(url, 300)} is not on an allowed origin ({wording.names(allowed)}). Only the operator "
+        "can add one, with --allow-origin."
+    )
+
+
+TOOL = FixedTool(
+    "webmcp_navigate",
+    "Go to a URL or path on an allowed site, or 'back', 'forward' or 'reload'. Returns the new page's text and tools.",
+    _run,
+    {"url": TEXT},
+    required=("url",),
+    names_tools=True,
+)

@@ -1,0 +1,44 @@
+"""What a fixed tool is."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bridge.core import arguments, values
+from bridge.core.results import Result
+from bridge.core.schemas import Schema
+from bridge.core.values import JsonObject
+from bridge.service.browsing import Browsing
+from bridge.service.call import Call
+
+TEXT = {"type": "string"}
+
+
+@dataclass(frozen=True)
+class FixedTool:
+    name: str
+    description: str
+    run: Callable[[Browsing, Call], Awaitable[Result]]
+    properties: JsonObject = field(default_factory=dict)
+    required: tuple[str, ...] = ()
+    read_only: bool = False
+    names_tools: bool = False
+    """Its result names every tool, so it needs no note of those that came or went."""
+
+    @cached_property
+    def listing(self) -> JsonObject:
+        required = {"required": list(self.required)} if self.required else {}
+        return {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": {"type": "object", "properties": self.properties, **required},
+            **({"annotations": {"readOnlyHint": True}} if self.read_only else {}),
+        }
+
+    def prepare(self, given: JsonObject) -> JsonObject:
+        """Raises ArgumentError."""
+        return arguments.prepare(self._schema, {name: value for name, value in given.items() if value is not None})
+
+    @cached_property
+    def _schema(self) -> Schema:
+        return Schema(values.dumps(self.listing["inputSchema"]))
