@@ -4,6 +4,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import anyio
+import httpx2
 import pytest
 from playwright.async_api import expect
 
@@ -138,6 +139,21 @@ async def test_under_a_path_the_console_wakes_only_the_principal_that_it_is_aske
         await expect(page.get_by_role("button", name="Open the browser")).to_be_visible()
         assert "of_b" not in await page.locator("main").text_content()
         assert all(path.startswith("/ops") for path in console.requests)
+
+
+async def test_a_proxy_may_pass_the_consoles_path_on_or_strip_it(running, site):
+    expected = {"/ops": 307, "/ops/": 200, "/": 200, "/ops/main.js": 200, "/main.js": 200, "/ops/api/events": 200}
+    expected |= {"/api/events": 200, "/opsmain.js": 404, "/ops/ops": 404, "/ops/ops/main.js": 404}
+    async with (
+        running("/ops", transport="http", urls=[site.url], ephemeral=True) as console,
+        httpx2.AsyncClient(base_url=console.url.removesuffix("/ops"), trust_env=False, timeout=30) as http,
+    ):
+        for path, status in expected.items():
+            async with http.stream("GET", path, headers={"Authorization": "Bearer token"}) as response:
+                assert response.status_code == status, path
+        moved = await http.get("/ops")
+        assert (moved.headers["location"], moved.headers["cache-control"]) == ("/ops/", "no-store")
+        assert (await http.get("/ops", headers={"Host": "rebound.example"})).status_code == 421
 
 
 async def test_the_timeline_keeps_a_bounded_number_of_short_and_redacted_rows(running, site):

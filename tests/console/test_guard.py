@@ -44,6 +44,31 @@ async def test_the_page_is_served_without_a_token_under_a_strict_policy(http):
     assert (await http.get("/%2e%2e/app.py")).status_code == 401
 
 
+@pytest.mark.parametrize(
+    ("method", "path", "anonymous", "operator"),
+    [
+        ("HEAD", "/", 200, 200),
+        ("GET", "/main.js", 200, 200),
+        ("POST", "/main.js", 401, 404),
+        ("GET", "/main.js/", 401, 404),
+        ("GET", "/index.html", 401, 404),
+        ("GET", "/api/events", 401, 200),
+        ("HEAD", "/api/events", 401, 404),
+        ("GET", "/api/events/", 401, 404),
+        ("GET", "/api/call", 401, 404),
+        ("POST", "/api/call", 401, 400),
+        ("GET", "/nowhere", 401, 404),
+    ],
+)
+async def test_a_route_answers_by_who_asks_and_every_answer_is_hardened(
+    http, console, method, path, anonymous, operator
+):
+    for headers, status in (({}, anonymous), (bearing(console.token), operator), ({"Host": "rebound.example"}, 421)):
+        async with http.stream(method, path, headers=headers) as response:
+            assert response.status_code == status
+            assert response.headers["x-content-type-options"] == "nosniff"
+
+
 async def test_a_bad_body_is_refused_without_being_repeated(http, console):
     async def endless():
         for _ in range(20):
