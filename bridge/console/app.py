@@ -1,6 +1,7 @@
 """The console's server: the checks that every request passes, and the page's files."""
 
 import socket
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bridge.config import Settings
 from bridge.console import link
 from bridge.console.api import ROUTES, Api, Refusal
 from bridge.console.timeline import Timeline
@@ -17,7 +19,8 @@ from bridge.credentials import Credentials
 from bridge.service.hub import Hub
 from bridge.waiting import first
 from bridge.web import listening
-from bridge.web.guard import Addressing, bearer, owner_of, refusal
+from bridge.web.guard import Addressing, for_operators, refusal
+from bridge.web.routing import AppRoute, router
 
 log = structlog.get_logger()
 
@@ -42,49 +45,61 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 16_384)
     timeline = Timeline(hub)
     with link.operators(credentials, url, listener.getsockname()[1]) as (operators, link_file):
-        app = _Console(hub, Api(hub, timeline), operators)
+        app = _console(hub.settings, Api(hub, timeline), operators)
         log.info("console", url=url, **({"link_file": str(link_file)} if link_file else {}))
         await first(timeline.run, partial(listening.serve, app, listener))
 
 
-class _Console:
-    def __init__(self, hub: Hub, api: Api, operators: dict[str, str]) -> None:
-        settings = hub.settings
-        self._api, self._operators = api, operators
-        self._addressing = Addressing(settings.host, settings.console_url, settings.allowed_hosts)
-        self._prefix = urlsplit(settings.console_url or "").path.rstrip("/")
-        self._files = {
-            "/" + file.name.removesuffix("index.html"): (file.read_bytes(), _TYPES[file.suffix])
-            for file in (Path(__file__).parent / "page").iterdir()
-            if file.suffix in _TYPES
-        }
+def _console(settings: Settings, api: Api, operators: dict[str, str]) -> ASGIApp:
+    actions = [AppRoute(path, _action(partial(handler, api)), [method]) for (method, path), handler in ROUTES.items()]
+    private = for_operators(
+        router(*actions, otherwise=refusal(404, "The console has no such route.")),
+        operators,
+        otherwise=refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"}),
+    )
+    app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), router(*_files(), otherwise=private))
+    return _hardened(Addressing(app, settings.host, settings.console_url, settings.allowed_hosts))
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def hardened(message: Message) -> None:
-            starts = message["type"] == "http.response.start"
-            await send({**message, "headers": [*message["headers"], *_HEADERS]} if starts else message)
 
+def _files() -> Iterator[AppRoute]:
+    for file in (Path(__file__).parent / "page").iterdir():
+        if file.suffix in _TYPES:
+            content = Response(file.read_bytes(), media_type=_TYPES[file.suffix])
+            yield AppRoute("/" + file.name.removesuffix("index.html"), content, ["GET", "HEAD"])
+
+
+def _action(handler: Callable[[Request, str], Awaitable[ASGIApp]]) -> ASGIApp:
+    async def act(scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
         try:
-            response = await self._respond(Request(scope, receive))
+            response = await handler(request, request.user)
         except Refusal as refused:
             response = refusal(refused.status, str(refused))
         except ClientDisconnect:
             return
-        await response(scope, receive, hardened)
+        await response(scope, receive, send)
 
-    async def _respond(self, request: Request) -> ASGIApp:
-        if misaddressed := self._addressing.check(request.headers):
-            return misaddressed
-        path = request.scope["path"]
-        if path == self._prefix:  # The page's relative URLs need the slash.
-            return RedirectResponse(f"{self._prefix}/")
-        if path.startswith(f"{self._prefix}/"):  # A proxy may pass the prefix on, or strip it.
-            path = path.removeprefix(self._prefix)
-        if path in self._files and request.method in ("GET", "HEAD"):
-            content, media_type = self._files[path]
-            return Response(content, media_type=media_type)
-        if (operator := owner_of(bearer(request.headers), self._operators)) is None:
-            return refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"})
-        if (route := ROUTES.get((request.method, path))) is None:
-            return refusal(404, "The console has no such route.")
-        return await route(self._api, request, operator)
+    return act
+
+
+def _under(prefix: str, app: ASGIApp) -> ASGIApp:
+    """A proxy may pass the prefix on, or strip it. Routes match either way once it is the `root_path`."""
+
+    async def rooted(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] == prefix:  # The page's relative URLs need the slash.
+            await RedirectResponse(f"{prefix}/")(scope, receive, send)
+        else:
+            await app({**scope, "root_path": prefix}, receive, send)
+
+    return rooted
+
+
+def _hardened(app: ASGIApp) -> ASGIApp:
+    async def hardened(scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            starts = message["type"] == "http.response.start"
+            await send({**message, "headers": [*message["headers"], *_HEADERS]} if starts else message)
+
+        await app(scope, receive, with_headers)
+
+    return hardened

@@ -12,7 +12,9 @@ from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
 from mcp.server.sse import SseServerTransport
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import request_response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bridge.config import Settings
@@ -24,92 +26,101 @@ from bridge.server.streamable import Streamable
 from bridge.service.bridge import Bridge
 from bridge.service.hub import Hub
 from bridge.web import listening
-from bridge.web.guard import Addressing, bearer, owner_of, refusal
+from bridge.web.guard import Addressing, bearer, for_operators, refusal
+from bridge.web.routing import AppRoute, router
 
 log = structlog.get_logger()
 
 
 async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> None:
-    endpoints = {name: _Endpoint(bridge, hub.settings) for name, bridge in hub.bridges.items()}
-    app = _Routes(hub, credentials, endpoints, listening.address(listener))
+    settings, own_url = hub.settings, listening.address(listener)
+    authenticator, metrics = Authenticator(settings, credentials, own_url), Metrics(hub)
+
+    @request_response
+    async def readiness(_: Request) -> Response:
+        return PlainTextResponse("ready") if hub.ready else PlainTextResponse("not ready", 503)
+
+    @request_response
+    async def figures(_: Request) -> Response:
+        return metrics.response()
+
+    endpoints = {name: _Endpoint(bridge, settings, figures) for name, bridge in hub.bridges.items()}
+    for_agents = _for_agents(endpoints, authenticator, settings.max_body_bytes)
+    # These need no agent's token. A probe says one word, and the metadata tells how to get a token.
+    public = [
+        AppRoute("/healthz", PlainTextResponse("ok")),
+        AppRoute("/readyz", readiness),
+        AppRoute("/metrics", for_operators(figures, credentials.operators, otherwise=for_agents)),
+    ]
+    if metadata := authenticator.metadata():
+        public.append(AppRoute(METADATA_PATH + "{resource:path}", JSONResponse(metadata)))
+    app = _ignoring_final_slashes(router(*public, otherwise=for_agents))
+
     async with AsyncExitStack() as stack:
         for endpoint in endpoints.values():
             await stack.enter_async_context(endpoint.streamable.sessions.run())
-        log.info("listening", url=f"{listening.address(listener)}/mcp")
-        await listening.serve(app, listener)
+        log.info("listening", url=f"{own_url}/mcp")
+        await listening.serve(Addressing(app, settings.host, settings.public_url, settings.allowed_hosts), listener)
 
 
 class _Endpoint:
     """One principal's transports. A session exists only here, so no other principal can name it."""
 
-    def __init__(self, bridge: Bridge, settings: Settings) -> None:
+    def __init__(self, bridge: Bridge, settings: Settings, metrics: ASGIApp) -> None:
+        prefix = urlsplit(settings.public_url or "").path.rstrip("/").removesuffix("/mcp")
         self._server = McpServer(bridge, settings)
-        self._prefix = urlsplit(settings.public_url or "").path.rstrip("/").removesuffix("/mcp")
+        self._sse = SseServerTransport(f"{prefix}/messages/", max_request_body_size=settings.max_body_bytes)
         self.streamable = Streamable(self._server, settings.max_body_bytes)
-        self._sse = SseServerTransport(f"{self._prefix}/messages/", max_request_body_size=settings.max_body_bytes)
-        self.routes: dict[str, ASGIApp] = {
-            "/mcp": self.streamable,
-            "/sse": self._sse_stream,
-            "/messages": self._sse.handle_post_message,
-        }
+        self.app = router(
+            AppRoute("/mcp", self.streamable),
+            AppRoute("/sse", self._sse_stream, ["GET"]),
+            AppRoute("/sse", refusal(405, "Open /sse with GET, or use /mcp.", {"Allow": "GET"})),
+            AppRoute("/messages", self._sse.handle_post_message),
+            AppRoute("/metrics", metrics),
+            otherwise=refusal(404, "MCP is served at /mcp, and at /sse for older clients."),
+        )
 
     async def _sse_stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["method"] != "GET":
-            return await refusal(405, "Open /sse with GET, or use /mcp.", {"Allow": "GET"})(scope, receive, send)
         async with self._sse.connect_sse(scope, receive, send) as (incoming, outgoing):
             await self._server.run(incoming, outgoing, self._server.create_initialization_options())
-        return None
 
 
-class _Routes:
-    def __init__(self, hub: Hub, credentials: Credentials, endpoints: dict[str, _Endpoint], own_url: str) -> None:
-        settings = hub.settings
-        self._hub, self._endpoints, self._operators = hub, endpoints, credentials.operators
-        self._addressing = Addressing(settings.host, settings.public_url, settings.allowed_hosts)
-        self._authenticator = Authenticator(settings, credentials, own_url)
-        self._metrics = Metrics(hub)
+def _ignoring_final_slashes(app: ASGIApp) -> ASGIApp:
+    async def trimmed(scope: Scope, receive: Receive, send: Send) -> None:
+        await app({**scope, "path": scope["path"].rstrip("/")}, receive, send)
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        headers, path = Headers(scope=scope), scope["path"].rstrip("/")
-        token = bearer(headers)
-        found = (
-            self._addressing.check(headers) or self._public(path, token) or await self._authenticator.identify(token)
-        )
-        if isinstance(found, Identity):
-            return await self._dispatch(found, path, headers, scope, receive, send)
-        return await found(scope, receive, send)
+    return trimmed
 
-    def _public(self, path: str, token: str) -> Response | None:
-        """The routes that need no agent's token. A probe says one word, and the metadata tells how to get a token."""
-        if path == "/healthz":
-            return PlainTextResponse("ok")
-        if path == "/readyz":
-            return PlainTextResponse("ready") if self._hub.ready else PlainTextResponse("not ready", 503)
-        if path.startswith(METADATA_PATH) and (metadata := self._authenticator.metadata()):
-            return JSONResponse(metadata)
-        if path == "/metrics" and owner_of(token, self._operators) is not None:
-            return self._metrics.response()
-        return None
 
-    async def _dispatch(
-        self, who: Identity, path: str, headers: Headers, scope: Scope, receive: Receive, send: Send
-    ) -> None:
-        limit, length = self._hub.settings.max_body_bytes, headers.get("content-length", "")
-        app = self._endpoints[who.principal].routes.get(path)
-        if length.isdigit() and int(length) > limit:
-            app = refusal(413, f"The request is larger than the limit of {limit:,} bytes (max_body_bytes).")
-        elif path == "/metrics":
-            app = self._metrics.response()
-        elif app is None:
-            app = refusal(404, "MCP is served at /mcp, and at /sse for older clients.")
+def _for_agents(endpoints: dict[str, _Endpoint], authenticator: Authenticator, max_body_bytes: int) -> ASGIApp:
+    """Hands a request to the endpoint of the principal whose token it bears."""
+    apps = {name: _limited(endpoint.app, max_body_bytes) for name, endpoint in endpoints.items()}
+
+    async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        who = await authenticator.identify(bearer(headers))
+        if not isinstance(who, Identity):
+            return await who(scope, receive, send)
+        app = apps[who.principal]
+        is_standing = scope["method"] == "GET" or headers.get("mcp-method") == "subscriptions/listen"
+        if is_standing and who.expires is not None:
+            app = partial(_until_expiry, who.expires, app)
         # Several subjects may share a principal. The SDK binds each session to the one that opened it.
         user = AuthenticatedUser(AccessToken(token="", client_id=who.principal, subject=who.subject or None, scopes=[]))
-        scope = {**scope, "user": user, SUBJECT: who.subject}
-        if who.expires is not None and (
-            scope["method"] == "GET" or headers.get("mcp-method") == "subscriptions/listen"
-        ):
-            app = partial(_until_expiry, who.expires, app)
-        await app(scope, receive, send)
+        return await app({**scope, "user": user, SUBJECT: who.subject}, receive, send)
+
+    return authenticated
+
+
+def _limited(app: ASGIApp, limit: int) -> ASGIApp:
+    """The SDK's transports count the body too, but their refusal does not name the setting."""
+    too_large = refusal(413, f"The request is larger than the limit of {limit:,} bytes (max_body_bytes).")
+
+    async def limited(scope: Scope, receive: Receive, send: Send) -> None:
+        length = Headers(scope=scope).get("content-length", "")
+        await (too_large if length.isdigit() and int(length) > limit else app)(scope, receive, send)
+
+    return limited
 
 
 async def _until_expiry(expires: float, app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:

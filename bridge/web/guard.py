@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bridge.core.origins import is_loopback, origin_of
 
@@ -21,12 +22,17 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
 class Addressing:
     """Refuses DNS rebinding, and requests from any page but the server's own, the bridged ones included."""
 
-    def __init__(self, bound_to: str, public_url: str | None, allowed_hosts: Iterable[str]) -> None:
+    def __init__(self, app: ASGIApp, bound_to: str, public_url: str | None, allowed_hosts: Iterable[str]) -> None:
+        self._app = app
         self._off_loopback = not is_loopback(bound_to)
         self._public_origin = origin_of(public_url or "")
         self._names = {_hostname(each) for each in (*allowed_hosts, bound_to, urlsplit(public_url or "").netloc)} - {""}
 
-    def check(self, headers: Headers) -> Response | None:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        app = self._check(Headers(scope=scope)) or self._app
+        await app(scope, receive, send)
+
+    def _check(self, headers: Headers) -> Response | None:
         host, origin = headers.get("host", ""), headers.get("origin")
         name = _hostname(host)
         if not (is_loopback(name) or name in self._names or (self._off_loopback and _is_address(name))):
@@ -35,6 +41,18 @@ class Addressing:
         if origin is not None and not (origin_of(origin) and origin_of(origin) in own):
             return refusal(403, "Requests from other origins are refused.")
         return None
+
+
+def for_operators(app: ASGIApp, operators: Mapping[str, str], *, otherwise: ASGIApp) -> ASGIApp:
+    """A request with an operator's token goes to `app`, which finds the operator's name as `request.user`."""
+
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        if (operator := owner_of(bearer(Headers(scope=scope)), operators)) is None:
+            await otherwise(scope, receive, send)
+        else:
+            await app({**scope, "user": operator}, receive, send)
+
+    return checked
 
 
 def bearer(headers: Headers) -> str:
