@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 from bridge.core.values import JsonObject
@@ -16,29 +18,43 @@ class AuditLog:
         self._path = path
         try:
             private_folder(path.parent)
-            self._append(b"")
-            if path.is_file():
+            # A pipe is never opened for reading: we would be its reader, and not notice that the real one has gone.
+            self._is_file = path.is_file() or not path.exists()
+            os.close(self._open())
+            if self._is_file:
                 path.chmod(0o600)
-                self._end_torn_line()
         except (OSError, UsageError) as error:
             raise UsageError(f"cannot write the audit log {path} ({error}); fix that, or name another file") from None
 
     def write(self, row: JsonObject) -> None:
         """Raises OSError if the whole line did not reach the file."""
-        self._append(json.dumps({"version": VERSION, **row}).encode() + b"\n")
-
-    def _append(self, line: bytes) -> None:
-        # Opened for each line, so that a rotated or removed log is noticed at once. One write keeps the lines of
-        # several processes apart.
-        descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        line = json.dumps({"version": VERSION, **row}).encode() + b"\n"
+        # Opened for each line, so that a rotated or removed log is noticed at once.
+        descriptor = self._open()
         try:
-            if line and os.write(descriptor, line) < len(line):
+            if self._is_file:
+                _lock(descriptor)
+                if _ends_in_mid_line(descriptor):
+                    line = b"\n" + line
+            # One write keeps the lines of several processes apart, even where there is no lock.
+            if os.write(descriptor, line) < len(line):
                 raise OSError("the disk is full")
         finally:
             os.close(descriptor)
 
-    def _end_torn_line(self) -> None:
-        with self._path.open("rb") as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - 1))
-            if file.read() not in (b"", b"\n"):
-                self._append(b"\n")
+    def _open(self) -> int:
+        return os.open(self._path, (os.O_RDWR if self._is_file else os.O_WRONLY) | os.O_APPEND | os.O_CREAT, 0o600)
+
+
+def _lock(descriptor: int) -> None:
+    """Until it is closed, so that no other process tears a row between our look at the file's end and our write."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with suppress(OSError):  # Some network file systems have no locks.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def _ends_in_mid_line(descriptor: int) -> bool:
+    os.lseek(descriptor, max(0, os.fstat(descriptor).st_size - 1), os.SEEK_SET)
+    return os.read(descriptor, 1) not in (b"", b"\n")
