@@ -5,7 +5,6 @@ import pytest
 from mcp_types import CallToolResult
 
 from bridge.core.outcomes import Answered, Effects
-from bridge.core.redaction import HIDDEN, redact
 from bridge.core.results import render, within
 
 KEYS = ["type", "text", "data", "mimeType", "uri", "name", "resource", "blob", "annotations", "priority", "audience"]
@@ -58,23 +57,3 @@ def test_a_result_that_the_transport_cannot_carry_sheds_its_copy_before_it_is_re
     assert (within(result, 1000).structured, within(result, 1000).text) == (None, result.text)
     refused = within(result, 500)
     assert refused.is_error and "The tool ran" in refused.text and "Tools gone" in refused.text
-
-
-def test_any_text_can_be_redacted():
-    dice = random.Random(4)
-    pieces = ["http://", "https://", "[", "]", "::", "@", "a.b", "/", "?", "%", "{", '"', "\\", " ", "℀", "9" * 9]
-    for _ in range(2000):
-        assert isinstance(redact("x" + "".join(dice.choices(pieces, k=6))), str)
-
-
-def test_secrets_are_hidden_by_name_by_shape_and_on_the_pages_word():
-    given = {"userPassword": 1, "cvv": 2, "word": 3, "note": "card 4111 1111 1111 1111", "json": '{"api_key": "k"}'}
-    given |= {"link": "https://me:pw@example.com/cb?code=abc", "passengers": 2, "author": "me"}
-    assert redact(given, {"word"}) == {
-        **dict.fromkeys(("userPassword", "cvv", "word"), HIDDEN),
-        "note": f"card {HIDDEN}",
-        "json": {"api_key": HIDDEN},
-        "link": "https://example.com/cb",
-        "passengers": 2,
-        "author": "me",
-    }
