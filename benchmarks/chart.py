@@ -23,8 +23,8 @@ text { font: 12px system-ui, -apple-system, "Segoe UI", Helvetica, Arial, sans-s
 class Panel:
     title: str
     unit: str
-    bars: Mapping[str, float | None]
-    """The first is the one to stand out."""
+    bars: Mapping[str, float | str]
+    """The first is the one to stand out. Text stands where there is no figure."""
 
 
 def draw(panels: Sequence[Panel], caption: str) -> str:
@@ -44,13 +44,14 @@ def draw(panels: Sequence[Panel], caption: str) -> str:
 
 def _panel(panel: Panel) -> Iterator[str]:
     yield f'<text class="title" y="12">{escape(panel.title)}</text>'
-    longest = max(filter(None, panel.bars.values()), default=1)
+    longest = max((value for value in panel.bars.values() if not isinstance(value, str)), default=0) or 1
     for n, ((name, value), colour) in enumerate(zip(panel.bars.items(), _COLOURS, strict=True)):
         top, lead = 24 + n * _ROW, ' class="lead"' if n == 0 else ""
         yield f'<text{lead} y="{top + 11}">{escape(name)}</text>'
         end = float(_LABEL_WIDTH)
-        if value is not None:
+        if not isinstance(value, str):
             length = max(2, value / longest * _BAR_WIDTH)
             yield f'<rect x="{_LABEL_WIDTH}" y="{top}" width="{length:.1f}" height="14" rx="2" fill="{colour}"/>'
             end += length + 6
-        yield f'<text{lead} x="{end:.1f}" y="{top + 11}">{amount(value, panel.unit)}</text>'
+        label = escape(value) if isinstance(value, str) else amount(value, panel.unit)
+        yield f'<text{lead} x="{end:.1f}" y="{top + 11}">{label}</text>'

@@ -50,6 +50,15 @@ async def typical_ms(job: Callable[[], Awaitable[object]], seconds: float) -> fl
     return statistics.median(times)
 
 
+async def paced_ms(jobs: Iterable[Callable[[], Awaitable[object]]], pause: float) -> float:
+    """The median of `jobs`, each run after a pause, so that none pays for what the one before it set off."""
+    times = []
+    for job in jobs:
+        await asyncio.sleep(pause)
+        times.append(await elapsed_ms(job()))
+    return statistics.median(times)
+
+
 def flat(subject: str, samples: Sequence[float], allowance: float, unit: str = "") -> Check:
     """The first third is warm-up. Medians of the other two are compared, since a collected heap rises and falls."""
     third = len(samples) // 3

@@ -12,11 +12,28 @@ const ask = async (path) => (await fetch(path)).text();
 let plantedAt = 0;
 let swaps = 0;
 const ledger = [];
+let screen = new AbortController();
 
 const kit = {
   echo: ({ text }) => `<${text}>`,
   slow: ({ text }) => pause(20).then(() => `<${text}>`),
   large: ({ size }) => "large text".repeat(size / 10),
+
+  change_page({ text }) {
+    document.body.textContent = text;
+    return `<${text}>`;
+  },
+  change_route({ text }) {
+    history.pushState(null, "", `/page/${text}`);
+    return `<${text}>`;
+  },
+  // As a single-page app does it: another route, whose tool takes the place of the last one's.
+  change_tools({ text }) {
+    screen.abort();
+    screen = new AbortController();
+    offer(`on_${text}`, () => text, { signal: screen.signal });
+    return kit.change_route({ text });
+  },
 
   plant({ name, delay }) {
     setTimeout(() => {

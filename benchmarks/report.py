@@ -62,9 +62,7 @@ def print_table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(flush=True)
 
 
-def amount(value: float | None, unit: str = "") -> str:
-    if value is None:
-        return "never"
+def amount(value: float, unit: str = "") -> str:
     decimals = 2 if unit in ("x", "%") else 0 if abs(value) >= 100 or unit in ("", "B") else 1
     return f"{value:,.{decimals}f} {unit}".strip()
 
