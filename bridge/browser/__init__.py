@@ -4,8 +4,7 @@
 browsers that sites open in, keep their sign-ins, and show a tab to a person at a distance.
 """
 
-from bridge.browser.calls.conclusion import Superseded
-from bridge.browser.calls.invocation import Request
+from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.browsers import Browsers, open_browsers
 from bridge.browser.contexts.driver import head_start
@@ -22,6 +21,7 @@ __all__ = [
     "Contexts",
     "Gesture",
     "Picture",
+    "Pin",
     "Plan",
     "Request",
     "Screencast",

@@ -17,7 +17,7 @@ from bridge.browser.tabs.site import Site, State
 from bridge.browser.tabs.tab import Tab
 from bridge.core.catalog import Offer
 from bridge.core.origins import origin_of
-from bridge.core.outcomes import Effects, Place
+from bridge.core.outcomes import Effects, Place, Unreachable
 from bridge.core.policy import Permissions
 from bridge.waiting import Signal, remaining
 
@@ -129,7 +129,9 @@ class Sites:
         for _ in range(2):
             if not site.tabs:
                 site.wake()
-            await self.signal.until(navigable, remaining(deadline))
+            await self.signal.until(lambda: navigable() or site.unanswered, remaining(deadline))
+            # A start page gets a moment, since where it redirects to decides what is allowed.
+            await self.signal.until(navigable, min(timing.STRAGGLERS, remaining(deadline)))
             if not site.tabs:
                 break
             tab = next((tab for tab in site.tabs if tab is preferred), site.tabs[0])
@@ -150,6 +152,8 @@ class Sites:
     async def read(self, handle: TabHandle, offset: int = 0, length: int = 0) -> Place:
         """Where the tab is, with `length` characters of its text. For those it lets a navigation finish first."""
         tab = _tab(handle)
+        if url := next((site.unanswered for site in self._sites if site.tabs[:1] == [tab]), ""):
+            return Unreachable(url, "the site has not answered yet. Wait, or open another page with webmcp_navigate")
         if length:
             await tab.arrived(anyio.current_time() + timing.WORK)
         return await tab.place(offset, length)
@@ -195,7 +199,7 @@ class Sites:
 
 
 def _is_there(site: Site) -> bool:
-    return not site.awaited and site.state is not State.OVERDUE
+    return not site.awaited and (site.state is not State.OVERDUE or bool(site.unanswered))
 
 
 def _site(handle: SiteHandle) -> Site:

@@ -11,6 +11,7 @@ RESULT_CHARACTERS = 32_000_000
 # How much of a page's text one `webmcp_read_page` returns, and how much rides along in a call's result.
 PAGE_TEXT = 20_000
 LANDING_TEXT = 4_000
+REQUESTS_SHOWN = 20
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000
 TABS_PER_SITE = 16

@@ -15,6 +15,10 @@ _SIGN_IN_URL = re.compile(
     r"[?&](client_id|redirect_uri|SAMLRequest)=|[/.](log-?in|sign-?in|sso|oauth2?|auth(orize)?|accounts)\b",
     re.IGNORECASE,
 )
+_SIGN_IN_PAGE = re.compile(
+    r"[?&](redirect_uri|SAMLRequest)=|^[^?]*([/#]|/wp-)(log[-_]?[io]n|sign[-_]?in|sessions?/new)(\.\w+)?/?($|[?#;])",
+    re.IGNORECASE,
+)
 
 
 def parse_url(text: str) -> str:
@@ -93,7 +97,13 @@ def site_of(url: str) -> str:
 
 
 def looks_like_sign_in(url: str) -> bool:
+    """For another site's URL, where a hint is enough."""
     return bool(_SIGN_IN_URL.search(url))
+
+
+def is_sign_in_page(url: str) -> bool:
+    """For the site's own URL, where `/accounts/7` is an ordinary page."""
+    return bool(_SIGN_IN_PAGE.search(url[:2000]))
 
 
 def without_secrets(url: str) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Status = Literal["ok", "error", "denied", "declined", "cancelled", "unknown"]
-Silence = Literal["submitted", "taken", "navigated"]
 Loss = Literal["reloaded", "navigated", "frame_removed", "tab_closed", "crashed", "frozen", "browser_gone", "deadline"]
 
 
@@ -22,10 +21,19 @@ class Failed:
 
 
 @dataclass(frozen=True)
-class Silent:
-    """The page gave no answer of its own, but the call did what it was for: a form went out, or the tab moved."""
+class Finding:
+    """The page gave no answer of its own, and this is what the evidence says."""
 
-    how: Silence
+    status: Literal["ok", "error", "unknown"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Overruled:
+    """The page answered as if all were well, and the evidence says otherwise."""
+
+    answer: Answered
+    finding: Finding
 
 
 @dataclass(frozen=True)
@@ -48,7 +56,7 @@ class Cancelled:
     pass
 
 
-Outcome = Answered | Failed | Silent | Unknown | Refused | Cancelled
+Outcome = Answered | Failed | Finding | Overruled | Unknown | Refused | Cancelled
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,11 @@ class PageView:
     secure: bool = True
     native: bool = True
     asks_password: bool = False
+    alerts: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
+    """The alerts that are styled as errors."""
+    invalid: tuple[str, ...] = ()
+    """What the form that was called marks as wrong."""
     idle_forms: tuple[str, ...] = ()
     """Forms with a `toolname` that did not become tools."""
     early_api: bool = False
@@ -105,11 +118,47 @@ class Download:
     problem: str = ""
 
 
+@dataclass(frozen=True)
+class Exchange:
+    """A request that a call set off, and how it ended."""
+
+    method: str
+    url: str
+    central: bool = True
+    """It goes to the site itself or carries the call's values, unlike analytics, and so bears on the outcome."""
+    navigates: bool = False
+    ended: bool = False
+    status: int = 0
+    landed: str = ""
+    """Where its redirects led."""
+    failure: str = ""
+
+    @property
+    def endpoint(self) -> str:
+        return f"{self.method} {self.url.partition('#')[0].partition('?')[0]}"
+
+    @property
+    def writes(self) -> bool:
+        return self.method not in ("GET", "HEAD", "OPTIONS")
+
+    @property
+    def succeeded(self) -> bool:
+        return self.ended and not self.failure and self.status < 400
+
+    @property
+    def refused(self) -> bool:
+        """The site said no. After a redirect, that may be about the next page and not about this request."""
+        return 400 <= self.status < 500 and not self.landed
+
+
 @dataclass
 class Effects:
+    requests: list[Exchange] = field(default_factory=list)
     landing: Place | None = None
     route: str = ""
     """The tab's new URL, when it changed without a new document."""
+    frames: list[Place] = field(default_factory=list)
+    """What a form's target frame shows."""
     tabs: list[Place] = field(default_factory=list)
     dialogs: list[DialogSeen] = field(default_factory=list)
     downloads: list[Download] = field(default_factory=list)

@@ -4,6 +4,16 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from bridge.core.facts import Submission
+
+
+@dataclass(frozen=True)
+class PageName:
+    url: str
+    title: str
+    framed_by: str = ""
+    """The tab's URL, when the page is in a frame."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -15,6 +25,7 @@ class Question:
     values: str = ""
     """Exactly what will run or be sent."""
     default: str = ""
+    page: PageName | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +49,9 @@ class Person(Protocol):
     async def ask(self, question: Question) -> Answer: ...
 
     def answered_by_hand(self) -> None: ...
+
+    def sent(self, form: Submission) -> None:
+        """Puts on record what the form went out with."""
 
     def waiting(self, what: str) -> AbstractContextManager[None]:
         """Marks a time in which the call waits on a person, and so may outlive its host's patience."""

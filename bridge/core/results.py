@@ -4,18 +4,18 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
-from bridge.core import limits, values, wording
+from bridge.core import limits, notes, values, wording
 from bridge.core.outcomes import (
     Answered,
     Away,
     Cancelled,
     Effects,
     Failed,
+    Finding,
     Outcome,
-    PageView,
+    Overruled,
     Place,
     Refused,
-    Silent,
     Status,
     Unknown,
     Unreachable,
@@ -55,8 +55,8 @@ class Result:
     def text(self) -> str:
         return "\n".join(block.get("text", f"[{block['type']}]") for block in self.content)
 
-    def noting(self, *notes: str) -> "Result":
-        blocks = [_text(wording.note(note)) for note in notes if note]
+    def noting(self, *remarks: str) -> "Result":
+        blocks = [{"type": "text", "text": notes.note(remark)} for remark in remarks if remark]
         return replace(self, notes=(*self.notes, *blocks)) if blocks else self
 
     def as_mcp(self) -> JsonObject:
@@ -64,21 +64,25 @@ class Result:
         return {"content": list(self.content), "isError": self.is_error, **structured}
 
 
-def render(outcome: Outcome, effects: Effects) -> Result:
-    notes = wording.effects(effects)
+def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | None = None) -> Result:
+    """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
+    sent, seen = wording.requests(effects.requests, origin), wording.effects(effects)
+    if shown:
+        seen = [*wording.effects(replace(effects, route="")), wording.place(shown, "The page is now")]
     match outcome:
-        case Answered(text, "json"):
-            result = _from_json(text)
-        case Answered(text, kind):
-            result = Result.of_text(wording.NO_VALUE if kind == "nothing" else text)
+        case Answered():
+            result = _from_answer(outcome)
+            troubled = result.is_error or any(each.central and not each.succeeded for each in effects.requests)
+            return result.noting(sent if troubled else "", *seen)
+        case Overruled(answer, finding):
+            result = _from_answer(answer)
+            if not result.is_error:  # A tool that reports its own failure needs no contradicting.
+                result = replace(result, status=finding.status).noting(f"Despite the tool's answer: {finding.text}")
+        case Finding(status, text):
+            # What followed stands in for the answer, so it is no mere note.
+            return Result.of_text("\n\n".join(filter(None, [text, sent, *seen])), status)
         case Failed(message):
             result = Result.of_text(message, "error")
-        case Silent(how):
-            # Where the call led is its answer, so that comes first, and decides whether it worked.
-            doubtful = any(map(_is_doubtful, [effects.landing, *effects.tabs] if how != "taken" else effects.tabs))
-            doubtful = doubtful or any(download.problem for download in effects.downloads)
-            text = "\n\n".join([wording.silent(how, doubtful), *notes])
-            return Result.of_text(text, "unknown" if doubtful else "ok")
         case Unknown(loss):
             result = Result.of_text(wording.unknown(loss), "unknown")
         case Refused(message, status):
@@ -87,7 +91,7 @@ def render(outcome: Outcome, effects: Effects) -> Result:
             result = Result.of_text(wording.CANCELLED, "cancelled")
         case _:
             assert_never(outcome)
-    return result.noting(*notes)
+    return result.noting(sent, *seen)
 
 
 def within(result: Result, limit: int | None) -> Result:
@@ -104,10 +108,10 @@ def status_of(place: Place | None) -> Status:
     return "denied" if isinstance(place, Away) else "error" if isinstance(place, Unreachable) else "ok"
 
 
-def _is_doubtful(place: Place | None) -> bool:
-    if isinstance(place, PageView):
-        return place.status >= 400 or place.asks_password
-    return isinstance(place, Unreachable) or (isinstance(place, Away) and place.signs_in)
+def _from_answer(answer: Answered) -> Result:
+    if answer.kind == "json":
+        return _from_json(answer.text)
+    return Result.of_text(wording.NO_VALUE if answer.kind == "nothing" else answer.text)
 
 
 def _from_json(text: str) -> Result:
@@ -120,6 +124,8 @@ def _from_json(text: str) -> Result:
     status: Status = "error" if value.get("isError") is True or value.get("error") else "ok"
     if values.deeper_than(limits.VALUE_DEPTH, value):
         return Result.of_text(text, status)
+    if "\\" in text or notes.defused(text) != text:  # An escape can spell the mark too.
+        value = notes.defused_json(value)
     if not _holds_blocks(value):
         return Result(status, (_text(text),), value)
     blocks = [_block(each) for each in value["content"]]
@@ -185,4 +191,4 @@ def _annotations(given: Any) -> JsonObject:
 
 
 def _text(text: str) -> JsonObject:
-    return {"type": "text", "text": text}
+    return {"type": "text", "text": notes.defused(text)}

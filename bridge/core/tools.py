@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from bridge.core import limits
+from bridge.core.notes import defused
 from bridge.core.schemas import Schema, SchemaError
 from bridge.core.values import JsonObject
 
@@ -26,9 +27,9 @@ class PageTool:
     def parse(cls, definition: JsonObject, origin: str) -> "PageTool":
         return cls(
             name=str(definition["name"])[:128],
-            description=str(definition["description"]),
+            description=defused(str(definition["description"])),
             origin=origin,
-            title=str(definition["title"])[:500],
+            title=defused(str(definition["title"])[:500]),
             declared_schema=definition["schema"],
             kind=definition["kind"],
             hints=frozenset(hint for hint in definition["hints"] if hint in _HINTS),

@@ -8,7 +8,7 @@ import structlog
 
 from bridge.browser import Plan
 from bridge.core import arguments, results, values, wording
-from bridge.core.catalog import Catalog, Tools
+from bridge.core.catalog import Catalog
 from bridge.core.names import Namer
 from bridge.core.outcomes import Cancelled, Effects, Refused
 from bridge.core.policy import Policy
@@ -17,6 +17,7 @@ from bridge.core.tools import Change
 from bridge.core.values import JsonObject
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call, Caller
+from bridge.service.callers import Callers
 from bridge.service.commons import AtCapacity, Commons
 from bridge.service.events import CallChanged, Restarted, ToolsChanged
 from bridge.service.mirror import Mirror
@@ -27,7 +28,6 @@ from bridge.waiting import Signal
 log = structlog.get_logger()
 
 _FIRST_LIST = 15.0
-_CALLERS_KNOWN = 256
 
 
 class Bridge:
@@ -44,7 +44,7 @@ class Bridge:
         self.awake = False
         self.browsing = Browsing(self.mirror, commons.settings, self._record_begin)
         self._page_calls = PageCalls(self.browsing, commons.approvals)
-        self._told: dict[Hashable, Tools] = {}
+        self._callers = Callers()
         self._users, self._last_use = 0, 0.0
         self._signal = Signal()
         self._allowance = (float(commons.settings.max_calls_per_minute or 0), anyio.current_time())
@@ -91,7 +91,7 @@ class Bridge:
         with self.in_use():
             await self._started()
             await self.mirror.sites.settled(_FIRST_LIST)
-        self._tell(caller)
+        self._callers.tell(caller.key, self.mirror.catalog.tools, [tab.position for tab in self.mirror.sites.tabs])
         return self.mirror.catalog
 
     def begin(self, name: str, given: JsonObject, caller: Caller) -> Call:
@@ -107,6 +107,9 @@ class Bridge:
         if name == wait.TOOL.name and not fault and (pending := wait.pending(self.calls.values(), given, caller)):
             return pending
         call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
+        call.made_for = self._callers.positions(caller.key)
+        if name in FIXED and name != call_tool.TOOL.name:
+            call.secrets, call.urls = (), FIXED[name].urls
         refusal = fault or self._over_a_cap()
         self.calls[call.id] = call
         self._commons.tasks.start_soon(self._run, call, refusal)
@@ -114,7 +117,7 @@ class Bridge:
 
     def abandon(self, key: Hashable) -> None:
         """The caller has gone, so nobody will collect its calls."""
-        self._told.pop(key, None)
+        self._callers.forget(key)
         for call in self.calls.values():
             if call.caller.key == key:
                 call.cancel()
@@ -140,10 +143,10 @@ class Bridge:
         fixed = FIXED.get(call.name)
         with self.in_use():
             await self._started()
-            before = self._told.get(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
+            before = self._callers.tools(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
             result = await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
         change = self.mirror.catalog.since(before) if before is not None else Change()
-        self._tell(call.caller)
+        self._callers.tell(call.caller.key, self.mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
         return result.noting(wording.change(change)) if change else result
@@ -164,13 +167,6 @@ class Bridge:
             if left < 1:
                 return wording.over_cap("calls a minute", rate, "max_calls_per_minute")
         return ""
-
-    def _tell(self, caller: Caller) -> None:
-        """Notes which tools the caller knows of, so that its next result can say what has changed since."""
-        self._told.pop(caller.key, None)
-        self._told[caller.key] = self.mirror.catalog.tools
-        if len(self._told) > _CALLERS_KNOWN:
-            del self._told[next(iter(self._told))]
 
     def _announce(self, change: Change) -> None:
         if change.changed:

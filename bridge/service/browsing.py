@@ -61,7 +61,7 @@ class Browsing:
             tab = site.tabs[0]
             place = await self.sites.read(tab)
             if not tab.has_tools:
-                notes.append(wording.why_no_tools(place) if tab.ready else wording.STILL_LOADING)
+                notes.append(wording.why_no_tools(place) if tab.ready or site.unanswered else wording.STILL_LOADING)
             if isinstance(place, PageView) and place.secure and not place.native:
                 notes.append(wording.NO_NATIVE)
             notes.append(self.sign_in_hint(tab, place))
@@ -74,10 +74,11 @@ class Browsing:
 
     def sign_in_hint(self, tab: TabHandle, place: Place | None, result: Result | None = None) -> str:
         """How the person can sign in, if the page or the result looks like a session that has ended."""
+        read = (*result.own_content[:1], *result.notes[: result.is_error]) if result else ()
         signs = (
             isinstance(place, Away) and place.origin,
             isinstance(place, PageView) and (place.asks_password or place.status == 401),
-            result and result.content and wording.sounds_signed_out(result.content[0].get("text", ""), result.is_error),
+            result and any(wording.sounds_signed_out(block.get("text", ""), result.is_error) for block in read),
         )
         if not any(signs):
             return ""

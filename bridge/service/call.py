@@ -9,8 +9,10 @@ from datetime import UTC, datetime
 
 import anyio
 
+from bridge.core.facts import Submission
+from bridge.core.positions import Position
 from bridge.core.questions import Answer, Question
-from bridge.core.redaction import redact
+from bridge.core.redaction import redact, redact_url
 from bridge.core.results import Result
 from bridge.core.values import JsonObject, shorten
 from bridge.waiting import Signal, remaining
@@ -40,7 +42,15 @@ class Call:
         self.began = time.time()
         self.duration = 0.0
         self.origin = self.page_name = self.approved_by = ""
-        self.secrets: Collection[str] = ()
+        self.secrets: Collection[str] | None = None
+        """The fields that the tool marks as secret. None until the tool has been found."""
+        self.urls: Collection[str] = ()
+        """The fields that hold a URL, whatever it looks like."""
+        self.sent: Submission | None = None
+        self.made_for: dict[Hashable, Position] = {}
+        """Where its caller had each tab to be when it made the call."""
+        self.seen: list[Position] = []
+        """Where its result tells the caller that tabs are."""
         self.result: Result | None = None
         self.waiting_for = ""
         self.involved_person = False
@@ -53,12 +63,22 @@ class Call:
 
     @property
     def redacted_arguments(self) -> JsonObject:
-        """Read it only once the tool is known, since the tool's schema says which fields are secret."""
-        return dict(redact(self.arguments, self.secrets))
+        """A tool that was not found cannot say which of its fields are secret, so all are taken to be."""
+        edited = {name: self.sent.values.get(name) for name in self.sent.edited} if self.sent else {}
+        given = {
+            name: redact_url(each) if name in self.urls and isinstance(each, str) else each
+            for name, each in self.arguments.items()
+        }
+        return dict(redact(given | edited, given if self.secrets is None else self._secrets))
+
+    @property
+    def _secrets(self) -> set[str]:
+        marked = [name for name, value in self.sent.values.items() if value is None] if self.sent else []
+        return {*(self.secrets or ()), *marked}
 
     def record(self) -> JsonObject:
         """The call as the audit log has it. Until it has ended there is no outcome."""
-        row = {
+        row: JsonObject = {
             "event": "end" if self.result else "begin",
             "time": datetime.fromtimestamp(self.began + self.duration, UTC).isoformat(timespec="milliseconds"),
             "id": self.id,
@@ -70,6 +90,8 @@ class Call:
             "arguments": self.redacted_arguments,
             "approved_by": self.approved_by or None,
         }
+        if self.sent and not self.sent.blocked:
+            row["sent"] = redact(self.sent.values, self._secrets)
         ending = {"outcome": self.result.status, "duration_ms": round(self.duration * 1000, 1)} if self.result else {}
         return row | ending
 

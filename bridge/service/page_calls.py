@@ -1,18 +1,22 @@
 """A call to a page's tool: resolve the name, check the arguments, apply policy, get approval, run it."""
 
-import math
 from dataclasses import replace
+from typing import Literal
 
 import anyio
 
-from bridge.browser import Request, Superseded, Target
+from bridge.browser import Pin, Request, Superseded, Target
 from bridge.core import arguments, limits, results, wording
 from bridge.core.catalog import Entry, Sighting
-from bridge.core.outcomes import Effects, Outcome, Refused
+from bridge.core.facts import Facts
+from bridge.core.outcomes import Refused
 from bridge.core.policy import Verdict
 from bridge.core.questions import Question
 from bridge.core.results import Result
 from bridge.core.schemas import Schema
+from bridge.core.tools import PageTool
+from bridge.core.values import JsonObject
+from bridge.core.verdict import judge
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call
 from bridge.service.people import Approvals, People
@@ -30,25 +34,36 @@ class PageCalls:
 
     async def run(self, call: Call) -> Result:
         began = anyio.current_time()
+        # A caller that has yet to see a tab means the page that is there now, not one that a call ahead of it leads to.
+        known, was_used = call.made_for, self.browsing.focus is not None
+        call.made_for = {tab.position.seat: tab.position for tab in self.sites.tabs if tab.ready} | known
         # A tool that changes between our look and the page's is looked at again. Nothing has run by then.
         for _ in range(3):
             found = await self._resolve(call.name, began + _RESOLVING)
             if found is None:
                 break
             entry, target = found
+            tab, tool, position = target.tab, entry.offer.tool, target.tab.position
             try:
-                outcome, effects = await self._attempt(call, entry, target, began)
+                facts = await self._attempt(call, entry, target, began)
             except Superseded:
-                await target.withdrawn(0.3)
                 if call.approved_by and call.approved_by != "waiver":
                     break
                 continue
-            result = results.render(outcome, effects)
+            outcome = judge(facts)
+            result = results.render(outcome, facts.effects, tool.origin, facts.shown)
+            # Only what the result names is news to the caller. A move in the meantime is for its next call to hear of.
+            told = facts.effects.landing or facts.effects.route
+            refused_here = isinstance(outcome, Refused) and position.url not in result.text
+            call.seen = [tab.position] if told else [] if refused_here else [position]
+            expected = known[position.seat].url if position.seat in known else tab.plan.url if was_used else ""
+            if expected not in ("", position.url) and not isinstance(outcome, Refused):
+                result = result.noting(wording.ran_elsewhere(position.url))
             if isinstance(outcome, Refused):
                 return result
-            self.browsing.focus = target.tab
-            hint = self.browsing.sign_in_hint(target.tab, effects.landing, result)
-            return result.noting(wording.UNTRUSTED if entry.offer.tool.untrusted else "", hint)
+            self.browsing.focus = tab
+            hint = self.browsing.sign_in_hint(tab, facts.effects.landing or facts.shown, result)
+            return result.noting(wording.UNTRUSTED if tool.untrusted else "", hint)
         return await self._absent(call.name)
 
     async def _resolve(self, name: str, deadline: float) -> tuple[Entry, Target] | None:
@@ -76,42 +91,36 @@ class PageCalls:
             return found
         return find()
 
-    async def _attempt(self, call: Call, entry: Entry, target: Target, began: float) -> tuple[Outcome, Effects]:
+    async def _attempt(self, call: Call, entry: Entry, target: Target, began: float) -> Facts:
         tab, tool, timeout = target.tab, entry.offer.tool, self.settings.call_timeout
         assert isinstance(tool.schema, Schema)
         call.origin, call.page_name, call.secrets = tool.origin, tool.name, tool.schema.secrets
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
         if verdict.refuses or not tab.allowed:
-            return Refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied"), Effects()
+            return _refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied")
+        then = call.made_for.setdefault(tab.position.seat, tab.position)
+        if tab.position.was_driven_from(then) and not target.only_reads:
+            return _refused(wording.driven_away(entry.name, then.url, tab.url))
         try:
             prepared = arguments.prepare(tool.schema, call.arguments)
             encoded = arguments.encode(prepared)
         except arguments.ArgumentError as error:
-            return Refused(wording.bad_arguments(entry.name, str(error))), Effects()
+            return _refused(wording.bad_arguments(entry.name, str(error)))
 
-        people = People(call, target, self.settings, self.approvals, verdict is Verdict.WAIVE)
-        request = Request(call.id, tool, encoded, timeout, self.settings.person_timeout)
+        waived = verdict is Verdict.WAIVE
+        people = People(call, target, self.settings, self.approvals, waived)
+        request = Request(call.id, encoded, timeout, self.settings.person_timeout, None, waived, target.only_reads)
         deadline = min(anyio.current_time() + timeout, began + max(timeout, _HOST_PATIENCE))
-        if verdict is Verdict.WAIVE:
-            request = replace(request, approved=True)
+        if waived:
             call.approved_by = "waiver" if tool.consequential or tool.kind == "manual_form" else ""
         elif verdict is Verdict.ASK:
             if len(encoded) > limits.QUESTION_CHARACTERS:
-                return Refused(wording.TOO_LONG_TO_ASK), Effects()
-            if (pinned := await target.pin()) is None:
-                return Refused(wording.NOT_RESPONDING), Effects()
-            held = [(name, value) for name, value in pinned.values if value and name not in prepared]
-            shown = wording.approval_values(prepared, held)
-            question = Question("approval", tool.origin, tool.name, tool.description, shown)
-            answer = await first(lambda: people.ask(question), lambda: target.withdrawn(math.inf))
-            if answer is None:
-                return Refused(wording.REPLACED), Effects()
-            if not answer.yes:
-                return Refused(wording.declined(question, answer), "declined"), Effects()
-            request = replace(request, registration=pinned.registration, approved=True)
-            deadline = anyio.current_time() + timeout
+                return _refused(wording.TOO_LONG_TO_ASK)
+            if isinstance(approved := await _approve(tool, prepared, target, people), Refused):
+                return Facts(refusal=approved)
+            request, deadline = replace(request, approved=approved), anyio.current_time() + timeout
         if refusal := self.browsing.record(call):
-            return refusal, Effects()
+            return Facts(refusal=refusal)
         self.mirror.cause[tab] = entry.name
         try:
             return await target.invoke(request, people, deadline)
@@ -130,3 +139,20 @@ class PageCalls:
         else:
             text = wording.gone(name, now)
         return Result.of_text(text, "error").noting(*await self.browsing.troubles())
+
+
+async def _approve(tool: PageTool, given: JsonObject, target: Target, people: People) -> Pin | Refused:
+    if (pin := await target.pin(given)) is None:
+        return Refused(wording.NOT_RESPONDING)
+    if pin.stale:
+        return Refused(wording.stale(pin.stale))
+    shown = wording.approval_values(given, [(name, value) for name, value in pin.values if value])
+    question = Question("approval", tool.origin, tool.name, tool.description, shown, page=pin.page)
+    answer = await first(lambda: people.ask(question), lambda: target.voided(pin))
+    if answer is None:
+        return Refused(wording.REPLACED)
+    return pin if answer.yes else Refused(wording.declined(question, answer), "declined")
+
+
+def _refused(message: str, status: Literal["error", "denied"] = "error") -> Facts:
+    return Facts(refusal=Refused(message, status))

@@ -11,6 +11,7 @@ import anyio
 from bridge.browser import Target
 from bridge.config import Settings
 from bridge.core import wording
+from bridge.core.facts import Submission
 from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
 from bridge.service.call import Call
 from bridge.waiting import Signal, first
@@ -71,6 +72,9 @@ class People:
 
     def answered_by_hand(self) -> None:
         self.call.approved_by = "tab"
+
+    def sent(self, form: Submission) -> None:
+        self.call.sent = form
 
     async def ask(self, question: Question) -> Answer:
         if self.waived and question.kind == "confirm" and question.tool:

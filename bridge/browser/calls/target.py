@@ -1,26 +1,19 @@
 """A tool where it is at this moment, and what can be done with it."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from bridge.browser import timing
-from bridge.browser.calls.invocation import Invocation, Request
+from bridge.browser.calls.invocation import invoke
+from bridge.browser.calls.line import Line
+from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.contexts import approval_window
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
-from bridge.core.outcomes import Answered, Effects, Outcome
-from bridge.core.questions import Answer, Person, Question
+from bridge.core.facts import Facts
+from bridge.core.questions import Answer, PageName, Person, Question
 from bridge.core.tools import PageTool
-
-
-@dataclass(frozen=True)
-class Pin:
-    """What a person is asked about."""
-
-    registration: int
-    values: list[tuple[str, str]]
-    """What a form holds already."""
 
 
 class Target:
@@ -33,6 +26,11 @@ class Target:
         return self._tab
 
     @property
+    def only_reads(self) -> bool:
+        """It is a read-only tool, or a form that is sent by GET."""
+        return self._tool.read_only or self._tool.name in self._document.get_forms
+
+    @property
     def leaving(self) -> bool:
         """A call sent now would be cut off in the middle."""
         return self._tab.frames.main.departure is not None
@@ -40,21 +38,35 @@ class Target:
     async def arrived(self, deadline: float) -> None:
         await self._tab.arrived(deadline)
 
-    async def withdrawn(self, seconds: float) -> None:
-        await self._tab.signal.until(lambda: self._document.tools.get(self._tool.name) != self._tool, seconds)
+    async def pin(self, given: Collection[str]) -> Pin | None:
+        """What a person is about to be asked about. `given` names the call's arguments. None if the page is stuck."""
+        tab, document = self._tab, self._document
+        routes, calls = tab.routes_of(document), tab.calls
+        if (pinned := await document.try_ask(timing.WORK, "pin", self._tool.name, list(given))) is None:
+            return None
+        page = PageName(pinned["url"], pinned["title"], tab.url if tab.frames.holding(document).parent else "")
+        values, stale = tuple(map(tuple, pinned.get("values", ()))), tuple(pinned.get("stale", ()))
+        return Pin(page, pinned["registration"], routes, calls, pinned.get("print", ""), values, stale)
 
-    async def pin(self) -> Pin | None:
-        """None if the page does not respond."""
-        pinned = await self._document.try_ask(timing.WORK, "pin", self._tool.name)
-        return None if pinned is None else Pin(**pinned)
+    async def voided(self, pin: Pin) -> None:
+        """Returns when a yes would no longer hold: the tool has gone or changed, or the route has."""
+        tab, document = self._tab, self._document
+        await tab.signal.until(
+            lambda: document.tools.get(self._tool.name) != self._tool or tab.routes_of(document) != pin.routes
+        )
 
     async def ask_in_window(self, question: Question) -> Answer:
         return await approval_window.ask(self._tab.around.context, question)
 
-    async def invoke(self, request: Request, person: Person, deadline: float) -> tuple[Outcome, Effects]:
-        """Raises Superseded."""
-        invocation = Invocation(self._tab, self._document, self._definition, request, person, deadline)
-        outcome, effects = await invocation.run()
-        if isinstance(outcome, Answered):
+    async def invoke(self, request: Request, person: Person, deadline: float) -> Facts:
+        """Raises Superseded, once the bridge has caught up with whatever the page has changed."""
+        tab, document = self._tab, self._document
+        try:
+            facts = await invoke(Line(tab, document, self._tool, request, person, deadline), self._definition)
+        except Superseded:
+            if not document.lost:
+                await tab.caught_up(document, await document.try_ask(timing.GLANCE, "settledVersion") or 0)
+            raise
+        if facts.answer:
             self._site.note_answer()
-        return outcome, effects
+        return facts

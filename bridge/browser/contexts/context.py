@@ -36,7 +36,7 @@ class Context:
         self.playwright.on("close", lambda _: self.closed.set())
         # With no listener at all, Playwright would dismiss every dialog, in tabs that are not ours too.
         self.playwright.on("dialog", self._on_dialog)
-        await self.playwright.add_init_script(inject.SHIM)
+        await self.playwright.add_init_script(inject.IN_THE_PAGE)
         return self
 
     async def prepare_session(self, session: CDPSession) -> None:

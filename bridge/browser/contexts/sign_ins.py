@@ -74,7 +74,7 @@ async def _way_back(page: Page, incoming: Incoming) -> str:
         for entry in reversed(history["entries"][: history["currentIndex"] + 1]):
             if entry["transitionType"] == "typed" and origin_of(entry["userTypedURL"]):
                 return str(entry["userTypedURL"])
-    return page.url
+    return origin_of(page.url)  # A call or a page opened it, and loading that again could repeat an action.
 
 
 @asynccontextmanager

@@ -1,25 +1,15 @@
-"""The two scripts that run in a page, put together from the files beside this one."""
+"""The scripts that run in a page, put together from the files beside this one."""
 
 import json
 from pathlib import Path
 
+from bridge.browser import timing
 from bridge.core import limits
 
+BINDING = "tellBridge"
+"""The function through which the observer sends a call's facts."""
 
-def _read(*names: str) -> str:
-    folder = Path(__file__).parent
-    return "\n".join((folder / f"{name}.js").read_text(encoding="utf-8") for name in ("channel", *names))
-
-
-# For the page's own world. An insecure origin has no WebMCP, and gets none from us. Two copies of the bridge
-# that share a browser both install it.
-SHIM = f"""(() => {{
-const installed = Symbol.for("tabbridge");
-if (!isSecureContext || installed in window) return;
-Object.defineProperty(window, installed, {{}});
-{_read("shim/stand-in", "shim/registry", "shim/submitting", "shim/early-api", "shim/polyfills")}
-}})()"""
-
+_TIMING = f"const TIMING = {json.dumps({name: seconds * 1000 for name, seconds in timing.IN_THE_PAGE.items()})};"
 _LIMITS = {
     "tools": limits.TOOLS,
     "schema": limits.SCHEMA_CHARACTERS,
@@ -27,9 +17,31 @@ _LIMITS = {
     "result": limits.RESULT_CHARACTERS,
 }
 
+
+def _read(folder: str, names: str) -> str:
+    files = ["channel", "describe", *(f"{folder}/{name}" for name in names.split())]
+    return "\n".join((Path(__file__).parent / f"{file}.js").read_text(encoding="utf-8") for file in files)
+
+
+def _once(mark: str, script: str) -> str:
+    """An insecure origin has no WebMCP, and gets none from us. Copies of the bridge that share a browser each try."""
+    return f"""(() => {{
+const installed = Symbol.for("{mark}");
+if (!isSecureContext || installed in window) return;
+Object.defineProperty(window, installed, {{}});
+{script}
+}})();"""
+
+
+# For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
+IN_THE_PAGE = _once("tabbridge.witness", _TIMING + _read("witness", "causes scheduling requests holding runs")) + _once(
+    "tabbridge", _read("shim", "stand-in registry submitting early-api polyfills")
+)
+
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
 const LIMITS = {json.dumps(_LIMITS)};
-{_read(*(f"observer/{name}" for name in ("tools", "forms", "form-calls", "calls", "reading", "start")))}
+{_TIMING}
+{_read("observer", "tools forms form-values alerts form-calls calls reading start")}
 return exported;
 }})()"""

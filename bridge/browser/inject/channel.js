@@ -8,24 +8,26 @@ const Message = window.CustomEvent;
 
 /** The argument that tells our wrapper around `execute` which of the bridge's calls it is running. */
 const CALL_KEY = "__tabbridge_call";
+const VETO = Symbol();
 
 /**
  * @param {string} type
  * @param {object} [head] small and structured
  * @param {string} [body] possibly large, so it is not encoded again
+ * @returns {boolean} false if a listener returned `VETO`
  */
 function emit(type, head = {}, body = "") {
-  send(new Message(`tabbridge:${type}`, { detail: `${JSON.stringify(head)}\n${body}` }));
+  return send(new Message(`tabbridge:${type}`, { detail: `${JSON.stringify(head)}\n${body}`, cancelable: true }));
 }
 
 /**
  * @param {string} type
- * @param {(head: any, body: string) => void} listener
+ * @param {(head: any, body: string) => unknown} listener
  */
 function on(type, listener) {
   channel.addEventListener(`tabbridge:${type}`, (event) => {
     const { detail } = /** @type {CustomEvent<string>} */ (event);
     const cut = detail.indexOf("\n");
-    listener(JSON.parse(detail.slice(0, cut)), detail.slice(cut + 1));
+    if (listener(JSON.parse(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
   });
 }

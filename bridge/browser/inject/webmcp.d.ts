@@ -32,14 +32,16 @@ interface SubmitEvent {
   respondWith(answer: unknown): void;
 }
 
-interface Window {
-  navigation?: {
-    addEventListener(
-      type: "navigate",
-      listener: (event: { downloadRequest: string | null; destination: { sameDocument: boolean } }) => void,
-    ): void;
-  };
+interface NavigateEvent extends Event {
+  downloadRequest: string | null;
+  destination: { url: string; sameDocument: boolean };
 }
+
+interface Window {
+  navigation?: { addEventListener(type: "navigate", listener: (event: NavigateEvent) => void): void };
+}
+
+declare const scheduler: { postTask(callback: () => void, options?: { priority: "user-blocking" }): Promise<void> };
 
 interface Registration {
   serial: number;
@@ -63,24 +65,153 @@ interface Reply {
   text: string;
 }
 
+/** What the bridge asks for. */
+interface Order {
+  id: string;
+  name: string;
+  /** The id of the definition that policy was checked against. */
+  definition: number;
+  /** JSON text. */
+  input: string;
+  /** The one that has to be still in place, or 0. */
+  registration: number;
+  /** A form's fingerprint when a person said yes, or "". */
+  print: string;
+  /** The URL that the call was made for, or "". */
+  url: string;
+  waived: boolean;
+  /** Whether a person could answer a modal in the page. */
+  attended: boolean;
+}
+
+/** A call as the observer has it. */
 interface Call {
   id: string;
   /** Aborts the page's work. */
   stop: AbortController;
-  /** For a form: aborts once the call has ended, however it ended. */
-  over?: AbortController;
-  end(reply: Reply): void;
-  hurry(): void;
+  changes: EventTarget;
   /** The shim's number for the run, once it has begun. */
   began?: number;
+  answer?: Reply;
+  unsent?: Reply & { at: number };
+  refusal?: Reply;
+  /** How the page was at the start, until that has been sent. */
+  before?: object;
+  /** The witness's last word. */
+  state: { quiet: boolean; waits?: boolean; changed?: boolean; postponed?: boolean; spans?: number[][] };
+  /** The numbers of its central requests. */
+  reads: Set<number>;
+  writes: Set<number>;
+  refusedWrites: number;
+  /** It has navigated, thrown or been stopped, so no other sign is to be waited for. */
+  concluded?: boolean;
+  leaving?: boolean;
+  lingering?: number;
   waiting?: boolean;
   modals: Element[];
+  /** Set once it has changed the tools, to those that it withdrew. */
+  retooled?: Set<string>;
+  /** The document's counts at the start. */
+  mutations: number;
+  downloads: number;
+
   form?: HTMLFormElement;
-  filled: Promise<boolean>;
-  markFilled(pending: boolean): void;
-  submitted: Promise<boolean>;
-  markSubmitted(submitted: boolean): void;
+  /** Aborts once the form is free for the next call. */
+  over?: AbortController;
+  recordEdits(): void;
+  url?: string;
+  /** Whether a yes that was given before the filling still covers the form. */
+  covered(): boolean;
+  approved: boolean;
+  /** It was to submit itself, and waits for a second yes instead. */
+  diverted?: boolean;
   shown?: string;
+  filled?: Map<string, string[]>;
+  /** A person has clicked or typed in the page. */
+  touched?: boolean;
+  pressed?: boolean;
+  blocked?: boolean;
+  /** The page's text when the form was set going. */
+  text?: string;
+}
+
+interface Guard {
+  form: HTMLFormElement;
+  held: Map<string, string[]>;
+  destination: string;
+  /** Nothing but `held` may go out. */
+  binding: boolean;
+}
+
+/** What set a task off. */
+interface Cause {
+  /** `act`: the tool or the submit. `guess`: unknown, during a call. `fill`: filling the form. `hand`: a person's
+   * click while the form waits for a yes. `mute`: a change to its fields that must send nothing. */
+  role: "page" | "act" | "guess" | "fill" | "hand" | "mute";
+  run?: Run;
+  /** The hand was on the form itself. */
+  near?: boolean;
+}
+
+interface Work {
+  /** An `aside` is a request that is not central. A `step` is anything that is expected to be quick. */
+  kind: "write" | "read" | "aside" | "timer" | "interval" | "step";
+  began: number;
+  due?: number;
+}
+
+interface Outgoing {
+  method: string;
+  url: URL;
+  body: unknown;
+  writes: boolean;
+  endpoint: string;
+}
+
+/** A call as the witness has it. */
+interface Run extends Record<"act" | "guess" | "fill", Cause> {
+  id: string;
+  form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean };
+  /** Its arguments, by which a request can be known to carry them. */
+  values: string[];
+  url: string;
+  open: boolean;
+  /** The bridge is waiting for its reply. */
+  awaited: boolean;
+  /** When its causes become the page's own. */
+  expires: number;
+  filling: boolean;
+  acted?: boolean;
+  /** It has answered, or a write of its has been answered. */
+  decided?: boolean;
+  /** The time of its last step forward, and how many it has taken. */
+  since: number;
+  steps: number;
+  pending: Set<Work>;
+  /** Its tasks that are not over yet. */
+  tasks: number;
+  quiet: boolean;
+  timer?: number;
+  /** When its tasks ran, by the wall clock. */
+  spans: number[][];
+  /** The endpoints that it has sent to, and heard from. */
+  sent: Set<string>;
+  heard: Set<string>;
+  deferred: { request: Outgoing; send(): void; refuse(): void }[];
+  mayRead?: boolean;
+  changed?: boolean;
+  maybeChanged?: boolean;
+  /** It has turned to something whose reply comes in a task of unknown origin. */
+  reaches?: boolean;
+  loading?: () => void;
+  starting?: () => void;
 }
 
 declare const LIMITS: { tools: number; schema: number; description: number; result: number };
+declare const TIMING: Record<
+  | "burst" | "grace" | "churn" | "lookAgain" | "formRegisters" | "images" | "route" | "followUp" | "sendsLater"
+  | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger",
+  number
+>;
+/** A CDP binding that only the observer's world has. */
+declare function tellBridge(json: string): void;

@@ -4,6 +4,7 @@ from bridge.browser import timing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frame
 from bridge.browser.tabs.tab import Tab, Watch
+from bridge.browser.tabs.traffic import Load
 from bridge.core.outcomes import Download, Place, Unreachable
 from bridge.waiting import remaining
 
@@ -32,9 +33,9 @@ async def follow(tab: Tab, watch: Watch, frame: Frame, source: Document | None, 
         if main.departure and not arrived:
             effects.landing = _still_loading(tab, main.departure.url)
         elif not tab.ended and (main.document is not watch.document or main.document is None):
-            effects.landing = await tab.place()
+            effects.landing = await tab.place(form=watch.form)
     elif frame.document and frame.document is not source:
-        effects.landing = await _frame_place(tab, frame.document, deadline)
+        effects.landing = await _frame_place(tab, frame.document, watch, deadline)
     if tab.url != watch.url and tab.allowed:
         effects.route = tab.url
     if main.fizzled != watch.fizzled:  # A download is announced just after its navigation has stopped.
@@ -56,6 +57,20 @@ async def follow(tab: Tab, watch: Watch, frame: Frame, source: Document | None, 
         effects.downloads.append(Download("a file", problem=f"it is still going, to {tab.plan.download_folder}"))
 
 
+async def follow_target(tab: Tab, watch: Watch, load: Load, deadline: float) -> None:
+    """For a form that is sent into another frame."""
+
+    def arrived() -> Document | None:
+        document = tab.frames.document_in(load.frame_id)
+        return document if document and document.loader_id == load.id else None
+
+    await tab.signal.until(lambda: load.ended or tab.ended, remaining(deadline))
+    if load.status and load.status != 204:
+        await tab.signal.until(lambda: arrived() or watch.downloads_begun or tab.ended, timing.CATCH_UP)
+    if (document := arrived()) and (place := await _frame_place(tab, document, watch, deadline)):
+        watch.effects.frames.append(place)
+
+
 async def expect_download(tab: Tab, watch: Watch, deadline: float) -> None:
     await tab.signal.until(lambda: watch.downloads_begun or tab.ended, min(timing.FIRST_SIGN, remaining(deadline)))
 
@@ -64,9 +79,11 @@ def _still_loading(tab: Tab, url: str) -> Place:
     return Unreachable(url if tab.around.permissions.allows(url) else "A page on another origin", "it is still loading")
 
 
-async def _frame_place(tab: Tab, document: Document, deadline: float) -> Place | None:
+async def _frame_place(tab: Tab, document: Document, watch: Watch, deadline: float) -> Place | None:
     await tab.signal.until(lambda: document.version or document.lost, remaining(deadline))
     version, _ = await document.try_ask(remaining(deadline), "whenLoaded") or (0, False)
     await tab.caught_up(document, version)
     # A frame that has gone to another site has lost its permission, and its text is not ours to show.
-    return await tab.place(document=document) if document.tools or tab.around.permissions.allows(document.url) else None
+    if document.tools or tab.around.permissions.allows(document.url):
+        return await tab.place(document=document, form=watch.form)
+    return None

@@ -7,7 +7,7 @@ from typing import Any
 import anyio
 from playwright.async_api import CDPSession, Error
 
-from bridge.browser import inject
+from bridge.browser import inject, timing
 from bridge.core import values
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Loss, PageView
@@ -22,6 +22,10 @@ class Document:
         self.tools: dict[str, PageTool] = {}
         self.definitions: dict[str, int] = {}
         """The observer's id for each tool's current definition."""
+        self.get_forms: set[str] = set()
+        self.href = url
+        """Its URL as the page has it, through every change of route."""
+        self.routes = 0
         self.version = 0
         """How many settled changes have arrived. 0 until the first report."""
         self.lost: Loss | None = None
@@ -36,6 +40,7 @@ class Document:
                 "Page.createIsolatedWorld", {"frameId": self.frame_id, "worldName": "tabbridge"}
             )
             script = {"expression": inject.OBSERVER, "contextId": world["executionContextId"]}
+            await self.session.send("Runtime.addBinding", {"name": inject.BINDING, "executionContextName": "tabbridge"})
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
             while True:
@@ -64,8 +69,8 @@ class Document:
             return await self.ask(method, *arguments)
         return None
 
-    async def read(self, offset: int, length: int, seconds: float) -> PageView | None:
-        if (page := await self.try_ask(seconds, "readPage", offset, length)) is None:
+    async def read(self, offset: int, length: int, form: str) -> PageView | None:
+        if (page := await self.try_ask(timing.WORK, "readPage", offset, length, form)) is None:
             return None
         fields: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
         return PageView(**fields)
@@ -76,9 +81,11 @@ class Document:
         for name in report["gone"]:
             self.tools.pop(name, None)
             self.definitions.pop(name, None)
+            self.get_forms.discard(name)
         for number, definition in report["tools"]:
             tool = PageTool.parse(definition, origin or "null")
             self.tools[tool.name], self.definitions[tool.name] = tool, number
+            (self.get_forms.add if definition["reads"] else self.get_forms.discard)(tool.name)
         self.version = report["version"]
 
 

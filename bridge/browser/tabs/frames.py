@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from bridge.browser import inject, timing
 from bridge.browser.events import listen
 from bridge.browser.failures import summary
 from bridge.browser.tabs.document import Document
+from bridge.core import values
 from bridge.core.outcomes import Loss
 
 log = structlog.get_logger()
@@ -27,7 +28,6 @@ class Departure:
     reason: str
     """CDP's reason when the page asked for it, "reload", or "" when the browser did."""
     started: bool = False
-    at: float = field(default_factory=anyio.current_time)
 
 
 @dataclass(eq=False)
@@ -37,8 +37,6 @@ class Frame:
     unreachable: bool = False
     document: Document | None = None
     departure: Departure | None = None
-    arrival: Departure | None = None
-    """What brought the current document."""
     fizzled: int = 0
     """How many navigations have ended with no new document."""
 
@@ -62,6 +60,16 @@ class Frames:
         self._admit, self._changed, self._committed = admit, changed, committed
         self._remote: set[PlaywrightFrame] = set()
         self._inject = False
+        self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
+        """Who hears the facts of each call, by its id. The last may come after its document has been replaced."""
+
+    def sessions(self) -> list[CDPSession]:
+        return list({frame.document.session: None for frame in self._by_id.values() if frame.document})
+
+    def reason_for(self, frame_id: str) -> str:
+        """Why the frame is on its way to another document."""
+        frame = self._by_id.get(frame_id)
+        return frame.departure.reason if frame and frame.departure else ""
 
     def documents(self) -> list[Document]:
         """The top-level one first."""
@@ -92,6 +100,7 @@ class Frames:
         listen(self._tasks, session, "Page.frameStartedNavigating", self._on_started)
         listen(self._tasks, session, "Page.frameStoppedLoading", self._on_stopped)
         listen(self._tasks, session, "Page.navigatedWithinDocument", self._on_route)
+        listen(self._tasks, session, "Runtime.bindingCalled", self._on_fact)
         await session.send("Page.enable")
         await self._prepare(session)
         await self._scan(session)
@@ -141,7 +150,7 @@ class Frames:
         if frame is not self.main:
             frame.parent = self._by_id.get(described.get("parentId"), self.main)
         self._empty(frame, "reloaded" if frame.departure and frame.departure.reason == "reload" else "navigated")
-        frame.arrival, frame.departure = frame.departure, None
+        frame.departure = None
         frame.unreachable = "unreachableUrl" in described
         frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
@@ -163,7 +172,7 @@ class Frames:
                 self._inject = False
                 for frame in self._page.frames:
                     with suppress(Error), anyio.move_on_after(timing.REPLY):
-                        await frame.evaluate(inject.SHIM)
+                        await frame.evaluate(inject.IN_THE_PAGE)
             await document.watch(self._changed)
         except Error as error:
             # Usually the event that says why is right behind this.
@@ -223,8 +232,16 @@ class Frames:
             frame.fizzled += 1
             self._changed()
 
+    def _on_fact(self, event: Any) -> None:
+        fact = values.loads(event["payload"]) if event["name"] == inject.BINDING else {}
+        if listener := self.listeners.get(fact.pop("call", "")):
+            listener(fact)
+
     def _on_route(self, event: Any) -> None:
         if frame := self._by_id.get(event["frameId"]):
+            if frame.document and event["url"] != frame.url:
+                frame.document.href = event["url"]
+                frame.document.routes += 1
             frame.url = event["url"]
             if frame.departure and not frame.departure.started:
                 frame.departure = None

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from bridge.browser.tabs.plan import Plan
 from bridge.core.outcomes import Loss
+from bridge.core.positions import Position
 
 
 class TabHandle(Protocol):
@@ -14,6 +15,9 @@ class TabHandle(Protocol):
 
     @property
     def url(self) -> str: ...
+
+    @property
+    def position(self) -> Position: ...
 
     @property
     def allowed(self) -> bool:
@@ -56,6 +60,10 @@ class SiteHandle(Protocol):
     @property
     def failure(self) -> str:
         """Why it has no browser."""
+
+    @property
+    def unanswered(self) -> str:
+        """The URL that its tab is being opened on, while the site keeps that waiting."""
 
     def wake(self) -> None:
         """Someone needs its tab: cuts a back-off short, or reopens a closed window."""

@@ -35,11 +35,14 @@ async def destination(tab: Tab, where: str) -> Destination | None:
     return None
 
 
-async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True) -> Effects:
+async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, by_hand: bool = False) -> Effects:
     """Returns when the new page's tools are there."""
     url, entry, reload = to.url, to.entry, to.reload
     main = tab.frames.main
+    tab.errands += 1
+    errand = tab.errands
     with tab.watch() as watch:
+        watch.drives = lambda _: not by_hand
         if tab.dialogs.open:
             await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
 
@@ -61,7 +64,13 @@ async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True) -
             await tab.signal.until(lambda: tab.ended, remaining(deadline))
             return "the tab was lost" if tab.ended else "it did not answer in time"
 
-        tab.failure = await first(start, give_up)
+        failure = await first(start, give_up)
+        if tab.errands != errand:  # The tab has been sent elsewhere meanwhile, and what it does now is not our news.
+            watch.effects.landing = Unreachable(url, "another navigation took its place")
+            return watch.effects
+        tab.failure = failure
+        if not (failure or reload or entry is not None or watch.downloads_begun):
+            tab.resume_url = url
         if not tab.failure and not watch.downloads_begun:
             await tab.signal.until(
                 lambda: aftermath.is_astir(tab, watch, main) or (tab.url == url and not reload), timing.CATCH_UP

@@ -17,16 +17,19 @@ class StartRedirects:
         """Until the site has been reached once."""
         self._url, self._permissions = plan.url, permissions
         self._tab: Tab | None = None
+        self._errand = 0
+        """The visit's own. Where a later one is redirected to is not the operator's choice."""
         self._passed: set[str] = set()
 
     @asynccontextmanager
     async def followed(self, tab: Tab) -> AsyncIterator[None]:
         """Of the origins that the visit passes, only the last stays allowed, and not if it asks for a password."""
         self._tab, destination = tab if self.expected else None, ""
+        self._errand = tab.errands + 1
         try:
             yield
             self._tab, self.expected = None, self.expected and bool(tab.failure)
-            if origin_of(tab.url) in self._passed:
+            if tab.errands == self._errand and origin_of(tab.url) in self._passed:
                 place = None if tab.has_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
@@ -35,7 +38,8 @@ class StartRedirects:
 
     def admit(self, url: str) -> bool:
         """Whether a tab's new top-level document may be looked into."""
-        if self._tab and self._tab.url == url and url.startswith("http") and not self._permissions.allows(url):
+        visiting = self._tab and self._tab.url == url and self._tab.errands == self._errand
+        if visiting and url.startswith("http") and not self._permissions.allows(url):
             hosts = {urlsplit(each).netloc.removeprefix("www.") for each in (url, self._url)}
             # A signed-out start ends at the identity provider, which the operator did not mean to allow.
             if len(hosts) == 1 or not looks_like_sign_in(url):

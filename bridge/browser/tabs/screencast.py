@@ -133,7 +133,7 @@ class Screencast:
         hidden = found and tab.around.context.borrowed and not tab.around.permissions.allows(found.url)
         if found is None or (to == "back" and (found.url == "about:blank" or hidden)):
             return "There is no page to go back to."
-        await navigation.go(tab, found, anyio.current_time() + timing.SLOW_WORK, read=False)
+        await navigation.go(tab, found, anyio.current_time() + timing.SLOW_WORK, read=False, by_hand=True)
         return f"The page did not load: {tab.failure}." if tab.failure else ""
 
     async def perform(self, gestures: Sequence[Gesture], ask: Ask) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 
 import anyio
@@ -68,6 +69,13 @@ class Site:
         return self.state in (State.OPENING, State.LOST)
 
     @property
+    def unanswered(self) -> str:
+        """The URL that its tab is being opened on, while the site keeps that waiting."""
+        tab = self._kept
+        hangs = tab and tab.frames.main.departure and not tab.allowed and self.state is not State.OPEN
+        return self._url if hangs else ""
+
+    @property
     def closed(self) -> bool:
         return self.state is State.CLOSED
 
@@ -132,12 +140,12 @@ class Site:
         context = around.context
         while True:
             if context.borrowed and self.tabs:
-                tab = self._kept = self.tabs[0]
+                tab = self._keep(self.tabs[0])
                 self._redirects.expected = False
                 await tab.arrived(anyio.current_time() + timing.NAVIGATION)
             else:
                 try:
-                    tab = self._kept = around.adopt(await context.new_page())
+                    tab = self._keep(around.adopt(await context.new_page()))
                 except (Error, TimeoutError):
                     self.state = State.LOST
                     return context.closed.set()
@@ -153,18 +161,24 @@ class Site:
             if not (context.borrowed and self.tabs):
                 await self._recover("tab")
 
+    def _keep(self, tab: Tab) -> Tab:
+        self._kept, tab.position = tab, replace(tab.position, seat=self)
+        return tab
+
     async def _open(self, tab: Tab) -> None:
         await tab.signal.until(lambda: tab.attached or tab.ended)
         start = navigation.Destination(self._url)
         while not tab.ended:
+            errand = tab.errands + 1
             async with self._redirects.followed(tab):
                 await navigation.go(tab, start, anyio.current_time() + timing.NAVIGATION, read=False)
-            if not tab.failure or tab.ended:
+            if not tab.failure or tab.ended or tab.errands != errand:
                 return
             log.warning("site not reached", site=without_secrets(start.url), reason=tab.failure)
-            stuck_on, self.state = tab.url, State.FAILING
+            self.state = State.FAILING
             await self._back_off()
-            if tab.url != stuck_on or tab.frames.main.document:  # Someone has taken the tab elsewhere meanwhile.
+            # Someone has taken the tab elsewhere meanwhile, or the page has come after all.
+            if tab.errands != errand or (tab.allowed and tab.frames.main.document):
                 return
 
     def _consider(self, page: Page, around: Surroundings) -> None:

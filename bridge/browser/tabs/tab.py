@@ -17,10 +17,12 @@ from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
 from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.traffic import Load, Traffic
 from bridge.core import limits
 from bridge.core.origins import looks_like_sign_in, origin_of
 from bridge.core.outcomes import Away, Download, Effects, Loss, Place, Unreachable
 from bridge.core.policy import Permissions
+from bridge.core.positions import Position
 from bridge.waiting import Signal, remaining
 
 
@@ -47,6 +49,11 @@ class Watch:
     crowded: bool = False
     """Something else was under way too, so what happened may not be this one's doing."""
     takes_dialogs: bool = False
+    drives: Callable[[str], bool] = lambda _: False
+    """Whether it is what moved the tab to that URL."""
+    form: str = ""
+    """The form tool whose fields to look at on the page that it leads to."""
+    loads: list[Load] = field(default_factory=list)
     tabs_expected: int = 0
     tabs: list["Tab"] = field(default_factory=list)
     downloads_begun: int = 0
@@ -77,10 +84,15 @@ class Tab:
         self.failure = ""
         """The browser's reason for the last navigation that failed."""
         self.resume_url = ""
-        """Where it is safe to open this tab again: never a page that a form or a call led to."""
+        """The last URL that the bridge itself opened here. Loading any other again could repeat an action."""
+        self.errands = 0
+        """How often the bridge has sent it somewhere."""
+        self.calls = 0
+        """Counts each beginning and each end of a call or a navigation."""
+        self.position = Position(object(), "", object())
+        self.traffic = Traffic(self.tasks, self._on_load, self.signal.fire)
         self.watches: list[Watch] = []
         self._arriving = anyio.CancelScope()
-        self._led_here = False
 
     @property
     def plan(self) -> Plan:
@@ -109,6 +121,11 @@ class Tab:
     @property
     def has_tools(self) -> bool:
         return any(document.tools for document in self.documents)
+
+    def routes_of(self, document: Document) -> int:
+        """Grows with each change of route, in the document or in the page around it."""
+        main = self.frames.main.document
+        return document.routes + (main.routes if main and main is not document else 0)
 
     async def run(self) -> None:
         """Follows the tab until it ends."""
@@ -139,10 +156,12 @@ class Tab:
         watch.effects.dialogs += self.dialogs.unreported
         self.dialogs.unreported.clear()
         self.watches.append(watch)
+        self.calls += 1
         try:
             yield watch
         finally:
             self.watches.remove(watch)
+            self.calls += 1
             self.around.context.touch()
             self.dialogs.settle()
 
@@ -164,7 +183,7 @@ class Tab:
         return False
 
     async def place(
-        self, offset: int = 0, length: int = limits.LANDING_TEXT, document: Document | None = None
+        self, offset: int = 0, length: int = limits.LANDING_TEXT, document: Document | None = None, form: str = ""
     ) -> Place:
         """Where the tab is, or one of its frames, and what may be revealed of it."""
         main = self.frames.main
@@ -176,7 +195,7 @@ class Tab:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
-            if view := await document.read(offset, length, timing.WORK):
+            if view := await document.read(offset, length, form):
                 return view
         return Unreachable(self.url, "it is still loading, or not responding")
 
@@ -209,14 +228,13 @@ class Tab:
         main = self.frames.main
         if main.document and main.document.lost == "browser_gone":
             self.end("browser_gone")
-        if main.arrival is None or not (main.arrival.reason.startswith("form") or self._led_here):
-            self.resume_url = self.url if self.allowed else self.resume_url
+        if (url := self.url if self.allowed else origin_of(self.url)) != self.position.url:
+            driven = any(watch.drives(self.url) for watch in self.watches)
+            self.position = Position(self.position.seat, url, object() if driven else self.position.last_drive)
         self.signal.fire()
         self.around.changed()
 
     def _on_committed(self) -> None:
-        arrival = self.frames.main.arrival
-        self._led_here = bool(arrival and arrival.reason and self.watches)
         self.ready, self.holding, self.dialogs.open = False, True, None
         self._arriving.cancel()
         self._arriving = anyio.CancelScope()
@@ -249,6 +267,11 @@ class Tab:
         await self.signal.until(reported, timing.CATCH_UP)
         if may_register:
             await self.signal.until(lambda: self.has_tools or frames.main.departure, timing.LATE_REGISTRATION)
+
+    def _on_load(self, load: Load) -> None:
+        load.reason = self.frames.reason_for(load.frame_id)
+        for watch in self.watches:
+            watch.loads.append(load)
 
     def _on_detached(self, _: Any) -> None:
         self._closed_in_order = True

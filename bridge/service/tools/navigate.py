@@ -38,7 +38,7 @@ async def _run(browsing: Browsing, call: Call) -> Result:
     effects = await sites.navigate(tab, destination)
     if tab.ended:
         return Result.of_text(wording.unknown(tab.ended), "unknown")
-    landing = effects.landing
+    landing, call.seen = effects.landing, [tab.position]
     own = [name for name, each in browsing.mirror.catalog.offered.items() if each.offer.site == site.plan.label]
     return Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing)).noting(
         wording.why_no_tools(landing) if isinstance(landing, PageView) and not own else wording.offered(own),
@@ -70,5 +70,6 @@ TOOL = FixedTool(
     _run,
     {"url": TEXT},
     required=("url",),
+    urls=("url",),
     names_tools=True,
 )

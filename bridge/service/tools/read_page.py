@@ -23,6 +23,7 @@ async def _run(browsing: Browsing, call: Call) -> Result:
     if refusal := browsing.record(call):
         return Result.of_text(refusal.message, refusal.status)
     place = await sites.read(tab, max(0, offset), limits.PAGE_TEXT)
+    call.seen = [tab.position]
     others = [url for other, url in shown.items() if other is not tab]
     return Result.of_text(wording.place(place, "The tab is on", offset), status_of(place)).noting(
         wording.why_no_tools(place) if isinstance(place, PageView) and not tab.has_tools else "",

@@ -21,6 +21,8 @@ class FixedTool:
     run: Callable[[Browsing, Call], Awaitable[Result]]
     properties: JsonObject = field(default_factory=dict)
     required: tuple[str, ...] = ()
+    urls: tuple[str, ...] = ()
+    """The arguments that are URLs, for the audit log to trim."""
     read_only: bool = False
     names_tools: bool = False
     """Its result names every tool, so it needs no note of those that came or went."""

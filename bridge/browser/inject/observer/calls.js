@@ -1,129 +1,233 @@
-// Runs one call in this document and says how it ended.
+// Runs one call in this document, passes on what the witness sees of it, and replies once nothing is pending.
 
-/** After a call that changed the page, how long a framework gets to render and register the new view's tools. */
-const RENDER_MS = 25;
-const ROUTE_MS = 150;
-
-/** By the bridge's id, and a form's also by `form:<name>`, which is all that the page's world knows. @type {Map<string, Call>} */
+/** By the bridge's id, and a form's also by `form:<name>`, which is all that the shim knows. @type {Map<string, Call>} */
 const calls = new Map();
 let [mutations, downloads] = [0, 0];
-const observer = new MutationObserver(() => {
+const anyMutation = new MutationObserver(() => {
   mutations++;
-  observer.disconnect();
+  anyMutation.disconnect();
 });
 
-const tasks = new MessageChannel();
-/** @type {((value?: unknown) => void)[]} */
-const taskQueue = [];
-tasks.port1.onmessage = () => taskQueue.shift()?.();
-const nextTask = () => new Promise((done) => tasks.port2.postMessage(taskQueue.push(done)));
+const nextTask = () => scheduler.postTask(() => {});
 
-function watchCalls() {
-  on("began", ({ call, turn }) => Object.assign(calls.get(call) ?? {}, { began: turn }));
-  on("person", ({ call, waiting }) => Object.assign(calls.get(call) ?? {}, { waiting }));
-  on("answer", ({ call, turn, kind }, text) => calls.get(call)?.began === turn && calls.get(call)?.end({ kind, text }));
-  window.navigation?.addEventListener("navigate", (event) => {
-    if (event.downloadRequest !== null) downloads++;
-    else if (!event.destination.sameDocument) for (const call of calls.values()) call.hurry();
+/** Sends a fact at once, since the document may not live to reply. @param {Call} call @param {object} fact */
+function tell(call, fact) {
+  const { before } = call;
+  call.before = undefined;
+  if (before) tellBridge(JSON.stringify({ call: call.id, type: "before", ...before }));
+  tellBridge(JSON.stringify({ call: call.id, ...fact }));
+}
+
+/** @param {Call} call @param {Partial<Call>} change */
+function update(call, change) {
+  Object.assign(call, change);
+  call.changes.dispatchEvent(new Event("change"));
+}
+
+/** Whether it came to hold in time. @param {Call} call @param {() => unknown} holds */
+function until(call, holds, ms = Infinity) {
+  return new Promise((done) => {
+    const check = () => holds() && finish(true);
+    const timer = ms < Infinity ? setTimeout(() => finish(false), ms) : undefined;
+    const finish = (/** @type {boolean} */ held) => {
+      clearTimeout(timer);
+      call.changes.removeEventListener("change", check);
+      done(held);
+    };
+    call.changes.addEventListener("change", check);
+    check();
   });
 }
 
-/** Gives a new route the time to register its tools, unless some have changed already. */
-async function whenRouted(changesBefore = changes) {
-  for (let waited = 0; waited < ROUTE_MS && changes === changesBefore; waited += RENDER_MS) await sleep(RENDER_MS);
-  await sleep(RENDER_MS);
-  await formsRegistered();
-  return settledVersion();
+/** Nothing ran, or the bridge has lost interest. @param {Call} call @param {string} kind */
+const refuse = (call, kind, text = "") => update(call, { refusal: call.refusal ?? { kind, text: text.toWellFormed() } });
+
+/** @param {Call} call @param {string} kind @param {string} text */
+function takeAnswer(call, kind, text) {
+  if (call.answer || call.refusal) return;
+  const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
+  emit("answered", { call: call.id });
+  update(call, { answer, unsent: { ...answer, at: Date.now() } });
+  if (call.leaving || call.state.waits) sendAnswer(call);
+}
+
+/** An answer travels with the reply, unless that has to wait. @param {Call} call */
+function sendAnswer(call) {
+  if (call.unsent) tell(call, { type: "answer", answer: call.unsent });
+  call.unsent = undefined;
+}
+
+/** The witness lives in the page's world, so only what it may say is passed on, and in a known shape.
+ * @param {Call} call @param {any} fact */
+function passOn(call, fact) {
+  const text = (/** @type {unknown} */ value) => `${value ?? ""}`.slice(0, 2000);
+  const { type } = fact;
+  const [n, method, url] = [fact.n | 0, text(fact.method).slice(0, 20), text(fact.url)];
+  if (type === "request") {
+    tell(call, { type, n, method, url, central: !!fact.central });
+    if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
+  } else if (type === "response") {
+    tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
+    if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
+  } else if (type === "navigates") {
+    tell(call, { type, url, method, own: !!fact.own });
+    if (fact.own) update(call, { concluded: true });
+  } else if (type === "error") {
+    tell(call, { type, message: text(fact.message) });
+    update(call, { concluded: true });
+  }
+}
+
+/** @param {string} type @param {(call: Call, head: any, body: string) => unknown} listener */
+const onCall = (type, listener) =>
+  on(type, (head, body) => calls.has(head.call) && listener(/** @type {Call} */ (calls.get(head.call)), head, body));
+
+function watchCalls() {
+  onCall("began", (call, { turn }) => {
+    if (call.form) tell(call, { type: "answering" });
+    update(call, { began: turn });
+    emit("acts", { call: call.id });
+  });
+  onCall("answer", (call, { turn, kind }, text) => {
+    if (call.began === turn) call.began ? takeAnswer(call, `${kind}`, text) : refuse(call, `${kind}`, text);
+  });
+  onCall("person", (call, { waiting }) => (call.waiting = waiting));
+  onCall("fact", (call, { fact }) => passOn(call, fact));
+  onCall("retooled", (call, { removed }) => (call.retooled ??= new Set()).add(removed));
+  onCall("state", (call, state) => {
+    if (state.waits) sendAnswer(call);
+    update(call, { state });
+  });
+  window.navigation?.addEventListener("navigate", (event) => {
+    if (event.downloadRequest !== null) downloads++;
+    else if (!event.destination.sameDocument) {
+      for (const call of calls.values()) {
+        if (call.lingering) continue;
+        tell(call, { type: "leaving" });
+        sendAnswer(call);
+        call.leaving = true;
+      }
+    }
+  });
 }
 
 /**
- * For an approval: a number that changes whenever the page registers the tool anew, and what a form holds already.
+ * For an approval: what page this is, a number that changes whenever the page registers the tool anew, and for a form
+ * what it holds already.
  * @param {string} name
+ * @param {string[]} given the fields that the call fills
  */
-async function pin(name) {
+async function pin(name, given) {
   const tool = await findTool(name);
   emit("registrations?");
-  return tool?.form ? pinForm(tool.form) : { registration: wrapped.get(name)?.serial ?? -1, values: [] };
+  const script = { registration: wrapped.get(name)?.serial ?? -1 };
+  return { ...pageName(), ...(tool?.form ? pinForm(tool.form, given) : script) };
 }
 
-const openModals = () =>
-  [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]")].filter((each) =>
-    each.checkVisibility({ visibilityProperty: true }),
-  );
-
-/** @param {LiveTool} tool @param {Call} call @param {any} input @param {number} registration */
-function startScript({ handle, serial }, call, input, registration) {
+/** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
+function startScript({ handle, serial }, call, input, { registration, url }) {
   const { signal } = call.stop;
+  emit("watch", { call: call.id, values: textsIn(input) });
   if (serial) {
-    input[CALL_KEY] = { call: call.id, registration };
+    input[CALL_KEY] = { call: call.id, registration, url };
     // Once our wrapper has begun, it alone says how the call ended.
     context.executeTool(handle, input, { signal }).then(
-      (text) => call.began || call.end({ kind: "native", text: text ?? "" }),
-      (error) => call.began || call.end({ kind: "missing", text: error.message }),
+      (text) => call.began || takeAnswer(call, "native", text ?? ""),
+      (error) => call.began || refuse(call, "missing", error.message),
     );
   } else {
     // Registered before the bridge attached to this tab, so there is only Chromium's word for it.
+    emit("acts", { call: call.id });
     context.executeTool(handle, input, { signal }).then(
-      (text) => call.end({ kind: "native", text: text ?? "" }),
-      (error) => call.end({ kind: "masked", text: error.message }),
+      (text) => takeAnswer(call, "native", text ?? ""),
+      (error) => takeAnswer(call, "masked", error.message),
     );
   }
 }
 
-/** @param {Call} call @param {string} name @param {number} definition @param {string} input @param {number} registration */
-async function attempt(call, name, definition, input, registration) {
-  /** @type {Promise<Reply>} */
-  const ended = new Promise((end) => (call.end = end));
-  const tool = await findTool(name);
-  if (call.stop.signal.aborted) return { kind: "aborted", text: "" };
-  if (tool?.id !== definition) return { kind: tool ? "replaced" : "missing", text: "" };
-  if (tool.form) startForm(tool, tool.form, call, JSON.parse(input), registration);
-  else startScript(tool, call, JSON.parse(input), registration);
-  return ended;
+/** The values by which a request can be known to carry a call's arguments. @param {object} input */
+const textsIn = (input) =>
+  Object.values(input).slice(0, 100).filter((value) => typeof value === "string" && value.length >= 3 && value.length <= 500);
+
+/** Resolves once the tool has answered, its form has been set going, or it has been refused. @param {Call} call @param {Order} order */
+async function attempt(call, order) {
+  const tool = await findTool(order.name);
+  if (call.refusal) return;
+  if (tool?.id !== order.definition) return refuse(call, tool ? "replaced" : "missing");
+  if (order.url && order.url !== location.href) return refuse(call, "moved", location.href);
+  if (tool.form) startForm(tool, tool.form, call, JSON.parse(order.input), order);
+  else startScript(tool, call, JSON.parse(order.input), order);
+  await until(call, () => call.refusal || call.answer || call.pressed);
 }
 
-/**
- * @param {string} id
- * @param {string} name
- * @param {number} definition the id of the definition that policy was checked against
- * @param {string} input JSON text
- * @param {number} registration the one that a person approved, or 0
- * @param {boolean} attended whether a person could answer a modal in the page
- */
-async function runCall(id, name, definition, input, registration, attended) {
-  const call = /** @type {Call} */ ({ id, stop: new AbortController() });
-  call.filled = new Promise((mark) => (call.markFilled = mark));
-  call.submitted = new Promise((mark) => (call.markSubmitted = mark));
-  const leaving = new Promise((hurry) => (call.hurry = () => hurry(undefined)));
-  call.modals = attended ? openModals() : [];
-  calls.set(id, call);
-  const before = { mutations, downloads, changes, url: location.href };
-  observer.observe(document, { childList: true, characterData: true, attributes: true, subtree: true });
+/** @param {Order} order */
+async function runCall(order) {
+  const call = /** @type {Call} */ ({ id: order.id, stop: new AbortController(), changes: new EventTarget(), refusedWrites: 0 });
+  Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads });
+  Object.assign(call, { modals: order.attended ? openModals() : [], before: { asks_password: asksPassword() } });
+  calls.set(call.id, call);
+  anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
 
-  let reply = await attempt(call, name, definition, input, registration);
+  await attempt(call, order);
   // "missing" proves that nothing ran: a render took the tool away between our look and Chromium's.
-  for (let n = 0; n < 20 && reply.kind === "missing" && settled.has(name) && !call.stop.signal.aborted; n++) {
-    await sleep(2);
-    reply = await attempt(call, name, definition, input, registration);
+  for (let n = 0; n < 20 && call.refusal?.kind === "missing" && settled.has(order.name); n++) {
+    await sleep(TIMING.lookAgain);
+    if (call.stop.signal.aborted) break;
+    call.refusal = undefined;
+    await attempt(call, order);
   }
-
-  async function aftermath() {
-    await nextTask();
-    if (location.href !== before.url) await whenRouted(before.changes);
-    else if (mutations !== before.mutations) await sleep(RENDER_MS);
-    if (mutations !== before.mutations) await formsRegistered();
-    if (settling && !restless()) await settledVersion();
-  }
-  // The answer must leave before the document does.
-  await Promise.race([aftermath(), leaving]);
-  call.over?.abort();
-  call.markFilled(false);
-  call.markSubmitted(false);
-  calls.delete(id);
-  if (!calls.size) observer.disconnect();
-  const { kind, text } = reply.text.length > LIMITS.result ? { kind: "oversize", text: `${reply.text.length}` } : reply;
-  return { kind, text: text.toWellFormed(), version, download: downloads !== before.downloads };
+  return conclude(call);
 }
+
+/** @param {Call} call */
+async function conclude(call) {
+  const isQuiet = () => call.refusal || (call.state.quiet && (call.answer || !call.began));
+  const began = performance.now();
+  // A form that shows no sign yet may be waiting on something that nobody can see, such as a captcha's frame.
+  do await until(call, isQuiet);
+  while (call.form && (await until(call, () => !isQuiet(), signPatience(call) - (performance.now() - began))));
+
+  if (!call.refusal && !call.leaving) await toolsSettled(call);
+  const shown = call.form && !call.answer ? formOutcome(call) : {};
+  emit("replied", { call: call.id });
+  if (call.form) endForm(call);
+  // It stays a moment, in case the bridge has seen it load a script and wants that followed.
+  call.lingering = setTimeout(() => close(call), call.refusal ? 0 : TIMING.linger);
+  const { refusal, unsent: answer } = call;
+  call.unsent = undefined;
+  const spans = Array.from(call.state.spans ?? [], ([from, to]) => [+from || 0, +to || 0]);
+  return { refusal, answer, ...shown, spans, version, download: downloads !== call.downloads };
+}
+
+/** So that the result can name the tools that the call brought or took away. @param {Call} call */
+async function toolsSettled(call) {
+  const mutated = mutations !== call.mutations;
+  const came = mutated && (await formsRegistered());
+  const went = mutated ? [...settled].filter(([, { form }]) => form && !form.isConnected).map(([name]) => name) : [];
+  if (call.retooled || came || went.length) await settleNow([...(call.retooled ?? []), ...went]);
+  else if (settling && !restless()) await settledVersion();
+}
+
+/** @param {Call} call */
+function close(call) {
+  emit("close", { call: call.id });
+  calls.delete(call.id);
+  if (!calls.size) anyMutation.disconnect();
+}
+
+/** Replies again, once `scriptsLoaded` has come and what those scripts set off has ended. @param {string} id */
+async function followCall(id) {
+  const call = calls.get(id);
+  if (!call) return null;
+  clearTimeout(call.lingering);
+  call.lingering = undefined;
+  anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+  emit("loading", { call: id });
+  return conclude(call);
+}
+
+/** @param {string} id */
+const scriptsLoaded = (id) => void emit("loaded", { call: id });
 
 /** @param {string} id */
 function waitsOnPerson(id) {
@@ -131,12 +235,13 @@ function waitsOnPerson(id) {
   return !!call && (!!call.waiting || openModals().some((modal) => !call.modals.includes(modal)));
 }
 
-/** Fires the page's abort signal and withdraws a pending form. @param {string} id */
+/** Fires the page's abort signal, unless it has answered, and withdraws a pending form. @param {string} id */
 async function abortCall(id) {
   const call = calls.get(id);
-  call?.stop.abort();
-  call?.end({ kind: "aborted", text: "" });
+  if (!call) return true;
+  if (!call.answer) call.stop.abort();
+  refuse(call, "aborted");
   // A form is back at its defaults before the next call gets its turn.
-  if (call?.over) await new Promise((done) => call.over?.signal.addEventListener("abort", done));
+  if (call.over) await until(call, () => call.over?.signal.aborted);
   return true;
 }

@@ -1,127 +1,201 @@
-// A call to a form: filling it, showing it to a person, and submitting it for them.
+// A call to a form: filling it, showing it to a person, submitting it for them, and seeing what came of that.
 
-/** What each form held when a person was last asked about it. @type {WeakMap<HTMLFormElement, {registration: number, print: string}>} */
-const pins = new WeakMap();
+/** A number for each form, as the shim has one for each registration. @type {WeakMap<HTMLFormElement, number>} */
+const formSerials = new WeakMap();
+/** What each recent call's form held when it was set going. It outlives the call, as a slow check may. @type {Map<string, Guard>} */
+const guards = new Map();
 
-const submitButtons = (/** @type {HTMLFormElement} */ form) => elementsOf(form).filter((each) => each.type === "submit");
-/** The button that Enter would press. */
-const defaultButton = (/** @type {HTMLFormElement} */ form) => submitButtons(form)[0];
-
-/** What the form would send, for a person to read. @param {HTMLFormElement} form */
-function shownValues(form) {
-  const button = submitButtons(form).length > 1 ? defaultButton(form) : undefined;
-  const fields = controlsOf(form)
-    .filter((control) => control.name && !control.disabled && (!isToggle(control) || stateOf(control) === "true"))
-    .map((control) => {
-      const chosen = control instanceof HTMLSelectElement ? [...control.selectedOptions] : undefined;
-      const text = chosen?.map((o) => (o.label === o.value ? o.value : `${o.label} (${o.value})`)).join(", ");
-      return [control.name, control.type === "password" ? "•".repeat(control.value.length) : (text ?? control.value)];
-    });
-  if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
-  return fields.map((field) => field.map((text) => text.toWellFormed()));
-}
-
-/** Everything that the form would send and where, to prove that it is still what the person saw. @param {HTMLFormElement} form */
-function fingerprint(form) {
-  const fields = elementsOf(form).filter((each) => each.name).map((each) => [each.name, stateOf(each)]);
-  const button = defaultButton(form);
-  return JSON.stringify([attribute(form, "action"), button && attribute(button, "formaction"), button?.textContent, fields]);
+/** @param {HTMLFormElement} form */
+function serialOf(form) {
+  if (!formSerials.has(form)) formSerials.set(form, ++lastId);
+  return formSerials.get(form);
 }
 
 /** @param {HTMLFormElement} form */
-function invalidFields(form) {
-  const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
-  return [...new Set(invalid.map((control) => `${control.name}: ${control.validationMessage}`))].join(" ").toWellFormed();
-}
-
-/** @param {HTMLFormElement} form */
-function pinForm(form) {
-  if (!calls.has(`form:${attribute(form, "toolname")}`)) restoreDefaults(form);
-  const print = fingerprint(form);
-  if (pins.get(form)?.print !== print) pins.set(form, { registration: ++lastId, print });
-  return { registration: pins.get(form)?.registration, values: shownValues(form) };
-}
-
-/** @param {LiveTool} tool @param {HTMLFormElement} form @param {Call} call @param {any} input @param {number} registration */
-async function startForm({ handle }, form, call, input, registration) {
-  const { name } = handle;
-  const { signal } = call.stop;
+function resetForm(form) {
+  // From here on the form holds values that no earlier call asked for.
+  for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
   restoreDefaults(form);
+}
+
+/** @param {HTMLFormElement} form @param {string[]} given */
+function pinForm(form, given) {
+  const stale = staleFields(form, given);
+  if (!stale.length && !calls.has(`form:${attribute(form, "toolname")}`)) resetForm(form);
+  return { registration: serialOf(form), print: fingerprint(form), values: shownValues(form, given), stale };
+}
+
+/** @param {LiveTool} tool @param {HTMLFormElement} form @param {Call} call @param {any} input @param {Order} order */
+async function startForm({ handle }, form, call, input, order) {
+  const { name } = handle;
+  const given = Object.keys(input);
+  const stale = staleFields(form, given);
+  if (stale.length) return refuse(call, "stale", stale.join("\n"));
+  resetForm(form);
   await nextTask();
-  if (signal.aborted) return;
-  const pinned = pins.get(form);
-  if (registration && (pinned?.registration !== registration || pinned.print !== fingerprint(form))) {
-    return call.end({ kind: "replaced", text: "" });
+  if (call.refusal) return;
+  if ((order.registration && order.registration !== serialOf(form)) || (order.print && order.print !== fingerprint(form))) {
+    return refuse(call, "replaced");
   }
 
-  const record = trackEdits(form);
-  /** @type {Event | undefined} */
-  let submit;
-  call.form = form;
-  call.over = new AbortController();
+  const submitsItself = attribute(form, "toolautosubmit") !== null;
+  const rest = JSON.stringify(shownValues(form, given));
+  Object.assign(call, { form, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+  // A yes that came before the filling covers the other fields only as they were then.
+  call.covered = () => order.waived || (!!order.print && rest === JSON.stringify(shownValues(form, given)));
+  call.approved = !!order.print;
   calls.set(`form:${name}`, call);
-  call.over.signal.addEventListener("abort", () => {
-    record();
-    calls.delete(`form:${name}`);
-    emit("release", { name });
-    if (!submit) restoreDefaults(form);
-  });
-  const listening = { signal: call.over.signal, capture: true };
-  // On the window for a page that stops the event on its way down, and on the form for one in a shadow tree.
-  for (const target of [window, form]) {
-    EventTarget.prototype.addEventListener.call(target, "submit", (event) => {
-      if (event.target !== form) return;
-      submit = event;
-      emit("release", { name });
-      call.markSubmitted(true);
-    }, listening);
-  }
-  context.addEventListener("toolactivated", (/** @type {ToolEvent} */ { toolName }) => {
-    // It also fires when Chromium has refused the values.
-    const pending = () => !submit && Element.prototype.matches.call(form, ":tool-form-active");
-    if (toolName === name) nextTask().then(() => call.markFilled(pending()));
+  const listening = { signal: call.over?.signal, capture: true };
+  for (const type of ["click", "keydown"]) addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
+  EventTarget.prototype.addEventListener.call(form, "invalid", ({ target }) => call.pressed && markInvalid(target), listening);
+  const stopTelling = tellReactOfToggles(form);
+  call.over?.signal.addEventListener("abort", stopTelling);
+  context.addEventListener("toolactivated", async (/** @type {ToolEvent} */ { toolName }) => {
+    if (toolName !== name) return;
+    stopTelling();
+    emit("filled", { call: call.id });
+    await until(call, () => call.state.quiet || call.refusal);
+    // The event also fires when Chromium has refused the values.
+    if (!call.pressed && !call.refusal && (call.diverted || Element.prototype.matches.call(form, ":tool-form-active"))) show(call, form);
   }, listening);
-  call.filled.then(tellReactOfToggles(form));
-  emit("hold", { name, untilSubmit: attribute(form, "toolautosubmit") !== null });
+  const facts = { name, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form) };
+  emit("watch", { call: call.id, form: facts, values: textsIn(input) });
 
-  /** @type {Reply} */
-  let reply;
   try {
-    const text = await context.executeTool(handle, input, { signal });
-    reply = text === null || text === "[]" ? { kind: "sent", text: "" } : { kind: "native", text };
+    await context.executeTool(handle, input, { signal: call.stop.signal });
   } catch (error) {
-    const text = /** @type {Error} */ (error).message;
-    if (submit || /preventDefault/.test(text)) reply = { kind: submit?.defaultPrevented === false ? "sent" : "taken", text };
-    else reply = { kind: /cancelled by a form reset/.test(text) ? "reset" : "rejected", text };
+    // Once the form has been set going, Chromium's word for how it ended is no guide.
+    const { message } = /** @type {Error} */ (error);
+    if (!call.pressed && !call.diverted) refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
   }
-  // Once the page has called `respondWith`, the shim alone says how the call ended.
-  if (!call.began) call.end(reply);
 }
 
-/** Resolves with a manual form's values once it is filled, or with null if the call has ended. @param {string} id */
-async function filledValues(id) {
-  const call = calls.get(id);
-  if (!call || !(await call.filled) || !call.form) return null;
-  call.shown = fingerprint(call.form);
-  return { values: shownValues(call.form), invalid: call.form.noValidate ? "" : invalidFields(call.form) };
+/** Tells the bridge what a person has to say yes to. @param {Call} call @param {HTMLFormElement} form */
+function show(call, form) {
+  Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
+  const invalid = attribute(form, "novalidate") === null ? invalidFields(form) : "";
+  tell(call, { type: "filled", ...pageName(), values: shownValues(form), invalid, covered: call.covered() });
 }
 
-/** @param {string} id */
-const whenSubmitted = (id) => calls.get(id)?.submitted;
+function watchForms() {
+  // A form that would submit itself with other values than were approved waits for a second yes, like a manual one.
+  onCall("submits", (call) => {
+    call.diverted = call.approved && !call.covered();
+    return call.diverted ? VETO : undefined;
+  });
+  onCall("pressed", (call, { byHand }) => call.form && !call.pressed && notePress(call, call.form, !!byHand && !!call.touched));
+  on("sending", ({ call: id, fields }) => {
+    const [guard, call] = [guards.get(id), calls.get(id)];
+    if (!guard) return undefined;
+    const moved = !fields && guard.destination !== `${destinationOf(guard.form)}`;
+    if (guard.binding && (moved || strays(guard.form, guard.held, fields))) {
+      if (call) tell(call, { type: "blocked" });
+      if (call) update(call, { blocked: true, concluded: true });
+      return VETO;
+    }
+    // A script may have emptied the form by the time that it sends what it read.
+    if (call && !fields) tell(call, { type: "submitted", values: recordedValues(guard.form) });
+    return undefined;
+  });
+}
 
-/** Submits a manual form for the person who said yes, unless it is no longer what they saw. @param {string} id */
-async function submitForm(id) {
+/** @param {Call} call @param {HTMLFormElement} form @param {boolean} byHand */
+function notePress(call, form, byHand) {
+  const held = valuesByName(form);
+  guards.set(call.id, { form, held, destination: `${destinationOf(form)}`, binding: call.approved && !byHand });
+  const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+  notePressed(form);
+  call.modals = openModals();
+  call.text = pageText();
+  tell(call, {
+    type: "pressed",
+    by_hand: byHand,
+    values: recordedValues(form),
+    edited: edited.map(([name]) => name),
+    posts: attribute(form, "method")?.toLowerCase() === "post",
+    signs_in: controlsOf(form).some(({ type }) => type === "password"),
+    errors: alertsShown().errors,
+  });
+  update(call, { pressed: true });
+}
+
+/**
+ * Submits a form for the person who said yes, unless it is no longer what they saw.
+ * @param {string} id
+ * @param {boolean} approved false under a waiver, where nobody has seen the values
+ */
+async function submitForm(id, approved) {
   const call = calls.get(id);
-  if (!call?.form) return "over";
-  if (fingerprint(call.form) !== call.shown) return "changed";
-  const button = defaultButton(call.form);
+  const form = call?.form;
+  const isOver = () => !call || call.pressed || call.refusal;
+  if (!call || !form || isOver()) return "over";
+  if (approved && fingerprint(form) !== call.shown) return "changed";
+  // The lookups that the filling set off may go now. Its writes go only if the form cannot do without them.
+  for (const writes of ["keep", "send", "drop"]) {
+    if (writes === "send" && !defaultButton(form)?.disabled) continue;
+    emit("release", { call: id, writes });
+    await until(call, () => call.state.quiet || isOver());
+  }
+  if (isOver()) return "over";
+  if (location.href !== call.url) return "moved";
+  if (approved && fingerprint(form) !== call.shown) {
+    show(call, form);
+    return "revised";
+  }
+  const button = defaultButton(form);
   if (button?.disabled) return "disabled";
+  call.approved = approved;
+  emit("press", { call: id });
   // A click, so that the button's own handler gets to ask its "Are you sure?".
   if (button) button.click();
-  else HTMLFormElement.prototype.requestSubmit.call(call.form);
-  if (!(await Promise.race([call.submitted, sleep(1000)]))) {
-    call.end({ kind: "taken", text: "" });
-    call.stop.abort();
-  }
+  else HTMLFormElement.prototype.requestSubmit.call(form);
   return "pressed";
+}
+
+/** After a no. False if the form has been set going meanwhile, by a hand in the tab. @param {string} id */
+const withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
+
+/** The page looks as if it were still at work on the form. @param {Call} call @param {HTMLFormElement} form */
+function looksBusy(call, form) {
+  const held = guards.get(call.id)?.held;
+  const locked = form.isConnected && defaultButton(form)?.disabled && held && !strays(form, held);
+  const before = new Set(call.text?.split("\n"));
+  const working = /^(sending|saving|submitting|loading|processing|checking|verifying|please wait)\b|^\S+( \S+){0,2}(…|\.\.\.)$/i;
+  return locked || attribute(form, "aria-busy") === "true" || pageText().split("\n").some((line) => !before.has(line) && working.test(line.trim()));
+}
+
+const hasChanged = (/** @type {Call} */ call) => !!call.state.changed && pageText() !== call.text;
+
+/** How long a form that is quiet may yet take to show a sign, in ms. @param {Call} call */
+function signPatience(call) {
+  if (!call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
+  if (looksBusy(call, call.form)) return TIMING.busy;
+  return call.reads.size || hasChanged(call) ? 0 : TIMING.noSign;
+}
+
+/** What a form that gave no answer did to the page. @param {Call} call */
+function formOutcome(call) {
+  if (!call.form || !call.pressed) return {};
+  const opened = openModals().some((modal) => !call.modals.includes(modal));
+  return { changed: hasChanged(call), unfinished: !!(call.state.postponed || opened || looksBusy(call, call.form)) };
+}
+
+/** @param {Call} call */
+function endForm(call) {
+  const { form, over, id } = call;
+  if (!form || !over || over.signal.aborted) return;
+  call.recordEdits();
+  for (const [key, each] of calls) if (each === call && key !== id) calls.delete(key);
+  if (call.pressed) {
+    const posts = attribute(form, "method")?.toLowerCase() === "post";
+    if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : posts)) noteSaved(form);
+    setTimeout(() => guards.delete(id), TIMING.held);
+    // A form that a script sent in its own way would stay pending.
+    if (Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
+  } else {
+    emit("close", { call: id });
+    resetForm(form);
+  }
+  over.abort();
+  update(call, {});
 }

@@ -17,18 +17,24 @@ const isSecret = (/** @type {Control} */ control) =>
 /** For each control that a call or a person has changed: its state before, and the state they left it in.
  * @type {WeakMap<Control, {before: string, left: string}>} */
 const edits = new WeakMap();
+/** The prefilled state of each control whose form has since saved another. @type {WeakMap<Control, string>} */
+const savedOver = new WeakMap();
 /** @type {WeakSet<HTMLFormElement>} */
 const usedForms = new WeakSet();
 
 /** @type {WeakSet<Element>} */
 const awaitedForms = new WeakSet();
 
-/** Chromium registers a form some time after it appears. One that it will never register is waited for only once. */
+/**
+ * Chromium registers a form some time after it appears. One that it will never register is waited for only once.
+ * @returns {Promise<boolean>} whether there were new ones
+ */
 async function formsRegistered() {
   const forms = [...document.querySelectorAll("form[toolname][tooldescription]")].filter((form) => !awaitedForms.has(form));
   const pending = () => isNative && forms.some((form) => !live.has(attribute(form, "toolname") ?? ""));
-  for (let waited = 0; waited < 500 && pending(); waited += 5) await sleep(5);
+  for (let waited = 0; waited < TIMING.formRegisters && pending(); waited += TIMING.lookAgain) await sleep(TIMING.lookAgain);
   for (const form of forms) awaitedForms.add(form);
+  return forms.length > 0;
 }
 
 /** The forms that are tools, by name. Shadow trees are searched only on pages whose tools are not all accounted for. */
@@ -108,14 +114,38 @@ function restoreDefaults(form) {
   usedForms.add(form);
   const controls = controlsOf(form);
   const wanted = controls.map((control) => {
-    const edit = edits.get(control);
+    const state = refilled ? stateOf(control, true) : defaultOf(control);
     edits.delete(control);
-    return refilled ? stateOf(control, true) : edit?.left === stateOf(control) ? edit.before : undefined;
+    return state === stateOf(control) ? undefined : state;
   });
-  const name = attribute(form, "toolname");
-  emit("hold", { name, untilSubmit: false });
+  if (wanted.some((state) => state !== undefined)) emit("restoring");
   controls.forEach((control, n) => wanted[n] !== undefined && setState(control, wanted[n]));
-  emit("release", { name });
+}
+
+/** The state that the control starts the next call in. @param {Control} control */
+function defaultOf(control) {
+  const edit = edits.get(control);
+  return edit?.left === stateOf(control) ? edit.before : stateOf(control);
+}
+
+/** The site has taken what the form holds, so what the page had filled in is out of date. @param {HTMLFormElement} form */
+function noteSaved(form) {
+  const controls = controlsOf(form);
+  const showsARecord = controls.some((control) => !isToggle(control) && !(control instanceof HTMLSelectElement) && defaultOf(control));
+  for (const control of controls) {
+    const before = defaultOf(control);
+    let prefilled = !!before;
+    if (isToggle(control)) prefilled = before === "true" || showsARecord;
+    if (control instanceof HTMLSelectElement) prefilled = showsARecord || ![[], [control.options[0]?.value]].some((none) => JSON.stringify(none) === before);
+    if (prefilled && before !== stateOf(control)) savedOver.set(control, before);
+    else savedOver.delete(control);
+  }
+}
+
+/** The fields that a call leaves out, and that would undo an earlier one. @param {HTMLFormElement} form @param {string[]} given */
+function staleFields(form, given) {
+  const stale = controlsOf(form).filter((control) => !control.disabled && savedOver.get(control) === defaultOf(control));
+  return [...new Set(stale.map(({ name }) => name.toWellFormed()))].filter((name) => name && !given.includes(name));
 }
 
 /**

@@ -11,24 +11,34 @@ function visibleText(root) {
   return [own, ...shown.map(visibleText)].filter(Boolean).join("\n");
 }
 
-/** @param {number} offset @param {number} length how much of the text to return; 0 for the facts alone */
-function readPage(offset, length) {
+function pageText() {
   const root = document.body ?? document.documentElement;
-  const text = length && root ? [...visibleText(root).trim()] : [];
+  return root ? visibleText(root).trim() : "";
+}
+
+const pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
+
+/**
+ * @param {number} offset
+ * @param {number} length how much of the text to return; 0 for the facts alone
+ * @param {string} form the tool whose fields to look at for complaints
+ */
+function readPage(offset, length, form) {
+  const text = length ? [...pageText()] : [];
+  const named = form ? toolForms().get(form) : undefined;
   const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
   emit("registrations?");
   return {
-    url: location.href,
-    title: document.title.slice(0, 500).toWellFormed(),
+    ...pageName(),
     text: text.slice(offset, offset + length).join("").toWellFormed(),
     length: text.length,
     json_ld: linked.map((script) => script.textContent?.trim()).join("\n").slice(0, length).toWellFormed(),
     status: navigationEntry()?.responseStatus ?? 0,
     secure: isSecureContext,
     native: isNative,
-    asks_password: [...document.querySelectorAll("input[type=password]")].some(
-      (input) => input.checkVisibility() && attribute(input, "autocomplete") !== "new-password",
-    ),
+    asks_password: asksPassword(),
+    ...(length ? alertsShown() : {}),
+    invalid: named ? complaintsOf(named) : [],
     idle_forms: [...document.querySelectorAll("form[toolname]")]
       .map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed())
       .filter((name) => !live.has(name))

@@ -1,9 +1,10 @@
 watchTools();
 watchCalls();
+watchForms();
 trackTyping();
 
 /** What `Document` may call. */
 const exported = {
   nextReport, whenLoaded, whenRouted, settledVersion, readPage,
-  pin, runCall, filledValues, whenSubmitted, submitForm, waitsOnPerson, abortCall,
+  pin, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
 };

@@ -1,13 +1,6 @@
 // Runs in the bridge's isolated world, once per document. Follows the document's tools and reports each settled
 // difference. Bursts are folded here, so a page that churns costs the bridge a few messages a second.
 
-/** A burst has ended when nothing has changed for this long. */
-const QUIET_MS = 7;
-/** A tool that is back within this long never left: frameworks register theirs anew on every render. */
-const GRACE_MS = 75;
-/** A page that never goes quiet is reported this often. */
-const PATIENCE_MS = 250;
-
 const sleep = (/** @type {number} */ ms) => new Promise((done) => setTimeout(done, ms));
 const isNative = "modelContext" in document;
 const context = isNative ? document.modelContext : pageContext();
@@ -91,6 +84,7 @@ function define(handle, form) {
     description: description.slice(0, LIMITS.description),
     schema,
     kind: form ? (attribute(form, "toolautosubmit") === null ? "manual_form" : "form") : "script",
+    reads: !!form && onlyReads(form),
     hints: Object.keys(hints).filter((hint) => hints[hint] === true).sort(),
   });
 }
@@ -127,7 +121,7 @@ async function look() {
   if (changesSeen !== changes) await (looking ??= readTools().finally(() => (looking = undefined)));
 }
 
-const inGrace = () => [...missingSince].filter(([, since]) => performance.now() - since < GRACE_MS);
+const inGrace = () => [...missingSince].filter(([, since]) => performance.now() - since < TIMING.grace);
 
 async function settle() {
   const began = performance.now();
@@ -135,11 +129,26 @@ async function settle() {
   do {
     await look();
     // A document's first tools are reported at once; the bridge holds them back until the page has loaded.
-    const untilQuiet = inGrace().length ? QUIET_MS : lastChange + QUIET_MS - performance.now();
+    const untilQuiet = inGrace().length ? TIMING.burst : lastChange + TIMING.burst - performance.now();
     if (version) await sleep(untilQuiet);
-    const quiet = !version || performance.now() - lastChange >= QUIET_MS - 1;
+    const quiet = !version || performance.now() - lastChange >= TIMING.burst - 1;
     calm = quiet && changesSeen === changes && !inGrace().length;
-  } while (!calm && performance.now() - began < PATIENCE_MS);
+  } while (!calm && performance.now() - began < TIMING.churn);
+  commit();
+  forcedReports = calm ? 0 : forcedReports + 1;
+  settling = calm ? undefined : settle();
+}
+
+/** For a call that has nothing pending: its burst is over, and the tools that it withdrew are not coming back.
+ * @param {string[]} withdrew */
+async function settleNow(withdrew) {
+  changes++;
+  await look();
+  for (const name of withdrew) if (missingSince.has(name)) missingSince.set(name, -Infinity);
+  commit();
+}
+
+function commit() {
   const next = new Map(live);
   const spared = new Map(inGrace());
   for (const [name, tool] of settled) if (spared.has(name)) next.set(name, tool);
@@ -149,8 +158,6 @@ async function settle() {
     wakeReporter();
   }
   settled = next;
-  forcedReports = calm ? 0 : forcedReports + 1;
-  settling = calm ? undefined : settle();
 }
 
 function watchTools() {
@@ -190,12 +197,20 @@ async function settledVersion() {
   return version;
 }
 
+/** For a route that the bridge itself went to: gives it the time to register its tools, unless some have changed. */
+async function whenRouted() {
+  const [before, began] = [changes, performance.now()];
+  while (changes === before && performance.now() - began < TIMING.route) await sleep(TIMING.burst);
+  await formsRegistered();
+  return settledVersion();
+}
+
 /** Resolves once the page has loaded, with the version to reach and whether a script could still register a tool. */
 async function whenLoaded() {
   const event = (/** @type {string} */ type) => new Promise((done) => addEventListener(type, done, { once: true }));
   if (document.readyState === "loading") await event("DOMContentLoaded");
   // A slow image or advertisement is not worth waiting for.
-  if (document.readyState !== "complete") await Promise.race([event("load"), sleep(1000)]);
+  if (document.readyState !== "complete") await Promise.race([event("load"), sleep(TIMING.images)]);
   await formsRegistered();
   return [await settledVersion(), isSecureContext && !!document.querySelector("script:not([type*=json]), iframe")];
 }
@@ -207,7 +222,7 @@ async function whenLoaded() {
 async function findTool(name) {
   if (changesSeen !== changes) await look();
   while (!live.has(name) && settled.has(name) && settling) {
-    await sleep(1);
+    await sleep(TIMING.lookAgain);
     await look();
   }
   return live.get(name);

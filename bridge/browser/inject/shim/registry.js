@@ -18,16 +18,6 @@ const nativeContext = Object.getOwnPropertyDescriptor(Document.prototype, "model
 const modelContext = () => substitute ?? nativeContext?.call(document);
 const { registerTool, executeTool } = prototype;
 
-/** @param {any} error */
-function describe(error) {
-  if (typeof error?.message === "string") return error.message || String(error);
-  try {
-    return typeof error === "object" ? JSON.stringify(error) : String(error);
-  } catch {
-    return "The tool threw a value that cannot be shown.";
-  }
-}
-
 /** A tool's members as plain data: a class may define them as getters, which neither a spread nor an heir can use.
  * @param {any} tool @returns {ToolDefinition} */
 function membersOf(tool) {
@@ -80,6 +70,7 @@ function wrapExecute(tool, serial) {
     if (!ticket) return execute.call(tool, input, agent);
     delete input[CALL_KEY];
     if (ticket.registration && ticket.registration !== serial) emit("answer", { call: ticket.call, kind: "replaced" });
+    else if (ticket.url && ticket.url !== location.href) emit("answer", { call: ticket.call, kind: "moved" }, location.href);
     else await answer(ticket.call, () => execute.call(tool, input, agent));
     return undefined;
   };
@@ -103,7 +94,7 @@ function register(context, tool, options, early) {
   signal.addEventListener("abort", () => {
     if (!forget()) return;
     withdrawn = [name, ...withdrawn.slice(0, 499)];
-    emit("toolchange");
+    emit("toolchange", { removed: name });
   });
   // Chromium's own event comes a round trip later, by when the call that caused it may have answered.
   emit("toolchange", { added: name });

@@ -1,0 +1,40 @@
+"""What the service asks of a page."""
+
+from dataclasses import dataclass
+
+from bridge.core.questions import PageName
+
+
+class Superseded(Exception):
+    """Nothing ran: the page has moved, or has withdrawn or changed the tool."""
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A tool and its page, as they were when a person was asked."""
+
+    page: PageName
+    registration: int
+    routes: int
+    calls: int
+    """The tab's counts at that time."""
+    print: str = ""
+    """A form's fingerprint."""
+    values: tuple[tuple[str, str], ...] = ()
+    """What a form holds besides the call's own values."""
+    stale: tuple[str, ...] = ()
+    """The fields of a form that would undo an earlier call."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    arguments: str
+    timeout: float
+    person_timeout: float
+    approved: Pin | None = None
+    """What a person has said yes to."""
+    waived: bool = False
+    """The operator has said yes in advance, so a manual form is not asked about."""
+    anywhere: bool = False
+    """It may run even if the page's route changes on its way there."""

@@ -1,0 +1,11 @@
+// What a thrown value says.
+
+/** @param {any} error */
+function describe(error) {
+  if (typeof error?.message === "string") return error.message || String(error);
+  try {
+    return typeof error === "object" ? JSON.stringify(error) : String(error);
+  } catch {
+    return "The page threw a value that cannot be shown.";
+  }
+}

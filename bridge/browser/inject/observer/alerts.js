@@ -1,0 +1,60 @@
+// What a page says about how something went: its alerts, its dialogs, and the fields that it marks as wrong.
+
+const ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
+const ERROR = [".error", ".errors", ".errorlist", ".errornote", ".error-message", ".field-error", ".invalid-feedback",
+  ".alert-danger", ".alert-error", "#error_explanation", "[role=alert][class*=error]", "[role=alert][class*=danger]"].join();
+const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *";
+
+/** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
+let heldAValue = new WeakSet();
+/** @type {WeakSet<object>} */
+let foundInvalid = new WeakSet();
+/** The error messages that stood in a form before it was set going. @type {WeakMap<Element, string>} */
+let oldErrors = new WeakMap();
+
+const isVisible = (/** @type {Element} */ element) => element.checkVisibility({ visibilityProperty: true });
+const lineOf = (/** @type {Element} */ element) =>
+  (element instanceof HTMLElement ? element.innerText : "").replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
+const linesOf = (/** @type {Element[]} */ elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
+const visible = (/** @type {ParentNode} */ root, /** @type {string} */ selector) =>
+  [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
+
+const openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
+
+/** A form with a second password field makes an account or changes a password. */
+function asksPassword() {
+  const fields = /** @type {HTMLInputElement[]} */ (visible(document, "input[type=password]"));
+  const isAlone = (/** @type {HTMLInputElement} */ field) => fields.every((other) => other === field || other.form !== field.form);
+  return fields.some((field) => isAlone(field) && field.autocomplete !== "new-password");
+}
+
+/** @param {unknown} control */
+const markInvalid = (control) => foundInvalid.add(/** @type {object} */ (control));
+
+/** @param {HTMLFormElement} form */
+function notePressed(form) {
+  heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
+  foundInvalid = new WeakSet();
+  oldErrors = new WeakMap(visible(form, ERROR).map((element) => [element, lineOf(element)]));
+}
+
+function alertsShown() {
+  const errors = visible(document, ERROR);
+  return {
+    alerts: linesOf([...errors, ...visible(document, ALERT)]),
+    errors: linesOf(errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *"))),
+  };
+}
+
+/** What the form marks as wrong. @param {HTMLFormElement} form */
+function complaintsOf(form) {
+  const wasReset = (/** @type {Control} */ control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
+  const marked = controlsOf(form).filter((control) => control.matches(MARKED) || control.validity.customError || foundInvalid.has(control));
+  const fields = marked.filter((control) => !wasReset(control)).map((control) => {
+    const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(/\s+/);
+    const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
+    return `${control.name}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
+  });
+  if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
+  return linesOf(visible(form, ERROR).filter((element) => oldErrors.get(element) !== lineOf(element)));
+}

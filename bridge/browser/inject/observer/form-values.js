@@ -1,0 +1,96 @@
+// What a form would send: for a person to read, for the record, and to prove that it has not changed since.
+
+const submitButtons = (/** @type {HTMLFormElement} */ form) => elementsOf(form).filter((each) => each.type === "submit");
+/** The button that Enter would press. */
+const defaultButton = (/** @type {HTMLFormElement} */ form) => submitButtons(form)[0];
+
+/** A hidden field that no person could judge, and that pages renew by themselves. @param {Control} control */
+function isPlumbing({ type, name, value }) {
+  if (type !== "hidden") return false;
+  if (/csrf|xsrf|authenticity|captcha|turnstile|nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
+  return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value);
+}
+
+/** The fields that a person would care about, whether or not they are sent just now. @param {HTMLFormElement} form */
+const fieldsOf = (form) =>
+  elementsOf(form).filter((each) => {
+    if (!each.name || !each.matches("input, select, textarea") || isPlumbing(each)) return false;
+    return each.type === "hidden" ? each.value : !NOT_FILLED.includes(each.type);
+  });
+
+const isChosen = (/** @type {Control} */ control) => !isToggle(control) || stateOf(control) === "true";
+const valuesIn = (/** @type {Control} */ control) =>
+  control instanceof HTMLSelectElement ? [...control.selectedOptions].map(({ value }) => value) : isChosen(control) ? [control.value] : [];
+
+/** @param {HTMLFormElement} form @returns {Map<string, string[]>} */
+function valuesByName(form) {
+  const values = new Map();
+  for (const control of fieldsOf(form)) {
+    values.set(control.name, [...(values.get(control.name) ?? []), ...valuesIn(control).map((value) => value.trim())]);
+  }
+  return values;
+}
+
+/** What the form would send, for a person to read. @param {HTMLFormElement} form @param {string[]} [except] */
+function shownValues(form, except = []) {
+  const button = submitButtons(form).length > 1 ? defaultButton(form) : undefined;
+  const fields = fieldsOf(form)
+    .filter((control) => !control.disabled && isChosen(control) && !except.includes(control.name))
+    .map((control) => {
+      const { name, type, value } = control;
+      if (type === "hidden") return [`${name} (hidden)`, value.length > 500 ? `${value.slice(0, 500)}…` : value];
+      const chosen = control instanceof HTMLSelectElement ? [...control.selectedOptions] : undefined;
+      const text = chosen?.map((o) => (o.label === o.value ? o.value : `${o.label} (${o.value})`)).join(", ");
+      return [name, type === "password" ? "•".repeat(value.length) : (text ?? value)];
+    });
+  if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
+  return fields.map((field) => field.map((text) => text.toWellFormed()));
+}
+
+/** For the audit log. A secret stays in the page. @param {HTMLFormElement} form */
+function recordedValues(form) {
+  const secrets = fieldsOf(form).filter(isSecret).map(({ name }) => name);
+  return [...valuesByName(form)].slice(0, 200).map(([name, values]) => {
+    const kept = values.map((value) => value.slice(0, 2000));
+    return [name, secrets.includes(name) ? null : kept.length === 1 ? kept[0] : kept];
+  });
+}
+
+/** Where the form goes, and by which button. @param {HTMLFormElement} form */
+function destinationOf(form) {
+  const button = defaultButton(form);
+  return [attribute(form, "action"), attribute(form, "method"), button && attribute(button, "formaction")];
+}
+
+/** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
+const fingerprint = (form) =>
+  JSON.stringify([destinationOf(form), submitButtons(form).length > 1 && defaultButton(form).textContent, [...valuesByName(form)]]);
+
+/**
+ * Whether sending now would carry a value other than the one in `held`.
+ * @param {HTMLFormElement} form
+ * @param {Map<string, string[]>} held
+ * @param {[string, string][]} [fields] those of a script's request, which may have read the form before it changed
+ */
+function strays(form, held, fields) {
+  const changed = [...valuesByName(form)].filter(([name, values]) => held.has(name) && `${held.get(name)}` !== `${values}`);
+  if (!fields) return changed.length > 0;
+  return changed.some(([name, values]) =>
+    fields.some(([key, value]) => key === name && values.includes(value.trim()) && !held.get(name)?.includes(value.trim())),
+  );
+}
+
+/** @param {HTMLFormElement} form */
+function invalidFields(form) {
+  const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
+  return [...new Set(invalid.map((control) => `${control.name}: ${control.validationMessage}`))].join(" ").toWellFormed();
+}
+
+/** A form with no `method` says nothing by that: it is how scripts write them, whatever they go on to send.
+ * @param {HTMLFormElement} form */
+function onlyReads(form) {
+  const method = attribute(form, "method")?.toLowerCase();
+  if (method) return method === "get";
+  const asks = controlsOf(form).some(({ name, type }) => type === "search" || /^(q|query|search)$/.test(name));
+  return asks || attribute(form, "role") === "search" || /^(?!javascript:|#)./.test(attribute(form, "action") ?? "");
+}

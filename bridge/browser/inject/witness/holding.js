@@ -1,0 +1,168 @@
+// Decides what may leave a form that the bridge has filled: nothing before a yes or after a no, and after a yes only
+// the values that were approved, once.
+
+const formAttribute = (/** @type {unknown} */ form, /** @type {string} */ name) => Element.prototype.getAttribute.call(form, name);
+const toolNameOf = (/** @type {unknown} */ form) => (form instanceof HTMLFormElement ? formAttribute(form, "toolname") : null);
+const isAsking = (/** @type {Run} */ run) => run.open && !!run.form?.held && !run.acted;
+
+/** The call that has this form in hand. @param {unknown} form */
+function runFor(form) {
+  const name = toolNameOf(form);
+  return name === null ? undefined : [...runs.values()].findLast((run) => run.awaited && run.form?.name === name);
+}
+
+/** The form has been set going: from here on, what follows is the call's. @param {Run} run @param {boolean} byHand */
+function press(run, byHand) {
+  Object.assign(run, { acted: true, decided: false, since: now() });
+  releaseDeferred(run, "drop");
+  enter(run.act);
+  emit("pressed", { call: run.id, byHand });
+}
+
+/**
+ * Lets out the lookups that the filling set off. Its writes would send a form that is half filled, or send it twice.
+ * @param {Run} run
+ * @param {"keep" | "send" | "drop"} writes
+ */
+function releaseDeferred(run, writes) {
+  enter(run.fill);
+  run.mayRead = true;
+  for (const each of run.deferred.splice(0)) {
+    if (!each.request.writes || writes === "send") each.send();
+    else if (writes === "drop") each.refuse();
+    else run.deferred.push(each);
+  }
+}
+
+/** The observer holds the approved values, where the page cannot reach them. @param {Run} run @param {Outgoing} [request] */
+const isIntact = (run, request) => emit("sending", { call: run.id, fields: request && fieldsOf(request) });
+
+/** @param {Cause} origin @param {Outgoing} request @returns {"send" | "defer" | "refuse"} */
+function fateOf({ role, run, near }, request) {
+  if (role === "mute") return request.writes ? "refuse" : "send";
+  if (!run?.form) return "send";
+  if (role === "hand") {
+    if (!request.writes || !(near || carries(run, request))) return "send";
+    if (!isAsking(run)) return "refuse"; // The question was answered elsewhere while their click was on its way.
+    press(run, true);
+  } else if (role === "fill" && !run.acted) {
+    if (!run.form.held || (run.open && run.mayRead && !request.writes)) return "send";
+    return run.open ? "defer" : "refuse";
+  } else if (role === "fill") {
+    if (!request.writes) return "send";
+    if (run.sent.has(request.endpoint)) return "refuse"; // It would be the form a second time.
+  }
+  return isIntact(run, request) ? "send" : "refuse";
+}
+
+/** Whether the running task may submit the form. @param {HTMLFormElement} form */
+function maySubmit(form) {
+  const { role, run: own } = cause();
+  const run = runFor(form);
+  if (role === "mute" || (role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form)))) return false;
+  if (role === "hand" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
+  if (run && isAsking(run)) return role === "hand";
+  return !own?.form || own.form.name !== toolNameOf(form) || isIntact(own);
+}
+
+/** @param {HTMLFormElement} form */
+function noteHand(form) {
+  const run = runFor(form);
+  if (!run || !isAsking(run)) return;
+  press(run, true);
+  isIntact(run);
+}
+
+/** Says whose navigation a native submission is, which Chromium starts in a later task. @param {HTMLFormElement} form @param {Element | null} [button] @param {Cause} [origin] */
+function noteSubmission(form, button, origin = cause()) {
+  const setting = (/** @type {string} */ name) => button?.getAttribute(`form${name}`) ?? formAttribute(form, name);
+  const method = setting("method")?.toLowerCase();
+  const request = outgoing(method === "post" ? method : "get", setting("action") || location.href);
+  if (!request || method === "dialog") return;
+  origin.run?.sent.add(request.endpoint);
+  claim(origin, request.url.href, request.method);
+}
+
+/** @param {Event} event */
+function stop(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+wrap(HTMLFormElement.prototype, "requestSubmit", (original, form, values) =>
+  maySubmit(form) ? Reflect.apply(original, form, values) : undefined,
+);
+wrap(HTMLFormElement.prototype, "submit", (original, form, values) => {
+  if (!maySubmit(form)) return;
+  noteHand(form);
+  noteSubmission(form);
+  Reflect.apply(original, form, values);
+});
+
+/** @param {SubmitEvent} event */
+function onSubmit(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (!(form instanceof HTMLFormElement) || seen.has(event)) return;
+  seen.add(event);
+  const run = runFor(form);
+  // A script's ways to submit are stopped before this event, so one that comes while filling is Chromium's own.
+  if (run?.filling && run.form?.submitsItself && event.isTrusted) {
+    run.filling = false;
+    if (!emit("submits", { call: run.id })) return stop(event);
+    press(run, false);
+  }
+  if (!maySubmit(form)) return stop(event);
+  noteHand(form);
+  const origin = cause();
+  if (!runs.size && !origin.run) return;
+  // Added now, these run after the page's own handlers, which may have changed the values.
+  const last = new AbortController();
+  for (const target of [form, window]) {
+    EventTarget.prototype.addEventListener.call(target, "submit", (same) => {
+      if (same === event && !event.defaultPrevented && !maySubmit(form)) event.preventDefault();
+    }, { signal: last.signal });
+  }
+  postTask(() => {
+    last.abort();
+    if (event.isTrusted && !event.defaultPrevented) noteSubmission(form, event.submitter, origin);
+  }, { priority: "user-blocking" });
+}
+/** An event in a shadow tree can pass two of our listeners. @type {WeakSet<Event>} */
+const seen = new WeakSet();
+
+/** @param {Event} event */
+function onInput(event) {
+  const path = /** @type {any[]} */ (event.composedPath());
+  const form = path.find((each) => each instanceof HTMLFormElement) ?? path.find((each) => each.form)?.form;
+  const run = runFor(form);
+  const typed = event.type === "input" || event.type === "change";
+  if (run?.filling && typed) return enter(run.fill);
+  if (!event.isTrusted) {
+    const button = event.type === "click" && path.find((each) => each.type === "submit" || each.type === "image");
+    if (button?.form && ["fill", "mute"].includes(cause().role) && !maySubmit(button.form)) stop(event);
+    return;
+  }
+  if (typed && current) return; // A script's `click()` on a checkbox fires these as trusted too.
+  const asking = run && isAsking(run) ? run : [...runs.values()].findLast(isAsking);
+  if (!asking) return enter(PAGE);
+  const near = asking === run;
+  if (near) releaseDeferred(asking, "keep");
+  const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
+  // A person who only edits the form has not sent it, whatever its fields do on a change.
+  enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
+}
+
+/** An autosave on the page's own timer that reads the filled form is held like the filling itself. @param {Event} event */
+function onFormData({ target }) {
+  const run = runFor(target);
+  if (run && isAsking(run) && cause().role !== "hand") enter(run.fill);
+}
+
+/** `submit` does not leave a shadow tree, and `document.open()` erases the window's listeners. @param {EventTarget} root */
+function listenToForms(root) {
+  for (const type of ["input", "change", "click", "pointerdown", "pointerup", "mousedown", "mouseup", "keydown", "keypress"]) {
+    root.addEventListener(type, onInput, true);
+  }
+  root.addEventListener("submit", /** @type {EventListener} */ (onSubmit), true);
+  root.addEventListener("formdata", onFormData, true);
+}

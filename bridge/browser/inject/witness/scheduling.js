@@ -1,0 +1,151 @@
+// Carries a cause across everything that runs a page's code later, the network aside.
+
+/** Rejections that are no fault of the page's code, or that are reported in another way. @type {WeakSet<object>} */
+const accounted = new WeakSet();
+
+/** @param {any} error @returns {never} */
+function account(error) {
+  if (error && typeof error === "object") accounted.add(error);
+  throw error;
+}
+
+/**
+ * @param {string} schedule
+ * @param {string[]} cancels
+ * @param {Map<unknown, () => void>} waiting ends the wait for each id
+ * @param {"timer" | "interval" | "step"} kind
+ */
+function followCallbacks(schedule, cancels, waiting, kind) {
+  wrap(window, schedule, (original, self, [callback, ...rest]) => {
+    if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
+    const origin = cause();
+    const expect = () => {
+      if (isWitnessed(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+    };
+    const id = Reflect.apply(original, self, [/** @this {unknown} @param {unknown[]} values */ function (...values) {
+      enter(origin);
+      forget(id);
+      if (kind === "interval") expect();
+      return Reflect.apply(callback, this, values);
+    }, ...rest]);
+    expect();
+    return id;
+  });
+  function forget(/** @type {unknown} */ id) {
+    waiting.get(id)?.();
+    waiting.delete(id);
+  }
+  for (const cancel of cancels) {
+    wrap(window, cancel, (original, self, values) => (forget(values[0]), Reflect.apply(original, self, values)));
+  }
+}
+
+const timers = new Map(); // Timeouts and intervals share their ids, and either function clears both.
+followCallbacks("setTimeout", ["clearTimeout"], timers, "timer");
+followCallbacks("setInterval", ["clearInterval"], timers, "interval");
+followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), "step");
+followCallbacks("requestIdleCallback", ["cancelIdleCallback"], new Map(), "step");
+
+/** @param {Function} callback @returns {Function} one that runs under the cause that is running now */
+function bound(callback) {
+  const origin = cause();
+  return (/** @type {unknown[]} */ ...values) => (enter(origin), callback(...values));
+}
+
+wrap(Object.getPrototypeOf(scheduler), "postTask", (original, self, [callback, ...rest]) =>
+  carried(Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]), "step"),
+);
+
+wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
+  const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
+  carried(transition.updateCallbackDone, "step").catch(() => {});
+  return transition;
+});
+
+/** @param {any} holder @param {string} names @param {Work["kind"]} [kind] */
+function followPromises(holder, names, kind) {
+  for (const name of names.split(" ")) {
+    wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, values), kind));
+  }
+}
+
+followPromises(Object.getPrototypeOf(scheduler), "yield", "step");
+followPromises(window.SubtleCrypto?.prototype, "digest sign encrypt decrypt importKey deriveKey deriveBits", "step");
+followPromises(Blob.prototype, "text arrayBuffer", "step");
+followPromises(Response.prototype, "json text blob arrayBuffer formData bytes", "read");
+// A stream may never end, so it holds no call up.
+followPromises(ReadableStreamDefaultReader.prototype, "read");
+
+wrap(Reflect.get(window, "ModelContext")?.prototype, "registerTool", (original, self, values) =>
+  carried(Promise.resolve(Reflect.apply(original, self, values)), "step").catch(account),
+);
+
+// React's scheduler yields through a MessageChannel.
+/** @type {WeakMap<MessagePort, {peer: MessagePort, sent: [Cause, () => void][]}>} */
+const ports = new WeakMap();
+onConstruct("MessageChannel", (/** @type {MessageChannel} */ { port1, port2 }) => {
+  for (const [port, peer] of [[port1, port2], [port2, port1]]) {
+    ports.set(port, { peer, sent: [] });
+    port.addEventListener("message", () => {
+      const [origin, done] = ports.get(peer)?.sent.shift() ?? [];
+      // One message serves all the work that is queued, so a form's filling and its submit may share it.
+      if (origin) enter(origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
+      done?.();
+    });
+  }
+});
+wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
+  const result = Reflect.apply(original, port, values);
+  // A peer with no handler here has most likely gone to a worker or a frame.
+  if (ports.get(port)?.peer.onmessage) ports.get(port)?.sent.push([cause(), pending(cause(), { kind: "step" })]);
+  return result;
+});
+
+/** Notes that the running call has turned to something whose reply comes in a task of unknown origin. */
+function reachOut() {
+  const origin = cause();
+  if (origin.run) origin.run.reaches = true;
+  return pending(origin, { kind: "step" });
+}
+
+wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
+  const transaction = Reflect.apply(original, self, values);
+  const [origin, done] = [cause(), reachOut()];
+  // Its requests' events pass it on their way down.
+  transaction.addEventListener("success", () => enter(origin), true);
+  for (const type of ["complete", "abort"]) transaction.addEventListener(type, () => (enter(origin), done()));
+  return transaction;
+});
+
+for (const name of ["back", "forward", "go"]) {
+  wrap(History.prototype, name, (original, self, values) => {
+    const [origin, done] = [cause(), reachOut()];
+    if (isWitnessed(origin)) addEventListener("popstate", () => (enter(origin), done()), { once: true, capture: true });
+    return Reflect.apply(original, self, values);
+  });
+}
+
+// What comes over a long-lived connection is the page's own, unless a call has just spoken into it.
+/** @type {WeakMap<EventTarget, [Cause, () => void]>} */
+const lastSpeaker = new WeakMap();
+for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+  onConstruct(name, (/** @type {EventTarget} */ connection) => {
+    connection.addEventListener("message", () => {
+      const [origin, done] = lastSpeaker.get(connection) ?? [PAGE];
+      enter(isWitnessed(origin) ? origin : PAGE);
+      done?.();
+    });
+  });
+}
+
+/** @param {EventTarget} connection @param {Cause} origin */
+function speak(connection, origin) {
+  if (!isWitnessed(origin)) return;
+  lastSpeaker.get(connection)?.[1]();
+  lastSpeaker.set(connection, [origin, pending(origin, { kind: "step" })]);
+}
+
+wrap(Worker.prototype, "postMessage", (original, worker, values) => {
+  speak(worker, cause());
+  return Reflect.apply(original, worker, values);
+});

@@ -1,0 +1,182 @@
+"""From the facts of a call to its outcome.
+
+`ok` needs evidence, and so does "Not run". An error status, a sign-in page, an uncaught exception, a blocked
+submission or a field marked invalid is never `ok`. With no evidence either way, the outcome is `unknown`.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bridge.core import wording
+from bridge.core.facts import Facts
+from bridge.core.origins import is_sign_in_page, origin_of
+from bridge.core.outcomes import (
+    Away,
+    Exchange,
+    Failed,
+    Finding,
+    Outcome,
+    Overruled,
+    PageView,
+    Place,
+    Refused,
+    Unknown,
+    Unreachable,
+)
+from bridge.core.values import dumps
+
+_ABOUT_SIGNING = re.compile(r"(log|sign)[-_ .]?(in|out|off|up)|register|password", re.IGNORECASE)
+_SIGNING_OUT = re.compile(r"(log|sign)[-_ .]?(out|off)", re.IGNORECASE)
+
+
+def judge(facts: Facts) -> Outcome:
+    if facts.refusal:
+        return _unless_something_left(facts.refusal, facts)
+    if isinstance(facts.answer, Failed):
+        return facts.answer
+    fault = next(_faults(facts), None)
+    if facts.answer:
+        return Overruled(facts.answer, fault) if fault else facts.answer
+    if facts.loss and not _left_as_its_answer(facts):
+        return Unknown(facts.loss)
+    if _was_talked_out_of_it(facts):
+        return _unless_something_left(Refused(wording.FORM_HELD_BACK, "declined"), facts)
+    return fault or _evidence(facts)
+
+
+def _unless_something_left(refusal: Refused, facts: Facts) -> Outcome:
+    if _writes(facts):
+        return _unknown("The call was stopped, but a request of its own had already gone out.")
+    if facts.effects.requests:
+        return replace(refusal, message=refusal.message.replace("Not run", "Not submitted", 1))
+    return refusal
+
+
+def _left_as_its_answer(facts: Facts) -> bool:
+    """A page that reloads, or leaves for another site, has as likely given up on an answer as given one."""
+    if facts.loss not in ("navigated", "reloaded") or facts.navigation not in ("own", "reload"):
+        return False
+    return not facts.owes_answer or (facts.navigation == "own" and not isinstance(facts.effects.landing, Away))
+
+
+def _was_talked_out_of_it(facts: Facts) -> bool:
+    refused = any(each.kind in ("confirm", "prompt") and each.fate != "accepted" for each in facts.effects.dialogs)
+    return refused and not (facts.owes_answer or facts.navigation or _writes(facts))
+
+
+def _faults(facts: Facts) -> Iterator[Finding]:
+    """Whatever rules out `ok`, the most telling first."""
+    took_effect = any(each.succeeded for each in _writes(facts))
+    if facts.form and facts.form.blocked:
+        yield _unknown(wording.FORM_CUT_SHORT) if _writes(facts) else Finding("error", wording.FORM_STOPPED)
+    failed = _failed_requests(facts)
+    if failed and all(each.refused for each in failed) and not took_effect:
+        yield Finding("error", f"The site refused it with HTTP {failed[0].status}.")
+    if _met_sign_in(facts):
+        yield _unknown("It ended on a sign-in page, so the person is probably not signed in.")
+    for each in failed:
+        ending = (
+            f"failed with HTTP {each.status}" if each.status else f"has no result: {each.failure or 'no reply yet'}"
+        )
+        yield _unknown(f"A request that it sent {ending}.")
+    for place in _landings(facts):
+        if isinstance(place, Unreachable) or (isinstance(place, PageView) and place.status >= 400):
+            yield _unknown("The page that it led to is an error, or did not load.")
+    for message in facts.errors:
+        threw = f"The page threw {dumps(message)}."
+        # A handler may throw after it has acted.
+        acted = facts.answer or facts.effects.requests or facts.navigation or facts.changed
+        yield _unknown(threw) if acted else Finding("error", f"{threw} No request went out.")
+    if facts.form and not facts.answer:
+        yield from _complaints(facts, took_effect)
+    if not facts.answer and any(download.problem for download in facts.effects.downloads):
+        yield _unknown("Its download did not finish.")
+
+
+def _complaints(facts: Facts, took_effect: bool) -> Iterator[Finding]:
+    assert facts.form is not None
+    for page in (*_landings(facts), facts.shown):
+        if isinstance(page, PageView) and page.invalid:
+            yield Finding("error", "The page marks fields of the form as invalid.")
+        if isinstance(page, PageView) and set(page.errors) - set(facts.form.errors):
+            yield _unknown("The page shows an error.") if took_effect else Finding("error", "The page shows an error.")
+
+
+def _failed_requests(facts: Facts) -> list[Exchange]:
+    """Those that count against the call. A read counts for less than a write, and for less still beside an answer."""
+    central = [each for each in facts.effects.requests if each.central]
+    any_succeeded = any(each.succeeded for each in central)
+
+    def counts(request: Exchange, later: list[Exchange]) -> bool:
+        if request.succeeded or any(each.succeeded and each.endpoint == request.endpoint for each in later):
+            return False
+        if request.navigates:
+            return True
+        if not facts.answer:
+            return request.writes or not any(each.succeeded for each in _writes(facts))
+        if request.writes:  # A tool that was refused and then went another way, as from PUT to POST, has dealt with it.
+            return not (request.refused and any(each.succeeded and each.writes for each in later))
+        return not any_succeeded and (request.status == 401 or request.status >= 500)
+
+    return [request for n, request in enumerate(central) if counts(request, central[n + 1 :])]
+
+
+def _met_sign_in(facts: Facts) -> bool:
+    central = [each for each in facts.effects.requests if each.central]
+    if any(map(_SIGNING_OUT.search, [facts.tool, *(each.endpoint for each in central)])):
+        return False
+    if facts.answer and _ABOUT_SIGNING.search(facts.tool):
+        return False
+    # Beside a write that went through, a read that is bounced is some other part of the page.
+    redirected = [each for each in _writes(facts) or central if each.landed]
+    if any(is_sign_in_page(each.landed) for each in redirected) or is_sign_in_page(facts.effects.route):
+        return True
+    # A sign-in box in every page's header says nothing, unless it is the very form that was sent.
+    telling = not facts.asked_password or bool(facts.form and facts.form.signs_in)
+    if isinstance(facts.shown, PageView) and facts.shown.asks_password and not facts.asked_password:
+        return True
+    for place in _landings(facts):
+        if isinstance(place, Away) and place.signs_in:
+            return True
+        if isinstance(place, PageView):
+            was_sent_there = not facts.answer or any(each.landed for each in central)
+            if is_sign_in_page(place.url) or (place.asks_password and telling and was_sent_there):
+                return True
+    return False
+
+
+def _evidence(facts: Facts) -> Finding:
+    """For a call with no answer and no fault."""
+    effects, form = facts.effects, facts.form
+    subject = "The form was submitted" if form else "The tool navigated"
+    done = Finding("ok", f"{subject} and gave no answer of its own. What followed shows whether it worked.")
+    went = facts.navigation in ("own", "reload") or effects.tabs or effects.downloads
+    if went or any(each.succeeded and each.central and (each.writes or each.navigates) for each in effects.requests):
+        return done
+    if facts.unfinished:
+        return _unknown("The form was set going, and the page has not finished with it.")
+    read = any(each.succeeded and each.central for each in effects.requests)
+    if form and form.posts and read and not (form.submitted and facts.changed):
+        return _unknown("The page looked something up, but was not seen to send the form.")
+    if read:
+        return done
+    if facts.changed:
+        return Finding("ok", "The page's own script took the form and changed the page, with no answer of its own.")
+    return _unknown("The form was set going, but the page was not seen to do anything with it.")
+
+
+def _writes(facts: Facts) -> list[Exchange]:
+    return [each for each in facts.effects.requests if each.central and each.writes]
+
+
+def _landings(facts: Facts) -> list[Place]:
+    """The pages that the call led to. A tab that a tool opens beside its answer is no verdict on that answer."""
+    effects = facts.effects
+    landing = [effects.landing] if effects.landing and facts.navigation != "other" else []
+    beside = [] if facts.answer else [*effects.frames, *effects.tabs]
+    return [place for place in (*landing, *beside) if not isinstance(place, Unreachable) or origin_of(place.url)]
+
+
+def _unknown(what: str) -> Finding:
+    return Finding("unknown", f"{what} {wording.CHECK}")

@@ -1,0 +1,33 @@
+"""What each caller has been told, so that its next call can be held against that."""
+
+from collections.abc import Hashable, Iterable
+
+from bridge.core.catalog import Tools
+from bridge.core.positions import Position
+
+_MOST_CALLERS, _MOST_TABS = 256, 64
+
+
+class Callers:
+    def __init__(self) -> None:
+        self._told: dict[Hashable, tuple[Tools, dict[Hashable, Position]]] = {}
+
+    def tell(self, key: Hashable, tools: Tools, seen: Iterable[Position]) -> None:
+        """The callers and tabs that were heard of longest ago make room."""
+        _, positions = self._told.pop(key, (tools, {}))
+        for position in seen:
+            positions.pop(position.seat, None)
+            positions[position.seat] = position
+        self._told[key] = tools, dict(list(positions.items())[-_MOST_TABS:])
+        if len(self._told) > _MOST_CALLERS:
+            del self._told[next(iter(self._told))]
+
+    def forget(self, key: Hashable) -> None:
+        self._told.pop(key, None)
+
+    def tools(self, key: Hashable, otherwise: Tools | None) -> Tools | None:
+        return self._told[key][0] if key in self._told else otherwise
+
+    def positions(self, key: Hashable) -> dict[Hashable, Position]:
+        """By seat."""
+        return dict(self._told[key][1]) if key in self._told else {}
