@@ -112,7 +112,7 @@ class Api:
         leave none to approve them with.
         """
         body = await self._read(request, _Call)
-        caller = Caller(client=f"console:{operator}", key=(BY_HAND, operator))
+        caller = Caller(client=f"console:{operator}", key=(BY_HAND, operator), sees_the_tab=True)
         call = self._bridge(request).begin(body.name, body.arguments, caller)
         if call.caller is caller:  # `webmcp_wait` gives an agent's call, whose result is the agent's to collect.
             self._hub.tasks.start_soon(call.finished)

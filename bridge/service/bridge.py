@@ -107,7 +107,8 @@ class Bridge:
         if name == wait.TOOL.name and not fault and (pending := wait.pending(self.calls.values(), given, caller)):
             return pending
         call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
-        call.made_for = self._callers.positions(caller.key)
+        now = self.mirror.sites.tabs if caller.sees_the_tab else ()
+        call.made_for = self._callers.positions(caller.key) | {tab.position.seat: tab.position for tab in now}
         if name in FIXED and name != call_tool.TOOL.name:
             call.secrets, call.urls = (), FIXED[name].urls
         refusal = fault or self._over_a_cap()

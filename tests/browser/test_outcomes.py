@@ -185,11 +185,23 @@ async def test_a_crashed_tab_is_never_reopened_on_the_page_that_an_action_led_to
         assert site.hits["/pay"] == 1
 
 
-async def test_a_navigation_long_into_an_unanswered_call_is_not_its_answer(host, site):
+async def test_a_navigation_is_an_answer_if_the_call_set_it_off_however_late_and_not_otherwise(host, site):
     site.page(THANKS, "/thanks")
     await host.go(site.page(js("tool('pay', () => {setTimeout(() => location = '/thanks', 1500); return never()})")))
-    result = await host.call("pay")
-    assert is_unknown(result) and "Thank you" in text(result)
+    own = await host.call("pay")
+    assert not own.is_error and "Thank you" in value(own)
+    await host.go(
+        site.page(js("gate('idle').then(() => location = '/thanks'); tool('pay', () => hit('ran').then(never))"))
+    )
+
+    async def log_the_person_out():
+        await site.hit("ran")
+        site.open_gate("idle")
+
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(log_the_person_out)
+        other = await host.call("pay")
+    assert is_unknown(other) and "Thank you" in text(other)
 
 
 @pytest.mark.parametrize("loop", ["while (!prompt('Name?'));", "for (;;) alert(1)"])

@@ -67,8 +67,8 @@ class Ledger:
 
     def add(self, fact: dict[str, Any]) -> None:
         match fact.pop("type"):
-            case "before":
-                self.asked_password = fact["asks_password"]
+            case "asks_password":
+                self.asked_password = True
             case "answer":
                 self.answer = Said(**fact["answer"])
             case "answering":

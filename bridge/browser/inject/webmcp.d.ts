@@ -95,8 +95,6 @@ interface Call {
   answer?: Reply;
   unsent?: Reply & { at: number };
   refusal?: Reply;
-  /** How the page was at the start, until that has been sent. */
-  before?: object;
   /** The witness's last word. */
   state: { quiet: boolean; waits?: boolean; changed?: boolean; postponed?: boolean; spans?: number[][] };
   /** The numbers of its central requests. */

@@ -36,7 +36,9 @@ class Picture:
 
 
 class _Gesture(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True, defer_build=True
+    )
 
 
 class Mouse(_Gesture):
@@ -87,7 +89,7 @@ Ask = Callable[[Question], Awaitable[Answer]]
 
 
 class Screencast:
-    """Pool by everyone who watches the tab. It keeps only the latest picture, and runs only while it is watched."""
+    """Shared by everyone who watches the tab. It keeps only the latest picture, and runs only while it is watched."""
 
     def __init__(self, tab: Tab) -> None:
         self._tab = tab

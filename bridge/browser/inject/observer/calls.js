@@ -11,12 +11,7 @@ const anyMutation = new MutationObserver(() => {
 const nextTask = () => scheduler.postTask(() => {});
 
 /** Sends a fact at once, since the document may not live to reply. @param {Call} call @param {object} fact */
-function tell(call, fact) {
-  const { before } = call;
-  call.before = undefined;
-  if (before) tellBridge(JSON.stringify({ call: call.id, type: "before", ...before }));
-  tellBridge(JSON.stringify({ call: call.id, ...fact }));
-}
+const tell = (call, fact) => tellBridge(JSON.stringify({ call: call.id, ...fact }));
 
 /** @param {Call} call @param {Partial<Call>} change */
 function update(call, change) {
@@ -48,7 +43,7 @@ function takeAnswer(call, kind, text) {
   const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
   emit("answered", { call: call.id });
   update(call, { answer, unsent: { ...answer, at: Date.now() } });
-  if (call.leaving || call.state.waits) sendAnswer(call);
+  if (call.leaving) sendAnswer(call);
 }
 
 /** An answer travels with the reply, unless that has to wait. @param {Call} call */
@@ -103,7 +98,6 @@ function watchCalls() {
     else if (!event.destination.sameDocument) {
       for (const call of calls.values()) {
         if (call.lingering) continue;
-        tell(call, { type: "leaving" });
         sendAnswer(call);
         call.leaving = true;
       }
@@ -164,7 +158,8 @@ async function attempt(call, order) {
 async function runCall(order) {
   const call = /** @type {Call} */ ({ id: order.id, stop: new AbortController(), changes: new EventTarget(), refusedWrites: 0 });
   Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads });
-  Object.assign(call, { modals: order.attended ? openModals() : [], before: { asks_password: asksPassword() } });
+  call.modals = order.attended ? openModals() : [];
+  if (asksPassword()) tell(call, { type: "asks_password" });
   calls.set(call.id, call);
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
 

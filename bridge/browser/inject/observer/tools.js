@@ -16,6 +16,8 @@ const missingSince = new Map();
 /** @type {string[]} */
 let refusals = [];
 let [changes, changesSeen, lastChange, version, versionReported, lastId] = [0, -1, 0, 0, -1, 0];
+/** The count of `changes` at the last one that the shim told of. */
+let lastOwnChange = 0;
 /** How many reports in a row were made without the page going quiet. */
 let forcedReports = 0;
 /** A call does not wait for a page that never settles. One forced report may only mean a slow machine. */
@@ -142,9 +144,12 @@ async function settle() {
 /** For a call that has nothing pending: its burst is over, and the tools that it withdrew are not coming back.
  * @param {string[]} withdrew */
 async function settleNow(withdrew) {
-  changes++;
-  await look();
-  for (const name of withdrew) if (missingSince.has(name)) missingSince.set(name, -Infinity);
+  // Chromium's events for the call's own registrations may still be coming, and would only cause a second look.
+  if (changesSeen < lastOwnChange) await look();
+  for (const name of withdrew) {
+    if (live.get(name)?.form?.isConnected === false) live.delete(name);
+    if (!live.has(name)) missingSince.set(name, -Infinity);
+  }
   commit();
 }
 
@@ -171,6 +176,7 @@ function watchTools() {
     // On a slow machine, every look at a tool that flickers may happen to miss it.
     if (missingSince.has(added)) missingSince.set(added, performance.now());
     changed();
+    lastOwnChange = changes;
   });
   changed();
 }

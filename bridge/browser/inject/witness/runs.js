@@ -157,5 +157,5 @@ on("toolchange", (change) => {
   const { run } = cause();
   if (!run?.open) return;
   if (change.added) run.starting?.();
-  emit("retooled", { call: run.id, removed: change.removed });
+  emit("retooled", { call: run.id, removed: change.removed ?? "" });
 });
