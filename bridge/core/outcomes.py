@@ -132,6 +132,10 @@ class Exchange:
     landed: str = ""
     """Where its redirects led."""
     failure: str = ""
+    content: int = 0
+    """The same for requests with the same fields, and 0 for one with none."""
+    carries: bool = False
+    """It has some of the call's values in it."""
 
     @property
     def endpoint(self) -> str:

@@ -28,6 +28,8 @@ from bridge.core.values import dumps
 
 _ABOUT_SIGNING = re.compile(r"(log|sign)[-_ .]?(in|out|off|up)|register|password", re.IGNORECASE)
 _SIGNING_OUT = re.compile(r"(log|sign)[-_ .]?(out|off)", re.IGNORECASE)
+# A page mends these by itself, with a fresh token or version.
+_TRY_AGAIN = (401, 403, 409, 412, 419, 429)
 
 
 def judge(facts: Facts) -> Outcome:
@@ -109,17 +111,27 @@ def _failed_requests(facts: Facts) -> list[Exchange]:
     any_succeeded = any(each.succeeded for each in central)
 
     def counts(request: Exchange, later: list[Exchange]) -> bool:
-        if request.succeeded or any(each.succeeded and each.endpoint == request.endpoint for each in later):
+        if request.succeeded or any(each.succeeded and _makes_good(each, request) for each in later):
             return False
-        if request.navigates:
+        if request.navigates or request.writes:
             return True
-        if not facts.answer:
-            return request.writes or not any(each.succeeded for each in _writes(facts))
-        if request.writes:  # A tool that was refused and then went another way, as from PUT to POST, has dealt with it.
-            return not (request.refused and any(each.succeeded and each.writes for each in later))
-        return not any_succeeded and (request.status == 401 or request.status >= 500)
+        if facts.answer:
+            return not any_succeeded and (request.status == 401 or request.status >= 500)
+        return not any(each.succeeded and (each.writes or (each.carries and not request.carries)) for each in central)
 
+    if not (facts.answer or facts.navigation or any(each.succeeded for each in _writes(facts))):
+        # The site's API may be on another site, and take the values in a shape that the witness did not know.
+        aside = [each for each in facts.effects.requests if each.writes and not each.central]
+        central += [each for each in aside if not any_succeeded and (each.status >= 400 or not each.ended)]
     return [request for n, request in enumerate(central) if counts(request, central[n + 1 :])]
+
+
+def _makes_good(later: Exchange, failed: Exchange) -> bool:
+    """It is a second try, or the same thing by another way, as from PUT to POST. An error report is neither."""
+    if later.endpoint == failed.endpoint:
+        return not failed.writes or later.content == failed.content or (later.carries and failed.status in _TRY_AGAIN)
+    same = later.url == failed.url or (later.content and later.content == failed.content) or later.carries
+    return failed.refused and failed.writes and later.writes and bool(same)
 
 
 def _met_sign_in(facts: Facts) -> bool:

@@ -99,7 +99,7 @@ def place(where: Place, lead: str, offset: int = 0) -> str:
         return f"{shorten(where.url, 2000)} could not be loaded: {where.reason}."
     lines = [f"{lead} {shorten(where.url, 2000)}" + (f" (HTTP {where.status})" if where.status >= 400 else "")]
     lines += [f"Title: {where.title}"] if where.title else []
-    lines += [f"Alert: {alert}" for alert in where.alerts if not offset]
+    lines += [f"Alert: {alert}" for alert in dict.fromkeys((*where.errors, *where.alerts)) if not offset]
     lines += [f"Field error: {complaint}" for complaint in where.invalid]
     lines += [f"JSON-LD: {where.json_ld}"] if where.json_ld and not offset else []
     lines += [f"Text:\n{where.text}"] if where.text else []

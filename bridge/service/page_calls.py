@@ -62,7 +62,8 @@ class PageCalls:
             if isinstance(outcome, Refused):
                 return result
             self.browsing.focus = tab
-            hint = self.browsing.sign_in_hint(tab, facts.effects.landing or facts.shown, result)
+            shown = None if facts.asked_password and not result.is_error else facts.shown
+            hint = self.browsing.sign_in_hint(tab, facts.effects.landing or shown, result)
             return result.noting(wording.UNTRUSTED if tool.untrusted else "", hint)
         return await self._absent(call.name)
 

@@ -76,8 +76,9 @@ def _order(line: Line, definition: int) -> dict[str, object]:
         "input": request.arguments,
         "registration": approved.registration if approved and strict else 0,
         "print": approved.print if approved else "",
-        "url": approved.page.url if approved else "" if request.anywhere else line.document.href,
+        "url": approved.page.url if approved else "" if request.only_reads else line.document.href,
         "waived": request.waived,
+        "onlyReads": request.only_reads,
         "attended": line.person.can_use_page,
     }
 

@@ -84,7 +84,8 @@ class Ledger:
             case "blocked" if self.form:
                 self.form = replace(self.form, blocked=True)
             case "request" if len(self.requests) < _MOST:
-                self.requests[fact["n"]] = Exchange(fact["method"], fact["url"], fact["central"])
+                number = fact.pop("n")
+                self.requests[number] = Exchange(**fact)
             case "response" if fact["n"] in self.requests:
                 ending = {key: fact[key] for key in ("status", "landed", "failure")}
                 self.requests[fact["n"]] = replace(self.requests[fact["n"]], ended=True, **ending)

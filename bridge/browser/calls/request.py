@@ -36,5 +36,5 @@ class Request:
     """What a person has said yes to."""
     waived: bool = False
     """The operator has said yes in advance, so a manual form is not asked about."""
-    anywhere: bool = False
-    """It may run even if the page's route changes on its way there."""
+    only_reads: bool = False
+    """So it may run even if the page's route changes on its way there."""

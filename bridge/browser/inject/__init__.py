@@ -16,6 +16,12 @@ _LIMITS = {
     "description": limits.DESCRIPTION_CHARACTERS,
     "result": limits.RESULT_CHARACTERS,
 }
+# A page's own `const URL` or `class Event` would otherwise take the place of the browser's in our scripts too.
+_GLOBALS = """{
+AbortController, AbortSignal, Array, DOMException, Date, Element, Error, Event, EventTarget, FormData, HTMLFormElement,
+JSON, KeyboardEvent, Map, Math, Number, Object, ProgressEvent, Promise, Proxy, Reflect, Request, Set, ShadowRoot,
+String, Symbol, TypeError, URL, URLSearchParams, WeakMap, WeakSet, addEventListener, dispatchEvent, queueMicrotask,
+}"""
 
 
 def _read(folder: str, names: str) -> str:
@@ -29,19 +35,22 @@ def _once(mark: str, script: str) -> str:
 const installed = Symbol.for("{mark}");
 if (!isSecureContext || installed in window) return;
 Object.defineProperty(window, installed, {{}});
+{{
+const {{ {", ".join(_GLOBALS)} }} = window;
 {script}
+}}
 }})();"""
 
 
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
-IN_THE_PAGE = _once("tabbridge.witness", _TIMING + _read("witness", "causes scheduling requests holding runs")) + _once(
-    "tabbridge", _read("shim", "stand-in registry submitting early-api polyfills")
-)
+IN_THE_PAGE = _once(
+    "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs")
+) + _once("tabbridge", _read("shim", "stand-in registry submitting early-api polyfills"))
 
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
 const LIMITS = {json.dumps(_LIMITS)};
 {_TIMING}
-{_read("observer", "tools forms form-values alerts form-calls calls reading start")}
+{_read("observer", "tools forms form-values alerts form-calls form-signs calls reading start")}
 return exported;
 }})()"""

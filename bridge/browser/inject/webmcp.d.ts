@@ -80,6 +80,7 @@ interface Order {
   /** The URL that the call was made for, or "". */
   url: string;
   waived: boolean;
+  onlyReads: boolean;
   /** Whether a person could answer a modal in the page. */
   attended: boolean;
 }
@@ -131,6 +132,11 @@ interface Call {
   blocked?: boolean;
   /** The page's text when the form was set going. */
   text?: string;
+  /** That text has been another at some time since. */
+  changed?: boolean;
+  /** Those that were running before. */
+  animations?: Animation[];
+  storage?: string;
 }
 
 interface Guard {
@@ -149,6 +155,8 @@ interface Cause {
   run?: Run;
   /** The hand was on the form itself. */
   near?: boolean;
+  /** The request whose response led to this task. */
+  via?: Exchange;
 }
 
 interface Work {
@@ -164,14 +172,42 @@ interface Outgoing {
   body: unknown;
   writes: boolean;
   endpoint: string;
+  fields?: Field[];
+  /** It was made from the form's `FormData`. */
+  wholeForm?: boolean;
+  /** Kept in case the submit sends the same again. */
+  response?: Response;
+}
+
+type Field = [name: string, value: string];
+type Ending = { status?: number; landed?: string; failure?: string };
+/** How much of what a form's filling set off may go. `writes` leaves out a copy of the form, and `none` drops the rest. */
+type Release = "reads" | "writes" | "all" | "none";
+
+/** A request that a call has sent. */
+interface Exchange {
+  n: number;
+  run: Run;
+  request: Outgoing;
+  central: boolean;
+  ending?: Ending;
+  done(): void;
+  /** The one whose response led to it. */
+  before?: Exchange;
+  awaitedBy: Set<Run>;
 }
 
 /** A call as the witness has it. */
 interface Run extends Record<"act" | "guess" | "fill", Cause> {
   id: string;
-  form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean };
+  form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
   /** Its arguments, by which a request can be known to carry them. */
-  values: string[];
+  given: Field[];
+  /** What its form held in those fields before. */
+  replaced: Field[];
+  onlyReads: boolean;
+  answered?: boolean;
+  exchanges: Exchange[];
   url: string;
   open: boolean;
   /** The bridge is waiting for its reply. */
@@ -196,7 +232,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   sent: Set<string>;
   heard: Set<string>;
   deferred: { request: Outgoing; send(): void; refuse(): void }[];
-  mayRead?: boolean;
+  released?: Release;
   changed?: boolean;
   maybeChanged?: boolean;
   /** It has turned to something whose reply comes in a task of unknown origin. */

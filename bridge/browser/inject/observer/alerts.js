@@ -3,6 +3,7 @@
 const ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
 const ERROR = [".error", ".errors", ".errorlist", ".errornote", ".error-message", ".field-error", ".invalid-feedback",
   ".alert-danger", ".alert-error", "#error_explanation", "[role=alert][class*=error]", "[role=alert][class*=danger]"].join();
+const RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
 const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *";
 
 /** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
@@ -25,7 +26,9 @@ const openModals = () => visible(document, "dialog[open], [role=dialog], [role=a
 function asksPassword() {
   const fields = /** @type {HTMLInputElement[]} */ (visible(document, "input[type=password]"));
   const isAlone = (/** @type {HTMLInputElement} */ field) => fields.every((other) => other === field || other.form !== field.form);
-  return fields.some((field) => isAlone(field) && field.autocomplete !== "new-password");
+  const isNew = (/** @type {HTMLInputElement} */ { autocomplete, placeholder, labels, parentElement }) =>
+    autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(`${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`);
+  return fields.some((field) => isAlone(field) && !isNew(field));
 }
 
 /** @param {unknown} control */
@@ -40,9 +43,12 @@ function notePressed(form) {
 
 function alertsShown() {
   const errors = visible(document, ERROR);
+  const worded = visible(document, "[role=alert]").filter((alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert)));
+  // Red is also the colour of a required field's star and of a sum that is owed.
+  const red = visible(document, RED).filter((element) => /\p{L}{2,} \p{L}{2,}|\p{L}{8}/u.test(lineOf(element)));
   return {
     alerts: linesOf([...errors, ...visible(document, ALERT)]),
-    errors: linesOf(errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *"))),
+    errors: linesOf([...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")), ...worded, ...red]),
   };
 }
 

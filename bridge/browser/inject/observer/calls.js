@@ -59,7 +59,7 @@ function passOn(call, fact) {
   const { type } = fact;
   const [n, method, url] = [fact.n | 0, text(fact.method).slice(0, 20), text(fact.url)];
   if (type === "request") {
-    tell(call, { type, n, method, url, central: !!fact.central });
+    tell(call, { type, n, method, url, central: !!fact.central, content: fact.content | 0, carries: !!fact.carries });
     if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
   } else if (type === "response") {
     tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
@@ -91,6 +91,7 @@ function watchCalls() {
   onCall("retooled", (call, { removed }) => (call.retooled ??= new Set()).add(removed));
   onCall("state", (call, state) => {
     if (state.waits) sendAnswer(call);
+    if (call.pressed && state.changed && (state.waits || state.quiet)) call.changed ||= shownText(call) !== call.text;
     update(call, { state });
   });
   window.navigation?.addEventListener("navigate", (event) => {
@@ -119,9 +120,9 @@ async function pin(name, given) {
 }
 
 /** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
-function startScript({ handle, serial }, call, input, { registration, url }) {
+function startScript({ handle, serial }, call, input, { registration, url, onlyReads }) {
   const { signal } = call.stop;
-  emit("watch", { call: call.id, values: textsIn(input) });
+  emit("watch", { call: call.id, given: fieldsIn(input), onlyReads });
   if (serial) {
     input[CALL_KEY] = { call: call.id, registration, url };
     // Once our wrapper has begun, it alone says how the call ended.
@@ -139,9 +140,17 @@ function startScript({ handle, serial }, call, input, { registration, url }) {
   }
 }
 
-/** The values by which a request can be known to carry a call's arguments. @param {object} input */
-const textsIn = (input) =>
-  Object.values(input).slice(0, 100).filter((value) => typeof value === "string" && value.length >= 3 && value.length <= 500);
+/** The names and values by which a request can be known to carry a call's arguments. @param {object} input */
+function fieldsIn(input) {
+  /** @type {Field[]} */
+  const fields = [];
+  const pending = Object.entries(input).slice(0, 100);
+  for (const [name, value] of pending) {
+    if (value === null || typeof value !== "object") fields.push([name, `${value}`]);
+    else if (pending.length < 200) for (const [key, each] of Object.entries(value).slice(0, 100)) pending.push([Array.isArray(value) ? name : key, each]);
+  }
+  return fields.filter(([, value]) => value && value.length <= 500);
+}
 
 /** Resolves once the tool has answered, its form has been set going, or it has been refused. @param {Call} call @param {Order} order */
 async function attempt(call, order) {
@@ -180,7 +189,7 @@ async function conclude(call) {
   const began = performance.now();
   // A form that shows no sign yet may be waiting on something that nobody can see, such as a captcha's frame.
   do await until(call, isQuiet);
-  while (call.form && (await until(call, () => !isQuiet(), signPatience(call) - (performance.now() - began))));
+  while (call.form && (await until(call, () => !isQuiet(), signPatience(call, performance.now() - began))));
 
   if (!call.refusal && !call.leaving) await toolsSettled(call);
   const shown = call.form && !call.answer ? formOutcome(call) : {};

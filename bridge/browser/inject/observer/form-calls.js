@@ -58,8 +58,10 @@ async function startForm({ handle }, form, call, input, order) {
     // The event also fires when Chromium has refused the values.
     if (!call.pressed && !call.refusal && (call.diverted || Element.prototype.matches.call(form, ":tool-form-active"))) show(call, form);
   }, listening);
-  const facts = { name, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form) };
-  emit("watch", { call: call.id, form: facts, values: textsIn(input) });
+  const facts = { name, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form), action: attribute(form, "action") };
+  const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
+  const replaced = before.filter(([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value));
+  emit("watch", { call: call.id, form: facts, given: fieldsIn(input), replaced, onlyReads: order.onlyReads });
 
   try {
     await context.executeTool(handle, input, { signal: call.stop.signal });
@@ -106,7 +108,7 @@ function notePress(call, form, byHand) {
   const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
   notePressed(form);
   call.modals = openModals();
-  call.text = pageText();
+  Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
   tell(call, {
     type: "pressed",
     by_hand: byHand,
@@ -130,10 +132,11 @@ async function submitForm(id, approved) {
   const isOver = () => !call || call.pressed || call.refusal;
   if (!call || !form || isOver()) return "over";
   if (approved && fingerprint(form) !== call.shown) return "changed";
-  // The lookups that the filling set off may go now. Its writes go only if the form cannot do without them.
-  for (const writes of ["keep", "send", "drop"]) {
-    if (writes === "send" && !defaultButton(form)?.disabled) continue;
-    emit("release", { call: id, writes });
+  // What the filling set off may go now, but a copy of the form only if its button cannot do without that.
+  for (const what of ["reads", "writes", "all", "none"]) {
+    if (what === "all" && !defaultButton(form)?.disabled) continue;
+    if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
+    emit("release", { call: id, what });
     await until(call, () => call.state.quiet || isOver());
   }
   if (isOver()) return "over";
@@ -154,31 +157,6 @@ async function submitForm(id, approved) {
 
 /** After a no. False if the form has been set going meanwhile, by a hand in the tab. @param {string} id */
 const withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
-
-/** The page looks as if it were still at work on the form. @param {Call} call @param {HTMLFormElement} form */
-function looksBusy(call, form) {
-  const held = guards.get(call.id)?.held;
-  const locked = form.isConnected && defaultButton(form)?.disabled && held && !strays(form, held);
-  const before = new Set(call.text?.split("\n"));
-  const working = /^(sending|saving|submitting|loading|processing|checking|verifying|please wait)\b|^\S+( \S+){0,2}(…|\.\.\.)$/i;
-  return locked || attribute(form, "aria-busy") === "true" || pageText().split("\n").some((line) => !before.has(line) && working.test(line.trim()));
-}
-
-const hasChanged = (/** @type {Call} */ call) => !!call.state.changed && pageText() !== call.text;
-
-/** How long a form that is quiet may yet take to show a sign, in ms. @param {Call} call */
-function signPatience(call) {
-  if (!call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
-  if (looksBusy(call, call.form)) return TIMING.busy;
-  return call.reads.size || hasChanged(call) ? 0 : TIMING.noSign;
-}
-
-/** What a form that gave no answer did to the page. @param {Call} call */
-function formOutcome(call) {
-  if (!call.form || !call.pressed) return {};
-  const opened = openModals().some((modal) => !call.modals.includes(modal));
-  return { changed: hasChanged(call), unfinished: !!(call.state.postponed || opened || looksBusy(call, call.form)) };
-}
 
 /** @param {Call} call */
 function endForm(call) {

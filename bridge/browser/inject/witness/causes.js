@@ -114,14 +114,14 @@ function wrap(holder, name, apply) {
   if (typeof holder?.[name] === "function") holder[name] = new Proxy(holder[name], { apply });
 }
 
-/** @param {string} name of a global class @param {(made: any) => void} see gets each instance before the page does */
+/** @param {string} name of a global class @param {(made: any, values: any[]) => void} see gets each instance before the page does */
 function onConstruct(name, see) {
   const original = Reflect.get(window, name);
   if (typeof original !== "function") return;
   const proxy = new Proxy(original, {
     construct(target, values, heir) {
       const made = Reflect.construct(target, values, heir);
-      see(made);
+      see(made, values);
       return made;
     },
   });

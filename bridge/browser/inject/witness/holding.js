@@ -5,6 +5,24 @@ const formAttribute = (/** @type {unknown} */ form, /** @type {string} */ name) 
 const toolNameOf = (/** @type {unknown} */ form) => (form instanceof HTMLFormElement ? formAttribute(form, "toolname") : null);
 const isAsking = (/** @type {Run} */ run) => run.open && !!run.form?.held && !run.acted;
 
+/** The latest call whose form was not sent, until a person or another call takes that form up. @type {Run | undefined} */
+let withdrawnRun;
+/** Stands for the last task in which the page read a whole form that waits for a yes. @type {object | undefined} */
+let taskThatReadTheForm;
+
+/** For a write whose cause has been lost, as behind an `import()`: the call whose unapproved values it has. @param {Outgoing} request */
+function fillerOf(request) {
+  const asking = [...runs.values()].findLast((run) => isAsking(run) && carries(run, request));
+  const run = withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : undefined;
+  return asking ?? (run && (carries(run, request) || (!current && hasAnyOf(request, run.replaced))) ? run : undefined);
+}
+
+/** A write of the filling's that would send the form twice, or half filled. @param {Run} run @param {Outgoing} request */
+function isSurplus({ form, replaced }, request) {
+  const action = outgoing(request.method, form?.action ?? location.href);
+  return request.endpoint === action?.endpoint || (!form?.action && !!request.wholeForm) || hasAnyOf(request, replaced);
+}
+
 /** The call that has this form in hand. @param {unknown} form */
 function runFor(form) {
   const name = toolNameOf(form);
@@ -14,28 +32,37 @@ function runFor(form) {
 /** The form has been set going: from here on, what follows is the call's. @param {Run} run @param {boolean} byHand */
 function press(run, byHand) {
   Object.assign(run, { acted: true, decided: false, since: now() });
-  releaseDeferred(run, "drop");
+  releaseDeferred(run, "none");
   enter(run.act);
   emit("pressed", { call: run.id, byHand });
 }
 
 /**
- * Lets out the lookups that the filling set off. Its writes would send a form that is half filled, or send it twice.
+ * Lets out what the filling set off.
  * @param {Run} run
- * @param {"keep" | "send" | "drop"} writes
+ * @param {Release} what
  */
-function releaseDeferred(run, writes) {
+function releaseDeferred(run, what) {
   enter(run.fill);
-  run.mayRead = true;
+  run.released = what;
   for (const each of run.deferred.splice(0)) {
-    if (!each.request.writes || writes === "send") each.send();
-    else if (writes === "drop") each.refuse();
+    if (isReleased(run, each.request)) each.send();
+    else if (what === "none") each.refuse();
     else run.deferred.push(each);
   }
 }
 
+/** @param {Run} run @param {Outgoing} request */
+const isReleased = (run, request) =>
+  !!run.released && (!request.writes || run.released === "all" || (run.released === "writes" && !isSurplus(run, request)));
+
 /** The observer holds the approved values, where the page cannot reach them. @param {Run} run @param {Outgoing} [request] */
-const isIntact = (run, request) => emit("sending", { call: run.id, fields: request && fieldsOf(request) });
+function isIntact(run, request) {
+  // Once the values have gone out, a page empties its form and reloads its lists.
+  const sent = run.exchanges.some((each) => each.central && each.request.writes && carries(run, each.request));
+  const fields = request && fieldsOf(request).filter(([, value]) => !sent || (value && request.writes));
+  return emit("sending", { call: run.id, fields });
+}
 
 /** @param {Cause} origin @param {Outgoing} request @returns {"send" | "defer" | "refuse"} */
 function fateOf({ role, run, near }, request) {
@@ -46,7 +73,8 @@ function fateOf({ role, run, near }, request) {
     if (!isAsking(run)) return "refuse"; // The question was answered elsewhere while their click was on its way.
     press(run, true);
   } else if (role === "fill" && !run.acted) {
-    if (!run.form.held || (run.open && run.mayRead && !request.writes)) return "send";
+    request.wholeForm = !!touched && taskThatReadTheForm === touched;
+    if (!run.form.held || (run.open && isReleased(run, request))) return "send";
     return run.open ? "defer" : "refuse";
   } else if (role === "fill") {
     if (!request.writes) return "send";
@@ -115,6 +143,8 @@ function onSubmit(event) {
   noteHand(form);
   const origin = cause();
   if (!runs.size && !origin.run) return;
+  const dialog = formAttribute(form, "method")?.toLowerCase() === "dialog" && Element.prototype.closest.call(form, "dialog");
+  if (dialog) followEvent(dialog, "close");
   // Added now, these run after the page's own handlers, which may have changed the values.
   const last = new AbortController();
   for (const target of [form, window]) {
@@ -142,11 +172,12 @@ function onInput(event) {
     if (button?.form && ["fill", "mute"].includes(cause().role) && !maySubmit(button.form)) stop(event);
     return;
   }
+  if (!typed) withdrawnRun = undefined;
   if (typed && current) return; // A script's `click()` on a checkbox fires these as trusted too.
   const asking = run && isAsking(run) ? run : [...runs.values()].findLast(isAsking);
   if (!asking) return enter(PAGE);
   const near = asking === run;
-  if (near) releaseDeferred(asking, "keep");
+  if (near) releaseDeferred(asking, "reads");
   const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
   // A person who only edits the form has not sent it, whatever its fields do on a change.
   enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
@@ -155,7 +186,9 @@ function onInput(event) {
 /** An autosave on the page's own timer that reads the filled form is held like the filling itself. @param {Event} event */
 function onFormData({ target }) {
   const run = runFor(target);
-  if (run && isAsking(run) && cause().role !== "hand") enter(run.fill);
+  if (!run || !isAsking(run) || cause().role === "hand") return;
+  enter(run.fill);
+  taskThatReadTheForm = touched;
 }
 
 /** `submit` does not leave a shadow tree, and `document.open()` erases the window's listeners. @param {EventTarget} root */

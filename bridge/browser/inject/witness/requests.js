@@ -1,43 +1,23 @@
 // Reports the requests that a call sets off, and keeps back those that a form's filling does.
 
-/** What the page asks for by itself, by method and path. @type {Set<string>} */
+/** What the page asks for by itself: each endpoint, and each with what it says. @type {Set<string>} */
 const routine = new Set();
 let lastRequest = 0;
 
-/** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
-function outgoing(method, address, body) {
-  const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : undefined;
-  if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
-  const verb = `${method ?? "GET"}`.toUpperCase();
-  return { method: verb, url, body, writes: !["GET", "HEAD", "OPTIONS"].includes(verb), endpoint: `${verb} ${url.origin}${url.pathname}` };
-}
+const sayingOf = (/** @type {Outgoing} */ request) => `${request.endpoint} ${contentOf(request)}`;
 
-/** The names and values in a request, as far as they can be read at once. @param {Outgoing} request */
-function fieldsOf({ url, body }) {
-  /** @type {[string, string][]} */
-  const fields = [...url.searchParams];
-  if (typeof body === "string" && body.length < 1e6) {
-    try {
-      JSON.parse(body, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
-    } catch {
-      body = new URLSearchParams(body);
-    }
+/** The running task's cause, unless the request shows it to be another's. @param {Outgoing} request */
+function originOf(request) {
+  const origin = cause();
+  const { role, run } = origin;
+  if (role === "page" || (role === "guess" && !run?.awaited)) {
+    const filler = request.writes && fillerOf(request);
+    if (filler) return filler.fill;
   }
-  if (body instanceof FormData || body instanceof URLSearchParams) {
-    for (const [name, value] of body) if (typeof value === "string") fields.push([name, value]);
-  }
-  return fields;
-}
-
-const siteOf = (/** @type {string} */ host) => host.split(".").slice(-2).join(".");
-const carries = (/** @type {Run} */ run, /** @type {Outgoing} */ request) =>
-  fieldsOf(request).some(([, value]) => run.values.includes(value));
-
-/** Whether the request is what the call is about, as against analytics. @param {Cause} origin @param {Outgoing} request */
-function isCentral({ role, run }, request) {
-  if (!run || (role !== "act" && role !== "guess")) return false;
-  const sure = role === "act" || run.reaches || !!run.form;
-  return (sure && siteOf(request.url.hostname) === siteOf(location.hostname)) || carries(run, request);
+  if (role === "guess" && routine.has(request.endpoint)) return PAGE;
+  // A heartbeat whose timer a field's event has restarted.
+  if ((role === "fill" || role === "mute") && routine.has(sayingOf(request)) && !(run && carries(run, request))) return PAGE;
+  return run && isLongPoll(request) && !carries(run, request) ? PAGE : origin;
 }
 
 /**
@@ -47,39 +27,84 @@ function isCentral({ role, run }, request) {
  * @param {() => void} refuse
  */
 function dispatch(request, send, refuse) {
-  let origin = cause();
-  if (origin.role === "guess" && routine.has(request.endpoint)) origin = PAGE;
-  if (!isWitnessed(origin) && routine.size < 200) routine.add(request.endpoint);
+  const origin = originOf(request);
+  if (!isWitnessed(origin) && routine.size < 400) {
+    routine.add(request.endpoint);
+    if (origin.role === "page") routine.add(sayingOf(request));
+  }
   const fate = fateOf(origin, request);
   if (fate === "defer") origin.run?.deferred.push({ request, send: () => send(origin), refuse });
   else if (fate === "refuse") refuse();
-  else send(current?.role === "act" ? current : origin); // A person's hand may just have made it the call's.
+  else send(origin.role === "hand" && current?.role === "act" ? current : origin); // A person's hand has just made it the call's.
+}
+
+/** @param {Run} run @param {Exchange} exchange @param {boolean} central */
+function tellOf(run, { n, request, ending }, central) {
+  const { method, url } = request;
+  tell(run, { type: "request", n, method, url: url.href, central, content: contentOf(request), carries: carries(run, request) });
+  if (ending) tell(run, { type: "response", n, ...ending });
 }
 
 /**
  * @param {Cause} origin
  * @param {Outgoing} request
  * @param {boolean} [answered] false if no status will ever be known
- * @returns {(ending: {status?: number, landed?: string, failure?: string}) => void}
+ * @returns {(ending: Ending) => void} also resumes the cause
  */
 function report(origin, request, answered = true) {
-  const { run } = origin;
-  if (!run?.open || origin.role === "hand" || origin.role === "mute") return () => {};
-  const { method, url, writes, endpoint } = request;
-  const [n, central] = [++lastRequest, answered && isCentral(origin, request)];
-  tell(run, { type: "request", n, method, url: url.href, central });
-  if (origin.role !== "fill") run.sent.add(endpoint);
-  const done = pending(origin, { kind: !central ? "aside" : writes ? "write" : "read" });
-  const end = (/** @type {object} */ ending) => {
-    tell(run, { type: "response", n, ...ending });
+  const { run, role } = origin;
+  if (!run?.open || role === "hand" || role === "mute") return () => resume(origin);
+  const { writes, endpoint } = request;
+  const central = answered && isCentral(origin, request);
+  const awaited = central || (answered && role === "fill" && writes && carries(run, request));
+  const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read" });
+  /** @type {Exchange} */
+  const exchange = { n: ++lastRequest, run, request, central, done, before: origin.via, awaitedBy: new Set() };
+  if (run.exchanges.length < 1000) run.exchanges.push(exchange);
+  tellOf(run, exchange, central);
+  if (role !== "fill" || central) run.sent.add(endpoint);
+  const end = (/** @type {Ending} */ ending) => {
+    resume({ ...origin, via: exchange });
+    exchange.ending = ending;
+    tell(run, { type: "response", n: exchange.n, ...ending });
     if (central && (writes || run.form?.reads)) run.decided = true;
     // Each step gives the next its time, but a loop that the call has started must not keep it open for good.
     if ((writes || !run.heard.has(endpoint)) && run.steps++ < 20) run.since = now();
     run.heard.add(endpoint);
-    done();
+    exchange.done();
   };
-  if (!answered) end({});
-  return end;
+  if (answered) return end;
+  end({});
+  return () => resume(origin);
+}
+
+/** An answer shows which requests the tool was waiting for, and so whose they are and which of them count. @param {Run} run */
+function noteAnswer(run) {
+  // Of calls that await one shared promise, all go on under the cause of the one that made it.
+  const last = current?.via;
+  for (let each = last; each && (each.run === run || each === last); each = each.before) {
+    const failed = each.request.writes && (each.ending?.status ?? 0) >= 400 && !isAnalytics(each.request);
+    if (each.run !== run || each.awaitedBy.size || (failed && !each.central)) tellOf(run, each, each.central || failed);
+    each.awaitedBy.add(run);
+    if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
+  }
+  for (const each of run.onlyReads ? run.exchanges : []) {
+    if (each.ending || !each.central || !each.request.writes) continue;
+    each.done();
+    each.done = pending(run.act, { kind: "aside" });
+    tellOf(run, each, (each.central = false));
+  }
+}
+
+/** The response to this very request, if a field's handler has sent it for the form already. @param {Cause} origin @param {Outgoing} request */
+function sentAlready({ role, run }, request) {
+  const earlier = role === "act" && run?.exchanges.find(({ request: each }) => each.response && sayingOf(each) === sayingOf(request));
+  if (!earlier) return undefined;
+  const { response } = earlier.request;
+  earlier.request.response = undefined;
+  earlier.run.decided = true;
+  tellOf(earlier.run, earlier, (earlier.central = true));
+  return response;
 }
 
 const withheld = () => new DOMException("tabbridge held this request back: nobody has approved it.", "AbortError");
@@ -87,17 +112,18 @@ const withheld = () => new DOMException("tabbridge held this request back: nobod
 wrap(window, "fetch", (original, self, values) => {
   const [input, init] = values;
   const whole = input instanceof Request ? input : undefined;
-  const request = outgoing(init?.method ?? whole?.method, whole?.url ?? input, init?.body);
+  const request = outgoing(init?.method ?? whole?.method, whole?.url ?? input, init?.body ?? (whole && bodies.get(whole)));
   if (!request) return carried(Reflect.apply(original, self, values), "step");
   return new Promise((resolve, reject) => {
     dispatch(request, (origin) => {
+      const earlier = sentAlready(origin, request);
+      if (earlier) return resolve(earlier);
       const end = report(origin, request, (init?.mode ?? whole?.mode) !== "no-cors");
       then.call(Reflect.apply(original, self, values), (/** @type {Response} */ response) => {
-        resume(origin);
+        if (origin.role === "fill" && request.writes && !origin.run?.acted) request.response = response.clone();
         end({ status: response.status, landed: response.redirected ? response.url : "" });
         resolve(response);
       }, (error) => {
-        resume(origin);
         end({ failure: error?.name === "AbortError" ? "the page gave up on it" : "no reply came" });
         if (error instanceof Error) accounted.add(error);
         reject(error);
@@ -122,7 +148,9 @@ onConstruct("XMLHttpRequest", (/** @type {XMLHttpRequest} */ xhr) => {
   }
 });
 wrap(XMLHttpRequest.prototype, "open", (original, xhr, opened) => {
+  const running = current;
   xhrs.get(xhr)?.end?.({ failure: "the page gave up on it" });
+  current = running;
   xhrs.set(xhr, { opened });
   return Reflect.apply(original, xhr, opened);
 });

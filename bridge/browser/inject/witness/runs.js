@@ -82,10 +82,11 @@ function listen() {
 listen();
 window.navigation?.addEventListener("navigate", onNavigate);
 
-on("watch", ({ call, form, values }) => {
-  const run = /** @type {Run} */ ({ id: call, form, values, url: location.href, since: now(), expires: Infinity });
+on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
+  if (form) withdrawnRun = undefined;
+  const run = /** @type {Run} */ ({ id: call, form, given, replaced, onlyReads, url: location.href, since: now(), expires: Infinity });
   Object.assign(run, { open: true, awaited: true, quiet: true, filling: !!form, tasks: 0, steps: 0, spans: [], deferred: [] });
-  Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set() });
+  Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [] });
   for (const role of /** @type {const} */ (["act", "guess", "fill"])) run[role] = { role, run };
   runs.set(call, run);
   listen();
@@ -118,13 +119,14 @@ onRun("filled", (run) => {
   if (!run.acted) Object.assign(run, { filling: false, since: now() });
   touch(run);
 });
-onRun("release", (run, { writes }) => {
+onRun("release", (run, { what }) => {
   run.since = now();
-  releaseDeferred(run, writes);
+  releaseDeferred(run, what);
 });
 onRun("press", (run) => press(run, false));
 onRun("answered", (run) => {
-  Object.assign(run, { decided: true, since: now() });
+  Object.assign(run, { answered: true, decided: true, since: now() });
+  noteAnswer(run);
   touch(run);
 });
 onRun("replied", (run) => (run.awaited = false));
@@ -143,6 +145,7 @@ onRun("loaded", (run) => {
 onRun("close", (run) => {
   // What a form's filling set off stays held for a while: a debounce outlives the question.
   Object.assign(run, { open: false, awaited: false, expires: now() + (run.form ? TIMING.held : 0) });
+  if (run.form?.held && !run.acted) withdrawnRun = run;
   if (run.deferred.length) enter(run.fill);
   for (const { refuse } of run.deferred.splice(0)) refuse();
   clearTimer(run.timer);
@@ -151,7 +154,10 @@ onRun("close", (run) => {
 });
 
 // Putting a form's defaults back fires its handlers too.
-on("restoring", () => enter({ role: "mute", run: /** @type {Run} */ ({ open: false, expires: now() + TIMING.held }) }));
+on("restoring", () => {
+  const run = /** @type {Run} */ ({ open: false, expires: now() + TIMING.held });
+  enter({ role: "mute", run: Object.assign(run, { given: [] }) });
+});
 
 on("toolchange", (change) => {
   const { run } = cause();

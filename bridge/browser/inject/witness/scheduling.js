@@ -56,6 +56,36 @@ wrap(Object.getPrototypeOf(scheduler), "postTask", (original, self, [callback, .
   carried(Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]), "step"),
 );
 
+wrap(window.LockManager?.prototype, "request", (original, self, values) =>
+  carried(Reflect.apply(original, self, values.map((each) => (typeof each === "function" ? bound(each) : each))), "step"),
+);
+
+/** What the page does on the next of these events is the running call's. @param {EventTarget} target @param {string} types */
+function followEvent(target, types) {
+  const origin = cause();
+  if (!origin.run) return;
+  const [done, once] = [pending(origin, { kind: "step" }), new AbortController()];
+  for (const type of types.split(" ")) {
+    target.addEventListener(type, () => (once.abort(), resume(origin), done()), { capture: true, signal: once.signal });
+  }
+}
+
+/** @param {any} holder @param {string} names @param {string} types of the event that each is followed by */
+function followMethods(holder, names, types) {
+  for (const name of names.split(" ")) {
+    wrap(holder, name, (original, self, values) => {
+      const expected = self.open !== false;
+      const result = Reflect.apply(original, self, values);
+      if (expected) followEvent(result ?? self, types);
+      return result;
+    });
+  }
+}
+
+followMethods(HTMLDialogElement.prototype, "close", "close");
+followMethods(FileReader.prototype, "readAsText readAsDataURL readAsArrayBuffer", "load error abort");
+followMethods(IDBFactory.prototype, "open", "success error");
+
 wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
   const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
   carried(transition.updateCallbackDone, "step").catch(() => {});
@@ -119,8 +149,9 @@ wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
 
 for (const name of ["back", "forward", "go"]) {
   wrap(History.prototype, name, (original, self, values) => {
-    const [origin, done] = [cause(), reachOut()];
-    if (isWitnessed(origin)) addEventListener("popstate", () => (enter(origin), done()), { once: true, capture: true });
+    const { run } = cause();
+    if (run) run.reaches = true;
+    followEvent(window, "popstate");
     return Reflect.apply(original, self, values);
   });
 }

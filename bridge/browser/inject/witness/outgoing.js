@@ -1,0 +1,69 @@
+// What a request that is about to go out says, and what it has to do with a call.
+
+/** What `Request` objects were made with, which they give back only asynchronously. @type {WeakMap<Request, unknown>} */
+const bodies = new WeakMap();
+onConstruct("Request", (made, [from, init]) => bodies.set(made, init?.body ?? bodies.get(from)));
+wrap(Request.prototype, "clone", (original, self, values) => {
+  const copy = Reflect.apply(original, self, values);
+  bodies.set(copy, bodies.get(self));
+  return copy;
+});
+
+/** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
+function outgoing(method, address, body) {
+  const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : undefined;
+  if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
+  const verb = `${method ?? "GET"}`.toUpperCase();
+  return { method: verb, url, body, writes: !["GET", "HEAD", "OPTIONS"].includes(verb), endpoint: `${verb} ${url.origin}${url.pathname}` };
+}
+
+/** The names and values in a request, as far as they can be read at once. @param {Outgoing} request */
+function fieldsOf(request) {
+  if (request.fields) return request.fields;
+  /** @type {Field[]} */
+  const fields = [...request.url.searchParams];
+  let { body } = request;
+  if (typeof body === "string" && body.length < 1e6) {
+    try {
+      JSON.parse(body, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+    } catch {
+      body = new URLSearchParams(body);
+    }
+  }
+  if (body instanceof FormData || body instanceof URLSearchParams) {
+    for (const [name, value] of body) if (typeof value === "string") fields.push([name, value]);
+  }
+  return (request.fields = fields);
+}
+
+/** The same for two requests that say the same, timestamps aside. 0 if it says nothing. @param {Outgoing} request */
+function contentOf(request) {
+  const said = fieldsOf(request).filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value)).join();
+  if (!said && request.body && typeof request.body !== "string") return ++lastRequest;
+  let hash = 0;
+  for (let n = 0; n < said.length; n++) hash = (Math.imul(hash, 31) + said.charCodeAt(n)) | 0;
+  return hash;
+}
+
+/** @param {Outgoing} request @param {Field[]} some */
+const hasAnyOf = (request, some) => fieldsOf(request).some(([name, value]) => some.some((each) => each[0] === name && each[1] === value));
+
+/** A short value could be anything, so it counts only under its own name. @param {Run} run @param {Outgoing} request */
+const carries = (run, request) =>
+  hasAnyOf(request, run.given) || fieldsOf(request).some(([, value]) => value.length > 2 && run.given.some((each) => each[1] === value));
+
+const siteOf = (/** @type {string} */ host) => host.split(".").slice(-2).join(".");
+const isOwnSite = (/** @type {Outgoing} */ { url }) => siteOf(url.hostname) === siteOf(location.hostname);
+
+/** Nothing but its path tells a long poll or a site's own analytics from a write. @param {Outgoing} request */
+const isLongPoll = ({ url }) => /\/((long[-_]?)?poll(ing)?|comet|cometd|listen)\/?$/i.test(url.pathname);
+const isAnalytics = (/** @type {Outgoing} */ { url, writes }) => writes && /\/(analytics|telemetry|beacon|rum)(\/|$)/i.test(url.pathname);
+
+/** Whether the request is what the call is about. @param {Cause} origin @param {Outgoing} request */
+function isCentral({ role, run }, request) {
+  if (!run || (run.onlyReads && run.answered)) return false;
+  // A queue or a batch that the filling began may be what sends the form.
+  if (role === "fill") return !!run.acted && request.writes && carries(run, request);
+  const sure = role === "act" || run.reaches || !!run.form;
+  return (sure && isOwnSite(request) && !isAnalytics(request)) || carries(run, request);
+}
