@@ -49,6 +49,10 @@ class Ledger:
         self.page(name, handle)
 
     @property
+    def received(self):
+        return [each.values for each in self.arrivals]
+
+    @property
     def script(self):
         """The page's half of `let_timers_run`. A page puts a promise in `busy` to be waited for as well."""
         return js(f"""var busy; (async () => {{
