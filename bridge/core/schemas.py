@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from bridge.core import limits, values
 from bridge.core.names import digest
+from bridge.core.notes import defused
 from bridge.core.values import JsonObject
 
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
@@ -168,6 +169,7 @@ class Schema:
 
     def _rename(self, node: JsonObject) -> JsonObject:
         node = _map_children(node, self._rename)
+        node |= {key: defused(node[key]) for key in ("title", "description", "$comment") if key in node}
         if "properties" in node:
             node["properties"] = {self.aliases.get(name, name): each for name, each in node["properties"].items()}
         if "required" in node:

@@ -119,10 +119,6 @@ def _failed_requests(facts: Facts) -> list[Exchange]:
             return not any_succeeded and (request.status == 401 or request.status >= 500)
         return not any(each.succeeded and (each.writes or (each.carries and not request.carries)) for each in central)
 
-    if not (facts.answer or facts.navigation or any(each.succeeded for each in _writes(facts))):
-        # The site's API may be on another site, and take the values in a shape that the witness did not know.
-        aside = [each for each in facts.effects.requests if each.writes and not each.central]
-        central += [each for each in aside if not any_succeeded and (each.status >= 400 or not each.ended)]
     return [request for n, request in enumerate(central) if counts(request, central[n + 1 :])]
 
 
@@ -173,6 +169,9 @@ def _evidence(facts: Facts) -> Finding:
         return _unknown("The page looked something up, but was not seen to send the form.")
     if read:
         return done
+    # The site's API may be on another site, and take the values in a shape that the witness does not know.
+    if any(each.writes and (each.status >= 400 or not each.ended) for each in effects.requests):
+        return _unknown("A request that it sent to another site failed, or has no reply yet.")
     if facts.changed:
         return Finding("ok", "The page's own script took the form and changed the page, with no answer of its own.")
     return _unknown("The form was set going, but the page was not seen to do anything with it.")

@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 
 from bridge.core import limits
+from bridge.core.notes import defused
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
 from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
@@ -317,9 +318,9 @@ def _without_user(url: str) -> str:
 def question_text(question: Question) -> str:
     """The page's words are quoted on one line, so that they cannot pass for the bridge's or for the values."""
     if question.kind in ("confirm", "prompt"):
-        return f"{headline(question)}\n\n{printable(question.text)}"
+        return defused(f"{headline(question)}\n\n{printable(question.text)}")
     described = printable(dumps(shorten(question.text, 500)))
-    return f"{headline(question)}\n\n{printable(question.values)}\n\nThe page describes it as {described}"
+    return defused(f"{headline(question)}\n\n{printable(question.values)}\n\nThe page describes it as {described}")
 
 
 # Why a page has no tools

@@ -68,6 +68,7 @@ EXAMPLES = {
         "a form whose write went through": form(post(200)),
         "a form whose write went through beside a failed read": form(post(200), get(500)),
         "a form that changed the page": form(changed=True),
+        "a search beside a failed read of something else": form(get(200, carries=True), get(404, "/ads"), changed=True),
         "a form that brought a download": form(downloads=[Download("a.csv", "/a.csv")]),
         "a form under an error that was there before": form(
             post(200), form=replace(SENT, errors=("Old",)), shown=replace(THANKS, errors=("Old",))
@@ -89,6 +90,9 @@ EXAMPLES = {
         "an answer although the write led to sign-in": script(post(200, landed=SIGN_IN.url), answer=DONE),
         "an answer beside an uncaught exception": script(answer=DONE, errors=["TypeError"]),
         "a form that did nothing": form(),
+        "a form that changed the page though another site refused it": form(post(422, central=False), changed=True),
+        "a refused mutation and a good query to one endpoint": form(post(400, content=1), post(200, content=2)),
+        "an answer after a refused write and an error report": script(post(422), post(200, "/log"), answer=DONE),
         "a form that sent only analytics": form(post(200, "/collect", central=False)),
         "a form that only looked something up": form(get(200)),
         "a form that still looks busy": form(changed=True, unfinished=True),
@@ -247,8 +251,9 @@ def test_nothing_is_not_run_once_a_request_has_left(judged):
         assert not (writes(facts) and result.status in ("declined", "denied")), facts
 
 
-def test_analytics_count_neither_for_nor_against_a_success(judged):
+def test_analytics_never_count_for_a_success_nor_against_one_that_has_more_evidence_than_a_changed_page(judged):
     for facts, result in judged:
         central = [each for each in facts.effects.requests if each.central]
         without = replace(facts, effects=replace(facts.effects, requests=central))
-        assert result_of(without).is_error == result.is_error, facts
+        plain = result_of(without)
+        assert plain.is_error == result.is_error or "changed the page, with no answer" in plain.text, facts

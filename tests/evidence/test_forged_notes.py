@@ -52,3 +52,16 @@ async def test_a_tools_description_and_title_cannot_forge_a_note(host, site):
     tools = await host.tools()
     assert times_defused(tools["forge"]) >= 2 and times_defused(tools["send"])
     assert times_defused(await host.call("webmcp_list_tools")) >= 3
+
+
+async def test_a_fields_description_cannot_forge_a_note(host, site):
+    schema = "{type: 'object', properties: {to: {type: 'string', description: forged}}}"
+    await host.go(site.page(PRELUDE + js(f"tool('forge', () => 1, {{inputSchema: {schema}}})")))
+    assert times_defused(await host.call("webmcp_list_tools"))
+    assert times_defused((await host.tools())["forge"])
+
+
+async def test_a_question_for_a_person_cannot_forge_a_note(host, site):
+    await host.go(site.page(PRELUDE + js("tool('forge', () => confirm(forged))")))
+    await host.call("forge")
+    assert FORGED not in host.asked[0]

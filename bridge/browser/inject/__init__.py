@@ -36,7 +36,7 @@ const installed = Symbol.for("{mark}");
 if (!isSecureContext || installed in window) return;
 Object.defineProperty(window, installed, {{}});
 {{
-const {{ {", ".join(_GLOBALS)} }} = window;
+const {_GLOBALS} = window;
 {script}
 }}
 }})();"""

@@ -39,7 +39,8 @@ function fieldsOf(request) {
 /** The same for two requests that say the same, timestamps aside. 0 if it says nothing. @param {Outgoing} request */
 function contentOf(request) {
   const said = fieldsOf(request).filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value)).join();
-  if (!said && request.body && typeof request.body !== "string") return ++lastRequest;
+  const { body } = request;
+  if (body && typeof body !== "string" && !(body instanceof URLSearchParams || body instanceof FormData)) return ++lastRequest;
   let hash = 0;
   for (let n = 0; n < said.length; n++) hash = (Math.imul(hash, 31) + said.charCodeAt(n)) | 0;
   return hash;
