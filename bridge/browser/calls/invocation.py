@@ -69,8 +69,10 @@ def _order(line: Line, definition: int) -> dict[str, object]:
     request, approved = line.request, line.request.approved
     # Registering the same definition again voids a yes only if another call may have changed what it stands for.
     strict = approved is not None and approved.calls != line.tab.calls
+    finished, line.document.finished = line.document.finished, []
     return {
         "id": request.id,
+        "finished": finished,
         "name": line.tool.name,
         "definition": definition,
         "input": request.arguments,

@@ -60,6 +60,7 @@ class Line:
                 tab.traffic.stop()
                 tab.signal.followers.remove(self.signal)
                 del listeners[self.request.id]
+                self.document.finished.append(self.request.id)
                 for sent in self._sent:
                     sent.cancel()
 

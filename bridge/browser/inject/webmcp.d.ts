@@ -79,6 +79,8 @@ interface Order {
   print: string;
   /** The URL that the call was made for, or "". */
   url: string;
+  /** The earlier calls that the bridge has done with. */
+  finished: string[];
   waived: boolean;
   onlyReads: boolean;
   /** Whether a person could answer a modal in the page. */

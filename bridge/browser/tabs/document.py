@@ -30,6 +30,8 @@ class Document:
         """How many settled changes have arrived. 0 until the first report."""
         self.lost: Loss | None = None
         self.busy_forms: set[str] = set()
+        self.finished: list[str] = []
+        """The calls that the observer can forget, which it hears of with the next."""
         self.watching = anyio.CancelScope()
         self._observer = ""
 

@@ -165,6 +165,7 @@ async function attempt(call, order) {
 
 /** @param {Order} order */
 async function runCall(order) {
+  for (const id of order.finished) if (calls.get(id)?.lingering) close(/** @type {Call} */ (calls.get(id)));
   const call = /** @type {Call} */ ({ id: order.id, stop: new AbortController(), changes: new EventTarget(), refusedWrites: 0 });
   Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads });
   call.modals = order.attended ? openModals() : [];
@@ -214,6 +215,7 @@ async function toolsSettled(call) {
 
 /** @param {Call} call */
 function close(call) {
+  clearTimeout(call.lingering);
   emit("close", { call: call.id });
   calls.delete(call.id);
   if (!calls.size) anyMutation.disconnect();

@@ -74,7 +74,11 @@ function onNavigate(event) {
   else claim(current, event.destination.url);
 }
 
+/** `document.open()` replaces it, and erases the window's listeners. @type {Element | null} */
+let heardOn = null;
+
 function listen() {
+  heardOn = document.documentElement;
   listenToForms(window);
   addEventListener("error", onError);
   addEventListener("unhandledrejection", onRejection);
@@ -89,8 +93,8 @@ on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
   Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [] });
   for (const role of /** @type {const} */ (["act", "guess", "fill"])) run[role] = { role, run };
   runs.set(call, run);
-  listen();
-  if (form) for (const root of [document, ...shadowRootOf(form.name)]) observe(root);
+  if (heardOn !== document.documentElement) listen();
+  if (form) for (const tree of [document, ...shadowRootOf(form.name)]) observe(tree);
 });
 
 /** @param {Node} root */
