@@ -60,7 +60,7 @@ LATE_REGISTRATION = 2.0
 NAVIGATION_STARTS = 0.5
 """A page may call off a navigation that it has only asked for, and nothing says so."""
 FIRST_SIGN = 5.0
-"""From the page announcing a tab or a download to the first sign of it."""
+"""From the page announcing a tab, a download or a submission to the first sign of it."""
 CATCH_UP = 1.0
 """From an event to its consequence in another process: a navigation's download, a popup's URL, a frame's tools."""
 DIALOG_STORM = 10.0

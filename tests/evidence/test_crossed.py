@@ -117,7 +117,9 @@ def broken_rules(run):
     elif case.reply == "2xx":
         rules["a 2xx is ok"] = ok
     elif case.reply == "4xx":
-        rules["a 4xx is an error"] = outcome == "error"
+        rules["a 4xx is an error, or unknown if a draft was saved"] = outcome == "error" or (
+            times["draft"] and outcome == "unknown"
+        )
         rules["a 4xx has its status in the text"] = re.search(rf"\b{STATUSES['4xx']}\b", text(run.result))
     else:
         rules["a 5xx, a sign-in page or a hang is not ok"] = not ok

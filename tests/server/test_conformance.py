@@ -30,6 +30,7 @@ PAGE = js("""const text = {type: 'text', text: 'Some text'}, image = {type: 'ima
       properties: {name: {type: 'string'}, address: {$ref: '#/$defs/address'}}, additionalProperties: false}})""")
 
 
+@pytest.mark.timeout(30 * len(SCENARIOS))
 async def test_the_applicable_scenarios_pass(shared_http, site, tmp_path):
     async with shared_http.connect() as host:
         await host.go(site.page(PAGE))

@@ -117,7 +117,7 @@ async def _follow(line: Line, *, expects_download: bool) -> None:
     if expects_download:
         await aftermath.expect_download(tab, watch, deadline)
     if line.ledger.submissions:
-        await line.signal.until(lambda: is_astir() or _own_documents(line) or tab.url != watch.url, timing.REPLY)
+        await line.signal.until(lambda: is_astir() or _own_documents(line) or tab.url != watch.url, timing.FIRST_SIGN)
     for load in _own_documents(line):
         if load.frame_id not in _own_frames(line):
             await aftermath.follow_target(tab, watch, load, deadline)
