@@ -100,6 +100,7 @@ class Access(Rules, Credential):
     allow_origins: list[Origin] = []
     origins: dict[Origin, Rules] = {}
     profile: Name | None = None
+    upload_dir: File | None = None
 
 
 class Principal(Access):
@@ -135,6 +136,7 @@ class Settings(Access):
 
     call_timeout: Seconds = 55
     person_timeout: Seconds = 600
+    still_waiting_after: Seconds | None = None
     ask: list[Literal["host", "window", "console"]] = ["host", "window", "console"]
     audit_log: File | None = None
     remember_tools: Literal["auto", "on", "off"] = "auto"
@@ -149,12 +151,14 @@ class Settings(Access):
     principals: dict[Name, Principal] = {}
     oauth: OAuth | None = None
     idle_timeout: Seconds = 900
+    session_timeout: Seconds = 86_400
     drain_timeout: Seconds = 25
     max_contexts: Count = 32
     max_calls_in_flight: Count = 256
     max_calls_per_minute: Count | None = None
     max_body_bytes: Count = 16_000_000
     max_http_result_bytes: Count = 1_000_000
+    max_result_bytes: Count | None = None
 
     @property
     def accesses(self) -> Mapping[str, Access]:

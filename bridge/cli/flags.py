@@ -24,6 +24,10 @@ def _path(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
+def _words(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",") if word.strip()]
+
+
 def _program(text: str) -> str:
     return str(_path(text)) if len(Path(text).parts) > 1 or text.startswith(".") else text
 
@@ -51,10 +55,14 @@ POLICY = [
     _switch("--read-only", "read_only", True, "offer only read-only tools"),
     *ORIGINS,
     _value("--call-timeout", "S", "seconds that a call may take (default: 55)"),
+    _value("--upload-dir", "DIR", "let file fields and file choosers take files from this folder", type=_path),
     _value("--audit-log", "FILE", "record every call as JSON lines", type=_path),
 ]
 HOST = [
     _value("--remember-tools", "auto|on|off", "also list tools seen on the site's other pages (default: auto)"),
+    _value("--ask", "WHO", "who may answer: any of host,window,console (default: all)", type=_words, action="extend"),
+    _value("--still-waiting-after", "S", "seconds until a call that waits on a person says so (default: call timeout)"),
+    _value("--max-name-length", "N", "the longest tool name to publish (default: 48)"),
     _switch("--console", "console", True, "serve the operator's web page"),
     _value("--console-port", "PORT", "the console's port (default: a free one)"),
 ]

@@ -64,10 +64,10 @@ async def confirm(prompt: str) -> bool:
 
 
 async def ask(question: "Question") -> "Answer":
-    from bridge.core import wording
+    from bridge.core import asking
     from bridge.core.questions import Answer
 
-    print(wording.question_text(question), file=sys.stderr)
+    print(asking.in_full(question), file=sys.stderr)
     if question.kind == "prompt":
         text = await read_line("Your answer (nothing to cancel): ")
         return Answer(bool(text), "terminal", text)

@@ -7,7 +7,7 @@ import anyio
 from bridge.console.screens import Screens
 from bridge.console.stream import HEARTBEAT, Emit
 from bridge.console.timeline import Timeline
-from bridge.core import wording
+from bridge.core import asking
 from bridge.core.catalog import Entry
 from bridge.core.policy import Verdict
 from bridge.core.values import JsonObject, printable, shorten
@@ -94,7 +94,7 @@ def _approval(pending: Pending) -> JsonObject:
         "kind": question.kind,
         "principal": pending.principal,
         "client": printable(shorten(pending.client, 100)),
-        "headline": printable(wording.headline(question)),
+        "headline": printable(asking.headline(question)),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,

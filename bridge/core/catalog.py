@@ -7,6 +7,7 @@ from functools import cached_property
 from bridge.core import limits, wording
 from bridge.core.names import Namer
 from bridge.core.policy import Policy, Verdict
+from bridge.core.results import Result
 from bridge.core.schemas import Schema
 from bridge.core.tools import Change, PageTool
 from bridge.core.values import JsonObject
@@ -56,6 +57,10 @@ class Entry:
         listing = {"name": self.name, "description": description, "inputSchema": tool.schema.published}
         return listing | {key: value for key, value in optional.items() if value}
 
+    def shape(self, result: Result) -> Result:
+        """`result` as a host that has read `listing` expects it."""
+        return result
+
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
@@ -84,6 +89,11 @@ class Catalog:
                 per_site[offer.site] += 1
                 entries |= {entry.name: entry} if per_site[offer.site] <= limits.TOOLS else {}
         return cls(entries, remembered, unusable, any(n > limits.TOOLS for n in per_site.values()))
+
+    @property
+    def listed(self) -> list[Entry]:
+        """Those that go in a host's list."""
+        return list(self.offered.values())
 
     @cached_property
     def offered(self) -> Mapping[str, Entry]:

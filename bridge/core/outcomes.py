@@ -109,6 +109,7 @@ class DialogSeen:
     kind: str
     message: str
     fate: Literal["accepted", "dismissed", "nobody"]
+    why_none: str = ""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,10 @@ class Question:
     """Exactly what will run or be sent."""
     default: str = ""
     page: PageName | None = None
+    fields: tuple[str, ...] = ()
+    """The same values, one line each."""
+    also_in: str = ""
+    """Where it is put if the host cancels it."""
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,30 @@ class Answer:
     yes: bool
     by: str
     text: str = ""
+    why_none: str = ""
+    """Why no person has answered."""
 
 
-NOBODY = Answer(False, "nobody")
-EXPIRED = Answer(False, "expired")
+_WAYS = "The operator can use --headed or --console"
+NOBODY = Answer(
+    False,
+    "nobody",
+    why_none="There is nobody to ask: this host has no elicitation and no window or console is open. "
+    f"{_WAYS}, or name the tool under waive_tools in the config.",
+)
+CANCELLED = Answer(
+    False,
+    "nobody",
+    why_none="Nobody answered: the host closed the question, as it does when it runs unattended, and no window or "
+    f"console is open. Ask the person before you try again. {_WAYS}, or name the tool under waive_tools in the config.",
+)
+NOT_FOR_A_HOST = Answer(
+    False,
+    "nobody",
+    why_none="It asks for a secret, which may not pass through the host or through you, and no window or console is "
+    f"open to type it in. {_WAYS}.",
+)
+EXPIRED = Answer(False, "expired", why_none="Nobody answered in time.")
 
 
 class Person(Protocol):

@@ -9,6 +9,7 @@ from bridge.core.outcomes import (
     Answered,
     Away,
     Cancelled,
+    Download,
     Effects,
     Failed,
     Finding,
@@ -38,6 +39,7 @@ class Result:
     own_content: tuple[JsonObject, ...]
     structured: JsonObject | None = None
     notes: tuple[JsonObject, ...] = ()
+    downloads: tuple[Download, ...] = ()
 
     @classmethod
     def of_text(cls, text: str, status: Status = "ok") -> "Result":
@@ -66,6 +68,10 @@ class Result:
 
 def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | None = None) -> Result:
     """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
+    return replace(_render(outcome, effects, origin, shown), downloads=tuple(effects.downloads))
+
+
+def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None) -> Result:
     sent, seen = wording.requests(effects.requests, origin), wording.effects(effects)
     if shown:
         seen = [*wording.effects(replace(effects, route="")), wording.place(shown, "The page is now")]
@@ -92,15 +98,6 @@ def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | 
         case _:
             assert_never(outcome)
     return result.noting(sent, *seen)
-
-
-def within(result: Result, limit: int | None) -> Result:
-    """`limit` is in bytes of JSON. The bridge's notes are kept where the page's content cannot be."""
-    if limit is None or (size := len(values.dumps(result.as_mcp()).encode())) <= limit:
-        return result
-    if result.structured is not None:  # The text says the same.
-        return within(replace(result, structured=None), limit)
-    return Result("error", (_text(wording.oversize(size, limit, "max_http_result_bytes")),), notes=result.notes)
 
 
 def status_of(place: Place | None) -> Status:

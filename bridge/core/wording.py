@@ -5,12 +5,11 @@ import shlex
 from collections.abc import Sequence
 
 from bridge.core import limits
-from bridge.core.notes import defused
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
-from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
+from bridge.core.questions import NOBODY
 from bridge.core.tools import Change
-from bridge.core.values import JsonObject, dumps, printable, shorten
+from bridge.core.values import dumps, shorten
 
 INSTRUCTIONS = (
     "The tools here come from web pages in a live browser tab, and change as the page does. A result says which "
@@ -117,8 +116,9 @@ def _dialog(dialog: DialogSeen) -> str:
         return f"The page showed an alert: {quoted}"
     if dialog.kind == "beforeunload":
         return "The page warned of unsaved changes (beforeunload), and was left anyway."
-    fates = {"accepted": "It was accepted.", "dismissed": "It was dismissed.", "nobody": f"It was dismissed. {_NOBODY}"}
-    return f"The page asked {quoted} ({dialog.kind}). {fates[dialog.fate]}"
+    fate = "accepted" if dialog.fate == "accepted" else "dismissed"
+    why = (dialog.why_none or NOBODY.why_none) if dialog.fate == "nobody" else ""
+    return f"The page asked {quoted} ({dialog.kind}). It was {fate}. {why}".rstrip()
 
 
 def _download(download: Download) -> str:
@@ -171,10 +171,6 @@ TOO_LONG_TO_ASK = (
     f"Not run: a person has to read these values, and they exceed {limits.QUESTION_CHARACTERS:,} characters."
 )
 STALE_ANSWER = "This answer was already used, has expired, or belongs to another call. Nothing was run for it."
-_NOBODY = (
-    "There is nobody to ask: this host has no elicitation and no window or console is open. The operator can use "
-    "--headed or --console, or name the tool under waive_tools in the config."
-)
 
 
 def gone(name: str, now: Sequence[str]) -> str:
@@ -236,16 +232,6 @@ def form_rejected(reason: str) -> str:
     return f"The form was not submitted. {reason.strip().replace('..', '.')}"
 
 
-def declined(question: Question, answer: Answer) -> str:
-    asked = f"submitting {question.tool}" if question.kind == "form" else f"running {question.tool}"
-    if answer is NOBODY:
-        shown = shorten(question.values, 2000)
-        return f"Not run: {asked} on {question.origin} needs a person's approval.\n{shown}\n{_NOBODY}"
-    if answer is EXPIRED:
-        return f"Not run: nobody approved {asked} in time. Ask the person before you try again."
-    return f"Not run: the person declined {asked}. Do not try again unless they ask."
-
-
 def dialog_open(message: str) -> str:
     return f"Not run: the page is waiting for a person to answer {dumps(shorten(message, 500))}. Ask them to."
 
@@ -269,58 +255,8 @@ def progress(what: str) -> str:
     return f"Waiting for {what}"
 
 
-def waits_for(question: Question) -> str:
-    if question.kind == "approval":
-        return f"a person to approve {question.tool}"
-    if question.kind == "form":
-        return f"a person to submit the form {question.tool}"
-    return f"a person to answer {dumps(shorten(question.text, 200))}"
-
-
 PAGE_MODAL = "a person to answer in the page"
 PAGE_AT_WORK = "the page to finish"
-
-
-# For a person
-
-
-def form_values(fields: Sequence[tuple[str, str]]) -> str:
-    return "\n".join(f"{dumps(name)}: {dumps(value)}" for name, value in fields)
-
-
-def approval_values(arguments: JsonObject, held: Sequence[tuple[str, str]]) -> str:
-    also = f"\n\nThe form also holds:\n{shorten(form_values(held), limits.QUESTION_CHARACTERS)}" if held else ""
-    return dumps(arguments, indent=2) + also
-
-
-def headline(question: Question) -> str:
-    if question.kind == "approval":
-        return f"Allow the agent to run {question.tool} on {_page(question)}?"
-    if question.kind == "form":
-        return f"Submit the form {question.tool} on {_page(question)}?"
-    return f"{question.origin} asks:"
-
-
-def _page(question: Question) -> str:
-    """The address comes first, since the page writes its own title."""
-    if (page := question.page) is None:
-        return question.origin
-    url = _without_user(page.url) if origin_of(page.url) == question.origin else question.origin
-    titled = f" ({dumps(shorten(page.title, 100))})" if page.title else ""
-    framed = f", in a frame of {shorten(_without_user(page.framed_by), 300)}" if page.framed_by else ""
-    return printable(f"{shorten(url, 300)}{titled}{framed}")
-
-
-def _without_user(url: str) -> str:
-    return re.sub(r"^(\w+://)[^/]*@", r"\1", url)
-
-
-def question_text(question: Question) -> str:
-    """The page's words are quoted on one line, so that they cannot pass for the bridge's or for the values."""
-    if question.kind in ("confirm", "prompt"):
-        return defused(f"{headline(question)}\n\n{printable(question.text)}")
-    described = printable(dumps(shorten(question.text, 500)))
-    return defused(f"{headline(question)}\n\n{printable(question.values)}\n\nThe page describes it as {described}")
 
 
 # Why a page has no tools

@@ -1,6 +1,7 @@
 """Putting a question to the person at the host, in both protocol eras."""
 
 import secrets
+from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +11,8 @@ from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
-from bridge.core import wording
-from bridge.core.questions import Answer, Question
+from bridge.core import asking
+from bridge.core.questions import CANCELLED, Answer, Question
 from bridge.core.values import JsonObject
 from bridge.service.call import Call
 
@@ -23,12 +24,12 @@ def can_elicit(ctx: ServerRequestContext[Any]) -> bool:
     return declared is not None and (declared.form is not None or declared.url is None)
 
 
-async def by_request(ctx: ServerRequestContext[Any], question: Question) -> Answer | None:
+async def by_request(ctx: ServerRequestContext[Any], question: Question) -> Answer:
     """Before 2026-07-28, the server sends the client a request."""
     try:
-        reply = await ctx.session.elicit_form(wording.question_text(question), _schema(question), ctx.request_id)
+        reply = await ctx.session.elicit_form(asking.for_a_host(question), _schema(question), ctx.request_id)
     except (MCPError, ValidationError, anyio.ClosedResourceError, anyio.BrokenResourceError):
-        return None
+        return CANCELLED
     return _answer(question, reply)
 
 
@@ -44,7 +45,7 @@ class Ticket:
 
     def as_result(self) -> types.InputRequiredResult:
         params = types.ElicitRequestFormParams(
-            message=wording.question_text(self.question), requested_schema=_schema(self.question)
+            message=asking.for_a_host(self.question), requested_schema=_schema(self.question)
         )
         return types.InputRequiredResult(
             input_requests={_KEY: types.ElicitRequest(params=params)}, request_state=self.state
@@ -62,6 +63,7 @@ class Tickets:
     def __init__(self, calls: dict[str, Call]) -> None:
         self._calls = calls
         self._open: dict[str, Ticket] = {}
+        self._used: deque[Ticket] = deque(maxlen=64)
 
     def issue(self, call: Call, question: Question, params: types.CallToolRequestParams) -> Ticket:
         self._open = {state: ticket for state, ticket in self._open.items() if ticket.call.id in self._calls}
@@ -78,11 +80,14 @@ class Tickets:
             ticket.call.cancel()
             return None
         reply = (params.input_responses or {}).get(_KEY)
-        ticket.answer = (
-            _answer(ticket.question, reply) if isinstance(reply, types.ElicitResult) else Answer(False, "host")
-        )
+        ticket.answer = _answer(ticket.question, reply) if isinstance(reply, types.ElicitResult) else CANCELLED
         ticket.call.signal.fire()
+        self._used.append(ticket)
         return ticket.call
+
+    def broke_off(self, params: types.CallToolRequestParams) -> bool:
+        """Whether the request that redeemed this ticket lost its connection."""
+        return any(each.state == params.request_state and each.call.broke_off is not None for each in self._used)
 
 
 def _schema(question: Question) -> JsonObject:
@@ -95,6 +100,8 @@ def _schema(question: Question) -> JsonObject:
 
 
 def _answer(question: Question, reply: types.ElicitResult) -> Answer:
+    if reply.action == "cancel":
+        return CANCELLED
     fields = reply.content or {}
     yes = reply.action == "accept" and fields.get("approve", True) is True
     return Answer(yes, "host", str(fields.get("text", question.default)))

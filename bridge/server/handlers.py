@@ -1,43 +1,30 @@
 """One principal's MCP server: `tools/list`, `tools/call` and the change notifications."""
 
-import math
-import re
-from collections.abc import Hashable
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 import anyio
 import mcp_types as types
-from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.shared.exceptions import MCPError
 from mcp.shared.subscriptions import SUBSCRIPTION_ID_META_KEY, ToolsListChanged, event_to_notification
-from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from bridge import __version__
 from bridge.config import Settings
 from bridge.core import values, wording
-from bridge.core.questions import Answer, Question
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
-from bridge.server import eliciting
+from bridge.server import eliciting, resources
 from bridge.server.announcing import Listener, Listeners
+from bridge.server.attending import Attendant
+from bridge.server.identity import Context, caller_of, is_modern, lists_once
 from bridge.service.bridge import Bridge
-from bridge.service.call import Call, Caller
+from bridge.service.call import Caller
 from bridge.service.commons import AtCapacity
 from bridge.service.tools import FIXED, wait
-from bridge.waiting import remaining
-
-Context = ServerRequestContext[Any]
-
-SUBJECT, ON_HANGUP = "tabbridge.subject", "tabbridge.on_hangup"
-"""Keys of the ASGI scope: whom the token was issued to, and a list of what to call if the client hangs up."""
-
-# Claude Desktop, Codex and Cursor, by the names that they give, ignore list_changed.
-_LISTS_ONCE = re.compile(r"claude[- ](ai|desktop)|codex|cursor", re.IGNORECASE)
-_PROGRESS_EVERY = 1.0
+from bridge.service.unheard import REPEATED
 
 
 class McpServer(Server[Any]):
@@ -57,19 +44,19 @@ class McpServer(Server[Any]):
         self._bridge, self._settings = bridge, settings
         self._listeners = Listeners()
         self._tickets = eliciting.Tickets(bridge.calls)
-        self._result_bytes = settings.max_http_result_bytes if settings.transport == "http" else None
+        resources.add_handlers(self, bridge, settings)
+        self._page_bytes = settings.max_http_result_bytes if settings.transport == "http" else None
 
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
         """The SDK's HTTP transport calls this bare, and would advertise `listChanged: false`."""
         return super().create_initialization_options(NotificationOptions(tools_changed=True))
 
+    def stream_opened(self, session: str) -> None:
+        for listener in self._listeners.of(session):
+            listener.resume()
+
     def _caller(self, ctx: Context) -> Caller:
-        hello = ctx.session.client_params
-        client = values.shorten(hello.client_info.name, 100) if hello else "unknown"
-        subject = ctx.request.scope.get(SUBJECT, "") if ctx.request else ""
-        # An earlier client has a session, known by its handshake. A 2026-07-28 client has only its name.
-        key: Hashable = (subject, client) if _is_modern(ctx) else id(hello)
-        return Caller(client, key, eliciting.can_elicit(ctx), subject, self._result_bytes)
+        return caller_of(ctx, self._settings)
 
     async def _accompany(self, ctx: Context, _: types.NotificationParams) -> None:
         """Runs for as long as an earlier client's session does: the SDK cancels it when that ends."""
@@ -101,85 +88,71 @@ class McpServer(Server[Any]):
     async def _list_tools(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
         caller = self._caller(ctx)
         try:
-            catalog = await self._bridge.catalog(caller)
+            with ExitStack() as stack:
+                for listener in self._listeners.of(caller.key) if caller.is_known else ():
+                    stack.enter_context(listener.listing())
+                catalog = await self._bridge.catalog(caller)
         except AtCapacity as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
         remember = self._settings.remember_tools
-        remembers = remember == "on" or (remember == "auto" and _LISTS_ONCE.search(caller.client))
-        entries = [*catalog.offered.values(), *(catalog.remembered.values() if remembers else ())]
+        remembers = remember == "on" or (remember == "auto" and lists_once(caller))
+        entries = [*catalog.listed, *(catalog.remembered.values() if remembers else ())]
         listings = [*(tool.listing for tool in FIXED.values()), *(entry.listing for entry in entries)]
-        page, cursor = _page(listings, params.cursor, self._result_bytes)
-        uncached = {"ttlMs": 0, "cacheScope": "private"} if _is_modern(ctx) else {}
+        page, cursor = _page(listings, params.cursor, self._page_bytes)
+        uncached = {"ttlMs": 0, "cacheScope": "private"} if is_modern(ctx) else {}
         return _wire(ctx, {"tools": page, **({"nextCursor": cursor} if cursor else {}), **uncached})
 
     async def _call_tool(
         self, ctx: Context, params: types.CallToolRequestParams
     ) -> JsonObject | types.InputRequiredResult:
         caller = self._caller(ctx)
+        given = params.arguments or {}
         if params.request_state is None:
-            call = self._bridge.begin(params.name, params.arguments or {}, caller)
-        elif (redeemed := self._tickets.redeem(params)) is None:
-            return _wire(ctx, Result.of_text(wording.STALE_ANSWER, "error").as_mcp())
-        else:
+            call = self._bridge.begin(params.name, given, caller)
+        elif redeemed := self._tickets.redeem(params):
             call = redeemed
+        elif self._tickets.broke_off(params):  # The answer was used, and this is that request again.
+            call = self._bridge.begin(params.name, given, caller)
+        else:
+            return _wire(ctx, Result.of_text(wording.STALE_ANSWER, "error").as_mcp())
+        attendant = Attendant(ctx, params, call, self._tickets)
+        try:
+            await self._attend(ctx, attendant, caller, given if params.name == wait.TOOL.name else {})
+            if attendant.hung_up:
+                self._bridge.unheard.keep(call)
+                await call.signal.until(lambda: call.result)  # Nobody reads on, but the client may yet cancel.
+        except anyio.get_cancelled_exc_class():
+            if attendant.owns:
+                call.cancel()
+            raise
+        if attendant.ticket and not call.result:
+            return attendant.ticket.as_result()
+        if attendant.hung_up:
+            return _wire(ctx, wait.still_waiting(call).as_mcp())
+        result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
+        result = result.noting(*self._bridge.unheard.reminders(caller))
+        return _wire(ctx, (result if params.name in FIXED else call.shape(result)).as_mcp())
+
+    async def _attend(self, ctx: Context, attendant: Attendant, caller: Caller, waiting: JsonObject) -> None:
+        """Changes to the list go out ahead of the result."""
         listeners = self._listeners.of(caller.key)
+        own_stream = listeners if ctx.request and not is_modern(ctx) else []
         with ExitStack() as stack:
-            if ctx.request and not _is_modern(ctx):
+            for listener in own_stream:
                 changed = partial(ctx.session.send_notification, types.ToolListChangedNotification(), ctx.request_id)
-                for listener in listeners:
-                    stack.enter_context(listener.through(changed))
-            answer = await self._attend(ctx, params, call)
+                stack.enter_context(listener.through(changed))
+            await attendant.attend(wait.patience(self._settings, waiting))
             for listener in listeners:
                 if listener.is_behind:
                     with anyio.move_on_after(0.25):
                         await listener.catch_up()
-        return _wire(ctx, answer.as_mcp()) if isinstance(answer, Result) else answer
-
-    async def _attend(
-        self, ctx: Context, params: types.CallToolRequestParams, call: Call
-    ) -> Result | types.InputRequiredResult:
-        """Stays with the call until it ends, has a question for the host, or has waited too long on a person."""
-        tickets: list[eliciting.Ticket] = []
-
-        async def by_ticket(question: Question) -> Answer | None:
-            tickets.append(self._tickets.issue(call, question, params))
-            return await tickets[-1].answered()
-
-        elicit = by_ticket if _is_modern(ctx) else partial(eliciting.by_request, ctx)
-        # Giving up on a webmcp_wait leaves the call that it was waiting for alone.
-        owns = params.name != wait.TOOL.name or call.name == wait.TOOL.name
-        hangups = ctx.request.scope.get(ON_HANGUP, []) if ctx.request and owns else []
-        hangups.append(call.cancel)
-        began = anyio.current_time()
-        patience = began + wait.patience(
-            self._settings, (params.arguments or {}) if params.name == wait.TOOL.name else {}
-        )
-        reports = ctx.meta is not None and ctx.meta.get("progress_token") is not None
-        try:
-            with call.attended(elicit if eliciting.can_elicit(ctx) else None):
-                while not (call.result or tickets):
-                    if call.involved_person and not remaining(patience):
-                        return wait.still_waiting(call)
-                    await call.wait(lambda: tickets, patience, _PROGRESS_EVERY if reports else math.inf)
-                    if reports and not call.result and not tickets:
-                        message = wording.progress(call.waiting_for or wording.PAGE_AT_WORK)
-                        await ctx.session.report_progress(round(anyio.current_time() - began, 3), message=message)
-                return call.collect() if call.result else tickets[0].as_result()
-        except anyio.get_cancelled_exc_class():
-            if owns:
-                call.cancel()
-            raise
-        finally:
-            hangups.remove(call.cancel)
-
-
-def _is_modern(ctx: Context) -> bool:
-    return ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+        for listener in own_stream if attendant.hung_up else ():
+            listener.resume()
 
 
 def _wire(ctx: Context, result: JsonObject) -> JsonObject:
     """Plain JSON: the SDK validates it on the way out, so a model of our own would only do that twice."""
-    return result | ({"resultType": "complete"} if _is_modern(ctx) else {})
+    return result | ({"resultType": "complete"} if is_modern(ctx) else {})
 
 
 def _page(

@@ -20,7 +20,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bridge.config import Settings
 from bridge.credentials import Credentials
 from bridge.server.auth import METADATA_PATH, Authenticator, Identity
-from bridge.server.handlers import SUBJECT, McpServer
+from bridge.server.handlers import McpServer
+from bridge.server.identity import SUBJECT
 from bridge.server.metrics import Metrics
 from bridge.server.streamable import Streamable
 from bridge.service.bridge import Bridge
@@ -70,7 +71,7 @@ class _Endpoint:
         prefix = urlsplit(settings.public_url or "").path.rstrip("/").removesuffix("/mcp")
         self._server = McpServer(bridge, settings)
         self._sse = SseServerTransport(f"{prefix}/messages/", max_request_body_size=settings.max_body_bytes)
-        self.streamable = Streamable(self._server, settings.max_body_bytes)
+        self.streamable = Streamable(self._server, settings)
         self.app = router(
             AppRoute("/mcp", self.streamable),
             AppRoute("/sse", self._sse_stream, ["GET"]),

@@ -1,5 +1,6 @@
 """Streamable HTTP, and what becomes of clients that go away without a word."""
 
+from collections import Counter
 from collections.abc import Callable
 
 import anyio
@@ -7,47 +8,71 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
-from bridge.server.handlers import ON_HANGUP, McpServer
+from bridge.config import Settings
+from bridge.server.attending import ON_HANGUP
+from bridge.server.handlers import McpServer
+from bridge.server.identity import SESSION_HEADER
 
-# The SDK keeps a silent session for half an hour. Of those whose standing stream has broken, we keep the latest few
-# that long, since a laptop may wake up, and the others only for as long as a client takes to reconnect.
-_DESERTED_KEPT, _RECONNECTING = 16, 10.0
+# Past this many idle sessions the oldest is ended, unless its client may only be between two requests.
+_IDLE_KEPT, _BETWEEN_REQUESTS = 256, 10.0
 
 
 class Streamable:
-    def __init__(self, server: McpServer, max_body_bytes: int) -> None:
-        self.sessions = StreamableHTTPSessionManager(server, max_request_body_size=max_body_bytes)
-        self._deserted: dict[str, tuple[float, Scope]] = {}
+    def __init__(self, server: McpServer, settings: Settings) -> None:
+        self.sessions = StreamableHTTPSessionManager(
+            server, max_request_body_size=settings.max_body_bytes, session_idle_timeout=settings.session_timeout
+        )
+        self._server = server
+        self._requests: Counter[str] = Counter()
+        self._idle: dict[str, tuple[float, Scope]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        session, hung_up = Headers(scope=scope).get("mcp-session-id", ""), False
+        session, admitted = "", False
         on_hangup: list[Callable[[], None]] = []
 
         async def watching() -> Message:
-            nonlocal hung_up
-            message = await receive()
-            # We keep no events to resume a stream from, so a call whose stream has broken is cancelled.
-            if hung_up := message["type"] == "http.disconnect":
-                for cancel in on_hangup:
-                    cancel()
+            if (message := await receive())["type"] == "http.disconnect":
+                for notice in on_hangup:
+                    notice()
             return message
 
-        self._deserted.pop(session, None)
-        await self.sessions.handle_request({**scope, ON_HANGUP: on_hangup}, watching, send)
-        if hung_up and session and scope["method"] == "GET":
-            self._deserted[session] = (anyio.current_time(), scope)
-            await self._end_deserted()
+        async def sending(message: Message) -> None:
+            nonlocal session, admitted
+            if opens := message["type"] == "http.response.start" and message["status"] < 400:
+                session = Headers(raw=message["headers"]).get(SESSION_HEADER, "")
+                admitted = bool(session)
+            if opens and admitted:
+                self._requests[session] += 1
+                self._idle.pop(session, None)
+            await send(message)
+            if opens and admitted and scope["method"] == "GET":
+                self._server.stream_opened(session)
 
-    async def _end_deserted(self) -> None:
+        try:
+            await self.sessions.handle_request({**scope, ON_HANGUP: on_hangup}, watching, sending)
+        finally:
+            if admitted:
+                self._note_end(session, scope)
+        await self._end_surplus()
+
+    def _note_end(self, session: str, scope: Scope) -> None:
+        self._requests[session] -= 1
+        if not self._requests[session]:
+            del self._requests[session]
+            if scope["method"] != "DELETE":
+                self._idle[session] = (anyio.current_time(), scope)
+
+    async def _end_surplus(self) -> None:
         async def no_body() -> Message:
             return {"type": "http.request"}
 
         async def unheard(_: Message) -> None:
             pass
 
-        while len(self._deserted) > _DESERTED_KEPT:
-            session, (since, scope) = next(iter(self._deserted.items()))
-            if anyio.current_time() - since < _RECONNECTING:
+        while len(self._idle) > _IDLE_KEPT:
+            session, (since, scope) = next(iter(self._idle.items()))
+            if anyio.current_time() - since < _BETWEEN_REQUESTS:
                 return
-            del self._deserted[session]
-            await self.sessions.handle_request({**scope, "method": "DELETE"}, no_body, unheard)
+            del self._idle[session]
+            ending = {**scope, "method": "DELETE", "headers": [(SESSION_HEADER.encode(), session.encode())]}
+            await self.sessions.handle_request(ending, no_body, unheard)

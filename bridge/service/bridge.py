@@ -22,7 +22,9 @@ from bridge.service.commons import AtCapacity, Commons
 from bridge.service.events import CallChanged, Restarted, ToolsChanged
 from bridge.service.mirror import Mirror
 from bridge.service.page_calls import PageCalls
+from bridge.service.resources import Resources
 from bridge.service.tools import FIXED, call_tool, wait
+from bridge.service.unheard import SHORTEST_PATIENCE, Unheard, not_again
 from bridge.waiting import Signal
 
 log = structlog.get_logger()
@@ -44,6 +46,8 @@ class Bridge:
         self.awake = False
         self.browsing = Browsing(self.mirror, commons.settings, self._record_begin)
         self._page_calls = PageCalls(self.browsing, commons.approvals)
+        self.resources = Resources(commons.settings, name)
+        self.unheard = Unheard()
         self._callers = Callers()
         self._users, self._last_use = 0, 0.0
         self._signal = Signal()
@@ -95,7 +99,7 @@ class Bridge:
         return self.mirror.catalog
 
     def begin(self, name: str, given: JsonObject, caller: Caller) -> Call:
-        """Starts a call of a page's tool or a fixed one. `webmcp_wait` for a call returns that call."""
+        """Starts a call of a page's tool or a fixed one. A repeat of a call, or `webmcp_wait` for it, returns that."""
         fault = ""
         try:
             if name == call_tool.TOOL.name:
@@ -104,14 +108,21 @@ class Bridge:
                 given = FIXED[name].prepare(given)
         except arguments.ArgumentError as error:
             fault = wording.bad_arguments(name, str(error))
-        if name == wait.TOOL.name and not fault and (pending := wait.pending(self.calls.values(), given, caller)):
+        waits = name == wait.TOOL.name and not fault
+        if waits and (pending := wait.pending([*self.unheard.calls, *self.calls.values()], given, caller)):
             return pending
+        original = self.unheard.original(self.calls.values(), name, given, caller)
+        if original and caller.is_known and not original.scope.cancel_called:
+            return original
         call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
         now = self.mirror.sites.tabs if caller.sees_the_tab else ()
         call.made_for = self._callers.positions(caller.key) | {tab.position.seat: tab.position for tab in now}
         if name in FIXED and name != call_tool.TOOL.name:
             call.secrets, call.urls = (), FIXED[name].urls
-        refusal = fault or self._over_a_cap()
+            call.only_reads = FIXED[name].read_only
+        refusal = Result.of_text(not_again(original), "unknown") if original else None
+        if reason := "" if original else fault or self._over_a_cap():
+            refusal = Result.of_text(reason, "error")
         self.calls[call.id] = call
         self._commons.tasks.start_soon(self._run, call, refusal)
         return call
@@ -119,23 +130,27 @@ class Bridge:
     def abandon(self, key: Hashable) -> None:
         """The caller has gone, so nobody will collect its calls."""
         self._callers.forget(key)
+        self.unheard.forget(key)
         for call in self.calls.values():
             if call.caller.key == key:
                 call.cancel()
 
-    async def _run(self, call: Call, refusal: str) -> None:
+    async def _run(self, call: Call, refusal: Result | None) -> None:
         result = results.render(Cancelled(), Effects())
         try:
             with call.scope:
-                result = Result.of_text(refusal, "error") if refusal else await self._perform(call)
+                result = refusal or self.resources.attach(call, await self._perform(call))
         except AtCapacity as error:
             result = Result.of_text(str(error), "error")
         except Exception:
             log.exception("call failed", call=call.id)
             result = Result.of_text(wording.INTERNAL_ERROR, "unknown")
         finally:
-            call.end(results.within(result, call.caller.result_bytes))
+            call.end(result)
             self._record_end(call)
+        call.doubted |= call.caller.may_give_up and call.attended_for > SHORTEST_PATIENCE and not call.only_reads
+        if call.broke_off is not None or (not call.scope.cancel_called and (call.involved_person or call.doubted)):
+            self.unheard.keep(call)
         if call.involved_person and not call.scope.cancel_called:
             await call.signal.until(lambda: call.collected, self._settings.person_timeout)
         del self.calls[call.id]
@@ -182,6 +197,7 @@ class Bridge:
         except OSError as error:
             log.error("audit log not written", call=call.id, reason=str(error))
             return Refused(wording.audit_failed(error.strerror or str(error)))
+        call.reached_page = True
         self._commons.tell(CallChanged(call))
         return None
 

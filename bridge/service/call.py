@@ -15,10 +15,10 @@ from bridge.core.questions import Answer, Question
 from bridge.core.redaction import redact, redact_url
 from bridge.core.results import Result
 from bridge.core.values import JsonObject, shorten
-from bridge.waiting import Signal, remaining
+from bridge.waiting import Signal, first, remaining
 
-Elicit = Callable[[Question], Awaitable[Answer | None]]
-"""Puts a question to the person at the host. None means that the host could not."""
+Elicit = Callable[[Question], Awaitable[Answer]]
+"""Puts a question to the person at the host."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Caller:
     """The largest result that the caller's transport can carry."""
     sees_the_tab: bool = False
     """A person with the live view, who needs no result to tell them where a tab is."""
+    is_known: bool = True
+    """False if another client may have the same `key`. Then no call of one is told or handed to the other."""
+    may_give_up: bool = False
+    """It may stop waiting for a result without saying so."""
 
 
 class Call:
@@ -58,10 +62,28 @@ class Call:
         self.involved_person = False
         self.attendants: list[Elicit | None] = []
         self.collected = False
+        self.reached_page = self.only_reads = False
+        self.shape: Callable[[Result], Result] = lambda result: result
+        """Fits a result to what the tool's listing promises."""
+        self.broke_off: float | None = None
+        """When the connection of its request broke, until the request is repeated."""
+        self.doubted = self.reminded = self.repeated = False
+        """Its caller may have stopped listening; has since been told how it ended; has made it a second time."""
+        self._attended_at = 0.0
+        self._breaks = 0
         self.scope = anyio.CancelScope()
         self.signal = Signal()
         self._changed = changed
         self._clock = time.perf_counter()
+
+    @property
+    def heard(self) -> bool:
+        return self.collected and not self.doubted
+
+    @property
+    def attended_for(self) -> float:
+        """How long its latest request has been open."""
+        return anyio.current_time() - self._attended_at if self.attendants else 0.0
 
     @property
     def redacted_arguments(self) -> JsonObject:
@@ -100,6 +122,10 @@ class Call:
     def cancel(self) -> None:
         self.scope.cancel()
 
+    def break_off(self) -> None:
+        self.broke_off, self._breaks = anyio.current_time(), self._breaks + 1
+        self.signal.fire()
+
     def end(self, result: Result) -> None:
         self.result, self.duration = result, time.perf_counter() - self._clock
         self.signal.fire()
@@ -119,6 +145,7 @@ class Call:
     def attended(self, elicit: Elicit | None) -> Iterator[None]:
         """While a request is open for the call, questions for the host can go out with it."""
         self.attendants.append(elicit)
+        self._attended_at, self.doubted = anyio.current_time(), False
         if self.involved_person:
             self.signal.fire()
         try:
@@ -127,9 +154,16 @@ class Call:
             self.attendants.remove(elicit)
             self.signal.fire()
 
-    async def ask_host(self, question: Question) -> Answer | None:
+    async def ask_host(self, question: Question) -> Answer:
         await self.signal.until(lambda: any(self.attendants))
-        return await next(filter(None, reversed(self.attendants)))(question)
+        elicit, breaks = next(filter(None, reversed(self.attendants))), self._breaks
+
+        async def again() -> Answer:
+            """The question may have been lost with the connection."""
+            await self.signal.until(lambda: self._breaks > breaks and elicit not in self.attendants)
+            return await self.ask_host(question)
+
+        return await first(lambda: elicit(question), again)
 
     def collect(self) -> Result:
         assert self.result is not None
@@ -142,7 +176,7 @@ class Call:
         if self.involved_person:
             await self.signal.until(lambda: self.result or interrupted(), min(at_most, remaining(patience)))
         else:
-            await self.signal.until(lambda: self.result or self.involved_person, at_most)
+            await self.signal.until(lambda: self.result or self.involved_person or interrupted(), at_most)
 
     async def finished(self) -> Result:
         await self.signal.until(lambda: self.result)

@@ -6,12 +6,11 @@ from typing import Literal
 import anyio
 
 from bridge.browser import Pin, Request, Superseded, Target
-from bridge.core import arguments, limits, results, wording
+from bridge.core import arguments, asking, limits, results, wording
 from bridge.core.catalog import Entry, Sighting
 from bridge.core.facts import Facts
 from bridge.core.outcomes import Refused
 from bridge.core.policy import Verdict
-from bridge.core.questions import Question
 from bridge.core.results import Result
 from bridge.core.schemas import Schema
 from bridge.core.tools import PageTool
@@ -96,6 +95,7 @@ class PageCalls:
         tab, tool, timeout = target.tab, entry.offer.tool, self.settings.call_timeout
         assert isinstance(tool.schema, Schema)
         call.origin, call.page_name, call.secrets = tool.origin, tool.name, tool.schema.secrets
+        call.only_reads, call.shape = target.only_reads, entry.shape
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
         if verdict.refuses or not tab.allowed:
             return _refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied")
@@ -147,12 +147,11 @@ async def _approve(tool: PageTool, given: JsonObject, target: Target, people: Pe
         return Refused(wording.NOT_RESPONDING)
     if pin.stale:
         return Refused(wording.stale(pin.stale))
-    shown = wording.approval_values(given, [(name, value) for name, value in pin.values if value])
-    question = Question("approval", tool.origin, tool.name, tool.description, shown, page=pin.page)
+    question = asking.approval(tool, given, [(name, value) for name, value in pin.values if value], pin.page)
     answer = await first(lambda: people.ask(question), lambda: target.voided(pin))
     if answer is None:
         return Refused(wording.REPLACED)
-    return pin if answer.yes else Refused(wording.declined(question, answer), "declined")
+    return pin if answer.yes else Refused(asking.refusal(question, answer), "declined")
 
 
 def _refused(message: str, status: Literal["error", "denied"] = "error") -> Facts:

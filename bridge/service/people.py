@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import anyio
 
 from bridge.browser import Target
 from bridge.config import Settings
-from bridge.core import wording
+from bridge.core import asking
 from bridge.core.facts import Submission
 from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
 from bridge.service.call import Call
@@ -86,7 +86,7 @@ class People:
             if self._at_console:
                 ways.append(partial(self.approvals.ask, self.call.principal, self.call.caller.client, question))
             answer = EXPIRED
-            with self.waiting(wording.waits_for(question)), anyio.move_on_after(self.settings.person_timeout):
+            with self.waiting(asking.waits_for(question)), anyio.move_on_after(self.settings.person_timeout):
                 answer = await first(*ways)
         if answer.yes:
             self.call.approved_by = answer.by
@@ -105,11 +105,14 @@ class People:
         return self.settings.console and "console" in self.settings.ask
 
     async def _nearby(self, question: Question) -> Answer:
-        if self._at_host and (answer := await self.call.ask_host(question)):
-            return answer
+        answer = NOBODY
+        if self._at_host:
+            also_in = "the window" if self._in_window else "the console" if self._at_console else ""
+            if not (answer := await self.call.ask_host(replace(question, also_in=also_in))).why_none:
+                return answer
         if self._in_window and question.kind == "approval":
             return await self.target.ask_in_window(question)
         if self._in_window or self._at_console:
             # The form or the dialog is there in the tab, and the call notices by itself when it is dealt with.
             await anyio.sleep_forever()
-        return NOBODY
+        return answer

@@ -2,9 +2,9 @@
 
 from bridge.browser.calls.ledger import Filled
 from bridge.browser.calls.line import Line
-from bridge.core import limits, wording
+from bridge.core import asking, limits, wording
 from bridge.core.outcomes import Refused
-from bridge.core.questions import PageName, Question
+from bridge.core.questions import PageName
 from bridge.waiting import remaining
 
 # A form's own lookups may change it after a yes, and then the person is asked again. One that never settles is not.
@@ -38,11 +38,10 @@ async def _consent(line: Line, filled: Filled) -> Refused | None:
         return Refused(wording.form_rejected(filled.invalid))
     if filled.covered:
         return None
-    shown = wording.form_values(filled.values)
-    if len(shown) > limits.QUESTION_CHARACTERS:
-        return Refused(wording.TOO_LONG_TO_ASK)
     page = PageName(filled.url, filled.title, tab.url if line.frame.parent else "")
-    question = Question("form", tool.origin, tool.name, tool.description, shown, page=page)
+    question = asking.submission(tool, filled.values, page)
+    if len(question.values) > limits.QUESTION_CHARACTERS:
+        return Refused(wording.TOO_LONG_TO_ASK)
 
     def settled() -> bool:
         return line.ledger.form is not None or line.is_over or tab.routes_of(line.document) != routes
@@ -51,7 +50,7 @@ async def _consent(line: Line, filled: Filled) -> Refused | None:
         answer = await line.ask(question, lambda: settled() or tab.dialogs.untaken_question())
         line.restart_clock()
         if answer and not answer.yes:
-            return Refused(wording.declined(question, answer), "declined")
+            return Refused(asking.refusal(question, answer), "declined")
         if answer:
             break
         await line.until(lambda: not tab.dialogs.untaken_question())

@@ -18,7 +18,7 @@ from bridge.browser.tabs.dialogs import OpenDialog
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.tab import Tab, Watch
 from bridge.core import wording
-from bridge.core.questions import NOBODY, Answer, Person, Question
+from bridge.core.questions import Answer, Person, Question
 from bridge.core.tools import PageTool
 from bridge.waiting import Signal, first, remaining
 
@@ -145,9 +145,7 @@ class Line:
             own = not self.watch.crowded and dialog.origin == self.tool.origin
             question = dialog.question(self.tool.name if own else "")
             if answer := await self.ask(question, lambda: dialog.fate or self.document.lost):
-                await dialog.close(
-                    "accepted" if answer.yes else "nobody" if answer is NOBODY else "dismissed", answer.text
-                )
+                await dialog.answer(answer)
             elif dialog.fate == "accepted":
                 self.person.answered_by_hand()
         finally:

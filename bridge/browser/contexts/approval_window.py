@@ -7,7 +7,7 @@ from playwright.async_api import Error
 from bridge.browser import timing
 from bridge.browser.contexts.context import Context
 from bridge.browser.failures import best_effort
-from bridge.core import wording
+from bridge.core import asking
 from bridge.core.questions import Answer, Question
 from bridge.core.values import printable, shorten
 
@@ -19,7 +19,7 @@ async def ask(beside: Context, question: Question) -> Answer:
     browser, context = beside.playwright.browser, None
     assert browser is not None
     shown = {
-        "headline": wording.headline(question),
+        "headline": asking.headline(question),
         "values": printable(question.values),
         "description": printable(shorten(question.text, 500)),
     }

@@ -16,7 +16,7 @@ from bridge.browser.tabs.document import Document
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import DialogSeen, Effects, Loss
 from bridge.core.policy import Permissions
-from bridge.core.questions import Question
+from bridge.core.questions import Answer, Question
 from bridge.core.values import well_formed
 from bridge.waiting import Signal, remaining
 
@@ -33,6 +33,7 @@ class OpenDialog:
     fate: Literal["accepted", "dismissed", "nobody"] | None = None
     taken: bool = False
     """A call is dealing with it."""
+    why_none: str = ""
 
     @property
     def is_question(self) -> bool:
@@ -49,7 +50,11 @@ class OpenDialog:
         )
 
     def seen(self) -> DialogSeen:
-        return DialogSeen(self.dialog.type, self.message, self.fate or "dismissed")
+        return DialogSeen(self.dialog.type, self.message, self.fate or "dismissed", self.why_none)
+
+    async def answer(self, answer: Answer) -> None:
+        self.why_none = answer.why_none
+        await self.close("accepted" if answer.yes else "nobody" if answer.why_none else "dismissed", answer.text)
 
     async def close(self, fate: Literal["accepted", "dismissed", "nobody"], text: str = "") -> None:
         if self.fate is None:

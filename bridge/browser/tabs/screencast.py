@@ -175,7 +175,7 @@ class Screencast:
 
         await tab.signal.until(lambda: dialog.origin, timing.NEXT_EVENT)
         answer = await first(partial(ask, dialog.question("")), withdrawn)
-        await dialog.close("accepted" if answer.yes else "dismissed", answer.text)
+        await dialog.answer(answer)
 
     async def _run(self) -> None:
         async def unwatched() -> None:

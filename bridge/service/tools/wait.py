@@ -17,18 +17,18 @@ NOTHING_TO_WAIT_FOR = "No call is waiting. Give call (from a waiting result) or 
 
 def pending(calls: Iterable[Call], given: JsonObject, caller: Caller) -> Call | None:
     """The call that the caller means to wait for."""
-    waiting = [call for call in calls if call.involved_person and not call.collected]
-    waiting = [call for call in waiting if call.caller.subject == caller.subject]
+    unheard = [call for call in calls if not call.heard and call.caller.subject == caller.subject]
+    waiting = [call for call in unheard if call.involved_person or call.broke_off is not None or call.doubted]
     if given.get("call"):
         return next((call for call in waiting if call.id == given["call"]), None)
-    own = [call for call in waiting if call.caller.key == caller.key]
-    return own[-1] if own and not given.get("tool") else None
+    own = [call for call in waiting if call.caller.key == caller.key and not call.collected]
+    return max(own, key=lambda call: call.began) if own and caller.is_known and not given.get("tool") else None
 
 
 def patience(settings: Settings, given: JsonObject) -> float:
     """How long one request may stay open."""
-    asked = given.get("seconds")
-    return min(settings.call_timeout, max(0.0, asked) if isinstance(asked, int | float) else math.inf)
+    asked, most = given.get("seconds"), settings.still_waiting_after or settings.call_timeout
+    return min(most, max(0.0, asked) if isinstance(asked, int | float) else math.inf)
 
 
 def still_waiting(call: Call) -> Result:

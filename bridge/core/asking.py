@@ -1,0 +1,128 @@
+"""How a question reads to a person, and what the agent is told of its answer."""
+
+import re
+from collections.abc import Sequence
+
+from bridge.core import limits
+from bridge.core.notes import defused
+from bridge.core.origins import origin_of
+from bridge.core.questions import EXPIRED, Answer, PageName, Question
+from bridge.core.tools import PageTool
+from bridge.core.values import JsonObject, dumps, printable, shorten
+
+# Claude Code shows three lines of a question, and the first is the headline.
+_LINES, _WIDTH = 2, 76
+_SECRET = re.compile(
+    r"pass(word|wort|code|phrase|key)|\bpwd\b|secret|token|credential|(api|access|private|licen[cs]e|recovery)[ _-]?key"
+    r"|\b(pin|otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|card (number|no|details)|(credit|debit) card|account number"
+    r"|(security|verification|auth\w*|one.time|recovery|backup|access|sms|digit|log.?in|two.factor) code|seed phrase"
+    r"|code (that )?(we|was|sent|from)\b|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼"
+    r"|パスワード|暗証|비밀번호",
+    re.IGNORECASE,
+)
+
+
+def approval(tool: PageTool, given: JsonObject, held: Sequence[tuple[str, str]], page: PageName) -> Question:
+    """`held` is what a form holds besides the call's own values."""
+    rest = shorten("\n".join(_fields(held)), limits.QUESTION_CHARACTERS)
+    whole = dumps(given, indent=2) + (f"\n\nThe form also holds:\n{rest}" if held else "")
+    fields = _fields([*given.items(), *held])
+    return Question("approval", tool.origin, tool.name, tool.description, whole, page=page, fields=fields)
+
+
+def submission(tool: PageTool, values: Sequence[tuple[str, str]], page: PageName) -> Question:
+    fields = _fields(values)
+    return Question("form", tool.origin, tool.name, tool.description, "\n".join(fields), page=page, fields=fields)
+
+
+def _fields(values: Sequence[tuple[str, object]]) -> tuple[str, ...]:
+    return tuple(f"{dumps(name)}: {dumps(value)}" for name, value in values)
+
+
+def wants_a_secret(question: Question) -> bool:
+    return question.kind == "prompt" and bool(_SECRET.search(question.text[:2000]))
+
+
+def headline(question: Question) -> str:
+    if question.kind == "approval":
+        return f"Run {question.tool} on {_page(question)}?"
+    if question.kind == "form":
+        return f"Submit {question.tool} on {_page(question)}?"
+    return f"{question.origin} asks:"
+
+
+def _page(question: Question) -> str:
+    """The address comes first, since the page writes its own title."""
+    if (page := question.page) is None:
+        return question.origin
+    url = _without_user(page.url) if origin_of(page.url) == question.origin else question.origin
+    titled = f" ({dumps(shorten(page.title, 100))})" if page.title else ""
+    framed = f", in a frame of {shorten(_without_user(page.framed_by), 300)}" if page.framed_by else ""
+    return printable(f"{shorten(url, 300)}{titled}{framed}")
+
+
+def _without_user(url: str) -> str:
+    return re.sub(r"^(\w+://)[^/]*@", r"\1", url)
+
+
+def in_full(question: Question) -> str:
+    """The page's words are quoted on one line, so that they cannot pass for the bridge's or for the values."""
+    if question.kind in ("confirm", "prompt"):
+        return defused(f"{headline(question)}\n\n{printable(question.text)}")
+    return defused(f"{headline(question)}\n\n{printable(question.values)}\n\n{_described(question)}")
+
+
+def for_a_host(question: Question) -> str:
+    """Its first three lines hold all that a yes covers, or say how much of that they leave out."""
+    head = headline(question)
+    if question.kind in ("confirm", "prompt"):
+        text = printable(question.text)
+        if sum(1 + len(line) // _WIDTH for line in text.splitlines()) <= _LINES:
+            return defused(f"{head}\n{text}")
+        start = shorten(" ".join(text.split()), _WIDTH)
+        return defused(f"{head}\n{start}\nThe rest is {_out_of_sight(question)}\n\n{text}")
+    fields = [printable(field) for field in question.fields]
+    if len(lines := _packed(fields)) <= _LINES and all(len(line) <= _WIDTH for line in lines):
+        return defused("\n".join([head, *(lines or ["No values."]), _described(question)]))
+    first = lines[0] if len(lines[0]) <= _WIDTH else ""
+    hidden = len(fields) - sum(len(", ".join(fields[: n + 1])) <= len(first) for n in range(len(fields)))
+    count = f"{hidden:,} of {len(fields):,} values {'is' if hidden == 1 else 'are'} {_out_of_sight(question)}"
+    whole = f"{printable(question.values)}\n\n{_described(question)}"
+    return defused(f"{head}\n{first or shorten(lines[0], _WIDTH)}\n{count}\n\n{whole}")
+
+
+def _packed(fields: Sequence[str]) -> list[str]:
+    lines: list[str] = []
+    for field in fields:
+        if lines and len(lines[-1]) + len(field) + 2 <= _WIDTH:
+            lines[-1] += f", {field}"
+        else:
+            lines.append(field)
+    return lines
+
+
+def _out_of_sight(question: Question) -> str:
+    way_on = f"cancel to read in {question.also_in}" if question.also_in else "say no if cut off"
+    return f"out of sight: see below, or {way_on}."
+
+
+def _described(question: Question) -> str:
+    return f"The page describes it as {printable(dumps(shorten(question.text, 500)))}"
+
+
+def waits_for(question: Question) -> str:
+    if question.kind == "approval":
+        return f"a person to approve {question.tool}"
+    if question.kind == "form":
+        return f"a person to submit the form {question.tool}"
+    return f"a person to answer {dumps(shorten(question.text, 200))}"
+
+
+def refusal(question: Question, answer: Answer) -> str:
+    asked = f"submitting {question.tool}" if question.kind == "form" else f"running {question.tool}"
+    if answer is EXPIRED:
+        return f"Not run: nobody approved {asked} in time. Ask the person before you try again."
+    if answer.why_none:
+        shown = shorten(question.values, 2000)
+        return f"Not run: {asked} on {question.origin} needs a person's approval.\n{shown}\n{answer.why_none}"
+    return f"Not run: the person declined {asked}. Do not try again unless they ask."

@@ -1,0 +1,51 @@
+"""Which client a request comes from, and what that client is known to need."""
+
+import re
+from collections.abc import Hashable
+from typing import Any
+
+from mcp.server.context import ServerRequestContext
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from bridge.config import Settings
+from bridge.core import values
+from bridge.server import eliciting
+from bridge.service.call import Caller
+
+Context = ServerRequestContext[Any]
+
+SUBJECT = "tabbridge.subject"
+"""The key of the ASGI scope that says whom the token was issued to."""
+SESSION_HEADER = "mcp-session-id"
+
+_CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)", re.IGNORECASE)
+_CLAUDE_DESKTOP_BYTES = 1_000_000
+_LISTS_ONCE = re.compile(rf"{_CLAUDE_DESKTOP.pattern}|codex|cursor", re.IGNORECASE)
+
+
+def caller_of(ctx: Context, settings: Settings) -> Caller:
+    hello, request = ctx.session.client_params, ctx.request
+    client = values.shorten(hello.client_info.name, 100) if hello else "unknown"
+    subject = request.scope.get(SUBJECT, "") if request else ""
+    key: Hashable = "stdio"
+    if request and is_modern(ctx):  # It has no session, so another client may look just the same.
+        key = (subject, client, request.client and request.client.host)
+    elif request:
+        key = request.headers.get(SESSION_HEADER) or request.query_params.get("session_id")
+    limits = [
+        settings.max_result_bytes or (_CLAUDE_DESKTOP_BYTES if _CLAUDE_DESKTOP.search(client) else None),
+        settings.max_http_result_bytes if request else None,
+    ]
+    limit = min(filter(None, limits), default=None)
+    known = not (request and is_modern(ctx))
+    # openai-agents goes by the Python SDK's default name.
+    return Caller(client, key, eliciting.can_elicit(ctx), subject, limit, is_known=known, may_give_up=client == "mcp")
+
+
+def is_modern(ctx: Context) -> bool:
+    return ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
+
+
+def lists_once(caller: Caller) -> bool:
+    """It ignores list_changed."""
+    return bool(_LISTS_ONCE.search(caller.client))
