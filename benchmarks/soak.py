@@ -14,6 +14,7 @@ from benchmarks.measure import elapsed_ms, flat, together, until, within
 from benchmarks.processes import descriptors, rss_mb
 from benchmarks.report import Check, amount, require, require_equal
 from benchmarks.rpc import Client
+from bridge.server.streamable import IDLE_KEPT
 
 CALLS, NAVIGATIONS, CLIENTS, KILLS = 100_000, 2_000, 1_000, 50
 _LANES = 10
@@ -45,6 +46,7 @@ async def run(arguments: argparse.Namespace) -> bool:
         bridges.over_http(site.page(kit=1, visit=0), probed=True) as bridge,
     ):
         soak, began = _Soak(site, bridge, await bridge.join()), time.monotonic()
+        await soak.fill_idle_sessions()
         chores: dict[str, tuple[int, Callable[[], Awaitable[None]]]] = {
             "clients": (clients, soak.receive_guest),
             "kills": (kills, soak.kill),
@@ -111,6 +113,11 @@ class _Soak:
         self._framed = self.visit % 20 == 7  # A cross-site frame brings a CDP session, which has to go again.
         await self._client.go(self._site.page(kit=1, visit=self.visit, frames=int(self._framed)))
         require_equal(self._site.visits[self.visit], 1, f"loads of page {self.visit}")
+
+    async def fill_idle_sessions(self) -> None:
+        """The bridge keeps this many for clients that may come back. From here on their number must not grow."""
+        for _ in range(IDLE_KEPT):
+            (await self._bridge.join()).vanish()
 
     async def receive_guest(self) -> None:
         self.guests += 1

@@ -17,6 +17,8 @@ ON_HANGUP = "tabbridge.on_hangup"
 """The key of the ASGI scope that holds a list of what to call if the client hangs up."""
 
 _PROGRESS_EVERY = 1.0
+# A question travels with an open request, so one that comes up late keeps that open a little longer.
+_TO_SEND_A_QUESTION = 0.5
 
 
 class Attendant:
@@ -36,10 +38,14 @@ class Attendant:
         reports = ctx.meta is not None and ctx.meta.get("progress_token") is not None
         hangups = ctx.request.scope.get(ON_HANGUP, []) if ctx.request else []
         hangups.append(self._on_hangup)
+
+        def until() -> float:
+            return max(began + patience, call.asked_at + _TO_SEND_A_QUESTION)
+
         try:
             with call.attended(self._elicit if eliciting.can_elicit(ctx) else None):
-                while not (self._is_done() or (call.involved_person and not remaining(began + patience))):
-                    await call.wait(self._is_done, began + patience, _PROGRESS_EVERY if reports else math.inf)
+                while not (self._is_done() or (call.involved_person and not remaining(until()))):
+                    await call.wait(self._is_done, until(), _PROGRESS_EVERY if reports else math.inf)
                     if reports and not self._is_done():
                         message = wording.progress(call.waiting_for or wording.PAGE_AT_WORK)
                         await ctx.session.report_progress(round(anyio.current_time() - began, 3), message=message)

@@ -14,7 +14,7 @@ from bridge.server.handlers import McpServer
 from bridge.server.identity import SESSION_HEADER
 
 # Past this many idle sessions the oldest is ended, unless its client may only be between two requests.
-_IDLE_KEPT, _BETWEEN_REQUESTS = 256, 10.0
+IDLE_KEPT, _BETWEEN_REQUESTS = 256, 10.0
 
 
 class Streamable:
@@ -69,7 +69,7 @@ class Streamable:
         async def unheard(_: Message) -> None:
             pass
 
-        while len(self._idle) > _IDLE_KEPT:
+        while len(self._idle) > IDLE_KEPT:
             session, (since, scope) = next(iter(self._idle.items()))
             if anyio.current_time() - since < _BETWEEN_REQUESTS:
                 return

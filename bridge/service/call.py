@@ -60,6 +60,7 @@ class Call:
         self.result: Result | None = None
         self.waiting_for = ""
         self.involved_person = False
+        self.asked_at = 0.0
         self.attendants: list[Elicit | None] = []
         self.collected = False
         self.reached_page = self.only_reads = False
@@ -132,7 +133,7 @@ class Call:
 
     @contextmanager
     def waiting(self, what: str) -> Iterator[None]:
-        self.waiting_for, self.involved_person = what, True
+        self.waiting_for, self.involved_person, self.asked_at = what, True, anyio.current_time()
         self._changed(self)
         self.signal.fire()
         try:

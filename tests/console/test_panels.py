@@ -138,3 +138,15 @@ async def test_the_page_reconnects_by_itself_and_catches_up(console, agent, site
     await console.page.unroute_all()
     await expect(console.page.locator("#tool-list")).to_contain_text("meanwhile")
     await expect(console.row("+meanwhile")).to_have_count(1)
+
+
+async def test_a_question_that_the_host_cancels_stays_in_the_console(console, site):
+    async with console.agent(person=True) as agent, anyio.create_task_group() as tasks:
+        await agent.go(site.page(PAY))
+        await console.open()
+        agent.answer = "cancel"
+        tasks.start_soon(agent.call, "pay", {"to": "after-cancel"})
+        assert await agent.signal.until(lambda: agent.asked, 30)
+        await agent.call("webmcp_list_tools")  # The cancel has arrived by now.
+        await console.questions.get_by_role("button", name="Approve").click()
+        await site.hit("after-cancel")

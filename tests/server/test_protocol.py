@@ -124,4 +124,4 @@ async def test_a_manual_form_is_sent_only_after_a_yes_to_its_values(any_host, si
     assert site.hits["sent"] == 0
     any_host.answer = "accept"
     assert value(await any_host.call("order", {"item": "desk"})) == "sent"
-    assert '"item": "desk"\n"n": "3"' in any_host.asked[-1]
+    assert '"item": "desk", "n": "3"' in any_host.asked[-1]

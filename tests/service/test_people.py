@@ -197,3 +197,19 @@ async def test_one_yes_to_an_approved_form_covers_what_it_holds_already(home, si
         host.answer = "accept"
         assert [value(await host.call("order", {"item": item})) for item in "ab"] == ["sent a", "sent b"]
         assert len(host.asked) == 2 and all('"amount": "5000"' in message for message in host.asked)
+
+
+@pytest.mark.parametrize("name", ["pay", "order", "wipe"])
+async def test_a_host_that_cancels_the_question_is_not_said_to_have_declined(host, site, name):
+    await host.go(site.page(PAY + ORDER + WIPE))
+    host.answer = "cancel"
+    said = text(await host.call(name))
+    assert "host closed the question" in said and "declined" not in said
+    assert not site.hits["paid"] and not site.hits["sent"]
+
+
+async def test_a_prompt_for_a_secret_never_reaches_the_host(any_host, site):
+    await any_host.go(site.page(js("tool('unlock', () => prompt('Your password?') ?? 'locked')")))
+    any_host.answer, any_host.typed = "accept", "hunter2"
+    result = await any_host.call("unlock")
+    assert value(result) == "locked" and "secret" in text(result) and not any_host.asked

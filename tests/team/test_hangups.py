@@ -26,8 +26,13 @@ def name(request, site):
     site.open_gate(request.node.name)  # A browser makes only six requests at a time to one site.
 
 
-async def test_the_page_hears_when_a_streamable_session_hangs_up(team, site, name):
-    await hang_up_in_mid_call(team, site, name, await wire.open_session(team.url, "alice"), hold(name))
+async def test_a_streamable_sessions_call_outlives_its_stream_until_it_is_cancelled(team, site, name):
+    session = await wire.open_session(team.url, "alice")
+    await hang_up_in_mid_call(team, site, name, session, hold(name))
+    await wire.request(team.url, "POST", "/mcp", "alice", session, json=wire.message("tools/list"))
+    assert not site.hits[f"aborted-{name}"]
+    cancel = {"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": "tools/call"}}
+    await wire.request(team.url, "POST", "/mcp", "alice", session, json=cancel)
     await site.hit(f"aborted-{name}")
 
 

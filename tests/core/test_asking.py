@@ -1,0 +1,56 @@
+"""How a question reads in a host that shows three lines of it."""
+
+import random
+import re
+
+import pytest
+
+from bridge.core import asking
+from bridge.core.questions import PageName, Question
+from bridge.core.tools import PageTool
+from bridge.core.values import dumps
+
+TOOL = PageTool("pay", "Pays\nsomeone", "https://bank.example")
+PAGE = PageName("https://bank.example/pay", "Payments")
+
+
+def test_the_tool_the_page_and_short_values_are_in_the_first_three_lines():
+    lines = asking.for_a_host(asking.approval(TOOL, {"to": "shop", "sum": 731}, [("fee", "2")], PAGE)).splitlines()
+    assert lines[:2] == ['Run pay on https://bank.example/pay ("Payments")?', '"to": "shop", "sum": 731, "fee": "2"']
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_value_is_in_sight_or_counted_and_further_down(seed):
+    chance = random.Random(seed)
+    for _ in range(200):
+        given = {
+            f"f{n}": "".join(chance.choices("ab \n,", k=chance.choice([1, 5, 30, 200])))
+            for n in range(chance.randrange(12))
+        }
+        message = asking.for_a_host(asking.approval(TOOL, given, [], PAGE))
+        in_sight = "\n".join(message.splitlines()[:3])
+        hidden = [name for name, value in given.items() if f"{dumps(name)}: {dumps(value)}" not in in_sight]
+        counted = re.search(r"(\d+) of \d+ values (is|are) out of sight", in_sight)
+        assert (int(counted[1]) if counted else 0) == len(hidden)
+        assert all(dumps(value) in message for value in given.values())
+
+
+def test_a_long_dialog_says_that_it_goes_on():
+    text = "Delete these?\n" + "\n".join(f"note {n}" for n in range(9))
+    message = asking.for_a_host(Question("confirm", TOOL.origin, "wipe", text, also_in="the console"))
+    assert "out of sight" in message.splitlines()[2] and "the console" in message and message.endswith(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "secret"),
+    [
+        *(
+            (text, True)
+            for text in ("Password:", "Enter your PIN", "API key", "Enter the code we sent you", "Kennwort")
+        ),
+        *((text, True) for text in ("Card number?", "6-digit code", "Paste your access token")),
+        *((text, False) for text in ("New name?", "Shipping address", "Postal code", "Type DELETE to confirm")),
+    ],
+)
+def test_a_prompt_for_a_secret_is_told_from_others(text, secret):
+    assert asking.wants_a_secret(Question("prompt", TOOL.origin, "", text)) == secret
