@@ -133,6 +133,7 @@ class Settings(Access):
     cdp_url: str | None = None
     browser_endpoints: list[Annotated[str, Field(pattern=r"^wss?://\S+$")]] = []
     download_dir: File | None = None
+    sign_in_tool: bool = False
 
     call_timeout: Seconds = 55
     person_timeout: Seconds = 600

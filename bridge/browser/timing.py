@@ -36,6 +36,8 @@ PROFILE_HELD = 40.0
 """For another copy of the bridge to launch the profile's browser, or to let go of it."""
 BROWSER_EXITS = 3.0
 """A browser that a person closed is still writing its storage."""
+WINDOW_LOOK, RELAUNCH = 0.25, 1.5
+"""Nothing tells us that a browser we do not control has closed its last window, or has started itself anew."""
 SIGN_IN_WRITTEN = 20.0
 """For a browser to hand over or write all of its storage."""
 COOKIES_EVERY, STORAGE_EVERY = 0.25, 2.0

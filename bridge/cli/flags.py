@@ -63,6 +63,7 @@ HOST = [
     _value("--ask", "WHO", "who may answer: any of host,window,console (default: all)", type=_words, action="extend"),
     _value("--still-waiting-after", "S", "seconds until a call that waits on a person says so (default: call timeout)"),
     _value("--max-name-length", "N", "the longest tool name to publish (default: 48)"),
+    _switch("--sign-in-tool", "sign_in_tool", True, "add a tool that opens the window of 'login' for the person"),
     _switch("--console", "console", True, "serve the operator's web page"),
     _value("--console-port", "PORT", "the console's port (default: a free one)"),
 ]
