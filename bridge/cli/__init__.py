@@ -25,6 +25,8 @@ COMMANDS = {
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # A page's text is any Unicode, whatever the locale says.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    if isinstance(sys.stderr, io.TextIOWrapper):  # Hosts read it as UTF-8, where Windows would write a code page.
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     name = _top_parser().parse_args(words[:1]).command
     # Only the chosen command is imported, and each defers its heavy imports to `run`, so --help answers at once.

@@ -55,4 +55,6 @@ async def next_signal() -> int:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, note)
+    if sys.platform == "win32":  # Ctrl-Break, the one signal that a program can send to another alone.
+        signal.signal(signal.SIGBREAK, lambda _, frame: note(signal.SIGTERM, frame))
     return await received.get()

@@ -1,21 +1,23 @@
 """MCP over standard input and output."""
 
 import asyncio
+import io
 import os
 import stat
 import sys
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 import anyio
 import mcp_types as types
 import structlog
 from mcp.server.runner import serve_loop
-from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from bridge.core import values
+from bridge.server import threaded
 from bridge.server.handlers import McpServer
 
 log = structlog.get_logger()
@@ -23,27 +25,39 @@ log = structlog.get_logger()
 _LONGEST_LINE = 64_000_000
 # With this much output unread, we take no more requests until the host has caught up.
 _BACKLOG = 4_000_000
+# For a host that has closed our input to read what is left.
+_LAST_WORDS_SECONDS = 2
 
 
 async def serve(server: McpServer) -> None:
     """Returns at the end of standard input."""
     options = server.create_initialization_options()
-    if sys.platform != "win32" and _is_pipe(0) and _is_pipe(1):
-        pipes = await _Pipes.open()
-        if await pipes.opens_with_handshake():
-            # `run` would find that out too, but then hand every later message through one more queue.
-            await serve_loop(server, pipes, pipes, lifespan_state={}, init_options=options)
-        else:
-            await server.run(pipes, pipes, options)
+    pipes = await _Pipes.open()
+    if await pipes.opens_with_handshake():
+        # `run` would find that out too, but then hand every later message through one more queue.
+        await serve_loop(server, pipes, pipes, lifespan_state={}, init_options=options)
     else:
-        # The SDK's own streams take a trip through a worker thread for each line, but work on files and on Windows.
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, options)
+        await server.run(pipes, pipes, options)
+    await pipes.flush()
 
 
-def _is_pipe(descriptor: int) -> bool:
-    mode = os.fstat(descriptor).st_mode
-    return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
+def _take_standard_streams() -> tuple[io.FileIO, io.FileIO]:
+    """So that a stray print cannot corrupt the protocol, and a child process cannot read from it."""
+    taken = io.FileIO(os.dup(0), "r", closefd=False), io.FileIO(os.dup(1), "w", closefd=False)
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    if sys.platform == "win32":  # There, whatever touches standard input hangs for as long as our read of it does.
+        from mcp.os.win32.utilities import rebind_std_handle_to_fd
+
+        rebind_std_handle_to_fd(0)
+        rebind_std_handle_to_fd(1)
+    return taken
+
+
+def _loop_can_wait_on(file: io.FileIO) -> bool:
+    mode = os.fstat(file.fileno()).st_mode
+    return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
 class _Pipes(asyncio.Protocol):
@@ -56,9 +70,13 @@ class _Pipes(asyncio.Protocol):
     @classmethod
     async def open(cls) -> Self:
         loop, pipes = asyncio.get_running_loop(), cls()
-        await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(pipes._reader), os.fdopen(os.dup(0), "rb", 0))
-        await loop.connect_write_pipe(lambda: pipes, os.fdopen(os.dup(1), "wb", 0))
-        os.dup2(2, 1)  # so that a stray print cannot corrupt the protocol
+        (incoming, outgoing), reading = _take_standard_streams(), asyncio.StreamReaderProtocol(pipes._reader)
+        if _loop_can_wait_on(incoming) and _loop_can_wait_on(outgoing):
+            await loop.connect_read_pipe(lambda: reading, incoming)
+            await loop.connect_write_pipe(lambda: pipes, outgoing)
+        else:
+            threaded.Reader(incoming, reading)
+            threaded.Writer(outgoing, pipes)
         return pipes
 
     def connection_made(self, transport: Any) -> None:
@@ -82,6 +100,12 @@ class _Pipes(asyncio.Protocol):
             self._output.write(
                 message.__pydantic_serializer__.to_json(message, by_alias=True, exclude_unset=True) + b"\n"
             )
+
+    async def flush(self) -> None:
+        if not self._output.is_closing():
+            self._output.set_write_buffer_limits(0)
+            with anyio.move_on_after(_LAST_WORDS_SECONDS):
+                await self._writable.wait()
 
     async def opens_with_handshake(self) -> bool:
         """Whether the client is of an era before 2026-07-28. Its first message is left to be received."""
@@ -113,7 +137,7 @@ class _Pipes(asyncio.Protocol):
         # Python's parser is more patient: with deep nesting, and with the half of an emoji that a model can send.
         decoded = None
         with suppress(ValueError):
-            decoded = values.loads(line.decode(errors="replace"))
+            decoded = values.loads(line.decode("utf-8-sig", errors="replace"))
             return types.jsonrpc_message_adapter.validate_python(decoded, by_name=False)
         number = decoded.get("id") if isinstance(decoded, dict) else None
         code, reason = (
