@@ -1,8 +1,26 @@
 """Writing files that must never be seen half-written."""
 
 import os
+import sys
 import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_PAUSES = (0.005, 0.02, 0.05, 0.1, 0.3, 0.5) if sys.platform == "win32" else ()
+
+
+def patiently(act: Callable[[], T], pauses: tuple[float, ...] = _PAUSES) -> T:
+    """Windows refuses to replace, delete or open a file for the moment that another copy or a virus scanner has it."""
+    for pause in pauses:
+        try:
+            return act()
+        except PermissionError:
+            time.sleep(pause)
+    return act()
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
@@ -15,6 +33,6 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.chmod(mode)
-        draft.replace(path)
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)

@@ -2,13 +2,14 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from bridge.core.values import JsonObject
 from bridge.errors import UsageError
-from bridge.files import write_atomically
+from bridge.files import patiently, write_atomically
 
 VERSION = 1
 
@@ -20,13 +21,17 @@ def home() -> Path:
         return Path(named).expanduser().absolute()
     import platformdirs
 
+    if sys.platform == "win32":
+        from bridge.state import app_data
+
+        return app_data.state_folder(Path.home(), platformdirs.user_data_path())
     return platformdirs.user_data_path("tabbridge", appauthor=False)
 
 
 def private_folder(path: Path) -> Path:
     """Creates `path`, and any missing parent, for its owner alone."""
     try:
-        if not path.parent.is_dir():
+        if path.parent != path and not path.parent.is_dir():  # The root of a missing drive is its own parent.
             private_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
@@ -37,7 +42,7 @@ def private_folder(path: Path) -> Path:
 def read(path: Path, parse: Callable[[JsonObject], T]) -> T | None:
     """The file's content, or None if there is none. A damaged file is set aside; a newer one is left alone."""
     try:
-        content = json.loads(path.read_bytes())
+        content = json.loads(patiently(path.read_bytes))
         if (version := content["version"]) > VERSION:
             raise UsageError(
                 f"{path} was written by a newer tabbridge (format {version}); upgrade, or use another profile"
@@ -46,7 +51,7 @@ def read(path: Path, parse: Callable[[JsonObject], T]) -> T | None:
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError, AttributeError):
-        path.replace(path.with_suffix(".damaged"))
+        patiently(lambda: path.replace(path.with_suffix(".damaged")))
         return None
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None

@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from bridge.core.values import JsonObject
 from bridge.errors import UsageError
+from bridge.files import patiently
 from bridge.state import home
 from bridge.state.sign_in import SignIn
 
@@ -84,6 +85,9 @@ class Profile:
     def claim(self) -> "BaseFileLock | None":
         return try_lock(self.folder / "owner.lock")
 
+    def disown(self) -> None:
+        patiently(lambda: self.owner.unlink(missing_ok=True))
+
     def in_use(self) -> bool:
         if lock := self.claim():
             lock.release()
@@ -92,7 +96,10 @@ class Profile:
     def remove(self) -> None:
         if self.in_use():
             raise UsageError(f"the profile {self.name} is in use; quit the host or the bridge that has it, then repeat")
-        shutil.rmtree(self.folder)
+        try:
+            shutil.rmtree(self.folder)
+        except OSError as error:
+            raise UsageError(f"cannot remove {error.filename}: {error.strerror}. Close what has it open.") from None
 
     def sign_in(self) -> SignIn:
         return home.read(self.snapshot, SignIn.parse) or SignIn()
@@ -112,7 +119,7 @@ class Profile:
         home.write(self.folder / "incoming.json", content | {"return_to": earlier.return_to | incoming.return_to})
 
     def clear_incoming(self) -> None:
-        (self.folder / "incoming.json").unlink(missing_ok=True)
+        patiently(lambda: (self.folder / "incoming.json").unlink(missing_ok=True))
 
 
 def try_lock(path: Path) -> "BaseFileLock | None":
