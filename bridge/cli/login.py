@@ -1,11 +1,11 @@
 """Open an ordinary browser window to sign in to a site by hand, and keep the sign-in for the bridge."""
 
 import argparse
-import shlex
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bridge.cli import flags, running, terminal
+from bridge.core import shell
 from bridge.errors import BridgeError, UsageError
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ async def _login(settings: "Settings") -> int:
     profile.origins()  # A profile in a newer format is refused before the person has gone to any trouble.
 
     async def done() -> None:
-        print(f"Sign in to {url} in the window that has opened, then close that browser.", flush=True)
+        print(f"Sign in to {url} in the window that has opened, then close that window.", flush=True)
         await (terminal.read_line("(Or press Enter here.) ") if terminal.is_interactive() else anyio.sleep_forever())
 
     async with browser.open_browsers(settings) as browsers:
@@ -54,7 +54,7 @@ async def _login(settings: "Settings") -> int:
         if not (incoming.sign_in.cookies or incoming.sign_in.origins):
             raise BridgeError("the site stored nothing, so there is no sign-in to keep. Sign in before you close it.")
         await browser.deliver_sign_in(browsers, profile, incoming)
-    named = f" --profile {profile.name}" if settings.profile else ""
+    named = ["--profile", profile.name] if settings.profile else []
     print(f"\nKept in the profile {profile.name}.")
-    print(f"To connect a host: tabbridge install claude-desktop {shlex.quote(url)}{named}")
+    print("To connect a host:", shell.command(["tabbridge", "install", "claude-desktop", url, *named]))
     return 0

@@ -83,7 +83,7 @@ def _list() -> None:
 async def _export(settings: "Settings", profile: "Profile", file: str) -> None:
     from bridge import browser
 
-    async with browser.open_browsers(settings) as browsers:
+    async with browser.open_browsers(browser.without_updates(settings)) as browsers:
         state = json.dumps((await browser.export_sign_in(browsers, profile)).as_json(), indent=2)
     if file == "-":
         print(state)
@@ -112,6 +112,6 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
         raise UsageError(f"cannot import {file}: it is not JSON ({error})") from None
     except ValueError as error:
         raise UsageError(f"cannot import {file}: {error}") from None
-    async with browser.open_browsers(settings) as browsers:
+    async with browser.open_browsers(browser.without_updates(settings)) as browsers:
         await browser.deliver_sign_in(browsers, profile, Incoming(sign_in))
     print(f"Imported into {profile.name}: cookies {len(sign_in.cookies)}, origins with storage {len(sign_in.origins)}.")

@@ -10,7 +10,7 @@ from itertools import count
 import psutil
 from websockets.sync.client import connect
 
-from bridge.browser.contexts import executable
+from bridge.browser.contexts import executable, flags
 from tests.desktop.desk import eventually, gone
 
 FLAGS = [
@@ -48,7 +48,7 @@ class Chrome:
 
 
 @asynccontextmanager
-async def running_chrome(folder, display, feature=executable.WEBMCP):
+async def running_chrome(folder, display, feature=flags.WEBMCP):
     (folder / "Default").mkdir(parents=True)
     preferences = {"download": {"default_directory": str(folder / "downloads")}}
     (folder / "Default" / "Preferences").write_text(json.dumps(preferences))

@@ -9,8 +9,9 @@ import anyio
 import psutil
 import pytest
 
+from bridge.browser.contexts import executable, user_data
 from tests.desktop.accounts import SIGNED_IN_TOOLS, everywhere
-from tests.desktop.desk import browsers, close_window, gone, is_main, sign_in_by_hand
+from tests.desktop.desk import alive, browsers, close_window, gone, is_main, saved, sign_in_by_hand
 from tests.support.display import xdotool
 from tests.support.host import COMMAND, environment, over_stdio, run, text, value
 
@@ -18,8 +19,8 @@ pytestmark = pytest.mark.anyio
 
 
 @asynccontextmanager
-async def login(home, display, accounts, stdin=subprocess.DEVNULL):
-    env = environment(home, DISPLAY=display)
+async def login(home, display, accounts, stdin=subprocess.DEVNULL, **more):
+    env = environment(home, DISPLAY=display, **more)
     async with await anyio.open_process(
         [*COMMAND, "login", accounts.start], env=env, stdin=stdin, stderr=None
     ) as process:
@@ -47,6 +48,21 @@ async def test_login_opens_an_ordinary_browser_and_closing_it_signs_a_running_br
         assert await host.signal.until(lambda: host.changes, 30)
         await host.until_tools(*SIGNED_IN_TOOLS)
         assert value(await host.call("whoami")) == everywhere("ada")
+
+
+async def test_login_follows_a_browser_that_is_started_anew_and_outlives_its_window(home, display, accounts, tmp_path):
+    # The first process hands over and exits, as on Windows. The second stays without a window, as on macOS.
+    real, launcher = executable.installed(None), tmp_path / "launcher"
+    launcher.write_text(
+        f'#!/bin/sh\ncase "$*" in *--headless*) exec "{real}" "$@";; esac\n"{real}" --keep-alive-for-test "$@" &\n'
+    )
+    launcher.chmod(0o700)
+    async with login(home, display, accounts, TABBRIDGE_BROWSER=str(launcher)) as process:
+        [browser] = await user_data.browsers_on(next(home.glob("login-*")))
+        await sign_in_by_hand(display, accounts, "ada")
+        await close_window(display)
+    assert (process.returncode, alive(browser)) == (0, False)
+    assert [cookie["value"] for cookie in saved(home, "incoming.json")["cookies"]] == accounts.issued
 
 
 async def test_pressing_enter_keeps_the_sign_in_for_the_next_bridge(home, display, accounts):

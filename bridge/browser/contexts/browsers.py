@@ -12,7 +12,7 @@ from anyio.abc import TaskGroup
 from playwright.async_api import Browser, Error, Playwright
 
 from bridge.browser import timing
-from bridge.browser.contexts import executable, fence
+from bridge.browser.contexts import executable, fence, flags
 from bridge.browser.contexts.driver import running_driver
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.failures import best_effort, launch_failure, summary
@@ -33,6 +33,8 @@ class Browsers:
         """URL patterns that no page may request."""
         self.answering: set[str] = set()
         """The places whose browser `stand_by` holds at this moment."""
+        # These browsers keep a sign-in as a storage state, which has no place for partitioned storage.
+        self._partitioned = settings.ephemeral
         self._places = list(dict.fromkeys(settings.browser_endpoints)) or [_LOCAL]
         self._drivers: Pool[Playwright] = Pool(tasks)
         self._browsers: Pool[Browser] = Pool(tasks, Browser.is_connected)
@@ -50,7 +52,7 @@ class Browsers:
         async with self.driver() as driver:
             if await anyio.Path(driver.chromium.executable_path).exists():
                 return driver.chromium.executable_path
-        raise executable.missing()
+        raise executable.missing(self.settings)
 
     def driver(self) -> AbstractAsyncContextManager[Playwright]:
         return self._drivers.use(None, running_driver)
@@ -103,8 +105,9 @@ class Browsers:
     @asynccontextmanager
     async def _launch(self) -> AsyncIterator[Browser]:
         async with self.driver() as driver:
+            options = executable.launch_options(self.settings, await self.program(), partitioned=self._partitioned)
             try:
-                browser = await driver.chromium.launch(**executable.launch_options(self.settings, await self.program()))
+                browser = await driver.chromium.launch(**options)
             except Error as error:
                 raise launch_failure(error) from error
             async with self._holding(browser):
@@ -127,7 +130,8 @@ class Browsers:
         # The server heeds these only if it runs with --unsafe. Without them, its browser has no native WebMCP.
         options: Any = {
             "headless": True,
-            "args": executable.arguments(self.settings),
+            "args": flags.automated(self.settings, headless=True, partitioned=self._partitioned),
+            "ignoreDefaultArgs": flags.unwanted(self.settings),
             "chromiumSandbox": executable.is_sandboxed(self.settings),
             **({"executablePath": program} if program else {}),
         }

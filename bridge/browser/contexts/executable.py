@@ -3,12 +3,14 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from bridge.browser import timing
+from bridge.browser.contexts import flags
 from bridge.config import Settings
+from bridge.core import shell
 from bridge.errors import BrowserError
 
 _COMMANDS = (
@@ -21,29 +23,22 @@ _WINDOWS_PROGRAMS = (
     "Microsoft/Edge/Application/msedge.exe",
     "Chromium/Application/chrome.exe",
 )
-_DISABLED_FEATURES = (
-    # Two hidden pages for the address bar's popup, which cost more processor time than all the rest of the start.
-    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
-    # Chromium heeds only the last --disable-features, so those that Playwright relies on are named again.
-    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
-    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
-    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
-    *("TcpPortRandomizationWin", "ThirdPartyStoragePartitioning"),
-    *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
-)
-WEBMCP = "--enable-features=WebMCP"
 
 
 def installed(named: str | None) -> str | None:
     """The browser that the settings name, else the first Chrome, Edge or Chromium on this machine."""
     if named is None:
-        return next(filter(None, map(shutil.which, _candidates())), None)
-    if found := shutil.which(Path(named).expanduser()):
+        # Windows looks in the working directory first, which is whatever project the host has open.
+        return next((each for each in map(shutil.which, _candidates()) if each and Path(each).is_absolute()), None)
+    # As text: before Python 3.12, `which` fails on a Path on Windows, and elsewhere hands the Path back.
+    if found := shutil.which(str(Path(named).expanduser())):
         return found
     raise BrowserError(f"the browser {named} was not found. Correct the browser setting, or {_how_to_install()}")
 
 
-def missing() -> BrowserError:
+def missing(settings: Settings) -> BrowserError:
+    if settings.sign_in_tool:  # The person has no terminal.
+        return BrowserError("no Chrome, Edge or Chromium was found. Install one of them, then restart the host.")
     return BrowserError(f"no Chrome, Edge or Chromium was found. Name one with --browser, or {_how_to_install()}")
 
 
@@ -65,27 +60,19 @@ def is_sandboxed(settings: Settings) -> bool:
     return not is_root if settings.sandbox is None else settings.sandbox
 
 
-def arguments(settings: Settings) -> list[str]:
-    return [
-        WEBMCP,
-        f"--disable-features={','.join(_DISABLED_FEATURES)}",
-        "--window-size=1280,860",
-        *settings.browser_args,
-    ]
-
-
-def environment() -> dict[str, str | float | bool]:
+def environment() -> dict[str, str]:
     """Ours, less the tokens."""
     return {name: value for name, value in os.environ.items() if not name.startswith("TABBRIDGE_")}
 
 
-def launch_options(settings: Settings, program: str, *flags: str) -> dict[str, Any]:
+def launch_options(settings: Settings, program: str, *more: str, partitioned: bool) -> dict[str, Any]:
     """What Playwright is told for any browser on this machine, with or without a profile."""
     return {
         "executable_path": program,
         "headless": is_headless(settings),
         "chromium_sandbox": is_sandboxed(settings),
-        "args": [*flags, *arguments(settings)],
+        "args": flags.automated(settings, *more, headless=is_headless(settings), partitioned=partitioned),
+        "ignore_default_args": flags.unwanted(settings),
         "env": environment(),
         # The bridge drains its calls and saves the sign-in first, then closes the browser itself.
         "handle_sigint": False,
@@ -94,19 +81,25 @@ def launch_options(settings: Settings, program: str, *flags: str) -> dict[str, A
     }
 
 
-def _candidates() -> Iterator[str]:
+def _candidates(platform: str = sys.platform, variables: Mapping[str, str] = os.environ) -> Iterator[str]:
     yield from _COMMANDS
+    if platform == "win32":
+        # Edge is under the second, whose variable is not among the few that hosts pass on.
+        drive = variables.get("SYSTEMDRIVE", "C:")
+        folders = (
+            variables.get("PROGRAMFILES", f"{drive}/Program Files"),
+            variables.get("PROGRAMFILES(X86)", f"{drive}/Program Files (x86)"),
+            variables.get("LOCALAPPDATA"),
+        )
+        yield from (f"{folder}/{program}" for program in _WINDOWS_PROGRAMS for folder in folders if folder)
+        return
     # A desktop host starts us with a bare PATH.
     for folder in ("/usr/bin", "/usr/local/bin", "/snap/bin"):
         yield from (f"{folder}/{command}" for command in _COMMANDS)
     for app in _MAC_APPS:
         for folder in ("/Applications", f"{Path.home()}/Applications"):
             yield f"{folder}/{app}.app/Contents/MacOS/{app}"
-    for program in _WINDOWS_PROGRAMS:
-        for variable in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA"):
-            if variable in os.environ:
-                yield str(Path(os.environ[variable], program))
 
 
 def _how_to_install() -> str:
-    return f'install one with: "{sys.executable}" -m playwright install chromium'
+    return f"install one with: {shell.command([sys.executable, '-m', 'playwright', 'install', 'chromium'])}"

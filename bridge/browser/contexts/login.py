@@ -1,36 +1,23 @@
 """Signing in by hand, and moving sign-ins in and out of a profile."""
 
-import signal
 import sqlite3
-import subprocess
-import sys
 import tempfile
 from collections.abc import Awaitable, Callable, Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-import anyio
-from anyio.abc import Process
 from playwright.async_api import BrowserContext
 
 from bridge.browser import timing
-from bridge.browser.contexts import executable, sign_ins
+from bridge.browser.contexts import executable, flags, plain, sign_ins, user_data
 from bridge.browser.contexts.browsers import Browsers
-from bridge.browser.contexts.profile import OwnBrowser, keep_session_cookies, launch
+from bridge.browser.contexts.profile import OwnBrowser, launch
 from bridge.browser.failures import best_effort
 from bridge.core.origins import origin_of
 from bridge.errors import BrowserError
 from bridge.state import home
 from bridge.state.profiles import Incoming, Profile
 from bridge.state.sign_in import SignIn
-from bridge.waiting import first
-
-# None of these marks the browser as automated. The first two let Playwright's Chromium decrypt the cookies afterwards.
-_PLAIN_FLAGS = [
-    *("--password-store=basic", "--use-mock-keychain", "--no-first-run", "--no-default-browser-check"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-background-mode"),
-    executable.WEBMCP,
-]
 
 
 async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Awaitable[object]]) -> Incoming:
@@ -45,12 +32,13 @@ async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Await
     with tempfile.TemporaryDirectory(
         prefix="login-", dir=home.private_folder(home.home()), ignore_cleanup_errors=True
     ) as name:
-        flags = keep_session_cookies(Path(name))
-        flags += [] if executable.is_sandboxed(settings) else ["--no-sandbox"]
-        await _run_until([program, f"--user-data-dir={name}", *_PLAIN_FLAGS, *flags, *settings.browser_args, url], done)
+        more = user_data.keep_session_cookies(Path(name))
+        more += [] if executable.is_sandboxed(settings) else ["--no-sandbox"]
+        await plain.run(program, Path(name), [*flags.plain(settings, *more), url], done)
         visited = {origin_of(url), *_visited_origins(Path(name))}
         async with browsers.driver() as driver:
-            context = await launch(driver, program, settings.model_copy(update={"headless": True}), Path(name))
+            unseen = flags.without_updates(settings).model_copy(update={"headless": True})
+            context = await launch(driver, program, unseen, Path(name))
             try:
                 return Incoming(await _read_all(context, visited), dict.fromkeys(visited, url))
             finally:
@@ -73,34 +61,10 @@ async def export_sign_in(browsers: Browsers, profile: Profile) -> SignIn:
         return await _read_all(context.playwright, profile.origins())
 
 
-async def _run_until(command: list[str], done: Callable[[], Awaitable[object]]) -> None:
-    quiet = subprocess.DEVNULL
-    env = {name: str(value) for name, value in executable.environment().items()}
-    async with await anyio.open_process(command, stdin=quiet, stdout=quiet, stderr=quiet, env=env) as browser:
-        try:
-            await first(browser.wait, done)
-        finally:
-            with anyio.move_on_after(timing.SIGN_IN_WRITTEN, shield=True), suppress(ProcessLookupError):
-                await _ask_to_quit(browser)
-                await browser.wait()
-            if browser.returncode is None:
-                browser.kill()
-
-
-async def _ask_to_quit(browser: Process) -> None:
-    """Anything harsher would lose the cookies that it has not written yet."""
-    if browser.returncode is not None:
-        return
-    if sys.platform == "win32":
-        await anyio.run_process(["taskkill", "/PID", str(browser.pid)], check=False)
-    else:
-        browser.send_signal(signal.SIGINT)
-
-
 def _visited_origins(folder: Path) -> set[str]:
     history = folder / "Default" / "History"
     if not history.exists():
-        raise BrowserError("the browser closed before it had opened the site. Run 'tabbridge doctor' to see why.")
+        raise BrowserError("the browser closed before it had opened the site. Check that it starts by itself.")
     with closing(sqlite3.connect(history)) as database:
         return {origin_of(url) for (url,) in database.execute("SELECT url FROM urls WHERE url LIKE 'http%'")}
 

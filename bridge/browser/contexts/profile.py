@@ -1,9 +1,7 @@
 """A profile's own browser. The first process to want it owns it; later ones join over a local socket."""
 
 import json
-import os
 import shutil
-import socket
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -15,7 +13,7 @@ import structlog
 from playwright.async_api import BrowserContext, Error, Playwright
 
 from bridge.browser import timing
-from bridge.browser.contexts import executable, fence, guests, sign_ins
+from bridge.browser.contexts import executable, fence, guests, sign_ins, user_data
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.driver import registry
@@ -57,40 +55,25 @@ class OwnBrowser:
             await anyio.sleep(timing.POLL)
 
 
-def keep_session_cookies(folder: Path) -> list[str]:
-    """Sets `folder` to "continue where you left off", less the tabs, and returns the flags that go with that.
-
-    With the flag alone, Chromium wipes session cookies when its last window closes. The preference alone may be
-    reset on Windows and macOS, where it is a protected one.
-    """
-    preferences = home.private_folder(folder / "Default") / "Preferences"
-    if not preferences.exists():
-        preferences.write_text('{"session": {"restore_on_startup": 1}}')
-    shutil.rmtree(folder / "Default" / "Sessions", ignore_errors=True)
-    return ["--restore-last-session"]
-
-
 async def launch(driver: Playwright, program: str, settings: Settings, folder: Path) -> BrowserContext:
-    await _wait_until_vacant(folder)
+    await user_data.wait_until_vacant(folder)
+    partitioned = user_data.is_partitioned(folder)
+    more = [*_FLAGS, *user_data.keep_session_cookies(folder)]
+    options = executable.launch_options(settings, program, *more, partitioned=partitioned)
     try:
-        return await driver.chromium.launch_persistent_context(
-            folder,
-            no_viewport=True,
-            color_scheme="null",
-            **executable.launch_options(settings, program, *_FLAGS, *keep_session_cookies(folder)),
-        )
+        return await driver.chromium.launch_persistent_context(folder, no_viewport=True, color_scheme="null", **options)
     except Error as error:
         raise launch_failure(error) from error
 
 
 @asynccontextmanager
 async def _own(driver: Playwright, program: str, settings: Settings, profile: Profile) -> AsyncIterator[Context]:
-    profile.owner.unlink(missing_ok=True)
+    profile.disown()
     snapshot = profile.sign_in()
-    await _wait_until_vacant(profile.browser_data)
+    await user_data.wait_until_vacant(profile.browser_data)
     snapshot_is_newer = _snapshot_is_newer(profile)
     launched = await launch(driver, program, settings, home.private_folder(profile.browser_data))
-    browser, process = launched.browser, _process_in(profile.browser_data)
+    browser = launched.browser
     assert browser is not None
     try:
         context = Context(launched, not executable.is_headless(settings), spare=next(iter(launched.pages), None))
@@ -110,29 +93,15 @@ async def _own(driver: Playwright, program: str, settings: Settings, profile: Pr
         home.write(profile.owner, {"endpoint": endpoint, "visible": context.visible})
         yield context
     finally:
-        profile.owner.unlink(missing_ok=True)
+        profile.disown()
         # Cutting the other copies off first tells them that the owner left, not that a person closed their tabs.
         with best_effort(timing.REPLY):
             await browser.unbind()
         with best_effort(timing.SLOW_WORK):
             await launched.close()
-            await _wait_for_exit(process)
-
-
-def _process_in(folder: Path) -> int | None:
-    """The id of the browser that has `folder` open. Its lock names it, except on Windows."""
-    lock = folder / "SingletonLock"
-    return int(lock.readlink().name.rpartition("-")[2]) if lock.is_symlink() else None
-
-
-async def _wait_for_exit(process: int | None) -> None:
-    """A browser that a person closed is still writing its storage, and stopping the driver now would kill it."""
-    if process is None:
-        return
-    with suppress(OSError), anyio.move_on_after(timing.BROWSER_EXITS):
-        while True:
-            os.kill(process, 0)
-            await anyio.sleep(timing.POLL)
+        # A browser that a person closed is still writing its storage, and stopping the driver now would kill it.
+        with best_effort(timing.SLOW_WORK):
+            await user_data.have_exited(await user_data.browsers_on(profile.browser_data), timing.BROWSER_EXITS)
 
 
 async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> Context | None:
@@ -168,23 +137,3 @@ def _snapshot_is_newer(profile: Profile) -> bool:
             stores.append(folder / "Preferences")
     written = max((store.stat().st_mtime_ns for store in stores if store.exists()), default=0)
     return profile.snapshot.exists() and profile.snapshot.stat().st_mtime_ns > written
-
-
-async def _wait_until_vacant(folder: Path) -> None:
-    """The browser of an owner that was just killed is still closing. One that was itself killed left a stale lock,
-    which Chromium will not break if it names another host, as it does after a container is recreated."""
-    for _ in range(int(timing.SLOW_WORK / timing.POLL)):
-        if not _answers(folder / "SingletonSocket"):
-            for name in ("SingletonLock", "SingletonSocket", "SingletonCookie"):
-                (folder / name).unlink(missing_ok=True)
-            return
-        await anyio.sleep(timing.POLL)
-    raise BrowserError(f"a browser that tabbridge does not control has {folder} open; close it")
-
-
-def _answers(link: Path) -> bool:
-    if not link.is_symlink():
-        return False
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.settimeout(timing.POLL)
-        return probe.connect_ex(str(link.readlink())) == 0
