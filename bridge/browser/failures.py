@@ -17,7 +17,7 @@ def summary(error: BaseException) -> str:
 
 
 def launch_failure(error: Error) -> BrowserError:
-    hint = "Run 'tabbridge doctor' to see why."
+    hint = "Check that it starts by itself, or name another with the browser setting."
     if re.search("sandbox(ing)? failed|no usable sandbox", str(error), re.IGNORECASE):
         hint = "Its sandbox needs user namespaces; allow them, or set sandbox = false and accept the risk."
     elif "X server" in str(error) or "$DISPLAY" in str(error):

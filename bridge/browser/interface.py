@@ -4,6 +4,7 @@ from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.browsers import Browsers, open_browsers
 from bridge.browser.contexts.executable import has_display, installed, is_headless, is_sandboxed
+from bridge.browser.contexts.flags import without_updates
 from bridge.browser.contexts.login import deliver_sign_in, export_sign_in, sign_in_by_hand
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.sites import Sites
@@ -33,4 +34,5 @@ __all__ = [
     "is_sandboxed",
     "open_browsers",
     "sign_in_by_hand",
+    "without_updates",
 ]

@@ -7,7 +7,6 @@ import argparse
 import dataclasses
 import json
 import os
-import shlex
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from functools import partial
@@ -105,7 +104,7 @@ def _of_machine(settings: "Settings") -> Iterator["Finding"]:
 
 async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIterator["Finding"]:
     from bridge import browser
-    from bridge.core import lint, wording
+    from bridge.core import lint, shell, wording
     from bridge.core.lint import Finding
     from bridge.core.origins import site_of
     from bridge.core.outcomes import PageView
@@ -113,7 +112,7 @@ async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIter
     from bridge.state.profiles import Profile
 
     url = settings.urls[0]
-    login = shlex.join(["tabbridge", "login", url, *(["--profile", settings.profile] if settings.profile else [])])
+    login = shell.command(["tabbridge", "login", url, *(["--profile", settings.profile] if settings.profile else [])])
     if Profile(settings.profile or site_of(url)) not in Profile.all():  # Looking at a page makes no profile.
         settings = settings.model_copy(update={"ephemeral": True, "profile": None})
     async with open_bridge(settings) as bridge:

@@ -11,7 +11,7 @@ from tests.support.site import PRELUDE, Site, js
 pytestmark = pytest.mark.anyio
 
 POLYFILL = Path(__file__).parents[2] / "node_modules/@mcp-b/global/dist/index.iife.js"
-NO_WEBMCP = {"TABBRIDGE_BROWSER_ARGS": "--enable-features=Nothing"}
+NO_WEBMCP = {"TABBRIDGE_BROWSER_ARGS": "--disable-features=WebMCP"}
 
 
 async def test_the_first_list_waits_for_a_page_that_registers_late(home, site):
