@@ -1,10 +1,9 @@
 """The sentences that an agent or a person reads from the bridge. A fixed tool keeps its own beside its handler."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
-from bridge.core import limits
+from bridge.core import limits, shell
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
 from bridge.core.questions import NOBODY
@@ -290,11 +289,11 @@ def sounds_signed_out(text: str, is_error: bool) -> bool:
     return found is not None and (is_error or found[0] != "401")
 
 
-def sign_in(url: str, *, window: bool, console: bool, profile: str | None) -> str:
-    """`profile` is "" for the site's own, and None when nothing is kept."""
+def sign_in(*, window: bool, console: bool, tool: bool, login: Sequence[str]) -> str:
+    """`login` is the command that signs in, if the person has one and a sign-in would be kept."""
     ways = ["in the browser window"] if window else []
     ways += ["in the console's live view"] if console else []
-    if profile is not None:
-        ways.append(f"by running: tabbridge login {shlex.quote(url)}" + (f" --profile {profile}" if profile else ""))
+    ways += ["in the ordinary browser that webmcp_sign_in opens (best if the site refuses automation)"] if tool else []
+    ways += [f"by running: {shell.command(login)}"] if login else []
     how = ", or ".join(ways) or "once the operator has restarted the bridge with --headed or --console"
     return f"The session may have expired. Never ask for a password: the person needs to sign in, {how}"

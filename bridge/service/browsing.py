@@ -1,15 +1,22 @@
 """What the tools of one bridge share: which tab is meant, and why a site has nothing to offer."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bridge.browser import SiteHandle, Sites, TabHandle
+from bridge.browser import Plan, SiteHandle, Sites, TabHandle, has_display
 from bridge.config import Settings
 from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.results import Result
 from bridge.service.call import Call
 from bridge.service.mirror import Mirror
+
+
+def can_open_sign_in(settings: Settings) -> bool:
+    """Whether `webmcp_sign_in` is wanted, and has a profile and a person on this machine to work with."""
+    elsewhere = settings.ephemeral or settings.cdp_url or settings.principals or settings.browser_endpoints
+    return settings.sign_in_tool and not elsewhere and has_display()
 
 
 @dataclass
@@ -82,6 +89,14 @@ class Browsing:
         )
         if not any(signs):
             return ""
-        name = tab.plan.profile.name if tab.plan.profile else None
-        profile = "" if name == origins.site_of(tab.plan.url) else name
-        return wording.sign_in(tab.plan.url, window=tab.visible, console=self.settings.console, profile=profile)
+        tool = can_open_sign_in(self.settings)
+        login = [] if tool else self._login_command(tab.plan)
+        return wording.sign_in(window=tab.visible, console=self.settings.console, tool=tool, login=login)
+
+    def _login_command(self, plan: Plan) -> list[str]:
+        if plan.profile is None:
+            return []
+        # Whoever asks for the tool has no `tabbridge` on their PATH.
+        program = [sys.executable, "-P", "-m", "bridge"] if self.settings.sign_in_tool else ["tabbridge"]
+        named = [] if plan.profile.name == origins.site_of(plan.url) else ["--profile", plan.profile.name]
+        return [*program, "login", plan.url, *named]
