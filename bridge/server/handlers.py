@@ -23,7 +23,7 @@ from bridge.server.identity import Context, caller_of, is_modern, lists_once
 from bridge.service.bridge import Bridge
 from bridge.service.call import Caller
 from bridge.service.commons import AtCapacity
-from bridge.service.tools import FIXED, wait
+from bridge.service.tools import wait
 from bridge.service.unheard import REPEATED
 
 
@@ -97,7 +97,7 @@ class McpServer(Server[Any]):
         remember = self._settings.remember_tools
         remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         entries = [*catalog.listed, *(catalog.remembered.values() if remembers else ())]
-        listings = [*(tool.listing for tool in FIXED.values()), *(entry.listing for entry in entries)]
+        listings = [*(tool.listing for tool in self._bridge.fixed.values()), *(entry.listing for entry in entries)]
         page, cursor = _page(listings, params.cursor, self._page_bytes)
         uncached = {"ttlMs": 0, "cacheScope": "private"} if is_modern(ctx) else {}
         return _wire(ctx, {"tools": page, **({"nextCursor": cursor} if cursor else {}), **uncached})
@@ -131,7 +131,7 @@ class McpServer(Server[Any]):
             return _wire(ctx, wait.still_waiting(call).as_mcp())
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
         result = result.noting(*self._bridge.unheard.reminders(caller))
-        return _wire(ctx, (result if params.name in FIXED else call.shape(result)).as_mcp())
+        return _wire(ctx, (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp())
 
     async def _attend(self, ctx: Context, attendant: Attendant, caller: Caller, waiting: JsonObject) -> None:
         """Changes to the list go out ahead of the result."""

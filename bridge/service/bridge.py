@@ -15,7 +15,7 @@ from bridge.core.policy import Policy
 from bridge.core.results import Result
 from bridge.core.tools import Change
 from bridge.core.values import JsonObject
-from bridge.service.browsing import Browsing
+from bridge.service.browsing import Browsing, can_open_sign_in
 from bridge.service.call import Call, Caller
 from bridge.service.callers import Callers
 from bridge.service.commons import AtCapacity, Commons
@@ -23,7 +23,7 @@ from bridge.service.events import CallChanged, Restarted, ToolsChanged
 from bridge.service.mirror import Mirror
 from bridge.service.page_calls import PageCalls
 from bridge.service.resources import Resources
-from bridge.service.tools import FIXED, call_tool, wait
+from bridge.service.tools import FIXED, call_tool, sign_in, wait
 from bridge.service.unheard import SHORTEST_PATIENCE, Unheard, not_again
 from bridge.waiting import Signal
 
@@ -35,7 +35,10 @@ _FIRST_LIST = 15.0
 class Bridge:
     def __init__(self, commons: Commons, name: str, plans: list[Plan], rules: Policy) -> None:
         self.name, self._commons, self._settings = name, commons, commons.settings
-        namer = Namer(self._settings.max_name_length, FIXED)
+        self.fixed = dict(FIXED)
+        if can_open_sign_in(self._settings):
+            self.fixed[sign_in.NAME] = sign_in.tool(commons.browsers)
+        namer = Namer(self._settings.max_name_length, self.fixed)
         self.mirror = Mirror(
             commons.contexts, rules, namer, self._announce, lambda what: commons.tell(Restarted(name, what))
         )
@@ -104,8 +107,8 @@ class Bridge:
         try:
             if name == call_tool.TOOL.name:
                 name, given = call_tool.unwrap(given)
-            if name in FIXED:
-                given = FIXED[name].prepare(given)
+            if name in self.fixed:
+                given = self.fixed[name].prepare(given)
         except arguments.ArgumentError as error:
             fault = wording.bad_arguments(name, str(error))
         waits = name == wait.TOOL.name and not fault
@@ -117,9 +120,9 @@ class Bridge:
         call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
         now = self.mirror.sites.tabs if caller.sees_the_tab else ()
         call.made_for = self._callers.positions(caller.key) | {tab.position.seat: tab.position for tab in now}
-        if name in FIXED and name != call_tool.TOOL.name:
-            call.secrets, call.urls = (), FIXED[name].urls
-            call.only_reads = FIXED[name].read_only
+        if name in self.fixed and name != call_tool.TOOL.name:
+            call.secrets, call.urls = (), self.fixed[name].urls
+            call.only_reads = self.fixed[name].read_only
         refusal = Result.of_text(not_again(original), "unknown") if original else None
         if reason := "" if original else fault or self._over_a_cap():
             refusal = Result.of_text(reason, "error")
@@ -156,7 +159,7 @@ class Bridge:
         del self.calls[call.id]
 
     async def _perform(self, call: Call) -> Result:
-        fixed = FIXED.get(call.name)
+        fixed = self.fixed.get(call.name)
         with self.in_use():
             await self._started()
             before = self._callers.tools(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
