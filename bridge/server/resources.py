@@ -2,11 +2,61 @@
 
 from typing import Any
 
+import mcp_types as types
 from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
 
 from bridge.config import Settings
-from bridge.service.bridge import Bridge
+from bridge.core import notes
+from bridge.core.values import JsonObject
+from bridge.server.announcing import Send
+from bridge.server.identity import Context, caller_of, is_modern
+from bridge.server.paging import page_of
+from bridge.service.resources import NoSuchResource, Resources
+
+_NEXT = "tabbridge/next"
+_NOT_FOUND = -32002
+"""2026-07-28 has retired this code for INVALID_PARAMS."""
 
 
-def add_handlers(server: Server[Any], bridge: Bridge, settings: Settings) -> None:
-    pass
+class ResourceHandlers:
+    def __init__(self, server: Server[Any], resources: Resources, settings: Settings) -> None:
+        self._resources, self._settings = resources, settings
+        self._was_listed = False
+        server.add_request_handler("resources/list", types.PaginatedRequestParams, self._list)
+        server.add_request_handler("resources/templates/list", types.PaginatedRequestParams, self._list_templates)
+        server.add_request_handler("resources/read", types.ReadResourceRequestParams, self._read)
+
+    async def announce(self, send: Send) -> None:
+        """Tells one client of changes, for good. Until someone has asked for the list, they are news to nobody."""
+        resources = self._resources
+        told = resources.version
+        while await resources.changed.until(lambda: resources.version != told):  # noqa: B023
+            told = resources.version
+            if self._was_listed:
+                await send()
+
+    async def _list(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
+        self._was_listed = True
+        most = caller_of(ctx, self._settings).result_bytes
+        page, cursor = page_of(self._resources.listings(), params.cursor, most)
+        return _uncached(ctx, {"resources": page, **({"nextCursor": cursor} if cursor else {})})
+
+    async def _list_templates(self, ctx: Context, _: types.PaginatedRequestParams) -> JsonObject:
+        return _uncached(ctx, {"resourceTemplates": []})
+
+    async def _read(self, ctx: Context, params: types.ReadResourceRequestParams) -> JsonObject:
+        try:
+            part = await self._resources.read(params.uri, caller_of(ctx, self._settings))
+        except NoSuchResource as error:
+            code = types.INVALID_PARAMS if is_modern(ctx) else _NOT_FOUND
+            raise MCPError(code, str(error), {"uri": params.uri[:200]}) from None
+        if not part.next:
+            return _uncached(ctx, {"contents": [part.content]})
+        # A model sees no `_meta`.
+        note = {"uri": params.uri, "mimeType": "text/plain", "text": notes.note(part.remark)}
+        return _uncached(ctx, {"contents": [part.content, note], "_meta": {_NEXT: part.next}})
+
+
+def _uncached(ctx: Context, result: JsonObject) -> JsonObject:
+    return result | ({"resultType": "complete", "ttlMs": 0, "cacheScope": "private"} if is_modern(ctx) else {})

@@ -6,7 +6,7 @@ from typing import Literal
 import anyio
 
 from bridge.browser import Pin, Request, Superseded, Target
-from bridge.core import arguments, asking, limits, results, wording
+from bridge.core import arguments, asking, limits, results, uploads, wording
 from bridge.core.catalog import Entry, Sighting
 from bridge.core.facts import Facts
 from bridge.core.outcomes import Refused
@@ -49,6 +49,8 @@ class PageCalls:
                 if call.approved_by and call.approved_by != "waiver":
                     break
                 continue
+            finally:
+                self.browsing.uploads.release(call.id)
             outcome = judge(facts)
             result = results.render(outcome, facts.effects, tool.origin, facts.shown)
             # Only what the result names is news to the caller. A move in the meantime is for its next call to hear of.
@@ -63,7 +65,8 @@ class PageCalls:
             self.browsing.focus = tab
             shown = None if facts.asked_password and not result.is_error else facts.shown
             hint = self.browsing.sign_in_hint(tab, facts.effects.landing or shown, result)
-            return result.noting(wording.UNTRUSTED if tool.untrusted else "", hint)
+            chosen = uploads.notes(call.files, facts.choosers, has_folder=self.browsing.uploads.folder is not None)
+            return result.noting(*chosen, wording.UNTRUSTED if tool.untrusted else "", hint)
         return await self._absent(call.name)
 
     async def _resolve(self, name: str, deadline: float) -> tuple[Entry, Target] | None:
@@ -99,25 +102,32 @@ class PageCalls:
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
         if verdict.refuses or not tab.allowed:
             return _refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied")
-        then = call.made_for.setdefault(tab.position.seat, tab.position)
-        if tab.position.was_driven_from(then) and not target.only_reads:
+        position = tab.position
+        then = call.made_for.setdefault(position.seat, position)
+        if position.was_driven_from(then) and not target.only_reads:
             return _refused(wording.driven_away(entry.name, then.url, tab.url))
         try:
-            prepared = arguments.prepare(tool.schema, call.arguments)
+            prepared, paths = uploads.named(tool, arguments.prepare(tool.schema, call.arguments))
             encoded = arguments.encode(prepared)
+            files = await self.browsing.uploads.take(call.id, paths)
         except arguments.ArgumentError as error:
             return _refused(wording.bad_arguments(entry.name, str(error)))
+        if tab.position != position:
+            raise Superseded
+        call.files = [each.record for each in files]
 
         waived = verdict is Verdict.WAIVE
         people = People(call, target, self.settings, self.approvals, waived)
-        request = Request(call.id, encoded, timeout, self.settings.person_timeout, None, waived, target.only_reads)
+        request = Request(
+            call.id, encoded, timeout, self.settings.person_timeout, None, waived, target.only_reads, files
+        )
         deadline = min(anyio.current_time() + timeout, began + max(timeout, _HOST_PATIENCE))
         if waived:
             call.approved_by = "waiver" if tool.consequential or tool.kind == "manual_form" else ""
         elif verdict is Verdict.ASK:
             if len(encoded) > limits.QUESTION_CHARACTERS:
                 return _refused(wording.TOO_LONG_TO_ASK)
-            if isinstance(approved := await _approve(tool, prepared, target, people), Refused):
+            if isinstance(approved := await _approve(tool, uploads.shown(files) | prepared, target, people), Refused):
                 return Facts(refusal=approved)
             request, deadline = replace(request, approved=approved), anyio.current_time() + timeout
         if refusal := self.browsing.record(call):

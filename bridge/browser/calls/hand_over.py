@@ -2,7 +2,7 @@
 
 from bridge.browser.calls.ledger import Filled
 from bridge.browser.calls.line import Line
-from bridge.core import asking, limits, wording
+from bridge.core import asking, limits, uploads, wording
 from bridge.core.outcomes import Refused
 from bridge.core.questions import PageName
 from bridge.waiting import remaining
@@ -39,7 +39,7 @@ async def _consent(line: Line, filled: Filled) -> Refused | None:
     if filled.covered:
         return None
     page = PageName(filled.url, filled.title, tab.url if line.frame.parent else "")
-    question = asking.submission(tool, filled.values, page)
+    question = asking.submission(tool, [*uploads.shown(line.request.files).items(), *filled.values], page)
     if len(question.values) > limits.QUESTION_CHARACTERS:
         return Refused(wording.TOO_LONG_TO_ASK)
 

@@ -5,12 +5,12 @@ from functools import partial
 import anyio
 
 from bridge.browser import timing
-from bridge.browser.calls import witness
+from bridge.browser.calls import staging, witness
 from bridge.browser.calls.hand_over import hand_over
 from bridge.browser.calls.line import Line
 from bridge.browser.calls.request import Superseded
 from bridge.browser.tabs.traffic import Load
-from bridge.core import wording
+from bridge.core import uploads, wording
 from bridge.core.facts import Facts
 from bridge.core.outcomes import Refused
 from bridge.waiting import remaining
@@ -42,9 +42,13 @@ async def invoke(line: Line, definition: int) -> Facts:
 
 async def _run(line: Line, definition: int) -> Facts:
     tab, ledger = line.tab, line.ledger
-    if line.document.lost or (line.request.approved and line.request.approved.routes != tab.routes_of(line.document)):
+    routes = line.request.approved.routes if line.request.approved else tab.routes_of(line.document)
+    files = await staging.stage(line)
+    if line.document.lost or routes != tab.routes_of(line.document):
         raise Superseded
-    order = _order(line, definition)
+    if files is None:
+        return Facts(refusal=Refused(uploads.TOO_SLOW))
+    order = _order(line, definition) | {"files": files}
     with line.open():
         line.watch.takes_dialogs = True
         line.watch.drives = partial(witness.drives, line)

@@ -5,6 +5,7 @@ from typing import Any
 
 from bridge.core.facts import Submission
 from bridge.core.outcomes import Exchange
+from bridge.core.uploads import Chooser
 
 _MOST = 1000
 
@@ -60,6 +61,7 @@ class Ledger:
         self.by_hand = self.asked_password = False
         self.requests: dict[int, Exchange] = {}
         self.errors: list[str] = []
+        self.choosers: list[Chooser] = []
         self.claims: dict[str, bool] = {}
         """Whether a navigation to each address is the call's own."""
         self.submissions: list[Exchange] = []
@@ -93,6 +95,8 @@ class Ledger:
                 self.claims[address(fact["url"])] = fact["own"] or self.claims.get(address(fact["url"]), False)
                 if fact["own"] and fact["method"] and len(self.submissions) < _MOST:
                     self.submissions.append(Exchange(fact["method"], fact["url"], navigates=True))
+            case "chooser" if fact["given"] or len(self.choosers) < _MOST:
+                self.choosers.append(Chooser(**fact))
             case "error" if len(self.errors) < _MOST:
                 self.errors.append(fact["message"])
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bridge.core.questions import PageName
+from bridge.core.uploads import Upload
 
 
 class Superseded(Exception):
@@ -38,3 +39,4 @@ class Request:
     """The operator has said yes in advance, so a manual form is not asked about."""
     only_reads: bool = False
     """So it may run even if the page's route changes on its way there."""
+    files: tuple[Upload, ...] = ()

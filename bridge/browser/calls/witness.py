@@ -12,7 +12,7 @@ from bridge.browser.calls.request import Superseded
 from bridge.browser.failures import best_effort
 from bridge.browser.tabs import aftermath
 from bridge.browser.tabs.traffic import Load
-from bridge.core import limits, values, wording
+from bridge.core import limits, uploads, values, wording
 from bridge.core.facts import Facts
 from bridge.core.outcomes import Answered, Exchange, Failed, PageView, Refused
 
@@ -53,6 +53,7 @@ async def facts_of(line: Line, refusal: Refused | None, *, timed_out: bool) -> F
     facts.navigation = _navigation(line, loads)
     facts.changed = facts.changed or (watch.effects.route != "" and _is_own(line, watch.effects.route))
     facts.errors, facts.asked_password = ledger.errors, ledger.asked_password
+    facts.choosers = ledger.choosers
     watch.effects.requests = [*ledger.requests.values(), *map(_exchange, loads), *_into_new_tabs(line, loads)]
     if ledger.form and not (facts.answer or facts.refusal or watch.effects.landing or document.lost):
         facts.shown = await tab.place(document=document, form=watch.form)
@@ -89,6 +90,9 @@ async def _answer(line: Line, said: Said) -> Answered | Failed:
             return Answered(text, "nothing" if text in ("", "undefined") else "json")
         case "masked":
             return Failed(await _logged_failure(line) or text)
+        case "choosing":
+            wrote = any(each.writes for each in line.ledger.requests.values())
+            return Failed(f"{uploads.STILL_CHOOSING} {wording.CHECK}" if wrote else uploads.STILL_CHOOSING)
         case "unreadable":
             return Failed(wording.unreadable(text))
         case "oversize" if text.isdigit():

@@ -8,7 +8,7 @@ import anyio
 from playwright.async_api import CDPSession, Error
 
 from bridge.browser import inject, timing
-from bridge.core import values
+from bridge.core import fields, values
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Loss, PageView
 from bridge.core.tools import PageTool
@@ -35,7 +35,7 @@ class Document:
         self.watching = anyio.CancelScope()
         self._observer = ""
 
-    async def watch(self, changed: Callable[[], None]) -> None:
+    async def watch(self, changed: Callable[[], None], *, takes_files: bool) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
         with self.watching:
             world = await self.session.send(
@@ -46,7 +46,7 @@ class Document:
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
             while True:
-                self._apply(values.loads(await self.ask("nextReport")))
+                self._apply(values.loads(await self.ask("nextReport")), takes_files)
                 changed()
 
     def lose(self, loss: Loss) -> None:
@@ -74,10 +74,10 @@ class Document:
     async def read(self, offset: int, length: int, form: str) -> PageView | None:
         if (page := await self.try_ask(timing.WORK, "readPage", offset, length, form)) is None:
             return None
-        fields: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
-        return PageView(**fields)
+        view: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
+        return PageView(**view)
 
-    def _apply(self, report: Any) -> None:
+    def _apply(self, report: Any, takes_files: bool) -> None:
         # A blank or srcdoc frame has its parent's origin. A sandboxed frame's and a file's are opaque.
         origin = origin_of(report["origin"]) if report["origin"].startswith("http") else origin_of(self.url)
         for name in report["gone"]:
@@ -85,7 +85,7 @@ class Document:
             self.definitions.pop(name, None)
             self.get_forms.discard(name)
         for number, definition in report["tools"]:
-            tool = PageTool.parse(definition, origin or "null")
+            tool = PageTool.parse(fields.with_uploads(definition) if takes_files else definition, origin or "null")
             self.tools[tool.name], self.definitions[tool.name] = tool, number
             (self.get_forms.add if definition["reads"] else self.get_forms.discard)(tool.name)
         self.version = report["version"]

@@ -19,3 +19,5 @@ class Plan:
     """Whether the origin that the URL redirects to at start becomes an allowed one."""
     other_origins: frozenset[str]
     """Of the other sites, whose tabs are theirs to take."""
+    takes_files: bool = False
+    """There is an upload folder, so its forms' file fields are arguments."""

@@ -21,6 +21,7 @@ from bridge.browser.tabs.redirects import StartRedirects
 from bridge.browser.tabs.tab import Surroundings, Tab
 from bridge.core import limits
 from bridge.core.origins import origin_of, without_secrets
+from bridge.core.outcomes import Download
 from bridge.core.policy import Permissions
 from bridge.errors import BridgeError, innermost
 from bridge.waiting import Signal, first
@@ -49,6 +50,7 @@ class Site:
         permissions: Permissions,
         changed: Callable[[], None],
         restarted: Callable[[str], None],
+        downloaded: Callable[[Download], None],
     ) -> None:
         self.plan, self.tabs = plan, list[Tab]()
         self.state = State.OPENING
@@ -56,6 +58,7 @@ class Site:
         self.failure = ""
         """Why there is no browser."""
         self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
+        self._downloaded = downloaded
         self._redirects = StartRedirects(plan, permissions)
         self._signal = Signal()
         self._url = plan.url
@@ -126,6 +129,7 @@ class Site:
                 self._redirects.admit,
                 self._changed,
                 lambda page: self._adopt(page, around, tasks),
+                self._downloaded,
             )
             if context.borrowed:
                 listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))

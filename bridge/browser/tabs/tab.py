@@ -36,6 +36,8 @@ class Surroundings:
     admit: Callable[[str], bool]
     changed: Callable[[], None]
     adopt: Callable[[Page], "Tab"]
+    downloaded: Callable[[Download], None]
+    """Hears of each saved file that is not a person's own."""
 
 
 @dataclass(eq=False)
@@ -57,6 +59,8 @@ class Watch:
     tabs_expected: int = 0
     tabs: list["Tab"] = field(default_factory=list)
     downloads_begun: int = 0
+    downloads_announced: int = 0
+    """By CDP. A navigation's reply and Playwright tell of the same ones, sooner or later."""
 
 
 class Tab:
@@ -73,6 +77,7 @@ class Tab:
             changed=self._changed,
             committed=self._on_committed,
             prepare=around.context.prepare_session,
+            takes_files=around.plan.takes_files,
         )
         self.attached = False
         self.holding = False
@@ -260,11 +265,18 @@ class Tab:
         await self.signal.until(lambda: document.version or document.lost, timing.LOAD)
         version, may_register = await document.try_ask(timing.LOAD, "whenLoaded") or (0, False)
         frames = self.frames
+        await self.signal.until(lambda: document.version >= version or document.lost, timing.LOAD)
+        await self.signal.until(
+            lambda: not frames.attaching and all(each.version for each in frames.documents()), timing.CATCH_UP
+        )
 
-        def reported() -> bool:
-            return document.version >= version and not frames.attaching and all(d.version for d in frames.documents())
+        async def forms_listed(framed: Document) -> None:
+            await self.caught_up(framed, await framed.try_ask(timing.REPLY, "whenFormsListed") or 0)
 
-        await self.signal.until(reported, timing.CATCH_UP)
+        async with anyio.create_task_group() as asking:
+            for framed in frames.documents():
+                if framed is not document and framed.version:
+                    asking.start_soon(forms_listed, framed)
         if may_register:
             await self.signal.until(lambda: self.has_tools or frames.main.departure, timing.LATE_REGISTRATION)
 
@@ -297,7 +309,8 @@ class Tab:
     def _on_download_begins(self, event: Any) -> None:
         # In the user's own Chrome the file goes where their downloads always do, and we hear no more of it.
         for watch in self.watches:
-            watch.downloads_begun += 1
+            watch.downloads_announced += 1
+            watch.downloads_begun = max(watch.downloads_begun, watch.downloads_announced)
             if self.around.context.borrowed:
                 watch.effects.downloads.append(Download(event["suggestedFilename"]))
         self.signal.fire()
@@ -305,6 +318,8 @@ class Tab:
     def _on_download(self, download: PlaywrightDownload) -> None:
         async def save(watches: list[Watch]) -> None:
             saved = await downloads.save(download, self.plan.download_folder)
+            if saved.path and (watches or not self.visible):
+                self.around.downloaded(saved)
             for watch in watches:
                 watch.effects.downloads.append(saved)
             self.signal.fire()

@@ -15,6 +15,7 @@ function serialOf(form) {
 function resetForm(form) {
   // From here on the form holds values that no earlier call asked for.
   for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+  emptyFileFields(form);
   restoreDefaults(form);
 }
 
@@ -61,7 +62,10 @@ async function startForm({ handle }, form, call, input, order) {
   const facts = { name, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form), action: attribute(form, "action") };
   const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
   const replaced = before.filter(([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value));
-  emit("watch", { call: call.id, form: facts, given: fieldsIn(input), replaced, onlyReads: order.onlyReads });
+  const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
+  emit("watch", { call: call.id, form: facts, given: [...fieldsIn(input), ...named], replaced, onlyReads: order.onlyReads });
+  if (named.length) await fillFiles(call, form);
+  if (call.refusal || call.pressed) return;
 
   try {
     await context.executeTool(handle, input, { signal: call.stop.signal });
@@ -75,7 +79,8 @@ async function startForm({ handle }, form, call, input, order) {
 /** Tells the bridge what a person has to say yes to. @param {Call} call @param {HTMLFormElement} form */
 function show(call, form) {
   Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
-  const invalid = attribute(form, "novalidate") === null ? invalidFields(form) : "";
+  // A person who has the tab can still choose a file.
+  const invalid = (attribute(form, "novalidate") === null ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
   tell(call, { type: "filled", ...pageName(), values: shownValues(form), invalid, covered: call.covered() });
 }
 
@@ -90,7 +95,7 @@ function watchForms() {
     const [guard, call] = [guards.get(id), calls.get(id)];
     if (!guard) return undefined;
     const moved = !fields && guard.destination !== `${destinationOf(guard.form)}`;
-    if (guard.binding && (moved || strays(guard.form, guard.held, fields))) {
+    if (guard.binding && (moved || strays(guard.form, guard.held, fields) || hasStrangeFile(guard, fields))) {
       if (call) tell(call, { type: "blocked" });
       if (call) update(call, { blocked: true, concluded: true });
       return VETO;
@@ -104,7 +109,8 @@ function watchForms() {
 /** @param {Call} call @param {HTMLFormElement} form @param {boolean} byHand */
 function notePress(call, form, byHand) {
   const held = valuesByName(form);
-  guards.set(call.id, { form, held, destination: `${destinationOf(form)}`, binding: call.approved && !byHand });
+  const files = filePrints(form).map(({ serial }) => serial);
+  guards.set(call.id, { form, held, files, destination: `${destinationOf(form)}`, binding: call.approved && !byHand });
   const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
   notePressed(form);
   call.modals = openModals();
@@ -132,9 +138,9 @@ async function submitForm(id, approved) {
   const isOver = () => !call || call.pressed || call.refusal;
   if (!call || !form || isOver()) return "over";
   if (approved && fingerprint(form) !== call.shown) return "changed";
-  // What the filling set off may go now, but a copy of the form only if its button cannot do without that.
+  // What the filling set off may go now, but a copy of the form only if its button or its files cannot do without that.
   for (const what of ["reads", "writes", "all", "none"]) {
-    if (what === "all" && !defaultButton(form)?.disabled) continue;
+    if (what === "all" && !defaultButton(form)?.disabled && !hasTakenFiles(call, form)) continue;
     if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
     emit("release", { call: id, what });
     await until(call, () => call.state.quiet || isOver());
@@ -147,6 +153,10 @@ async function submitForm(id, approved) {
   }
   const button = defaultButton(form);
   if (button?.disabled) return "disabled";
+  if (missingFiles(form)) {
+    refuse(call, "rejected", missingFiles(form));
+    return "over";
+  }
   call.approved = approved;
   emit("press", { call: id });
   // A click, so that the button's own handler gets to ask its "Are you sure?".
@@ -168,6 +178,7 @@ function endForm(call) {
     const posts = attribute(form, "method")?.toLowerCase() === "post";
     if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : posts)) noteSaved(form);
     setTimeout(() => guards.delete(id), TIMING.held);
+    dropFiles(call, form);
     // A form that a script sent in its own way would stay pending.
     if (Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
   } else {

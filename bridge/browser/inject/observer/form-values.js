@@ -28,6 +28,7 @@ function valuesByName(form) {
   for (const control of fieldsOf(form)) {
     values.set(control.name, [...(values.get(control.name) ?? []), ...valuesIn(control).map((value) => value.trim())]);
   }
+  for (const [name, input] of fileFields(form)) values.set(name, filesIn(input).map((file) => file.name.trim()));
   return values;
 }
 
@@ -43,6 +44,7 @@ function shownValues(form, except = []) {
       const text = chosen?.map((o) => (o.label === o.value ? o.value : `${o.label} (${o.value})`)).join(", ");
       return [name, type === "password" ? "•".repeat(value.length) : (text ?? value)];
     });
+  fields.push(...otherFilesShown(form));
   if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
@@ -64,7 +66,7 @@ function destinationOf(form) {
 
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
 const fingerprint = (form) =>
-  JSON.stringify([destinationOf(form), submitButtons(form).length > 1 && defaultButton(form).textContent, [...valuesByName(form)]]);
+  JSON.stringify([destinationOf(form), submitButtons(form).length > 1 && defaultButton(form).textContent, [...valuesByName(form)], filePrints(form)]);
 
 /**
  * Whether sending now would carry a value other than the one in `held`.

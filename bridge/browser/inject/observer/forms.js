@@ -25,16 +25,36 @@ const usedForms = new WeakSet();
 /** @type {WeakSet<Element>} */
 const awaitedForms = new WeakSet();
 
+/** Reads the tools although no `toolchange` has come. */
+async function lookAfresh() {
+  changes++;
+  await look();
+  settling ??= settle();
+}
+
 /**
  * Chromium registers a form some time after it appears. One that it will never register is waited for only once.
  * @returns {Promise<boolean>} whether there were new ones
  */
 async function formsRegistered() {
   const forms = [...document.querySelectorAll("form[toolname][tooldescription]")].filter((form) => !awaitedForms.has(form));
-  const pending = () => isNative && forms.some((form) => !live.has(attribute(form, "toolname") ?? ""));
-  for (let waited = 0; waited < TIMING.formRegisters && pending(); waited += TIMING.lookAgain) await sleep(TIMING.lookAgain);
+  const pending = () => forms.some((form) => form.isConnected && !live.has(attribute(form, "toolname") ?? ""));
+  // Its `toolchange` comes from the browser's process, which under load is later than any timer here. The answer to
+  // `getTools()` comes from there too, behind the registration.
+  for (let pause = 0; isNative && forms.length; pause = pause * 2 || TIMING.lookAgain) {
+    await sleep(pause);
+    await lookAfresh();
+    if (!pending() || pause * 2 > TIMING.formRegisters) break;
+  }
   for (const form of forms) awaitedForms.add(form);
   return forms.length > 0;
+}
+
+/** For a page that has loaded: the version of its tools that has its forms, those in shadow trees included. */
+async function whenFormsListed() {
+  await sleep(0);
+  if (!(await formsRegistered()) && isNative) await lookAfresh();
+  return settledVersion();
 }
 
 /** The forms that are tools, by name. Shadow trees are searched only on pages whose tools are not all accounted for. */

@@ -1,0 +1,38 @@
+"""`webmcp_list_files`, for a bridge that has an upload folder."""
+
+import anyio
+
+from bridge.core import limits, uploads, wording
+from bridge.core.arguments import ArgumentError
+from bridge.core.results import Result
+from bridge.core.values import dumps
+from bridge.service.browsing import Browsing
+from bridge.service.call import Call
+from bridge.service.tools.tool import TEXT, FixedTool
+
+
+async def _run(browsing: Browsing, call: Call) -> Result:
+    if (folder := browsing.uploads.folder) is None:
+        return Result.of_text(f"There are no files: {uploads.NO_FOLDER}.", "error")
+    if refusal := browsing.record(call):
+        return Result.of_text(refusal.message, refusal.status)
+    try:
+        found = await anyio.to_thread.run_sync(lambda: list(folder.listing(call.arguments.get("folder", ""))))
+    except ArgumentError as error:
+        return Result.of_text(wording.bad_arguments(TOOL.name, str(error)), "error")
+    start = max(0, int(call.arguments.get("offset", 0)))
+    end = start + limits.FILES_LISTED
+    lines = [f"{dumps(path)}: {'folder' if size is None else f'{size:,} bytes'}" for path, size in found[start:end]]
+    more = f"{end:,} of {len(found):,} entries. For more, pass offset {end}." if end < len(found) else ""
+    return Result.of_text("\n".join(lines) or "There are no files here.").noting(more)
+
+
+TOOL = FixedTool(
+    "webmcp_list_files",
+    "List the files that you may upload; folder looks into a subfolder. Give a path to a tool's file field. For a "
+    f"tool that opens a file chooser, {uploads.HOW_TO_CHOOSE}.",
+    _run,
+    {"folder": TEXT, "offset": {"type": "integer", "minimum": 0}},
+    read_only=True,
+    is_listed=lambda browsing: browsing.uploads.folder is not None,
+)
