@@ -17,7 +17,7 @@ from bridge.browser.tabs.site import Site, State
 from bridge.browser.tabs.tab import Tab
 from bridge.core.catalog import Offer
 from bridge.core.origins import origin_of
-from bridge.core.outcomes import Effects, Place, Unreachable
+from bridge.core.outcomes import Download, Effects, Place, Unreachable
 from bridge.core.policy import Permissions
 from bridge.waiting import Signal, remaining
 
@@ -29,11 +29,13 @@ class Sites:
         permissions: Permissions,
         changed: Callable[[], None],
         restarted: Callable[[str], None],
+        downloaded: Callable[[Download], None],
     ) -> None:
         """`changed` hears of every change to a site or a tab, and `restarted` of each "tab" or "browser" lost."""
         self.signal = Signal()
         """Fires after `changed`."""
         self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
+        self._downloaded = downloaded
         self._sites: dict[Site, anyio.CancelScope] = {}
         self._tasks: TaskGroup | None = None
         self._offers: dict[Tab, tuple[Hashable, Sequence[Offer]]] = {}
@@ -54,7 +56,7 @@ class Sites:
 
     def add(self, plan: Plan) -> SiteHandle:
         """It opens at once if the others are open, and otherwise with them."""
-        site = Site(plan, self._contexts, self._permissions, self._changed, self._restarted)
+        site = Site(plan, self._contexts, self._permissions, self._changed, self._restarted, self._downloaded)
         self._sites[site] = anyio.CancelScope()
         if self._tasks:
             self._tasks.start_soon(self._run_site, site)

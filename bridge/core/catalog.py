@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bridge.core import limits, wording
+from bridge.core import fields, limits, wording
 from bridge.core.names import Namer
 from bridge.core.policy import Policy, Verdict
 from bridge.core.results import Result
@@ -44,7 +44,7 @@ class Entry:
         """The tool as `tools/list` has it."""
         tool, place = self.offer.tool, self.offer.place
         assert isinstance(tool.schema, Schema)
-        description = tool.description
+        description = tool.description + fields.remark(tool.unfillable)
         if isinstance(place, Sighting):
             description = wording.remembered_description(description, place.url, place.after)
         annotations = {

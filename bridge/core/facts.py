@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bridge.core.outcomes import Answered, Effects, Failed, Loss, Place, Refused
+from bridge.core.uploads import Chooser
 from bridge.core.values import JsonObject
 
 
@@ -49,4 +50,5 @@ class Facts:
     """The page did before the call."""
     shown: Place | None = None
     """The page that it was made on, if that is still there and it gave no answer."""
+    choosers: list[Chooser] = field(default_factory=list)
     effects: Effects = field(default_factory=Effects)

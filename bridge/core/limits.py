@@ -14,6 +14,13 @@ LANDING_TEXT = 4_000
 REQUESTS_SHOWN = 20
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000
+UPLOAD_FILES = 1_000
+# These three are for each principal. The files of a call stay in memory until it ends.
+UPLOAD_BYTES = 250_000_000
+RESOURCES = 1_000
+KEPT_RESULT_BYTES = 64_000_000
+RESOURCE_PART_BYTES = 32_000_000
+FILES_LISTED = 200
 TABS_PER_SITE = 16
 REMEMBERED_TOOLS = 200
 REMEMBERED_CHARACTERS = 500_000

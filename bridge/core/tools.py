@@ -1,10 +1,11 @@
 """A tool as a page declares it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Literal
 
 from bridge.core import limits
+from bridge.core.fields import Field
 from bridge.core.notes import defused
 from bridge.core.schemas import Schema, SchemaError
 from bridge.core.values import JsonObject
@@ -22,6 +23,8 @@ class PageTool:
     """JSON text, or None when it is past the limit."""
     kind: Kind = "script"
     hints: frozenset[str] = frozenset()
+    fields: tuple[Field, ...] = ()
+    """Those of a form that the browser does not fill."""
 
     @classmethod
     def parse(cls, definition: JsonObject, origin: str) -> "PageTool":
@@ -33,6 +36,7 @@ class PageTool:
             declared_schema=definition["schema"],
             kind=definition["kind"],
             hints=frozenset(hint for hint in definition["hints"] if hint in _HINTS),
+            fields=tuple(map(Field.parse, definition.get("fields", ()))),
         )
 
     def definition(self) -> JsonObject:
@@ -44,7 +48,12 @@ class PageTool:
             "schema": self.declared_schema,
             "kind": self.kind,
             "hints": sorted(self.hints),
+            "fields": [asdict(each) for each in self.fields],
         }
+
+    @property
+    def unfillable(self) -> list[Field]:
+        return [each for each in self.fields if each.kind != "upload"]
 
     @property
     def consequential(self) -> bool:

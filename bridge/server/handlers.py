@@ -9,22 +9,30 @@ import mcp_types as types
 from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.models import InitializationOptions
 from mcp.shared.exceptions import MCPError
-from mcp.shared.subscriptions import SUBSCRIPTION_ID_META_KEY, ToolsListChanged, event_to_notification
+from mcp.shared.subscriptions import (
+    SUBSCRIPTION_ID_META_KEY,
+    ResourcesListChanged,
+    ToolsListChanged,
+    event_to_notification,
+)
 
 from bridge import __version__
 from bridge.config import Settings
-from bridge.core import values, wording
+from bridge.core import wording
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
-from bridge.server import eliciting, resources
+from bridge.server import eliciting
 from bridge.server.announcing import Listener, Listeners
 from bridge.server.attending import Attendant
 from bridge.server.identity import Context, caller_of, is_modern, lists_once
+from bridge.server.paging import page_of
+from bridge.server.resources import ResourceHandlers
 from bridge.service.bridge import Bridge
 from bridge.service.call import Caller
 from bridge.service.commons import AtCapacity
 from bridge.service.tools import wait
 from bridge.service.unheard import REPEATED
+from bridge.waiting import first
 
 
 class McpServer(Server[Any]):
@@ -44,12 +52,12 @@ class McpServer(Server[Any]):
         self._bridge, self._settings = bridge, settings
         self._listeners = Listeners()
         self._tickets = eliciting.Tickets(bridge.calls)
-        resources.add_handlers(self, bridge, settings)
+        self._resources = ResourceHandlers(self, bridge.resources, settings)
         self._page_bytes = settings.max_http_result_bytes if settings.transport == "http" else None
 
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
         """The SDK's HTTP transport calls this bare, and would advertise `listChanged: false`."""
-        return super().create_initialization_options(NotificationOptions(tools_changed=True))
+        return super().create_initialization_options(NotificationOptions(tools_changed=True, resources_changed=True))
 
     def stream_opened(self, session: str) -> None:
         for listener in self._listeners.of(session):
@@ -65,7 +73,7 @@ class McpServer(Server[Any]):
             return
         try:
             with self._listeners.holding(key, Listener(self._bridge.mirror, ctx.session.send_tool_list_changed)) as ear:
-                await ear.run()
+                await first(ear.run, partial(self._resources.announce, ctx.session.send_resource_list_changed))
         finally:
             self._bridge.abandon(key)
 
@@ -76,13 +84,16 @@ class McpServer(Server[Any]):
         wanted = params.notifications.tools_list_changed or None
         send = partial(ctx.session.send_notification, related_request_id=ctx.request_id)
         listener = Listener(self._bridge.mirror, partial(send, event_to_notification(ToolsListChanged(), meta)))
-        honored = types.SubscriptionFilter(tools_list_changed=wanted)
+        resources = params.notifications.resources_list_changed or None
+        honored = types.SubscriptionFilter(tools_list_changed=wanted, resources_list_changed=resources)
         acknowledged = types.SubscriptionsAcknowledgedNotificationParams(notifications=honored, _meta=meta)
         await send(types.SubscriptionsAcknowledgedNotification(params=acknowledged))
+        announce = partial(self._resources.announce, partial(send, event_to_notification(ResourcesListChanged(), meta)))
+        beside = announce if resources else anyio.sleep_forever
         if not wanted:
-            await anyio.sleep_forever()
+            await beside()
         with self._listeners.holding(self._caller(ctx).key, listener):
-            await listener.run()
+            await first(listener.run, beside)
         return types.SubscriptionsListenResult(_meta=meta)
 
     async def _list_tools(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
@@ -97,8 +108,9 @@ class McpServer(Server[Any]):
         remember = self._settings.remember_tools
         remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         entries = [*catalog.listed, *(catalog.remembered.values() if remembers else ())]
-        listings = [*(tool.listing for tool in self._bridge.fixed.values()), *(entry.listing for entry in entries)]
-        page, cursor = _page(listings, params.cursor, self._page_bytes)
+        fixed = [tool.listing for tool in self._bridge.fixed.values() if tool.is_listed(self._bridge.browsing)]
+        listings = [*fixed, *(entry.listing for entry in entries)]
+        page, cursor = page_of(listings, params.cursor, self._page_bytes)
         uncached = {"ttlMs": 0, "cacheScope": "private"} if is_modern(ctx) else {}
         return _wire(ctx, {"tools": page, **({"nextCursor": cursor} if cursor else {}), **uncached})
 
@@ -153,18 +165,3 @@ class McpServer(Server[Any]):
 def _wire(ctx: Context, result: JsonObject) -> JsonObject:
     """Plain JSON: the SDK validates it on the way out, so a model of our own would only do that twice."""
     return result | ({"resultType": "complete"} if is_modern(ctx) else {})
-
-
-def _page(
-    listings: list[JsonObject], cursor: str | None, most_bytes: int | None
-) -> tuple[list[JsonObject], str | None]:
-    """Many hosts read only the first page, so a list is split only where the transport could not carry it whole."""
-    if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
-        raise MCPError(types.INVALID_PARAMS, "Invalid cursor")
-    start, size = int(cursor or 0), 0
-    if most_bytes is not None:
-        for n, listing in enumerate(listings[start:], start):
-            size += len(values.dumps(listing).encode()) + 1
-            if size > most_bytes and n > start:
-                return listings[start:n], str(n)
-    return listings[start:], None

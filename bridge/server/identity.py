@@ -20,6 +20,7 @@ SESSION_HEADER = "mcp-session-id"
 
 _CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)", re.IGNORECASE)
 _CLAUDE_DESKTOP_BYTES = 1_000_000
+_LINKS_SINCE = "2025-06-18"
 _LISTS_ONCE = re.compile(rf"{_CLAUDE_DESKTOP.pattern}|codex|cursor", re.IGNORECASE)
 
 
@@ -39,7 +40,18 @@ def caller_of(ctx: Context, settings: Settings) -> Caller:
     limit = min(filter(None, limits), default=None)
     known = not (request and is_modern(ctx))
     # openai-agents goes by the Python SDK's default name.
-    return Caller(client, key, eliciting.can_elicit(ctx), subject, limit, is_known=known, may_give_up=client == "mcp")
+    return Caller(
+        client,
+        key,
+        eliciting.can_elicit(ctx),
+        subject,
+        limit,
+        is_known=known,
+        may_give_up=client == "mcp",
+        reads_resources=True,
+        knows_links=ctx.protocol_version >= _LINKS_SINCE,
+        escapes=bool(request) and is_modern(ctx),
+    )
 
 
 def is_modern(ctx: Context) -> bool:

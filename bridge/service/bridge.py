@@ -25,6 +25,7 @@ from bridge.service.page_calls import PageCalls
 from bridge.service.resources import Resources
 from bridge.service.tools import FIXED, call_tool, sign_in, wait
 from bridge.service.unheard import SHORTEST_PATIENCE, Unheard, not_again
+from bridge.service.uploads import Uploads
 from bridge.waiting import Signal
 
 log = structlog.get_logger()
@@ -33,23 +34,28 @@ _FIRST_LIST = 15.0
 
 
 class Bridge:
-    def __init__(self, commons: Commons, name: str, plans: list[Plan], rules: Policy) -> None:
+    def __init__(self, commons: Commons, name: str, plans: list[Plan], rules: Policy, uploads: Uploads) -> None:
         self.name, self._commons, self._settings = name, commons, commons.settings
         self.fixed = dict(FIXED)
         if can_open_sign_in(self._settings):
             self.fixed[sign_in.NAME] = sign_in.tool(commons.browsers)
         namer = Namer(self._settings.max_name_length, self.fixed)
+        self.resources = Resources()
         self.mirror = Mirror(
-            commons.contexts, rules, namer, self._announce, lambda what: commons.tell(Restarted(name, what))
+            commons.contexts,
+            rules,
+            namer,
+            self._announce,
+            lambda what: commons.tell(Restarted(name, what)),
+            self.resources.add_download,
         )
         for plan in plans:
             self.mirror.add(plan)
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self.awake = False
-        self.browsing = Browsing(self.mirror, commons.settings, self._record_begin)
+        self.browsing = Browsing(self.mirror, commons.settings, self._record_begin, uploads, self.resources)
         self._page_calls = PageCalls(self.browsing, commons.approvals)
-        self.resources = Resources(commons.settings, name)
         self.unheard = Unheard()
         self._callers = Callers()
         self._users, self._last_use = 0, 0.0

@@ -11,6 +11,8 @@ from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.results import Result
 from bridge.service.call import Call
 from bridge.service.mirror import Mirror
+from bridge.service.resources import Resources
+from bridge.service.uploads import Uploads
 
 
 def can_open_sign_in(settings: Settings) -> bool:
@@ -25,6 +27,8 @@ class Browsing:
     settings: Settings
     record: Callable[[Call], Refused | None]
     """Records that the call is about to reach the page, or says why it may not."""
+    uploads: Uploads
+    resources: Resources
     focus: TabHandle | None = None
     """The tab that was last used, which is the one meant when none is named."""
 

@@ -1,5 +1,6 @@
 """A call as a job of its own, which a request attends but need not outlast."""
 
+import json
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
@@ -14,6 +15,7 @@ from bridge.core.positions import Position
 from bridge.core.questions import Answer, Question
 from bridge.core.redaction import redact, redact_url
 from bridge.core.results import Result
+from bridge.core.uploads import Record
 from bridge.core.values import JsonObject, shorten
 from bridge.waiting import Signal, first, remaining
 
@@ -37,6 +39,14 @@ class Caller:
     """False if another client may have the same `key`. Then no call of one is told or handed to the other."""
     may_give_up: bool = False
     """It may stop waiting for a result without saying so."""
+    reads_resources: bool = False
+    knows_links: bool = False
+    """Its protocol version has `resource_link` blocks."""
+    escapes: bool = False
+    """Its transport writes JSON in ASCII."""
+
+    def bytes_of(self, value: object) -> int:
+        return len(json.dumps(value, ensure_ascii=self.escapes, separators=(",", ":")).encode())
 
 
 class Call:
@@ -53,6 +63,7 @@ class Call:
         self.urls: Collection[str] = ()
         """The fields that hold a URL, whatever it looks like."""
         self.sent: Submission | None = None
+        self.files: list[Record] = []
         self.made_for: dict[Hashable, Position] = {}
         """Where its caller had each tab to be when it made the call."""
         self.seen: list[Position] = []
@@ -115,6 +126,8 @@ class Call:
             "arguments": self.redacted_arguments,
             "approved_by": self.approved_by or None,
         }
+        if self.files:
+            row["files"] = self.files
         if self.sent and not self.sent.blocked:
             row["sent"] = redact(self.sent.values, self._secrets)
         ending = {"outcome": self.result.status, "duration_ms": round(self.duration * 1000, 1)} if self.result else {}

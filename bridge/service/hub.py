@@ -17,8 +17,10 @@ from bridge.core.policy import Policy
 from bridge.errors import UsageError
 from bridge.service.bridge import Bridge
 from bridge.service.commons import Commons
+from bridge.service.uploads import Uploads
 from bridge.state.home import home
 from bridge.state.profiles import Profile
+from bridge.state.upload_folder import UploadFolder
 
 log = structlog.get_logger()
 
@@ -76,6 +78,7 @@ class Hub(Commons):
         extra = {origin for layer in layers for origin in layer.allow_origins}
         policy = Policy(frozenset({*map(origin_of, urls), *extra}), layers, [layer.origins for layer in layers])
         downloads = settings.download_dir or home() / "downloads"
+        folder = access.upload_dir or settings.upload_dir
         plans = []
         for url, label in zip(urls, site_labels(urls), strict=True):
             profile = access.profile or (f"principal-{name}" if settings.principals else site_of(url))
@@ -89,9 +92,10 @@ class Hub(Commons):
                     download_folder=downloads / name if settings.principals else downloads,
                     follow_redirects=not extra,
                     other_origins=frozenset(map(origin_of, urls)) - {origin_of(url)},
+                    takes_files=folder is not None,
                 )
             )
-        return Bridge(self, name, plans, policy)
+        return Bridge(self, name, plans, policy, Uploads(folder and UploadFolder(folder)))
 
 
 @asynccontextmanager

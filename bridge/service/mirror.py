@@ -9,6 +9,7 @@ from bridge.browser import Contexts, Plan, Sites, TabHandle
 from bridge.core.catalog import Catalog, Offer, Sighting
 from bridge.core.names import Namer
 from bridge.core.origins import origin_of
+from bridge.core.outcomes import Download
 from bridge.core.policy import Permissions, Policy
 from bridge.core.tools import Change
 from bridge.errors import UsageError
@@ -28,9 +29,10 @@ class Mirror:
         namer: Namer,
         announce: Callable[[Change], None],
         restarted: Callable[[str], None],
+        downloaded: Callable[[Download], None],
     ) -> None:
         self.permissions = Permissions(rules)
-        self.sites = Sites(contexts, self.permissions, self._refresh, restarted)
+        self.sites = Sites(contexts, self.permissions, self._refresh, restarted, downloaded)
         self.catalog = Catalog()
         self.version = 0
         """Counts the changes that a host should hear of."""

@@ -58,7 +58,7 @@ class Host:
     def __init__(self):
         self.client, self.process = None, None
         self.answer, self.typed, self.asked = "decline", None, []
-        self.changes, self.signal = 0, Signal()
+        self.changes, self.resource_changes, self.signal = 0, 0, Signal()
 
     async def listed(self):
         tools, cursor = {}, None
@@ -71,6 +71,7 @@ class Host:
     async def tools(self):
         """The page's tools by name, without the fixed ones."""
         fixed = {"webmcp_list_tools", "webmcp_call_tool", "webmcp_navigate", "webmcp_read_page", "webmcp_wait"}
+        fixed.add("webmcp_list_files")
         return {name: tool for name, tool in (await self.listed()).items() if name not in fixed}
 
     async def until_tools(self, *names):
@@ -100,7 +101,8 @@ class Host:
     async def _on_message(self, message):
         if isinstance(message, types.ToolListChangedNotification):
             self.changes += 1
-            self.signal.fire()
+        self.resource_changes += isinstance(message, types.ResourceListChangedNotification)
+        self.signal.fire()
 
     async def _on_elicitation(self, context, params):
         self.asked.append(params.message)

@@ -1,5 +1,6 @@
 import anyio
 import pytest
+from mcp.shared.exceptions import MCPError
 
 from tests.support.host import text, value
 from tests.team import wire
@@ -36,11 +37,16 @@ async def test_a_large_body_is_refused_whether_or_not_it_declares_its_length(tea
             assert await wire.status(team.url, "POST", path, "alice", json, content=chunks()) == 413
 
 
-async def test_a_large_result_is_refused_and_the_session_carries_on(team):
-    async with team.connect(token="alice") as host:
-        refused = await host.call("repeat", {"times": 3_001})
-        assert refused.is_error
-        assert "max_http_result_bytes" in text(refused)
+async def test_a_large_result_is_a_resource_of_that_principal_alone(team):
+    async with team.connect(token="alice") as host, team.connect(token="bob") as bob:
+        cut = await host.call("repeat", {"times": 3_001})
+        assert not cut.is_error and "max_http_result_bytes" in text(cut)
+        uri = cut.content[1].uri
+        assert (await host.client.read_resource(uri)).contents[0].text.startswith("xxx")
+        assert uri not in [each.uri for each in (await bob.client.list_resources()).resources]
+        assert (await bob.call("webmcp_read_resource", {"uri": uri})).is_error
+        with pytest.raises(MCPError, match="No such resource"):
+            await bob.client.read_resource(uri)
         assert value(await host.call("repeat", {"times": 2_000})) == "x" * 2_000
 
 

@@ -44,13 +44,13 @@ const {_GLOBALS} = window;
 
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
 IN_THE_PAGE = _once(
-    "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs")
+    "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers")
 ) + _once("tabbridge", _read("shim", "stand-in registry submitting early-api polyfills"))
 
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
 const LIMITS = {json.dumps(_LIMITS)};
 {_TIMING}
-{_read("observer", "tools forms form-values alerts form-calls form-signs calls reading start")}
+{_read("observer", "tools forms form-fields form-files form-values alerts form-calls form-signs calls reading start")}
 return exported;
 }})()"""

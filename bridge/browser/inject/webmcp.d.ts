@@ -85,6 +85,8 @@ interface Order {
   onlyReads: boolean;
   /** Whether a person could answer a modal in the page. */
   attended: boolean;
+  /** Those that `stageFile` has brought. One with no field is for a chooser. */
+  files: { key: string; field: string | null; name: string; type: string; at: number }[];
 }
 
 /** A call as the observer has it. */
@@ -109,6 +111,9 @@ interface Call {
   leaving?: boolean;
   lingering?: number;
   waiting?: boolean;
+  attended: boolean;
+  /** Those for its form, and those that no chooser has got yet. */
+  files: { field: string | null; file: File }[];
   modals: Element[];
   /** Set once it has changed the tools, to those that it withdrew. */
   retooled?: Set<string>;
@@ -144,6 +149,8 @@ interface Call {
 interface Guard {
   form: HTMLFormElement;
   held: Map<string, string[]>;
+  /** The serials of the files that it held. */
+  files: (number | undefined)[];
   destination: string;
   /** Nothing but `held` may go out. */
   binding: boolean;

@@ -1,5 +1,6 @@
 """`webmcp_navigate`."""
 
+from dataclasses import replace
 from urllib.parse import urljoin
 
 from bridge.browser import SiteHandle
@@ -40,7 +41,8 @@ async def _run(browsing: Browsing, call: Call) -> Result:
         return Result.of_text(wording.unknown(tab.ended), "unknown")
     landing, call.seen = effects.landing, [tab.position]
     own = [name for name, each in browsing.mirror.catalog.offered.items() if each.offer.site == site.plan.label]
-    return Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing)).noting(
+    result = Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing))
+    return replace(result, downloads=tuple(effects.downloads)).noting(
         wording.why_no_tools(landing) if isinstance(landing, PageView) and not own else wording.offered(own),
         browsing.sign_in_hint(tab, landing),
     )

@@ -26,6 +26,7 @@ class FixedTool:
     read_only: bool = False
     names_tools: bool = False
     """Its result names every tool, so it needs no note of those that came or went."""
+    is_listed: Callable[[Browsing], bool] = lambda _: True
 
     @cached_property
     def listing(self) -> JsonObject:

@@ -170,7 +170,8 @@ async function runCall(order) {
   Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads });
   call.modals = order.attended ? openModals() : [];
   if (asksPassword()) tell(call, { type: "asks_password" });
-  calls.set(call.id, call);
+  calls.set(call.id, Object.assign(call, { attended: order.attended }));
+  takeFiles(call, order);
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
 
   await attempt(call, order);

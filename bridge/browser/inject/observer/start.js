@@ -1,10 +1,11 @@
 watchTools();
 watchCalls();
 watchForms();
+watchChoosers();
 trackTyping();
 
 /** What `Document` may call. */
 const exported = {
-  nextReport, whenLoaded, whenRouted, settledVersion, readPage,
-  pin, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
+  nextReport, whenLoaded, whenFormsListed, whenRouted, settledVersion, readPage,
+  pin, stageFile, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
 };

@@ -87,6 +87,7 @@ function define(handle, form) {
     schema,
     kind: form ? (attribute(form, "toolautosubmit") === null ? "manual_form" : "form") : "script",
     reads: !!form && onlyReads(form),
+    fields: form ? otherFields(form, schema) : [],
     hints: Object.keys(hints).filter((hint) => hints[hint] === true).sort(),
   });
 }
@@ -211,14 +212,13 @@ async function whenRouted() {
   return settledVersion();
 }
 
-/** Resolves once the page has loaded, with the version to reach and whether a script could still register a tool. */
+/** Resolves once the page has loaded, with the version to reach and whether a tool could still come. */
 async function whenLoaded() {
   const event = (/** @type {string} */ type) => new Promise((done) => addEventListener(type, done, { once: true }));
   if (document.readyState === "loading") await event("DOMContentLoaded");
   // A slow image or advertisement is not worth waiting for.
   if (document.readyState !== "complete") await Promise.race([event("load"), sleep(TIMING.images)]);
-  await formsRegistered();
-  return [await settledVersion(), isSecureContext && !!document.querySelector("script:not([type*=json]), iframe")];
+  return [await whenFormsListed(), isSecureContext && !!document.querySelector("script:not([type*=json]), iframe, form[toolname]")];
 }
 
 /**

@@ -31,8 +31,9 @@ function fieldsOf(request) {
     }
   }
   if (body instanceof FormData || body instanceof URLSearchParams) {
-    for (const [name, value] of body) if (typeof value === "string") fields.push([name, value]);
+    for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
   }
+  if (body instanceof window.File) fields.push(["", body.name]);
   return (request.fields = fields);
 }
 
