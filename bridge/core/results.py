@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
-from bridge.core import limits, notes, values, wording
+from bridge.core import limits, notes, structured, values, wording
 from bridge.core.outcomes import (
     Answered,
     Away,
@@ -62,8 +62,11 @@ class Result:
         return replace(self, notes=(*self.notes, *blocks)) if blocks else self
 
     def as_mcp(self) -> JsonObject:
-        structured = {} if self.structured is None else {"structuredContent": self.structured}
-        return {"content": list(self.content), "isError": self.is_error, **structured}
+        result = {"content": list(self.content), "isError": self.is_error}
+        if self.structured is None:
+            return result
+        remarks = [block["text"] for block in self.notes if block["type"] == "text"]
+        return result | {"structuredContent": structured.with_notes(self.structured, remarks)}
 
 
 def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | None = None) -> Result:
@@ -123,19 +126,29 @@ def _from_json(text: str) -> Result:
         return Result.of_text(text, status)
     if "\\" in text or notes.defused(text) != text:  # An escape can spell the mark too.
         value = notes.defused_json(value)
-    if not _holds_blocks(value):
-        return Result(status, (_text(text),), value)
-    blocks = [_block(each) for each in value["content"]]
-    structured = value.get("structuredContent")
-    known = ("content", "isError", "_meta", *(["structuredContent"] if isinstance(structured, dict) else []))
+    if _holds_blocks(value):
+        return _from_blocks(value, status)
+    data = structured.without_our_keys(value)
+    return Result(status, (_text(text if data is value else values.dumps(data)),), data)
+
+
+def _from_blocks(value: JsonObject, status: Status) -> Result:
+    """Some hosts show only the blocks and some only the structured content, so each has to do without the other."""
+    blocks = [_block(each) for each in value.get("content", ())]
+    data = value.get("structuredContent")
+    data = structured.without_our_keys(data) if isinstance(data, dict) else None
+    if data is not None and not any(block.get("text") for block in blocks):
+        blocks.append(_text(values.dumps(data)))
+    known = ("content", "isError", "_meta", *([] if data is None else ["structuredContent"]))
     if rest := {key: each for key, each in value.items() if key not in known and each is not None}:
         blocks.append(_text(values.dumps(rest)))
-    return Result(status, tuple(blocks), structured if isinstance(structured, dict) else None)
+    texts = [block["text"] for block in blocks if block["type"] == "text"]
+    return Result(status, tuple(blocks), None if data is None else structured.with_text(data, texts))
 
 
 def _holds_blocks(value: JsonObject) -> bool:
     """Whether `content` is MCP's, and not a list of the site's own that happens to have that name."""
-    content = value.get("content")
+    content = value.get("content", [] if isinstance(value.get("structuredContent"), dict) else None)
     if content == []:
         return value.keys() <= {"content", "isError", "structuredContent", "_meta"}
     return isinstance(content, list) and any(_kind(each) for each in content)

@@ -87,4 +87,4 @@ def test_wherever_a_page_puts_its_text_a_result_has_one_mark_for_each_note(texts
             result = render(outcome, effects)
             assert MARK not in as_read(json.dumps(result.structured, ensure_ascii=False)), ascii(text)
             marks = [as_read(block["text"]).count(MARK) for block in result.content]
-            assert marks == [0, 1, 1], ascii(text)
+            assert marks == [0] * len(result.own_content) + [1, 1], ascii(text)
