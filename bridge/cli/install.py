@@ -55,20 +55,20 @@ def run(arguments: argparse.Namespace) -> int:
     elif site is None:
         raise UsageError(f"give the site's URL, as in: tabbridge install {arguments.app} example.com")
     elif arguments.print:
-        _print(host, machine, path, _launch(site, arguments), arguments.name)
+        _print(host, machine, path, site, arguments)
     else:
-        _install(host, machine, ConfigFile(host, path), _launch(site, arguments), arguments.name)
+        _install(host, machine, ConfigFile(host, path), site, arguments)
     return 0
 
 
-def _install(host: Host, machine: Machine, config: ConfigFile, launch: Launch, given_name: str | None) -> None:
+def _install(host: Host, machine: Machine, config: ConfigFile, site: str, arguments: argparse.Namespace) -> None:
     from bridge.hosts import entry, names
 
     if entry.is_throwaway(Path(sys.prefix)):
         raise UsageError(_THROWAWAY)
-    name = names.to_install(config.servers, launch.site, given_name)
+    name = names.to_install(config.servers, site, arguments.name)
     old = config.servers.get(name, {})
-    new = entry.build(host, machine, launch, old)
+    new = entry.build(host, machine, _launch(host, name, site, arguments), old)
     if new == old:
         print(f"{name} is already in {config.path}. Nothing changed.")
     else:
@@ -81,8 +81,8 @@ def _install(host: Host, machine: Machine, config: ConfigFile, launch: Launch, g
         print(f"  It runs: tabbridge {shlex.join(now)}")
         if backup:
             print(f"  Backup:  {backup}")
-    if config.may_confuse_host:
-        _warn(f"the file has comments, a trailing comma or a byte order mark, which {host.title} may refuse to read")
+    if oddities := config.may_confuse_host:
+        _warn(f"the file has {oddities}, which {host.title} may refuse to read")
     print(host.next_step)
 
 
@@ -102,7 +102,7 @@ def _uninstall(host: Host, config: ConfigFile, site: str | None, given_name: str
     print(f"Removed {', '.join(chosen)} from {config.path}\n  Backup: {backup}\n{host.next_step}")
 
 
-def _print(host: Host, machine: Machine, path: Path, launch: Launch, given_name: str | None) -> None:
+def _print(host: Host, machine: Machine, path: Path, site: str, arguments: argparse.Namespace) -> None:
     from bridge.hosts import entry, names
     from bridge.hosts.config_file import ConfigFile, snippet
 
@@ -110,7 +110,8 @@ def _print(host: Host, machine: Machine, path: Path, launch: Launch, given_name:
     # This is the way round a file that cannot be read. The file only helps to choose a free name.
     with suppress(UsageError):
         servers = ConfigFile(host, path).servers
-    name = names.to_install(servers, launch.site, given_name)
+    name = names.to_install(servers, site, arguments.name)
+    launch = _launch(host, name, site, arguments)
     if entry.is_throwaway(Path(sys.prefix)):
         _warn(_THROWAWAY)
     print(f"This goes in {path}, beside any servers that are there:", file=sys.stderr)
@@ -127,7 +128,7 @@ def _site(text: str) -> str:
         raise UsageError(str(error)) from None
 
 
-def _launch(site: str, arguments: argparse.Namespace) -> Launch:
+def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> Launch:
     """Check the flags now: in a host, a wrong one shows only as a server that does not start."""
     from bridge import config
     from bridge.hosts.entry import Launch
@@ -139,9 +140,14 @@ def _launch(site: str, arguments: argparse.Namespace) -> Launch:
             raise UsageError(f"--browser: there is no program {arguments.browser}; give the browser's full path")
         arguments.browser = Path(browser).absolute()
     arguments.allow_origins = arguments.allow_origins and settings.allow_origins
-    call_timeout = settings.call_timeout if "call_timeout" in settings.model_fields_set else None
+    if settings.max_name_length > (room := host.room(name)):
+        if "max_name_length" in settings.model_fields_set:
+            _warn(f"{host.title} may refuse or cut a tool's name of over {room} characters in a server named {name}")
+        else:
+            arguments.max_name_length = room
+    longest_request = max(settings.call_timeout, settings.still_waiting_after or 0)
     # Not resolved: in a virtual environment it is a link, and its target knows nothing of our packages.
-    return Launch(sys.executable, site, flags.as_words(arguments), call_timeout)
+    return Launch(sys.executable, site, flags.as_words(arguments), longest_request)
 
 
 def _warn(message: str) -> None:

@@ -14,7 +14,7 @@ from bridge.hosts import backups, jsonc, toml
 from bridge.hosts.known import Host
 
 _BOM = "\ufeff"
-_EDITORS = {"json": jsonc, "jsonc": jsonc, "toml": toml}
+_EDITORS = {"json": jsonc, "json with comments": jsonc, "jsonc": jsonc, "toml": toml}
 
 
 def snippet(host: Host, name: str, entry: Mapping[str, Any]) -> str:
@@ -41,15 +41,15 @@ class ConfigFile:
         return dict(self._data.get(self._host.section) or {})
 
     @property
-    def may_confuse_host(self) -> bool:
-        """Whether a host that reads plain JSON would meet a comment, a trailing comma or a byte order mark."""
-        if self._host.syntax != "json":
-            return False
-        try:
-            json.loads(self._bom + self._text)
-        except ValueError:
-            return True
-        return False
+    def may_confuse_host(self) -> str | None:
+        """What the file may hold that we can read and its host cannot."""
+        text = self._bom + self._text
+        match self._host.syntax:
+            case "json" if not _is_json(text):
+                return "comments, a trailing comma or a byte order mark"
+            case "json with comments" if not _is_json(jsonc.without_comments(text)):
+                return "a trailing comma or a byte order mark"
+        return None
 
     def put(self, name: str, entry: Mapping[str, Any]) -> None:
         """Add or update a server. Only the values that differ are rewritten, so comments in the entry stay."""
@@ -137,6 +137,14 @@ class ConfigFile:
             f"{self.path} was left untouched: {reason}. {way_out} and try again, "
             "or use --print to get the entry and add it by hand."
         )
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[list[str], Any]]:

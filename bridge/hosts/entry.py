@@ -21,7 +21,7 @@ _SESSION_VARIABLES = {
 }
 # Codex allows as little as 10 s for the start and the first list of tools, which waits for a browser and a page.
 _STARTUP_SECONDS = 60
-_SHORTEST_DEFAULT_TOOL_SECONDS = 60
+_CODEX_TOOL_SECONDS, _GEMINI_SECONDS, _OPENCODE_START_SECONDS = 60, 600, 30
 _ANSWER_MARGIN_SECONDS = 5
 
 
@@ -31,8 +31,8 @@ class Launch:
 
     python: str
     site: str
-    flags: Sequence[str] = ()
-    call_timeout: float | None = None
+    flags: Sequence[str]
+    longest_request: float
 
     @property
     def arguments(self) -> list[str]:
@@ -43,22 +43,23 @@ class Launch:
 
 def build(host: Host, machine: Machine, launch: Launch, existing: Mapping[str, Any]) -> dict[str, Any]:
     """The entry for `launch`, with whatever else a person has put in the `existing` one."""
-    entry = {"type": "stdio"} if host.wants_type else {}
-    return {
-        **existing,
-        **entry,
-        "command": launch.python,
-        "args": launch.arguments,
-        **_environment(host, machine, existing),
-        **(_timeouts(launch, existing) if host.has_timeouts else {}),
-    }
+    entry = {**existing, "type": host.server_type} if host.server_type else {**existing}
+    if host.dialect == "opencode":
+        entry["command"] = [launch.python, *launch.arguments]
+    else:
+        entry |= {"command": launch.python, "args": launch.arguments}
+    return entry | _environment(host, machine, existing) | _waiting(host, launch, existing)
 
 
 def command_of(entry: Any) -> list[str]:
     """The words after `tabbridge` in an entry that starts it, ours or written by hand. Empty for any other entry."""
-    if not isinstance(entry, dict) or not isinstance(entry.get("args"), list):
-        return []
-    words = [str(word) for word in (entry.get("command"), *entry["args"])]
+    match entry:
+        case {"command": [*line]}:
+            words = [str(word) for word in line]
+        case {"command": program, "args": [*line]}:
+            words = [str(word) for word in (program, *line)]
+        case _:
+            return []
     for index in range(1, len(words)):
         # A Windows path splits at either kind of slash.
         is_ours = words[index - 2 : index] == ["-m", "bridge"] or PureWindowsPath(words[index - 1]).stem == "tabbridge"
@@ -85,7 +86,8 @@ def is_throwaway(environment: Path) -> bool:
 
 
 def _environment(host: Host, machine: Machine, existing: Mapping[str, Any]) -> dict[str, Any]:
-    env = dict(existing["env"]) if isinstance(existing.get("env"), dict) else {}
+    key = "environment" if host.dialect == "opencode" else "env"
+    env = dict(existing[key]) if isinstance(existing.get(key), dict) else {}
     for name in _FOLDER_VARIABLES:
         # To Playwright, 0 is not a folder but "inside the package".
         if value := machine.environ.get(name):
@@ -99,19 +101,31 @@ def _environment(host: Host, machine: Machine, existing: Mapping[str, Any]) -> d
         for name in filter(machine.environ.get, session):
             if host.session == "by value":
                 env[name] = machine.environ[name]
-            else:
+            elif host.session == "by reference":
                 env.setdefault(name, f"${{env:{name}}}")
-    return {"env": env, **fields} if env else fields
+            elif "AUTH" in name:  # Gemini CLI takes XAUTHORITY for a secret, and no window opens without it.
+                env.setdefault(name, f"${{{name}}}")
+    return {key: env, **fields} if env else fields
 
 
-def _timeouts(launch: Launch, existing: Mapping[str, Any]) -> dict[str, int]:
-    timeouts = {}
-    if not existing.keys() & {"startup_timeout_sec", "startup_timeout_ms"}:
-        timeouts["startup_timeout_sec"] = _STARTUP_SECONDS
-    if launch.call_timeout is not None:
-        # The bridge must answer first, or the agent never hears that the action may have happened.
-        needed = math.ceil(launch.call_timeout) + _ANSWER_MARGIN_SECONDS
-        allowed = existing.get("tool_timeout_sec", _SHORTEST_DEFAULT_TOOL_SECONDS)
-        if not isinstance(allowed, int | float) or allowed < needed:
-            timeouts["tool_timeout_sec"] = needed
-    return timeouts
+def _waiting(host: Host, launch: Launch, existing: Mapping[str, Any]) -> dict[str, Any]:
+    """What makes the host wait for the start, and for the end of each call."""
+    # The bridge must answer first, or the agent never hears that the action may have happened.
+    call = math.ceil(launch.longest_request) + _ANSWER_MARGIN_SECONDS
+
+    def at_least(key: str, needed: int, default: int) -> dict[str, int]:
+        allowed = existing.get(key, default)
+        return {} if isinstance(allowed, int | float) and allowed >= needed else {key: needed}
+
+    match host.dialect:
+        case "codex":
+            # Without `required`, `codex exec` goes to the model before the server is up, and never lists again.
+            fields = {"required": existing.get("required", True)}
+            if not existing.keys() & {"startup_timeout_sec", "startup_timeout_ms"}:
+                fields["startup_timeout_sec"] = _STARTUP_SECONDS
+            return fields | at_least("tool_timeout_sec", call, _CODEX_TOOL_SECONDS)
+        case "gemini":
+            return at_least("timeout", call * 1000, _GEMINI_SECONDS * 1000)
+        case "opencode":
+            return at_least("timeout", max(call, _STARTUP_SECONDS) * 1000, _OPENCODE_START_SECONDS * 1000)
+    return {}

@@ -50,6 +50,10 @@ def load(text: str) -> Any:
     return _DECODER.decode(plain) if plain.strip() else {}
 
 
+def without_comments(text: str) -> str:
+    return _blank(_COMMENTS, text)
+
+
 def dump(value: Any) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
 

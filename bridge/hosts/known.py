@@ -21,13 +21,20 @@ class Machine:
 class Host:
     title: str
     locate: Callable[[Machine], Path]
-    syntax: Literal["json", "jsonc", "toml"]
+    syntax: Literal["json", "json with comments", "jsonc", "toml"]
     section: str
     next_step: str
     # How the variables of the desktop session reach a server that this host starts.
-    session: Literal["inherited", "by value", "by reference", "by name"]
-    wants_type: bool = False
-    has_timeouts: bool = False
+    session: Literal["inherited", "inherited but for secrets", "by value", "by reference", "by name"]
+    # The longest name that a tool may have, given its server's name.
+    room: Callable[[str], int]
+    server_type: str | None = None
+    # The dialect of the entry's keys, where it is not Claude Desktop's.
+    dialect: Literal["codex", "gemini", "opencode"] | None = None
+
+
+def _after(prefix: str, limit: int = 64) -> Callable[[str], int]:
+    return lambda server: limit - len(prefix.format(server))
 
 
 def _app_data(machine: Machine) -> Path:
@@ -67,6 +74,17 @@ def _codex(machine: Machine) -> Path:
     return machine.folder("CODEX_HOME", machine.home / ".codex") / "config.toml"
 
 
+def _gemini(machine: Machine) -> Path:
+    return machine.folder("GEMINI_CLI_HOME", machine.home) / ".gemini/settings.json"
+
+
+def _opencode(machine: Machine) -> Path:
+    """The same on every system. opencode merges these files, and the first has the last word."""
+    folder = machine.folder("XDG_CONFIG_HOME", machine.home / ".config") / "opencode"
+    candidates = [folder / "opencode.jsonc", folder / "opencode.json", folder / "config.json"]
+    return next(filter(Path.exists, candidates), folder / "opencode.json")
+
+
 HOSTS = {
     "claude-desktop": Host(
         title="Claude Desktop",
@@ -75,6 +93,7 @@ HOSTS = {
         section="mcpServers",
         next_step="Quit Claude Desktop completely (closing its window is not enough), then open it again.",
         session="by value",
+        room=_after("mcp__{}__"),
     ),
     "claude-code": Host(
         title="Claude Code",
@@ -83,7 +102,8 @@ HOSTS = {
         section="mcpServers",
         next_step="Restart Claude Code. Its /mcp command lists the servers.",
         session="inherited",
-        wants_type=True,
+        room=_after("mcp__{}__"),
+        server_type="stdio",
     ),
     "cursor": Host(
         title="Cursor",
@@ -92,7 +112,8 @@ HOSTS = {
         section="mcpServers",
         next_step="Restart Cursor.",
         session="by reference",
-        wants_type=True,
+        room=_after("{}:", 60),
+        server_type="stdio",
     ),
     "vscode": Host(
         title="VS Code",
@@ -101,7 +122,9 @@ HOSTS = {
         section="servers",
         next_step="Restart VS Code. Its command 'MCP: List Servers' lists the servers.",
         session="inherited",
-        wants_type=True,
+        # The prefix is cut to 18 characters, and gains a digit when two servers share it, as ours do.
+        room=lambda server: 64 - 19,
+        server_type="stdio",
     ),
     "codex": Host(
         title="Codex",
@@ -110,6 +133,28 @@ HOSTS = {
         section="mcp_servers",
         next_step="Restart Codex. Its /mcp command lists the servers.",
         session="by name",
-        has_timeouts=True,
+        room=_after("mcp__{}__"),
+        dialect="codex",
+    ),
+    "gemini": Host(
+        title="Gemini CLI",
+        locate=_gemini,
+        syntax="json with comments",
+        section="mcpServers",
+        next_step="Restart Gemini CLI in a folder that you have told it to trust. Its /mcp command lists the servers.",
+        session="inherited but for secrets",
+        room=_after("mcp_{}_", 63),
+        dialect="gemini",
+    ),
+    "opencode": Host(
+        title="opencode",
+        locate=_opencode,
+        syntax="jsonc",
+        section="mcp",
+        next_step="Restart opencode. 'opencode mcp list' lists the servers.",
+        session="inherited",
+        room=_after("{}_"),
+        server_type="local",
+        dialect="opencode",
     ),
 }

@@ -6,7 +6,7 @@ import pytest
 from bridge.cli import main
 
 _AMBIENT = (
-    *("TABBRIDGE_", "XDG_", "VSCODE_", "CODEX_", "CLAUDE_CONFIG_", "PLAYWRIGHT_"),
+    *("TABBRIDGE_", "XDG_", "VSCODE_", "CODEX_", "GEMINI_", "CLAUDE_CONFIG_", "PLAYWRIGHT_"),
     *("APPDATA", "LOCALAPPDATA", "DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY"),
 )
 

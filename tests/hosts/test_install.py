@@ -8,10 +8,12 @@ import tomllib
 import pytest
 
 from bridge import __version__
+from bridge.config import Settings
 from bridge.errors import UsageError
 from bridge.hosts import jsonc
 from bridge.hosts.config_file import ConfigFile
 from bridge.hosts.known import HOSTS, Machine
+from bridge.service.tools import FIXED
 
 NAME = "tabbridge-example-com"
 SERVE = ["-P", "-m", "bridge", "serve", "https://example.com/"]
@@ -37,7 +39,11 @@ TOML_CONFIGS = [
     'mcp_servers.a.command = "a"\n',
     'mcp_servers = {a = { command = "a" }}\n',
 ]
-CONFIGS = [*(("cursor", text) for text in JSON_CONFIGS), *(("codex", text) for text in TOML_CONFIGS)]
+CONFIGS = [
+    *((host, text) for host in ("cursor", "gemini") for text in JSON_CONFIGS),
+    *(("opencode", text.replace("mcpServers", "mcp")) for text in JSON_CONFIGS),
+    *(("codex", text) for text in TOML_CONFIGS),
+]
 
 
 @pytest.fixture
@@ -53,6 +59,14 @@ def servers(host, path):
     return load(host, path.read_text("utf-8-sig"))
 
 
+def line_of(entry):
+    return [entry["command"], *entry["args"]] if "args" in entry else entry["command"]
+
+
+def fitting(host, name=NAME):
+    return ["--max-name-length", str(HOSTS[host].room(name))]
+
+
 def backups(path):
     return sorted(path.parent.glob("*.bak"))
 
@@ -62,8 +76,9 @@ def test_a_first_install_creates_the_file_and_says_what_to_do_next(install, tmp_
     result = install(host, "example.com")
     path = HOSTS[host].locate(Machine(sys.platform, tmp_path, {}))
     entry = servers(host, path)[NAME]
-    assert (entry["command"], entry["args"]) == (sys.executable, SERVE)
-    assert entry.get("type") == (None if host in ("claude-desktop", "codex") else "stdio")
+    assert line_of(entry) == [sys.executable, *SERVE, *fitting(host)]
+    types = {"claude-desktop": None, "codex": None, "gemini": None, "opencode": "local"}
+    assert entry.get("type") == types.get(host, "stdio")
     assert str(path) in result.out
     assert HOSTS[host].next_step in result.out
 
@@ -81,7 +96,7 @@ def test_install_update_and_uninstall_give_back_the_same_bytes(install, file, ho
     file.write_bytes(text.encode())
     assert install(host, "example.com", "--file", file).code == 0
     assert install(host, "example.com", "--file", file, "--call-timeout", "90").code == 0
-    assert servers(host, file)[NAME]["args"] == [*SERVE, "--call-timeout", "90"]
+    assert line_of(servers(host, file)[NAME])[1:] == [*SERVE, "--call-timeout", "90", *fitting(host)]
     if "\r\n" in text:
         assert b"\n" not in file.read_bytes().replace(b"\r\n", b"")
     assert install(host, "example.com", "--file", file, "--uninstall").code == 0
@@ -133,7 +148,8 @@ def test_flags_are_passed_on_with_absolute_paths_and_the_token_never_is(install,
     monkeypatch.setenv("TABBRIDGE_TOKEN", "a-secret")
     install("cursor", "--deny-tool", "a*", "demo", "--audit-log", "calls.log", "--deny-tool", "b", "--file", file)
     assert servers("cursor", file)["tabbridge-demo"]["args"][3:] == [
-        *("demo", "--serve", "--deny-tool", "a*", "--deny-tool", "b", "--audit-log", str(tmp_path / "calls.log"))
+        *("demo", "--serve", "--deny-tool", "a*", "--deny-tool", "b", "--audit-log", str(tmp_path / "calls.log")),
+        *fitting("cursor", "tabbridge-demo"),
     ]
     assert "a-secret" not in file.read_text()
 
@@ -143,7 +159,55 @@ def test_a_browser_given_by_name_is_written_as_a_path(install, file, monkeypatch
     (tmp_path / "my-chrome").touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     install("cursor", "example.com", "--file", file, "--browser", "my-chrome")
-    assert servers("cursor", file)[NAME]["args"][-1] == str(tmp_path / "my-chrome")
+    assert str(tmp_path / "my-chrome") in servers("cursor", file)[NAME]["args"]
+
+
+@pytest.mark.parametrize(
+    ("host", "prefix", "limit"),
+    [
+        ("claude-desktop", "mcp__{}__", 64),
+        ("claude-code", "mcp__{}__", 64),
+        ("cursor", "{}", 59),
+        ("vscode", "mcp_{:.13}2_", 64),
+        ("codex", "mcp__{}__", 64),
+        ("gemini", "mcp_{}_", 63),
+        ("opencode", "{}_", 64),
+    ],
+)
+@pytest.mark.parametrize("name", ["a", "n" * 16, "n" * 32])
+def test_every_tool_name_fits_after_the_hosts_prefix(install, host, prefix, limit, name):
+    words = line_of(load(host, install(host, "example.com", "--name", name, "--print").out)[name])
+    settings = Settings(max_name_length=int(words[-1])) if "--max-name-length" in words else Settings()
+    assert len(prefix.format(name)) + settings.max_name_length <= limit
+    assert max(map(len, FIXED)) <= settings.max_name_length
+
+
+def test_a_name_length_that_the_person_chose_stays_with_a_warning_if_it_is_too_long(install, tmp_path):
+    (tmp_path / "short.toml").write_text("max_name_length = 30")
+    short = install("claude-code", "example.com", "--print", "--config", "short.toml")
+    assert "--max-name-length" not in short.out
+    assert "warning" not in short.err
+    long = install("claude-code", "example.com", "--print", "--max-name-length", "60")
+    assert load("claude-code", long.out)[NAME]["args"] == [*SERVE, "--max-name-length", "60"]
+    assert "over 36 characters" in long.err
+
+
+def test_the_host_outwaits_a_late_still_waiting(install):
+    printed = install("codex", "example.com", "--print", "--still-waiting-after", "300").out
+    assert load("codex", printed)[NAME]["tool_timeout_sec"] == 305
+
+
+@pytest.mark.parametrize("first", [[], ["--uninstall"]])
+def test_an_entry_from_before_name_lengths_is_updated_in_place_or_removed(install, file, first):
+    file.write_text(
+        f'[mcp_servers.{NAME}]\ncommand = "/old/python"\nargs = {json.dumps(SERVE)}\nstartup_timeout_sec = 60\n'
+    )
+    assert install("codex", "example.com", "--file", file, *first).out.startswith("Removed" if first else "Updated")
+    if not first:
+        [entry] = servers("codex", file).values()
+        assert (entry["args"], entry["required"]) == ([*SERVE, *fitting("codex")], True)
+        install("codex", "example.com", "--file", file, "--uninstall")
+    assert file.read_text() == ""
 
 
 def test_different_sites_never_share_a_name(install, file):
@@ -180,7 +244,7 @@ def test_uninstall_goes_by_name_or_by_site_and_says_what_is_there(install, file)
 @pytest.mark.parametrize("host", HOSTS)
 def test_print_and_an_idle_uninstall_write_nothing(install, tmp_path, host):
     result = install(host, "example.com", "--print")
-    assert load(host, result.out)[NAME]["args"] == SERVE
+    assert line_of(load(host, result.out)[NAME])[1:] == [*SERVE, *fitting(host)]
     assert str(tmp_path) in result.err
     assert install(host, "example.com", "--uninstall").code == 0
     assert list(tmp_path.iterdir()) == []
@@ -211,6 +275,9 @@ def test_comments_that_the_host_may_not_read_are_kept_with_a_warning(install, fi
     file.write_text("{} // mine\n")
     assert "may refuse" in install("claude-desktop", "example.com", "--file", file).err
     assert install("cursor", "example.com", "--file", file).err == ""
+    assert install("gemini", "example.com", "--file", file).err == ""
+    file.write_text('{"a": 1,}')
+    assert "a trailing comma" in install("gemini", "example.com", "--file", file).err
 
 
 @pytest.mark.parametrize(

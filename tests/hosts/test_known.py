@@ -28,6 +28,10 @@ DESKTOP = "Claude/claude_desktop_config.json"
                 ("cursor", "XDG_CONFIG_HOME", ".cursor/mcp.json"),
                 ("codex", None, ".codex/config.toml"),
                 ("codex", "CODEX_HOME", "moved/config.toml"),
+                ("gemini", None, ".gemini/settings.json"),
+                ("gemini", "GEMINI_CLI_HOME", "moved/.gemini/settings.json"),
+                ("opencode", "APPDATA", ".config/opencode/opencode.json"),
+                ("opencode", "XDG_CONFIG_HOME", "moved/opencode/opencode.json"),
             ]
         ),
     ],
@@ -35,6 +39,14 @@ DESKTOP = "Claude/claude_desktop_config.json"
 def test_each_host_has_its_file_on_each_system(tmp_path, host, platform, variable, expected):
     environ = {variable: str(tmp_path / "moved")} if variable else {}
     assert HOSTS[host].locate(Machine(platform, tmp_path, environ)) == tmp_path / expected
+
+
+def test_opencode_gets_the_file_that_overrides_its_others(tmp_path):
+    folder = tmp_path / ".config/opencode"
+    folder.mkdir(parents=True)
+    for name in ("config.json", "opencode.json", "opencode.jsonc"):
+        (folder / name).touch()
+        assert HOSTS["opencode"].locate(Machine("linux", tmp_path, {})) == folder / name
 
 
 def test_an_empty_variable_counts_as_unset(tmp_path):
