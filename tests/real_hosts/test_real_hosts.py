@@ -28,6 +28,16 @@ def test_an_alert_and_the_untrusted_mark_reach_the_model_beside_an_object(run, s
     record_property("an alert beside an object", "in `_tabbridge`" if "_tabbridge" in seen else "as text")
 
 
+def test_a_list_a_number_and_a_boolean_reach_the_model_as_successes(run, site):
+    values = {"listing": '["d-17"]', "count": "4217", "check": "true"}
+    page = site.page(js(";".join(f"tool('{name}', () => {value})" for name, value in values.items())))
+    with run(page) as model:
+        for name, value in values.items():
+            seen = model.call(name)
+            assert value in seen
+            assert "error" not in seen.lower()
+
+
 def test_the_bridge_gets_the_display_and_its_longest_name_arrives_whole(run, real_host, site):
     page = site.page(js(f"tool('{LONG_NAME}', () => 'Exported')"))
     with run(page, DESKTOP) as model:
