@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
-from bridge.core import limits, notes, structured, values, wording
+from bridge.core import images, limits, notes, structured, values, wording
 from bridge.core.outcomes import (
     Answered,
     Away,
@@ -60,6 +60,13 @@ class Result:
     def noting(self, *remarks: str) -> "Result":
         blocks = [{"type": "text", "text": notes.note(remark)} for remark in remarks if remark]
         return replace(self, notes=(*self.notes, *blocks)) if blocks else self
+
+    def in_blocks_alone(self) -> "Result":
+        """Without its structured content, which becomes a block unless one says the same."""
+        own = {key: value for key, value in (self.structured or {}).items() if key != structured.TEXT}
+        said = not own or any(structured.is_json_of(block.get("text", ""), own) for block in self.own_content)
+        more = () if said else (_text(values.dumps(own)),)
+        return replace(self, own_content=(*self.own_content, *more), structured=None)
 
     def as_mcp(self) -> JsonObject:
         result = {"content": list(self.content), "isError": self.is_error}
@@ -162,6 +169,8 @@ def _kind(block: Any) -> str | None:
 def _block(block: Any) -> JsonObject:
     """The block itself when every host can read it; otherwise its JSON, since one bad block fails a whole result."""
     kind = _kind(block)
+    if kind == "image":
+        block = {"mimeType": ""} | images.from_data_url(block)
     if kind is None or not _complete(block, _BLOCK_FIELDS[kind]):
         return _text(block if isinstance(block, str) else values.dumps(block))
     kept = {"type": kind, **_strings(block, *_BLOCK_FIELDS[kind])}
@@ -175,7 +184,18 @@ def _block(block: Any) -> JsonObject:
         kept["resource"] = _strings(resource, "uri", "mimeType", body)
     if annotations := _annotations(block.get("annotations")):
         kept["annotations"] = annotations
-    return kept
+    return _with_true_image(kept)
+
+
+def _with_true_image(block: JsonObject) -> JsonObject:
+    """Hosts pass on an embedded resource as an image too, if that is what it claims to be."""
+    holder = block.get("resource", block)
+    data, claimed = holder.get("data", holder.get("blob")), holder.get("mimeType", "")
+    if data is None or not (block["type"] == "image" or claimed.lower().startswith("image/")):
+        return block
+    if (mime_type := images.true_type(data)) is None:
+        return _text(images.in_words(data, claimed))
+    return block | ({"mimeType": mime_type} if holder is block else {"resource": holder | {"mimeType": mime_type}})
 
 
 def _complete(block: Any, fields: tuple[str, ...]) -> bool:

@@ -33,8 +33,11 @@ def with_notes(data: JsonObject, notes: Sequence[str]) -> JsonObject:
     return data | {NOTES: list(notes)} if notes else data
 
 
-def _repeats(text: str, data: JsonObject) -> bool:
-    said = [text]
+def is_json_of(text: str, *data: object) -> bool:
     with suppress(ValueError):
-        said.append(values.loads(text))
-    return any(each == data or each in data.values() for each in said)
+        return values.loads(text) in data
+    return False
+
+
+def _repeats(text: str, data: JsonObject) -> bool:
+    return text in data.values() or is_json_of(text, data, *data.values())

@@ -17,7 +17,7 @@ SCENARIOS = [
     *("tools-call-embedded-resource", "tools-call-mixed-content", "tools-call-error", "tools-call-with-progress"),
     *("json-schema-2020-12", "server-sse-multiple-streams", "dns-rebinding-protection"),
 ]
-PAGE = js("""const text = {type: 'text', text: 'Some text'}, image = {type: 'image', mimeType: 'image/png', data: 'QUJD'};
+PAGE = js("""const text = {type: 'text', text: 'Some text'}, image = {type: 'image', mimeType: 'image/png', data: document.createElement('canvas').toDataURL()};
     const resource = {type: 'resource', resource: {uri: 'test://resource', mimeType: 'text/plain', text: 'Embedded'}};
     const give = (name, ...content) => tool(name, () => ({content}));
     give('test_simple_text', text); give('test_image_content', image); give('test_embedded_resource', resource);
