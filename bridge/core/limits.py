@@ -6,8 +6,13 @@ DESCRIPTION_CHARACTERS = 32_000
 # Levels of JSON nesting. The MCP SDKs' parsers give up at around 200.
 SCHEMA_DEPTH = 64
 VALUE_DEPTH = 100
+# What writing out a schema's references may add to it, and down to which level of subschemas.
+INLINED_CHARACTERS = 64_000
+INLINED_DEPTH = 24
+OUTPUT_CHECK_SECONDS = 1.0
 ARGUMENT_CHARACTERS = 8_000_000
 RESULT_CHARACTERS = 32_000_000
+GENERATED_ITEMS = 1_000_000
 # How much of a page's text one `webmcp_read_page` returns, and how much rides along in a call's result.
 PAGE_TEXT = 20_000
 LANDING_TEXT = 4_000

@@ -44,7 +44,7 @@ def unknown(loss: Loss) -> str:
 
 
 def unreadable(reason: str) -> str:
-    return f"The tool ran, but its result is not JSON ({shorten(reason, 200)}). Do not repeat an action for its result."
+    return f"The tool ran, but its result is unreadable: {shorten(reason, 300)}. Do not repeat an action to get it."
 
 
 def oversize(size: int, limit: int) -> str:

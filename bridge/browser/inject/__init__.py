@@ -11,6 +11,7 @@ BINDING = "tellBridge"
 
 _TIMING = f"const TIMING = {json.dumps({name: seconds * 1000 for name, seconds in timing.IN_THE_PAGE.items()})};"
 _LIMITS = {
+    "items": limits.GENERATED_ITEMS,
     "tools": limits.TOOLS,
     "schema": limits.SCHEMA_CHARACTERS,
     "description": limits.DESCRIPTION_CHARACTERS,
@@ -21,11 +22,12 @@ _GLOBALS = """{
 AbortController, AbortSignal, Array, DOMException, Date, Element, Error, Event, EventTarget, FormData, HTMLFormElement,
 JSON, KeyboardEvent, Map, Math, Number, Object, ProgressEvent, Promise, Proxy, Reflect, Request, Set, ShadowRoot,
 String, Symbol, TypeError, URL, URLSearchParams, WeakMap, WeakSet, addEventListener, dispatchEvent, queueMicrotask,
+Blob, OffscreenCanvas, TextDecoder, Uint8Array, atob, btoa, createImageBitmap,
 }"""
 
 
 def _read(folder: str, names: str) -> str:
-    files = ["channel", "describe", *(f"{folder}/{name}" for name in names.split())]
+    files = ["json", "channel", "describe", *(f"{folder}/{name}" for name in names.split())]
     return "\n".join((Path(__file__).parent / f"{file}.js").read_text(encoding="utf-8") for file in files)
 
 
@@ -42,10 +44,13 @@ const {_GLOBALS} = window;
 }})();"""
 
 
+_SHIM = f"const LIMITS = {json.dumps(_LIMITS)};" + _read(
+    "shim", "binary returned schemas stand-in registry submitting early-api polyfills"
+)
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
 IN_THE_PAGE = _once(
     "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers")
-) + _once("tabbridge", _read("shim", "stand-in registry submitting early-api polyfills"))
+) + _once("tabbridge", _SHIM)
 
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{

@@ -8,7 +8,15 @@ const Message = window.CustomEvent;
 
 /** The argument that tells our wrapper around `execute` which of the bridge's calls it is running. */
 const CALL_KEY = "__tabbridge_call";
+/** Where a schema that has been opened to that argument keeps the page's own, as JSON text. */
+const DECLARED = "x-tabbridge-declared";
 const VETO = Symbol();
+
+/** @param {any} schema as the browser lists it */
+function asDeclared(schema) {
+  if (typeof schema === "string") return (schema.includes(DECLARED) && fromJson(schema)[DECLARED]) || schema;
+  return typeof schema?.[DECLARED] === "string" ? fromJson(schema[DECLARED]) : schema;
+}
 
 /**
  * @param {string} type
@@ -17,7 +25,7 @@ const VETO = Symbol();
  * @returns {boolean} false if a listener returned `VETO`
  */
 function emit(type, head = {}, body = "") {
-  return send(new Message(`tabbridge:${type}`, { detail: `${JSON.stringify(head)}\n${body}`, cancelable: true }));
+  return send(new Message(`tabbridge:${type}`, { detail: `${toJson(head)}\n${body}`, cancelable: true }));
 }
 
 /**
@@ -28,6 +36,6 @@ function on(type, listener) {
   channel.addEventListener(`tabbridge:${type}`, (event) => {
     const { detail } = /** @type {CustomEvent<string>} */ (event);
     const cut = detail.indexOf("\n");
-    if (listener(JSON.parse(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
+    if (listener(fromJson(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
   });
 }

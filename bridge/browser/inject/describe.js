@@ -4,7 +4,7 @@
 function describe(error) {
   if (typeof error?.message === "string") return error.message || String(error);
   try {
-    return typeof error === "object" ? JSON.stringify(error) : String(error);
+    return typeof error === "object" ? toJson(error) : String(error);
   } catch {
     return "The page threw a value that cannot be shown.";
   }

@@ -5,6 +5,8 @@ interface ToolDefinition {
   title?: string;
   description: string;
   inputSchema?: object | string;
+  /** In the draft. Chromium drops it. */
+  outputSchema?: object | string;
   annotations?: Record<string, unknown>;
   execute(input: any, options: any): unknown;
 }
@@ -48,6 +50,8 @@ interface Registration {
   stop: AbortController;
   early: boolean;
   hints: Record<string, unknown>;
+  /** Its `outputSchema` as JSON text, or null if that has none. */
+  output?: string | null;
 }
 
 interface LiveTool {
@@ -63,6 +67,16 @@ interface LiveTool {
 interface Reply {
   kind: string;
   text: string;
+}
+
+/** Where a value is in what a tool has returned. */
+interface Spot {
+  key: string | number;
+  /** The object that holds it, and where that is. */
+  holder?: unknown;
+  up?: Spot;
+  /** How many getters were read to get here. */
+  getters: number;
 }
 
 /** What the bridge asks for. */
@@ -250,7 +264,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   starting?: () => void;
 }
 
-declare const LIMITS: { tools: number; schema: number; description: number; result: number };
+declare const LIMITS: { items: number; tools: number; schema: number; description: number; result: number };
 declare const TIMING: Record<
   | "burst" | "grace" | "churn" | "lookAgain" | "formRegisters" | "images" | "route" | "followUp" | "sendsLater"
   | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger",

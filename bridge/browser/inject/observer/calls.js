@@ -119,6 +119,16 @@ async function pin(name, given) {
   return { ...pageName(), ...(tool?.form ? pinForm(tool.form, given) : script) };
 }
 
+/** The fields that a form starts a call with a value in. Chromium (156) puts no defaults in its schema. @param {string} name */
+async function prefilled(name) {
+  const form = (await findTool(name))?.form;
+  const hasValue = (/** @type {Control} */ control) => {
+    const state = defaultOf(control);
+    return control instanceof HTMLSelectElement ? JSON.parse(state).some(Boolean) : isToggle(control) ? state === "true" : state;
+  };
+  return form ? controlsOf(form).filter(hasValue).map((control) => control.name.toWellFormed()) : [];
+}
+
 /** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
 function startScript({ handle, serial }, call, input, { registration, url, onlyReads }) {
   const { signal } = call.stop;

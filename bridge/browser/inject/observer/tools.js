@@ -47,7 +47,7 @@ function pageContext() {
   });
 }
 
-/** @type {Map<string, Pick<Registration, "serial" | "hints" | "early">>} */
+/** @type {Map<string, Pick<Registration, "serial" | "hints" | "early" | "output">>} */
 let wrapped = new Map();
 let withdrawn = new Set();
 on("registrations", (answer) => {
@@ -79,12 +79,14 @@ function define(handle, form) {
   const { name, title, description, inputSchema = null, annotations } = handle;
   // Chromium drops the hints that only MCP has. Where both have one, Chromium's reading holds.
   const hints = { ...wrapped.get(name)?.hints, ...annotations };
-  const schema = schemaText(inputSchema, form);
+  const schema = schemaText(asDeclared(inputSchema), form);
+  const output = wrapped.get(name)?.output;
   return JSON.stringify({
     name,
     title: title ?? "",
     description: description.slice(0, LIMITS.description),
     schema,
+    output: output === undefined ? "null" : typeof output === "string" && output.length <= LIMITS.schema ? output : null,
     kind: form ? (attribute(form, "toolautosubmit") === null ? "manual_form" : "form") : "script",
     reads: !!form && onlyReads(form),
     fields: form ? otherFields(form, schema) : [],

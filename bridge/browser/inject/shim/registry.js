@@ -16,21 +16,22 @@ const nativeContext = Object.getOwnPropertyDescriptor(Document.prototype, "model
 /** Read only when needed: Chromium (156) crashes if a blank document's is read both before and after `write`.
  * @returns {ModelContext} */
 const modelContext = () => substitute ?? nativeContext?.call(document);
-const { registerTool, executeTool } = prototype;
+const { registerTool, getTools, executeTool } = prototype;
 
 /** A tool's members as plain data: a class may define them as getters, which neither a spread nor an heir can use.
  * @param {any} tool @returns {ToolDefinition} */
 function membersOf(tool) {
-  const { name, title, description, inputSchema, annotations } = tool;
-  return { ...tool, name, title, description, inputSchema, annotations, execute: tool.execute?.bind?.(tool) };
+  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
+  return { ...tool, name, title, description, inputSchema, outputSchema, annotations, execute: tool.execute?.bind?.(tool) };
 }
 
 /**
  * Runs `work` and tells the bridge exactly how it ended.
  * @param {string} call
  * @param {() => unknown} work
+ * @param {AbortSignal} [signal]
  */
-async function answer(call, work) {
+async function answer(call, work, signal) {
   // A form's calls all go by one name, and an earlier one's answer may still be to come.
   const turn = ++lastTurn;
   const end = (/** @type {string} */ kind, text = "") => emit("answer", { call, turn, kind }, text);
@@ -38,14 +39,20 @@ async function answer(call, work) {
   emit("began", { call, turn });
   try {
     const value = await work();
-    if (value instanceof Error) throw value;
+    if (isError(value)) throw value;
     failure = "unreadable";
-    if (typeof value === "string") return end("text", value);
-    const json = JSON.stringify(value, (_, each) => (typeof each === "bigint" ? `${each}` : each));
-    end(json === undefined ? "nothing" : "json", json);
+    const content = typeof value === "string" ? new Words(value) : await contentOf(value, signal);
+    if (content instanceof Words) end("text", content.text);
+    else end(content === undefined ? "nothing" : "json", toJson(content));
   } catch (error) {
-    end(failure, describe(error));
+    end(failure, await complaint(error));
   }
+}
+
+/** Routers throw a `Response`, and a page can throw anything else. @param {any} error */
+async function complaint(error) {
+  if (typeof error !== "object" || typeof error?.message === "string") return describe(error);
+  return contentOf(error).then((content) => (content instanceof Words ? content.text : toJson(content)), () => describe(error));
 }
 
 /**
@@ -54,7 +61,7 @@ async function answer(call, work) {
  */
 function wrapExecute(tool, serial) {
   const { execute } = tool;
-  return async (/** @type {any} */ input, /** @type {object} */ options) => {
+  return async (/** @type {any} */ input, /** @type {{signal?: AbortSignal}} */ options) => {
     const ticket = input?.[CALL_KEY];
     const agent = {
       ...options,
@@ -71,7 +78,7 @@ function wrapExecute(tool, serial) {
     delete input[CALL_KEY];
     if (ticket.registration && ticket.registration !== serial) emit("answer", { call: ticket.call, kind: "replaced" });
     else if (ticket.url && ticket.url !== location.href) emit("answer", { call: ticket.call, kind: "moved" }, location.href);
-    else await answer(ticket.call, () => execute.call(tool, input, agent));
+    else await answer(ticket.call, () => execute.call(tool, input, agent), options?.signal);
     return undefined;
   };
 }
@@ -86,8 +93,8 @@ function register(context, tool, options, early) {
   if (typeof tool?.execute !== "function") return noteRefusal(tool, registerTool.call(context, tool, options));
   const stop = new AbortController();
   const signal = options?.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
-  const registration = { serial: ++lastSerial, stop, early, hints: { ...tool.annotations } };
-  const wrapped = { ...membersOf(tool), execute: wrapExecute(tool, registration.serial) };
+  const registration = { serial: ++lastSerial, stop, early, hints: { ...tool.annotations }, output: outputOf(tool) };
+  const wrapped = { ...membersOf(tool), inputSchema: forTheBrowser(tool.inputSchema), execute: wrapExecute(tool, registration.serial) };
   const { name } = tool;
   const forget = () => registrations.get(name) === registration && registrations.delete(name);
   if (!signal.aborted && !registrations.has(name)) registrations.set(name, registration);
@@ -119,6 +126,12 @@ Object.assign(prototype, {
   registerTool(tool, options) {
     return register(this, tool, options, false);
   },
+  /** @param {unknown[]} values */
+  async getTools(...values) {
+    const tools = await getTools.apply(this, values);
+    for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
+    return tools;
+  },
   /** Earlier drafts took the arguments as JSON text. @param {ListedTool} tool @param {unknown} input @param {object} [options] */
   async executeTool(tool, input, options) {
     return executeTool.call(this, tool, typeof input === "string" ? JSON.parse(input) : input, options);
@@ -126,6 +139,6 @@ Object.assign(prototype, {
 });
 
 on("registrations?", () => {
-  const tools = [...registrations].map(([name, { serial, hints, early }]) => [name, { serial, hints, early }]);
+  const tools = [...registrations].map(([name, { serial, hints, early, output }]) => [name, { serial, hints, early, output }]);
   emit("registrations", { tools, withdrawn, refusals });
 });

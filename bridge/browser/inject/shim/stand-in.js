@@ -18,7 +18,7 @@ function standIn() {
       if (!/^[\w.-]{1,128}$/.test(name ?? "") || !tool.description || tools.has(name)) {
         throw new DOMException("A tool needs a description and a valid name of its own", "InvalidStateError");
       }
-      JSON.stringify(tool.inputSchema); // throws on a circular schema, as the native API does
+      toJson(tool.inputSchema); // throws on a circular schema, as the native API does
       signal?.throwIfAborted();
       tools.set(name, tool);
       signal?.addEventListener("abort", () => tools.delete(name) && changed());
@@ -34,7 +34,7 @@ function standIn() {
       const tool = tools.get(name);
       if (!tool) throw new DOMException(`No tool named ${name}`, "NotFoundError");
       const value = await tool.execute(input, { signal });
-      return typeof value === "string" ? value : JSON.stringify(value);
+      return typeof value === "string" ? value : toJson(value);
     }
   }
 

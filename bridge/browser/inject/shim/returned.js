@@ -1,0 +1,195 @@
+// What a tool has returned, as plain data. `JSON.stringify` would make `{}` of most things that a page has to hand.
+
+/** A result that is text, and not JSON. */
+class Words {
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text;
+  }
+}
+
+/** Content that is still to come. */
+class Later {
+  /** @param {Promise<unknown>} promise */
+  constructor(promise) {
+    this.promise = promise;
+    promise.catch(() => {}); // It is awaited only if the rest can be read.
+  }
+}
+
+/** Getters can go on making objects for ever. */
+const MOST_GETTERS = 4;
+
+// By tag and by shape, since `instanceof` fails on what comes from another frame.
+const { toString: tagged } = Object.prototype;
+const tagOf = (/** @type {unknown} */ value) => tagged.call(value).slice(8, -1);
+const isError = (/** @type {unknown} */ value) => value instanceof Error || ["Error", "DOMException"].includes(tagOf(value));
+const isNode = (/** @type {any} */ value) => typeof value.nodeType === "number" && typeof value.cloneNode === "function";
+const isBlob = (/** @type {unknown} */ value) => ["Blob", "File"].includes(tagOf(value));
+const isPlain = (/** @type {object} */ value) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
+const classOf = (/** @type {any} */ value) => (value.window === value ? "Window" : value.constructor?.name || tagOf(value));
+
+/** @param {any} node @returns {string} */
+const markupOf = (node) => node.outerHTML ?? node.nodeValue ?? [...node.childNodes].map(markupOf).join("");
+
+/** @param {Spot} spot @returns {string} */
+const pathOf = ({ up, key }) => (up ? `${pathOf(up)}.${key}` : "result");
+
+/** @param {object} value */
+function gettersOf(value) {
+  const names = [];
+  for (let type = value; Object.getPrototypeOf(type); type = Object.getPrototypeOf(type)) {
+    names.push(...Object.getOwnPropertyNames(type).filter((name) => Object.getOwnPropertyDescriptor(type, name)?.get));
+  }
+  return names;
+}
+
+/** A name that comes several times gets a list. @param {Iterable<[string, unknown]>} pairs */
+function grouped(pairs) {
+  const lists = Object.create(null);
+  for (const [name, value] of pairs) (lists[name] ??= []).push(value);
+  for (const name of keysOf(lists)) if (lists[name].length === 1) lists[name] = lists[name][0];
+  return lists;
+}
+
+/** An object if its keys allow that, and otherwise its pairs. @param {Map<unknown, unknown>} map */
+function mapContent(map) {
+  const pairs = [...map];
+  const object = Object.create(null);
+  for (const [key, value] of pairs) {
+    if (!["string", "number", "bigint"].includes(typeof key) || `${key}` in object) return pairs;
+    object[`${key}`] = value;
+  }
+  return object;
+}
+
+class Reading {
+  values = 0;
+  generated = 0;
+
+  /** @param {AbortSignal} [signal] */
+  constructor(signal) {
+    this.signal = signal;
+  }
+
+  /** @param {any} value @param {Spot} spot @returns {unknown} plain data, or a `Later` */
+  read(value, spot) {
+    if (++this.values > LIMITS.result / 2) throw new Error(`it is over the limit of ${LIMITS.result} characters`);
+    if (typeof value === "bigint") return `${value}`;
+    if (typeof value === "function" || typeof value === "symbol") return undefined;
+    if (typeof value !== "object" || value === null) return value;
+    if (value.window === value) return this.opaque(value, spot);
+    for (let at = spot; at.up; at = at.up) {
+      if (at.holder !== value) continue;
+      if (spot.getters) return "[circular]";
+      throw new Error(`${pathOf(spot)} is circular: it leads back to ${pathOf(at.up)}`);
+    }
+    const data = afterToJson(value, spot.key);
+    return data && typeof data === "object" ? this.object(data, value, spot) : this.read(data, spot);
+  }
+
+  /** @param {any} value @param {object} holder what the page has in its place @param {Spot} spot @returns {unknown} */
+  object(value, holder, spot) {
+    const members = (/** @type {any} */ source, getters = spot.getters) => this.members(source, holder, spot, getters);
+    const later = (/** @type {PromiseLike<unknown>} */ promise, use = members) =>
+      new Later(Promise.resolve(promise).then((got) => settled(use(got))));
+    if (Array.isArray(value)) return members(value);
+    const isAsync = typeof value.then === "function" || Symbol.asyncIterator in value;
+    if (isPlain(value) && !isAsync && (!(Symbol.iterator in value) || keysOf(value).length)) return members(value);
+
+    const tag = tagOf(value);
+    if (isNode(value)) return markupOf(value);
+    if (isError(value)) return members({ name: value.name, message: value.message, ...value, cause: value.cause });
+    if (isBlob(value)) return later(blobContent(value));
+    if (tag === "ArrayBuffer" || tag === "DataView") return later(blobContent(new Blob([value])));
+    if (tag === "Response") return later(responseContent(value, false));
+    if (tag === "Map") return members(mapContent(value));
+    if (["FormData", "URLSearchParams", "Headers"].includes(tag)) return members(grouped(value));
+    if (["String", "Number", "Boolean", "BigInt"].includes(tag)) return this.read(value.valueOf(), spot);
+    if (tag === "RegExp") return `${value}`;
+    // The page has not handed over what a getter leads to, so that is neither waited for nor used up.
+    if (spot.getters > MOST_GETTERS || (spot.getters && isAsync)) return this.opaque(value, spot);
+    if (typeof value.then === "function") return later(value, (got) => this.read(got, spot));
+    if (Symbol.asyncIterator in value) return later(this.drain(value), (got) => (isBlob(got) ? this.read(got, spot) : members(got)));
+    const hasFields = keysOf(value).length > 0;
+    if (Symbol.iterator in value && !(tag === "Object" && hasFields && !("next" in value))) return members(this.list(value));
+    if (hasFields || tag === "Storage" || tag === "DOMStringMap") return members(value);
+    const names = gettersOf(value);
+    if (!names.length) return this.opaque(value, spot);
+    const read = Object.create(null);
+    for (const name of names) {
+      try {
+        read[name] = value[name];
+      } catch (error) {
+        read[name] = `[cannot be read: ${describe(error)}]`;
+      }
+    }
+    return members(read, spot.getters + 1);
+  }
+
+  /** @param {any} source @param {object} holder @param {Spot} up @param {number} getters @returns {unknown} */
+  members(source, holder, up, getters) {
+    const isList = Array.isArray(source);
+    const copy = isList ? [] : Object.create(null);
+    const coming = [];
+    for (const key of isList ? Array.prototype.keys.call(source) : keysOf(source)) {
+      const content = (copy[key] = this.read(source[key], { key, holder, up, getters }));
+      if (content instanceof Later) coming.push(content.promise.then((got) => (copy[key] = got)));
+    }
+    return coming.length ? new Later(Promise.all(coming).then(() => copy)) : copy;
+  }
+
+  /** @param {any} value @param {Spot} spot */
+  opaque(value, spot) {
+    if (!spot.up) throw new Error(`it is a ${classOf(value)}, which shows no content`);
+    return `[${classOf(value)}: its content cannot be read]`;
+  }
+
+  /** @param {Iterable<unknown>} source */
+  list(source) {
+    const items = [];
+    const hasAnEnd = "length" in source || "size" in source;
+    for (const item of source) items.push(hasAnEnd ? item : this.counted(item));
+    return items;
+  }
+
+  /** A stream of bytes gives one blob. @param {AsyncIterable<any>} source */
+  async drain(source) {
+    const items = [];
+    let bytes = 0;
+    for await (const item of source) {
+      this.signal?.throwIfAborted();
+      items.push(this.counted(item));
+      bytes += tagOf(item) === "Uint8Array" || typeof item === "string" ? item.length : 0;
+      if (bytes > LIMITS.result) throw new Error(`it is over the limit of ${LIMITS.result} characters`);
+    }
+    return items.length && items.every((item) => tagOf(item) === "Uint8Array") ? new Blob(items) : items;
+  }
+
+  /** @template T @param {T} item */
+  counted(item) {
+    if (++this.generated > LIMITS.items) throw new Error(`it has not ended after ${LIMITS.items} items`);
+    return item;
+  }
+}
+
+const settled = (/** @type {unknown} */ content) => (content instanceof Later ? content.promise : content);
+
+/**
+ * Throws where that would lose the result as a whole. A part that has no content is named in its place.
+ * @param {any} value
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} plain data, `Words`, or undefined for nothing
+ */
+async function contentOf(value, signal) {
+  const tag = tagOf(value);
+  if (tag === "HTMLCanvasElement") value = { content: [{ type: "image", data: value.toDataURL() }] };
+  else if (tag === "Response") value = await responseContent(value, true);
+  else if (isBlob(value)) value = (await asMedia(value)) || value;
+  let content = new Reading(signal).read(value, { key: "", getters: 0 });
+  if (content instanceof Later) content = await content.promise;
+  if (typeof content === "string" && isNode(value)) return new Words(content);
+  const blocks = /** @type {any} */ (content)?.content;
+  for (const block of Array.isArray(blocks) ? blocks : []) if (block?.type === "image") await convertImage(block);
+  return content;
+}
