@@ -1,10 +1,11 @@
 """From the arguments that a host sent to the ones that the page gets."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
+from decimal import Decimal
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from bridge.core import limits, values
+from bridge.core import coercion, limits, values
 from bridge.core.schemas import Schema
 from bridge.core.values import JsonObject
 
@@ -16,74 +17,51 @@ class ArgumentError(Exception):
     """Names each wrong field, under the name that the host knows it by."""
 
 
-def prepare(schema: Schema, arguments: JsonObject) -> JsonObject:
-    """The arguments under the page's own names, checked for required fields, types and enums."""
+def prepare(schema: Schema, arguments: JsonObject, prefilled: Collection[str] = ()) -> JsonObject:
+    """The arguments as the page gets them, checked for required fields, types and enums.
+
+    `prefilled` names the fields of a form that have a value without the call giving one.
+    """
     if values.deeper_than(limits.VALUE_DEPTH, arguments):
         raise ArgumentError(f"they are nested more than {limits.VALUE_DEPTH} levels deep")
-    if not schema.essentials:
-        return arguments
+    rules = schema.essentials
+    if prefilled:
+        rules = rules | {"required": [name for name in rules.get("required", ()) if name not in prefilled]}
+    try:
+        meant = coercion.with_defaults(coercion.as_meant(arguments, [rules], schema.aliases), rules)
+    except OverflowError:
+        raise ArgumentError(f"with defaults they are over {limits.ARGUMENT_CHARACTERS:,} characters long") from None
+    if changed := list(islice(coercion.changed_numbers(meant), 10)):
+        raise ArgumentError("; ".join(_explain_number(path, number, schema.aliases) for path, number in changed))
+    if not rules:
+        return meant
     # Imported on first use: it costs a tenth of a second that the first `tools/list` need not wait for.
     from jsonschema import Draft202012Validator
 
-    mapped: JsonObject = _map_back(arguments, [schema.essentials], schema.aliases)
-    errors = islice(Draft202012Validator(schema.essentials).iter_errors(mapped), 10)
+    errors = islice(Draft202012Validator(rules).iter_errors(meant), 10)
     if faults := list(dict.fromkeys(_explain(error, schema.aliases) for error in errors)):
         raise ArgumentError("; ".join(faults))
-    return mapped
+    return meant
+
+
+def lack_a_field(schema: Schema, arguments: JsonObject) -> bool:
+    """Whether they give no value for a required one."""
+    return any(arguments.get(name) is None for name in schema.published.get("required", ()))
 
 
 def encode(arguments: JsonObject) -> str:
-    try:
-        text = values.dumps(arguments)
-    except ValueError:
-        raise ArgumentError("NaN and Infinity are not JSON numbers") from None
+    text = values.dumps(arguments)
     if len(text) > limits.ARGUMENT_CHARACTERS:
         raise ArgumentError(f"they are {len(text):,} characters long, and the limit is {limits.ARGUMENT_CHARACTERS:,}")
     return text
 
 
-def _branches(nodes: list[JsonObject]) -> Iterator[JsonObject]:
-    for node in nodes:
-        yield node
-        yield from _branches([*node.get("anyOf", ()), *node.get("allOf", ())])
-
-
-def _map_back(value: Any, nodes: list[JsonObject], aliases: dict[str, str]) -> Any:
-    nodes = list(_branches(nodes))
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        value = _from_json_text(value, nodes)
-    if nodes and isinstance(value, list):
-        items = [node["items"] for node in nodes if "items" in node]
-        return [_map_back(each, items, aliases) for each in value]
-    if not nodes or not isinstance(value, dict):
-        return value
-    declared = (name for node in nodes for name in (*node.get("properties", ()), *node.get("required", ())))
-    own_names = {aliases[name]: name for name in declared if name in aliases}
-    mapped = {}
-    for key, each in value.items():
-        name = own_names.get(key, key)
-        described = [node["properties"][name] for node in nodes if name in node.get("properties", ())]
-        mapped[name] = _map_back(each, described, aliases)
-    return mapped
-
-
-def _from_json_text(text: str, nodes: list[JsonObject]) -> Any:
-    """Some hosts send an object or array as JSON text. It is read only where a string could not be meant."""
-    wanted: set[str] = set()
-    for node in nodes:
-        if "type" in node:
-            wanted.update(node["type"] if isinstance(node["type"], list) else [node["type"]])
-        elif "properties" in node or "items" in node:
-            wanted.add("object" if "properties" in node else "array")
-        elif "anyOf" not in node and "allOf" not in node:
-            wanted.add("string")
-    if "string" in wanted or ("object" if text.lstrip()[0] == "{" else "array") not in wanted:
-        return text
-    try:
-        value = values.loads(text)
-    except ValueError:
-        return text
-    return text if values.deeper_than(limits.VALUE_DEPTH, value) else value
+def _explain_number(path: tuple[str, ...], number: int | float, aliases: dict[str, str]) -> str:
+    field = values.shorten(".".join(aliases.get(step, step) for step in path), 200)
+    if isinstance(number, float) or abs(number) >= 10**308:
+        return f"{field} is not a number that JavaScript can hold"
+    read = f"{Decimal(repr(float(number))).normalize():f}"
+    return f"{field} is {number}, which JavaScript would change to {read}; send it as text if the field takes text"
 
 
 def _explain(error: "ValidationError", aliases: dict[str, str]) -> str:

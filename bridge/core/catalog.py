@@ -1,11 +1,12 @@
 """An immutable snapshot of the tools on offer, and its difference from another."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from bridge.core import fields, limits, wording
+from bridge.core import fields, limits, structured, wording
 from bridge.core.names import Namer
+from bridge.core.output import OutputSchema
 from bridge.core.policy import Policy, Verdict
 from bridge.core.results import Result
 from bridge.core.schemas import Schema
@@ -13,6 +14,9 @@ from bridge.core.tools import Change, PageTool
 from bridge.core.values import JsonObject
 
 Tools = Mapping[str, PageTool]
+Promises = Mapping[str, tuple[OutputSchema, ...]]
+
+_PROMISES_OF_A_NAME = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,8 @@ class Entry:
     name: str
     offer: Offer
     verdict: Verdict
+    promised: tuple[OutputSchema, ...] = field(default=(), compare=False)
+    """The output schemas that this name has been listed with. A host that does not list again holds an old one."""
 
     @property
     def listing(self) -> JsonObject:
@@ -47,6 +53,8 @@ class Entry:
         description = tool.description + fields.remark(tool.unfillable)
         if isinstance(place, Sighting):
             description = wording.remembered_description(description, place.url, place.after)
+        if tool.debugging:
+            description = f"[For debugging the page.] {description}"
         annotations = {
             "readOnlyHint": tool.read_only,
             "destructiveHint": tool.consequential or "destructiveHint" in tool.hints,
@@ -55,11 +63,20 @@ class Entry:
         }
         optional = {"title": tool.title, "annotations": {hint: True for hint, holds in annotations.items() if holds}}
         listing = {"name": self.name, "description": description, "inputSchema": tool.schema.published}
+        if isinstance(tool.output, OutputSchema):
+            listing["outputSchema"] = tool.output.published
         return listing | {key: value for key, value in optional.items() if value}
 
     def shape(self, result: Result) -> Result:
-        """`result` as a host that has read `listing` expects it."""
-        return result
+        """`result` as a host that has read `listing` expects it. Its text fits every output schema."""
+        data = result.structured
+        if not self.promised or (data is not None and all(schema.allows(data) for schema in self.promised)):
+            return result
+        result = result.in_blocks_alone()
+        if result.is_error:  # It needs no structured content, but the TypeScript SDK checks any that it has.
+            return result
+        texts = [block["text"] for block in result.own_content if block["type"] == "text"]
+        return replace(result, structured={structured.TEXT: "\n".join(texts)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +87,12 @@ class Catalog:
     unusable: Mapping[str, str] = field(default_factory=dict)
     """Why each tool that is past a limit is not offered."""
     overflows: bool = False
+    promises: Promises = field(default_factory=dict)
+    """Each entry's `promised`, also of tools that have gone and may come back."""
 
     @classmethod
-    def build(cls, offers: Sequence[Offer], namer: Namer, policy: Policy) -> "Catalog":
+    def build(cls, offers: Sequence[Offer], namer: Namer, policy: Policy, earlier: Promises | None = None) -> "Catalog":
+        promises = dict(earlier or {})
         keyed = {(offer.site, offer.place, offer.tool.name): offer for offer in offers}
         names = namer.assign({key: (offer.site, offer.tool.name) for key, offer in keyed.items()})
         entries: dict[str, Entry] = {}
@@ -80,20 +100,22 @@ class Catalog:
         unusable: dict[str, str] = {}
         per_site = dict.fromkeys((offer.site for offer in offers), 0)
         for key, offer in keyed.items():
-            entry = Entry(names[key], offer, policy.verdict(offer.tool, names[key], offer.page_origin))
+            verdict = policy.verdict(offer.tool, names[key], offer.page_origin)
+            entry = Entry(names[key], offer, verdict, _promise(promises, names[key], offer.tool))
             if not isinstance(offer.tool.schema, Schema):
                 unusable[entry.name] = str(offer.tool.schema)
             elif isinstance(offer.place, Sighting):
-                remembered |= {} if entry.verdict.refuses else {entry.name: entry}
+                remembered |= {} if verdict.refuses or offer.tool.debugging else {entry.name: entry}
             else:
                 per_site[offer.site] += 1
                 entries |= {entry.name: entry} if per_site[offer.site] <= limits.TOOLS else {}
-        return cls(entries, remembered, unusable, any(n > limits.TOOLS for n in per_site.values()))
+        overflows = any(n > limits.TOOLS for n in per_site.values())
+        return cls(entries, remembered, unusable, overflows, dict(list(promises.items())[-limits.TOOLS :]))
 
     @property
     def listed(self) -> list[Entry]:
         """Those that go in a host's list."""
-        return list(self.offered.values())
+        return [entry for entry in self.offered.values() if not entry.offer.tool.debugging]
 
     @cached_property
     def offered(self) -> Mapping[str, Entry]:
@@ -113,11 +135,24 @@ class Catalog:
         """What is offered, with no reference to a tab, so that it can be kept to compare with later."""
         return {name: entry.offer.tool for name, entry in self.offered.items()}
 
-    def since(self, then: Tools) -> Change:
+    def since(self, then: Tools, *, debugging: bool = False) -> Change:
+        """What has changed in a host's list, or with `debugging`, in all that is offered."""
         if then is (now := self.tools):
             return Change()
+        if not debugging:
+            now, then = ({name: tool for name, tool in each.items() if not tool.debugging} for each in (now, then))
         return Change(
             added=tuple(name for name in now if name not in then),
             removed=tuple(name for name in then if name not in now),
             changed=tuple(name for name in now if name in then and now[name] != then[name]),
         )
+
+
+def _promise(promises: dict[str, tuple[OutputSchema, ...]], name: str, tool: PageTool) -> tuple[OutputSchema, ...]:
+    """Adds the tool's own. The first stays whatever follows, since that is the one of a host that lists once."""
+    made, output = promises.pop(name, ()), tool.output
+    if isinstance(output, OutputSchema) and all(output.published != each.published for each in made):
+        made = (*made[:1], *made[1:][2 - _PROMISES_OF_A_NAME :], output)
+    if made:
+        promises[name] = made
+    return made

@@ -9,7 +9,7 @@ from bridge.core import wording
 from bridge.core.catalog import Catalog, Entry
 from bridge.core.names import safe
 from bridge.core.outcomes import Away, PageView, Place, Unreachable
-from bridge.core.schemas import Schema
+from bridge.core.schemas import Schema, SchemaError
 from bridge.core.values import JsonObject
 
 _READS = re.compile(r"(get|list|search|find|read|show|view|lookup)([^a-z]|$)")
@@ -89,7 +89,14 @@ def _of_tool(entry: Entry) -> Iterator[Finding]:
         )
     for own, alias in tool.schema.aliases.items():
         yield Finding("warning", name, f"Hosts see the field {own} as {alias}.", "Use only letters, digits and _ . -")
-    schema = tool.schema.published
+    for adaptation in sorted(tool.schema.adaptations):
+        yield Finding("note", name, f"Hosts get its schema adapted: {adaptation}.")
+    if isinstance(tool.output, SchemaError):
+        fix = 'Describe the result as {type: "object", properties: {…}}, and return such an object.'
+        yield Finding("warning", name, f"Its outputSchema is not published: {tool.output}.", fix)
+    if tool.debugging:
+        yield Finding("note", name, "It is marked debugging, so it can be called but is not in a host's list.")
+    schema = tool.schema.plain
     if unknown := [field for field in schema.get("required", ()) if field not in schema["properties"]]:
         yield Finding(
             "problem", name, f"It requires {', '.join(unknown)} without declaring that.", "Add it to properties."

@@ -1,7 +1,6 @@
 """A page's input schema, repaired so that strict hosts accept it."""
 
 import re
-from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -10,15 +9,11 @@ from urllib.parse import unquote
 from bridge.core import limits, values
 from bridge.core.names import digest
 from bridge.core.notes import defused
+from bridge.core.portable import Rewriter
+from bridge.core.subschemas import MANY, NAMED, map_children, nodes, types
 from bridge.core.values import JsonObject
 
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
-_ONE = (
-    *("items", "additionalProperties", "unevaluatedProperties", "unevaluatedItems"),
-    *("not", "if", "then", "else", "contains", "propertyNames"),
-)
-_MANY = ("anyOf", "oneOf", "allOf", "prefixItems")
-_NAMED = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
 _DROPPED = ("x-mcp-header", "$id", "id", "$anchor", "$dynamicRef", "$dynamicAnchor", "$vocabulary", "dependencies")
 _NOT_AT_ROOT = ("anyOf", "oneOf", "allOf", "$ref", "not", "if", "then", "else", "enum", "const", "items")
 _COUNTS = [f"{end}{what}" for end in ("min", "max") for what in ("Length", "Items", "Properties", "Contains")]
@@ -27,8 +22,8 @@ _SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"), (int, float)),
     **dict.fromkeys(_COUNTS, (int,)),
     **dict.fromkeys(("uniqueItems", "readOnly", "writeOnly", "deprecated"), (bool,)),
-    **dict.fromkeys(("enum", "examples", "required", *_MANY), (list,)),
-    **dict.fromkeys(("dependentRequired", *_NAMED), (dict,)),
+    **dict.fromkeys(("enum", "examples", "required", *MANY), (list,)),
+    **dict.fromkeys(("dependentRequired", *NAMED), (dict,)),
 }
 _SAFE_PROPERTY = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 # References are inlined for checking. These keep a schema whose references multiply from hanging the bridge.
@@ -50,23 +45,40 @@ class Schema:
         self.repairs: set[str] = set()
         """What was wrong with the declared schema, for `doctor`."""
         self._valid = self._repair(self._declared if isinstance(self._declared, dict) else {})
-        for node in _nodes(self._valid):
+        for node in nodes(self._valid):
             if "$ref" in node and self._resolve(node["$ref"]) is None:
                 self.repairs.add(f"the reference {values.shorten(str(node.pop('$ref')), 80)} leads nowhere in it")
-        self.aliases = _aliases({name for node in _nodes(self._valid) for name in _property_names(node)})
+        self.aliases = _aliases({name for node in nodes(self._valid) for name in _property_names(node)})
         """The name that a host sees, for each property whose own name a strict host would refuse."""
-        self.published = self._rename(self._as_object(self._valid))
+        self._root = self._as_object(self._valid)
+        rewriter = Rewriter(self._resolve, for_providers=True)
+        self.portable = rewriter.rewrite(self._root)
+        """What every provider takes, still under the page's own names."""
+        if values.deeper_than(2 * limits.SCHEMA_DEPTH, self.portable):
+            raise SchemaError(f"with its references, its schema is more than {2 * limits.SCHEMA_DEPTH} levels deep")
+        self.adaptations = rewriter.changes
+        self.published = self._rename(self.portable)
+
+    @cached_property
+    def plain(self) -> JsonObject:
+        """As `published`, but with the patterns and choices that only a provider would refuse."""
+        return self._rename(Rewriter(self._resolve, for_providers=False).rewrite(self._root))
+
+    @property
+    def describes_an_object(self) -> bool:
+        declared = types(self._resolve(self._valid.get("$ref")) or self._valid)
+        return "object" in declared if declared else bool(self._root["properties"])
 
     @cached_property
     def essentials(self) -> JsonObject:
-        """Required fields, types and enums alone, under the page's own names and with no references left."""
-        references, nodes = count(), count()
+        """Required fields, defaults, types and enums alone, under the page's own names and with no references left."""
+        references, visits = count(), count()
 
         def reduce(node: Any, depth: int) -> JsonObject:
-            reduced = next(nodes)
+            reduced = next(visits)
             if not isinstance(node, dict) or depth > limits.SCHEMA_DEPTH // 2:
                 return {}
-            kept = {key: node[key] for key in ("type", "required", "enum", "const") if key in node}
+            kept = {key: node[key] for key in ("type", "required", "enum", "const", "default") if key in node}
             if node.get("nullable") is True and isinstance(kept.get("type"), str):
                 kept["type"] = [kept["type"], "null"]
             if node.get("properties"):
@@ -88,7 +100,7 @@ class Schema:
     @cached_property
     def secrets(self) -> frozenset[str]:
         """The properties that the page marks as secret, under both of their names."""
-        properties = [each for node in _nodes(self._valid) for each in node.get("properties", {}).items()]
+        properties = [each for node in nodes(self._valid) for each in node.get("properties", {}).items()]
         names = {name for name, each in properties if each.get("writeOnly") or each.get("format") == "password"}
         return frozenset(names | {self.aliases.get(name, name) for name in names})
 
@@ -99,7 +111,7 @@ class Schema:
             return self._repair({"type": node}) if node in _TYPES else {}
         kept = {key: value for key, value in node.items() if key not in _DROPPED}
         for key, value in list(kept.items()):
-            empty = value == [] and key in ("enum", *_MANY)
+            empty = value == [] and key in ("enum", *MANY)
             if key in _SHAPES and (type(value) not in _SHAPES[key] or empty or (key in _COUNTS and value < 0)):
                 self.repairs.add(f"{key} has a value that JSON Schema does not allow")
                 del kept[key]
@@ -112,10 +124,10 @@ class Schema:
                 kept["required"] = [*kept.get("required", ()), name]
         if isinstance(kept.get("items"), list):
             kept["items"] = {"anyOf": kept["items"]} if kept["items"] else {}
-        if "array" in _types(kept) and not isinstance(kept.get("items"), dict):
+        if "array" in types(kept) and not isinstance(kept.get("items"), dict):
             self.repairs.add("an array has no items")
             kept["items"] = {}
-        return _map_children(kept, self._repair)
+        return map_children(kept, self._repair)
 
     def _repair_type(self, node: JsonObject) -> None:
         declared = node.pop("type")
@@ -138,7 +150,7 @@ class Schema:
 
     @cached_property
     def _subschemas(self) -> set[int]:
-        return {id(node) for node in _nodes(self._valid)}
+        return {id(node) for node in nodes(self._valid)}
 
     def _as_object(self, root: JsonObject) -> JsonObject:
         """Strict hosts want a plain object at the root, so the branches' properties are gathered into one."""
@@ -168,47 +180,17 @@ class Schema:
         return plain | {"type": "object", "properties": properties} | ({"required": required} if required else {})
 
     def _rename(self, node: JsonObject) -> JsonObject:
-        node = _map_children(node, self._rename)
+        node = map_children(node, self._rename)
         node |= {key: defused(node[key]) for key in ("title", "description", "$comment") if key in node}
         if "properties" in node:
             node["properties"] = {self.aliases.get(name, name): each for name, each in node["properties"].items()}
         if "required" in node:
             node["required"] = [self.aliases.get(name, name) for name in node["required"]]
-        steps = node.get("$ref", "#").split("/")[1:]
-        # What the reference pointed at has been renamed or merged away. The call is still checked against it.
-        if any(unquote(step) in self.aliases for step in steps) or (steps and steps[0] in _NOT_AT_ROOT):
-            del node["$ref"]
         return node
-
-
-def _types(node: JsonObject) -> list[str]:
-    declared = node.get("type", [])
-    return declared if isinstance(declared, list) else [declared]
 
 
 def _property_names(node: JsonObject) -> list[str]:
     return [*node.get("properties", ()), *node.get("required", ())]
-
-
-def _map_children(node: JsonObject, change: Callable[[Any], JsonObject]) -> JsonObject:
-    mapped = dict(node)
-    for key, value in node.items():
-        if key in _ONE and not isinstance(value, bool):
-            mapped[key] = change(value)
-        elif key in _MANY:
-            mapped[key] = [change(each) for each in value]
-        elif key in _NAMED:
-            mapped[key] = {name: change(each) for name, each in value.items()}
-    return mapped
-
-
-def _nodes(node: JsonObject) -> Iterator[JsonObject]:
-    yield node
-    for key, value in list(node.items()):
-        children = [value] if key in _ONE else value if key in _MANY else value.values() if key in _NAMED else ()
-        for child in children:
-            if isinstance(child, dict):
-                yield from _nodes(child)
 
 
 def _aliases(names: set[str]) -> dict[str, str]:

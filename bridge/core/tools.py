@@ -7,6 +7,7 @@ from typing import Literal
 from bridge.core import limits
 from bridge.core.fields import Field
 from bridge.core.notes import defused
+from bridge.core.output import OutputSchema
 from bridge.core.schemas import Schema, SchemaError
 from bridge.core.values import JsonObject
 
@@ -21,6 +22,8 @@ class PageTool:
     title: str = ""
     declared_schema: str | None = "null"
     """JSON text, or None when it is past the limit."""
+    declared_output: str | None = "null"
+    """The same for `outputSchema`."""
     kind: Kind = "script"
     hints: frozenset[str] = frozenset()
     fields: tuple[Field, ...] = ()
@@ -34,6 +37,7 @@ class PageTool:
             origin=origin,
             title=defused(str(definition["title"])[:500]),
             declared_schema=definition["schema"],
+            declared_output=definition.get("output", "null"),
             kind=definition["kind"],
             hints=frozenset(hint for hint in definition["hints"] if hint in _HINTS),
             fields=tuple(map(Field.parse, definition.get("fields", ()))),
@@ -46,6 +50,7 @@ class PageTool:
             "description": self.description,
             "title": self.title,
             "schema": self.declared_schema,
+            "output": self.declared_output,
             "kind": self.kind,
             "hints": sorted(self.hints),
             "fields": [asdict(each) for each in self.fields],
@@ -67,6 +72,19 @@ class PageTool:
     def untrusted(self) -> bool:
         return "untrustedContentHint" in self.hints
 
+    @property
+    def debugging(self) -> bool:
+        return "debugging" in self.hints
+
+    @cached_property
+    def output(self) -> OutputSchema | SchemaError | None:
+        if self.declared_output is None:
+            return SchemaError(f"it is not JSON of at most {limits.SCHEMA_CHARACTERS:,} characters")
+        try:
+            return None if self.declared_output in ("null", "{}") else OutputSchema(self.declared_output)
+        except SchemaError as error:
+            return error
+
     @cached_property
     def schema(self) -> Schema | SchemaError:
         if self.declared_schema is None:
@@ -87,4 +105,4 @@ class Change:
         return bool(self.added or self.removed or self.changed)
 
 
-_HINTS = {"readOnlyHint", "consequentialHint", "untrustedContentHint", "destructiveHint", "idempotentHint"}
+_HINTS = {"readOnlyHint", "consequentialHint", "untrustedContentHint", "destructiveHint", "idempotentHint", "debugging"}

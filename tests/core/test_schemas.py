@@ -83,7 +83,8 @@ def test_whatever_a_page_declares_suits_strict_hosts_and_can_be_checked_against(
         assert schema.published["type"] == "object", declared
         assert not schema.published.keys() & {"anyOf", "oneOf", "allOf", "$ref"}, declared
         for node in subschemas(schema.published):
-            assert "x-mcp-header" not in node and node.get("$ref", "#").startswith("#"), declared
+            assert not node.keys() & {"x-mcp-header", "$ref"}, declared
+            assert "" not in node.get("enum", ()) and node.get("const") != "", declared
             assert "items" in node or node.get("type") != "array", declared
             assert all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in node.get("properties", ())), declared
         try:
@@ -97,7 +98,10 @@ def test_a_sound_schema_is_published_as_it_is():
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "type": "object",
         "$defs": {"place": {"type": "string", "minLength": 3}},
-        "properties": {"from": {"$ref": "#/$defs/place"}, "stops": {"type": "array", "items": {"enum": [0, 1]}}},
+        "properties": {
+            "from": {"type": "string", "pattern": "^[A-Z]"},
+            "stops": {"type": "array", "items": {"enum": [0, 1]}},
+        },
         "required": ["from"],
         "additionalProperties": False,
     }
@@ -140,12 +144,12 @@ def test_an_error_names_each_field_and_the_allowed_values_but_patterns_never_blo
     fields = {"level": {"enum": ["low", "high"]}, "n": {"type": "integer"}, "at": {"pattern": "^x$", "format": "date"}}
     with pytest.raises(arguments.ArgumentError) as raised:
         arguments.prepare(
-            schema_of({"properties": fields, "required": ["q"]}), {"level": "urgent", "n": "2", "at": "y"}
+            schema_of({"properties": fields, "required": ["q"]}), {"level": "urgent", "n": "two", "at": "y"}
         )
     assert set(str(raised.value).split("; ")) == {
         "q is required",
         'level must be one of ["low","high"], not "urgent"',
-        'n must be of type integer, not "2"',
+        'n must be of type integer, not "two"',
     }
 
 
