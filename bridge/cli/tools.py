@@ -34,7 +34,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
 
     async def follow() -> int:
         told = catalog
-        while await mirror.announcements.until(lambda: mirror.catalog.since(told.tools)):  # noqa: B023
+        while await mirror.announcements.until(lambda: mirror.catalog.since(told.tools, debugging=True)):  # noqa: B023
             if as_json:
                 _print_json(mirror.catalog, None)
             else:
@@ -62,7 +62,7 @@ def _print_json(catalog: "Catalog", indent: int | None) -> None:
 
 
 def _print_change(now: "Catalog", before: "Catalog") -> None:
-    change = now.since(before.tools)
+    change = now.since(before.tools, debugging=True)
     for sign, style, names in (
         ("-", "red", change.removed),
         ("~", "yellow", change.changed),
@@ -78,6 +78,6 @@ def _row(entry: "Entry") -> tuple[str, str, str, str]:
 
     tool, schema = entry.offer.tool, entry.listing["inputSchema"]
     fields = [name if name in schema.get("required", ()) else f"[{name}]" for name in schema["properties"]]
-    marks = {"read-only": tool.read_only, "asks": entry.verdict is Verdict.ASK}
+    marks = {"read-only": tool.read_only, "asks": entry.verdict is Verdict.ASK, "debugging": tool.debugging}
     kind = ", ".join([tool.kind.replace("_", " "), *(mark for mark, holds in marks.items() if holds)])
     return entry.name, " ".join(fields), kind, tool.description

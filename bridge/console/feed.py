@@ -10,6 +10,7 @@ from bridge.console.timeline import Timeline
 from bridge.core import asking
 from bridge.core.catalog import Entry
 from bridge.core.policy import Verdict
+from bridge.core.schemas import Schema
 from bridge.core.values import JsonObject, printable, shorten
 from bridge.service.bridge import Bridge
 from bridge.service.hub import Hub
@@ -71,6 +72,7 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
 
 def _tool(entry: Entry) -> JsonObject:
     tool = entry.offer.tool
+    assert isinstance(tool.schema, Schema)
     manual = tool.kind == "manual_form" and entry.verdict is not Verdict.WAIVE
     marks = {
         "denied": entry.verdict.refuses,
@@ -82,7 +84,7 @@ def _tool(entry: Entry) -> JsonObject:
         "name": entry.name,
         "description": tool.description,
         "origin": tool.origin,
-        "schema": entry.listing["inputSchema"],
+        "schema": tool.schema.plain,
         "marks": [mark for mark, holds in marks.items() if holds],
     }
 

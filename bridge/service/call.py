@@ -55,6 +55,8 @@ class Call:
     ) -> None:
         self.id = secrets.token_hex(8)
         self.principal, self.caller, self.name, self.arguments = principal, caller, name, arguments
+        self.prepared: JsonObject | None = None
+        """The arguments as a script tool gets them."""
         self.began = time.time()
         self.duration = 0.0
         self.origin = self.page_name = self.approved_by = ""
@@ -130,6 +132,8 @@ class Call:
             row["files"] = self.files
         if self.sent and not self.sent.blocked:
             row["sent"] = redact(self.sent.values, self._secrets)
+        elif self.reached_page and self.prepared not in (None, self.arguments):
+            row["sent"] = redact(self.prepared, self._secrets)
         ending = {"outcome": self.result.status, "duration_ms": round(self.duration * 1000, 1)} if self.result else {}
         return row | ending
 

@@ -108,9 +108,9 @@ class Mirror:
             for tool, where in memory.all()
             if (plan.label, tool.name) not in live and policy.allows(where.url)
         ]
-        earlier, self.catalog = self.catalog, Catalog.build(offers, self._namer, policy)
-        if change := self.catalog.since(earlier.tools):
-            self.version += 1
+        earlier, self.catalog = self.catalog, Catalog.build(offers, self._namer, policy, self.catalog.promises)
+        if change := self.catalog.since(earlier.tools, debugging=True):
+            self.version += bool(self.catalog.since(earlier.tools))
             self.announcements.fire()
             self._announce(change)
 

@@ -99,6 +99,7 @@ class PageCalls:
         assert isinstance(tool.schema, Schema)
         call.origin, call.page_name, call.secrets = tool.origin, tool.name, tool.schema.secrets
         call.only_reads, call.shape = target.only_reads, entry.shape
+        prefilled = await target.prefilled() if arguments.lack_a_field(tool.schema, call.arguments) else []
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
         if verdict.refuses or not tab.allowed:
             return _refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied")
@@ -107,7 +108,7 @@ class PageCalls:
         if position.was_driven_from(then) and not target.only_reads:
             return _refused(wording.driven_away(entry.name, then.url, tab.url))
         try:
-            prepared, paths = uploads.named(tool, arguments.prepare(tool.schema, call.arguments))
+            prepared, paths = uploads.named(tool, arguments.prepare(tool.schema, call.arguments, prefilled))
             encoded = arguments.encode(prepared)
             files = await self.browsing.uploads.take(call.id, paths)
         except arguments.ArgumentError as error:
@@ -116,6 +117,7 @@ class PageCalls:
             raise Superseded
         call.files = [each.record for each in files]
 
+        call.prepared = prepared if tool.kind == "script" else None
         waived = verdict is Verdict.WAIVE
         people = People(call, target, self.settings, self.approvals, waived)
         request = Request(
@@ -140,7 +142,7 @@ class PageCalls:
 
     async def _absent(self, name: str) -> Result:
         catalog = self.mirror.catalog
-        now = list(catalog.offered)
+        now = [entry.name for entry in catalog.listed]
         if catalog.find(name):
             text = wording.REPLACED
         elif name in catalog.unusable:

@@ -53,6 +53,7 @@ class RememberedTools:
         size = 0
         for tool, where in reversed(self._tools.values()):
             size += len(tool.description) + len(tool.declared_schema or "") + len(where.url)
+            size += len(tool.declared_output or "")
             if len(kept) == limits.REMEMBERED_TOOLS or size > limits.REMEMBERED_CHARACTERS:
                 break
             kept.append((tool, where))

@@ -48,6 +48,12 @@ class Target:
         values, stale = tuple(map(tuple, pinned.get("values", ()))), tuple(pinned.get("stale", ()))
         return Pin(page, pinned["registration"], routes, calls, pinned.get("print", ""), values, stale)
 
+    async def prefilled(self) -> list[str]:
+        """The fields of a form that would be sent with a value though a call gives none."""
+        if self._tool.kind == "script":
+            return []
+        return await self._document.try_ask(timing.WORK, "prefilled", self._tool.name) or []
+
     async def voided(self, pin: Pin) -> None:
         """Returns when a yes would no longer hold: the tool has gone or changed, or the route has."""
         tab, document = self._tab, self._document

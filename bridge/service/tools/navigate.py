@@ -40,7 +40,7 @@ async def _run(browsing: Browsing, call: Call) -> Result:
     if tab.ended:
         return Result.of_text(wording.unknown(tab.ended), "unknown")
     landing, call.seen = effects.landing, [tab.position]
-    own = [name for name, each in browsing.mirror.catalog.offered.items() if each.offer.site == site.plan.label]
+    own = [each.name for each in browsing.mirror.catalog.listed if each.offer.site == site.plan.label]
     result = Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing))
     return replace(result, downloads=tuple(effects.downloads)).noting(
         wording.why_no_tools(landing) if isinstance(landing, PageView) and not own else wording.offered(own),

@@ -51,7 +51,7 @@ async def _run(browsing: Browsing, call: Call) -> Result:
 
     if await mirror.announcements.until(offered, patience(browsing.settings, call.arguments)):
         return Result.of_text(f"{name} is available.")
-    now = wording.offered(list(mirror.catalog.offered))
+    now = wording.offered([entry.name for entry in mirror.catalog.listed])
     return Result.of_text(f"{dumps(shorten(name, 130))} has not appeared yet. {now}", "error")
 
 
