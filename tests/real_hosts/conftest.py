@@ -66,6 +66,6 @@ def pytest_terminal_summary(terminalreporter):
     columns = list(dict.fromkeys(column for cells in rows.values() for column in cells))
     if columns:
         terminalreporter.section("what each model saw")
-        lines = [[host, *(cells.get(column, "FAILED") for column in columns)] for host, cells in rows.items()]
+        lines = [[host, *(cells.get(column, "no result") for column in columns)] for host, cells in rows.items()]
         for line in [["host", *columns], ["---"] * (len(columns) + 1), *lines]:
             terminalreporter.write_line(f"| {' | '.join(line)} |")
