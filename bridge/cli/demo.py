@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _HOW_TO_CONNECT = """
 To use the shop from your own host:   tabbridge install claude-desktop demo
-(or claude-code, cursor, vscode, codex; add --print to see the config)
+(or claude-code, cursor, vscode, codex, gemini, opencode; add --print to see the config)
 
 To use a real site:                   tabbridge login https://example.com
                                       tabbridge install claude-desktop https://example.com"""
