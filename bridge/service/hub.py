@@ -95,7 +95,7 @@ class Hub(Commons):
                     takes_files=folder is not None,
                 )
             )
-        return Bridge(self, name, plans, policy, Uploads(folder and UploadFolder(folder)))
+        return Bridge(self, name, plans, policy, Uploads(UploadFolder(folder) if folder else None))
 
 
 @asynccontextmanager

@@ -25,9 +25,9 @@ def says_it_twice(result: Result) -> bool:
     return False
 
 
-def whole(result: Result) -> KeptResult:
-    """The page's text as it is. Anything more is kept as the JSON of the MCP result."""
-    notes_are_short = sum(len(each["text"]) for each in result.notes) <= _SHORTEST_NOTE
+def whole(call: Call, result: Result) -> KeptResult:
+    """The page's text, with the notes if they may have to be cut. Anything more is kept as the MCP result's JSON."""
+    notes_are_short = call.caller.bytes_of(result.notes) <= min((call.caller.result_bytes or 0) // 4, limits.PAGE_TEXT)
     if len(result.own_content) == 1 and "text" in (block := result.own_content[0]) and result.structured is None:
         notes = () if notes_are_short else result.notes
         return KeptResult("result.txt", "text/plain", "\n\n".join(each["text"] for each in (block, *notes)).encode())

@@ -70,7 +70,7 @@ class Resources:
             result = replace(result, structured=None)
             if oversize.fits(call, linked(result)):
                 return linked(result)
-        uri = self._add(kept := oversize.whole(result.noting(*remarks)))
+        uri = self._add(kept := oversize.whole(call, result.noting(*remarks)))
         setting = "max_result_bytes or max_http_result_bytes"
         remark = (
             f"This is only the beginning of the result, which is over the limit of {call.caller.result_bytes:,} bytes "
