@@ -1,7 +1,9 @@
 """How a question reads to a person, and what the agent is told of its answer."""
 
 import re
+import textwrap
 from collections.abc import Sequence
+from unicodedata import east_asian_width
 
 from bridge.core import limits
 from bridge.core.notes import defused
@@ -10,8 +12,8 @@ from bridge.core.questions import EXPIRED, Answer, PageName, Question
 from bridge.core.tools import PageTool
 from bridge.core.values import JsonObject, dumps, printable, shorten
 
-# Claude Code shows three lines of a question, and the first is the headline.
-_LINES, _WIDTH = 2, 76
+# Claude Code shows the headline of a question and two more lines. In a terminal of 80 columns it cuts each at 74.
+_LINES, _WIDTH = 2, 74
 _SECRET = re.compile(
     r"pass(word|wort|code|phrase|key)|\bpwd\b|secret|token|credential|(api|access|private|licen[cs]e|recovery)[ _-]?key"
     r"|\b(pin|otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|card (number|no|details)|(credit|debit) card|account number"
@@ -77,24 +79,44 @@ def for_a_host(question: Question) -> str:
     head = headline(question)
     if question.kind in ("confirm", "prompt"):
         text = printable(question.text)
-        if sum(1 + len(line) // _WIDTH for line in text.splitlines()) <= _LINES:
-            return defused(f"{head}\n{text}")
-        start = shorten(" ".join(text.split()), _WIDTH)
-        return defused(f"{head}\n{start}\nThe rest is {_out_of_sight(question)}\n\n{text}")
+        lines = [part for line in text.splitlines() for part in textwrap.wrap(line, _WIDTH)]
+        if len(lines) <= _LINES and all(_columns(line) <= _WIDTH for line in lines):
+            return defused("\n".join([head, *lines]))
+        return defused(f"{head}\n{lines[0]}\nThe rest is {_out_of_sight(question)}\n\n{text}")
+    short = head if _columns(head) <= _WIDTH else _short_headline(question)
+    end = [_described(question), *([head] if short != head else [])]
     fields = [printable(field) for field in question.fields]
-    if len(lines := _packed(fields)) <= _LINES and all(len(line) <= _WIDTH for line in lines):
-        return defused("\n".join([head, *(lines or ["No values."]), _described(question)]))
-    first = lines[0] if len(lines[0]) <= _WIDTH else ""
+    if len(lines := _packed(fields)) <= _LINES and all(_columns(line) <= _WIDTH for line in lines):
+        return defused("\n".join([short, *(lines or ["No values."]), *end]))
+    first = lines[0] if _columns(lines[0]) <= _WIDTH else ""
     hidden = len(fields) - sum(len(", ".join(fields[: n + 1])) <= len(first) for n in range(len(fields)))
     count = f"{hidden:,} of {len(fields):,} values {'is' if hidden == 1 else 'are'} {_out_of_sight(question)}"
-    whole = f"{printable(question.values)}\n\n{_described(question)}"
-    return defused(f"{head}\n{first or shorten(lines[0], _WIDTH)}\n{count}\n\n{whole}")
+    start = first or shorten(lines[0], _WIDTH - 1)
+    return defused("\n".join([short, start, count, "", printable(question.values), "", *end]))
+
+
+def _short_headline(question: Question) -> str:
+    """The title gives way first, then the middle of the path. The tool and the host never do."""
+    page, origin = question.page, question.origin
+    lead = f"{'Run' if question.kind == 'approval' else 'Submit'} {question.tool} on {origin.removeprefix('https://')}"
+    if page is None or origin_of(page.url) != origin:
+        return printable(f"{lead}?")
+    path, framed = _without_user(page.url).removeprefix(origin), ", in a frame" * bool(page.framed_by)
+    room = max(_WIDTH - len(lead) - len(framed) - 1, 12)
+    if len(path) > room:
+        path = f"{path[: room // 3]}…{path[room // 3 + 1 - room :]}"
+    title = f" ({dumps(shorten(page.title, left))})" if page.title and (left := room - len(path) - 6) > 5 else ""
+    return printable(f"{lead}{path}{framed}{title}?")
+
+
+def _columns(text: str) -> int:
+    return sum(1 + (east_asian_width(each) in "WF") for each in text[: _WIDTH + 1])
 
 
 def _packed(fields: Sequence[str]) -> list[str]:
     lines: list[str] = []
     for field in fields:
-        if lines and len(lines[-1]) + len(field) + 2 <= _WIDTH:
+        if lines and _columns(f"{lines[-1]}, {field}") <= _WIDTH:
             lines[-1] += f", {field}"
         else:
             lines.append(field)
@@ -102,8 +124,8 @@ def _packed(fields: Sequence[str]) -> list[str]:
 
 
 def _out_of_sight(question: Question) -> str:
-    way_on = f"cancel to read in {question.also_in}" if question.also_in else "say no if cut off"
-    return f"out of sight: see below, or {way_on}."
+    way_on = f"cancel to read in {question.also_in}" if question.also_in else "say no if that is cut off"
+    return f"out of sight, below: {way_on}."
 
 
 def _described(question: Question) -> str:

@@ -51,7 +51,7 @@ NOBODY = Answer(
 CANCELLED = Answer(
     False,
     "nobody",
-    why_none="Nobody answered: the host closed the question, as it does when it runs unattended, and no window or "
+    why_none="Nobody answered: the host closed the question, which may never have been shown, and no window or "
     f"console is open. Ask the person before you try again. {_WAYS}, or name the tool under waive_tools in the config.",
 )
 NOT_FOR_A_HOST = Answer(

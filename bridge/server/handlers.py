@@ -24,7 +24,7 @@ from bridge.core.values import JsonObject
 from bridge.server import eliciting
 from bridge.server.announcing import Listener, Listeners
 from bridge.server.attending import Attendant
-from bridge.server.identity import Context, caller_of, is_modern, lists_once
+from bridge.server.identity import Context, caller_of, invents_structure, is_modern, lists_once
 from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
 from bridge.service.bridge import Bridge
@@ -143,7 +143,8 @@ class McpServer(Server[Any]):
             return _wire(ctx, wait.still_waiting(call).as_mcp())
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
         result = result.noting(*self._bridge.unheard.reminders(caller))
-        return _wire(ctx, (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp())
+        shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp()
+        return _wire(ctx, {"structuredContent": {}} | shaped if invents_structure(caller) else shaped)
 
     async def _attend(self, ctx: Context, attendant: Attendant, caller: Caller, waiting: JsonObject) -> None:
         """Changes to the list go out ahead of the result."""

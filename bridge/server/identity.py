@@ -58,6 +58,11 @@ def is_modern(ctx: Context) -> bool:
     return ctx.protocol_version in MODERN_PROTOCOL_VERSIONS
 
 
+def invents_structure(caller: Caller) -> bool:
+    """Gemini CLI 0.72 fills a missing `structuredContent` from JSON text, then fails the call if that is no object."""
+    return caller.client == "gemini-cli-mcp-client"
+
+
 def lists_once(caller: Caller) -> bool:
     """It ignores list_changed."""
     return bool(_LISTS_ONCE.search(caller.client))

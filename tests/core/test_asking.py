@@ -28,11 +28,24 @@ def test_each_value_is_in_sight_or_counted_and_further_down(seed):
             for n in range(chance.randrange(12))
         }
         message = asking.for_a_host(asking.approval(TOOL, given, [], PAGE))
-        in_sight = "\n".join(message.splitlines()[:3])
+        in_sight = "\n".join(line[:74] for line in message.splitlines()[:3])
         hidden = [name for name, value in given.items() if f"{dumps(name)}: {dumps(value)}" not in in_sight]
         counted = re.search(r"(\d+) of \d+ values (is|are) out of sight", in_sight)
         assert (int(counted[1]) if counted else 0) == len(hidden)
         assert all(dumps(value) in message for value in given.values())
+
+
+def test_a_long_address_keeps_the_tool_the_host_and_the_paths_end_in_sight_and_the_whole_further_down():
+    page = PageName(f"https://bank.example/{'accounts/' * 20}7", "Payments " * 9, "https://portal.example/")
+    head, *rest = asking.for_a_host(asking.approval(TOOL, {}, [], page)).splitlines()
+    assert len(head) <= 74 and head.startswith("Run pay on bank.example/acc") and head.endswith("/7, in a frame?")
+    assert page.url in rest[-1] and page.framed_by in rest[-1]
+
+
+def test_a_dialog_of_one_long_line_is_wrapped_and_wide_letters_count_twice():
+    lines = asking.for_a_host(Question("confirm", TOOL.origin, "", "Delete it? " * 9 + "Really?")).splitlines()
+    assert lines[2].endswith("Really?") and len(lines[1]) <= 74
+    assert "out of sight" in asking.for_a_host(asking.approval(TOOL, {"to": "字" * 40}, [], PAGE))
 
 
 def test_a_long_dialog_says_that_it_goes_on():

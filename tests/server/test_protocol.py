@@ -125,3 +125,11 @@ async def test_a_manual_form_is_sent_only_after_a_yes_to_its_values(any_host, si
     any_host.answer = "accept"
     assert value(await any_host.call("order", {"item": "desk"})) == "sent"
     assert '"item": "desk", "n": "3"' in any_host.asked[-1]
+
+
+async def test_gemini_cli_alone_gets_structured_content_with_a_list(shared_http, site):
+    for name, structured in (("gemini-cli-mcp-client", {}), ("tests", None)):
+        async with shared_http.connect(client_name=name) as host:
+            await host.go(site.page(js("tool('sizes', () => [1, 2])")))
+            result = await host.call("sizes")
+            assert (value(result), result.structured_content) == ("[1,2]", structured)
