@@ -28,17 +28,15 @@ def caller_of(ctx: Context, settings: Settings) -> Caller:
     hello, request = ctx.session.client_params, ctx.request
     client = values.shorten(hello.client_info.name, 100) if hello else "unknown"
     subject = request.scope.get(SUBJECT, "") if request else ""
-    key: Hashable = "stdio"
-    if request and is_modern(ctx):  # It has no session, so another client may look just the same.
-        key = (subject, client, request.client and request.client.host)
-    elif request:
-        key = request.headers.get(SESSION_HEADER) or request.query_params.get("session_id")
+    session = (request.headers.get(SESSION_HEADER) or request.query_params.get("session_id")) if request else "stdio"
+    # Without a session, another client may look just the same.
+    known = bool(session) and not (request and is_modern(ctx) and "session_id" not in request.query_params)
+    key: Hashable = session if known else (subject, client, request and request.client and request.client.host)
     limits = [
         settings.max_result_bytes or (_CLAUDE_DESKTOP_BYTES if _CLAUDE_DESKTOP.search(client) else None),
         settings.max_http_result_bytes if request else None,
     ]
     limit = min(filter(None, limits), default=None)
-    known = not (request and is_modern(ctx))
     # openai-agents goes by the Python SDK's default name.
     return Caller(
         client,

@@ -69,3 +69,8 @@ async def test_the_forms_of_a_frame_and_of_a_shadow_tree_are_there_with_the_page
     shadow = js(f"box.attachShadow({{mode: 'open'}}).innerHTML = '{FORM}'; tool('ping', () => 1)")
     page = site.page(f"<div id=box></div><iframe src={framed}></iframe>{shadow}")
     assert await tools_when_ready(bridge, page) == {"find", "ping", "framed"}
+
+
+async def test_a_form_that_is_rendered_after_the_load_is_there_with_the_script_beside_it(bridge, site):
+    late = js(f"onload = () => setTimeout(() => {{tool('ping', () => 1); box.innerHTML = '{FORM}'}}, 300)")
+    assert await tools_when_ready(bridge, site.page(f"<div id=box></div>{late}")) == {"find", "ping"}

@@ -90,7 +90,8 @@ def test_the_demo_walks_through_the_shop_with_a_real_client(home):
     for sign in (
         "list_changed: +add_to_cart",
         "was cancelled",
-        "Allow the agent",
+        "search_courses {",
+        "Run gift_course on",
         '"order":"K-1002"',
         "tabbridge install",
     ):

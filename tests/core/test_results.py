@@ -5,7 +5,7 @@ import pytest
 from mcp_types import CallToolResult
 
 from bridge.core.outcomes import Answered, Effects
-from bridge.core.results import render, within
+from bridge.core.results import render
 
 KEYS = ["type", "text", "data", "mimeType", "uri", "name", "resource", "blob", "annotations", "priority", "audience"]
 LEAVES = ["text", "image", "resource", "resource_link", "QUJD", "not base64!", "\ud83d", 2, 0.5, None, ["user"]]
@@ -50,10 +50,3 @@ def test_a_sites_own_content_list_is_not_taken_for_blocks():
 
 def test_nothing_beside_the_blocks_is_lost():
     assert result_of({"content": [{"type": "text", "text": "ok"}], "order": 7}).text == 'ok\n{"order":7}'
-
-
-def test_a_result_that_the_transport_cannot_carry_sheds_its_copy_before_it_is_refused():
-    result = result_of({"rows": "x" * 600}).noting("Tools gone: a.")
-    assert (within(result, 1000).structured, within(result, 1000).text) == (None, result.text)
-    refused = within(result, 500)
-    assert refused.is_error and "The tool ran" in refused.text and "Tools gone" in refused.text

@@ -182,8 +182,13 @@ class Frames:
                 log.debug("document lost", reason=summary(error))
                 # When Playwright's driver dies, there is no such event.
                 closed = "has been closed" in str(error) and document is self.main.document
-                document.lose("browser_gone" if closed else "frame_removed")
+                document.lose("browser_gone" if closed else self._why_removed())
                 self._changed()
+
+    def _why_removed(self) -> Loss:
+        """A page that is leaving ends its documents before its successor is announced."""
+        leaving = self.main.departure
+        return "frame_removed" if not leaving else "reloaded" if leaving.reason == "reload" else "navigated"
 
     def _empty(self, frame: Frame, loss: Loss) -> None:
         if frame.document:
@@ -199,11 +204,7 @@ class Frames:
         if frame is None or frame is self.main:
             return
         if event.get("reason") != "swap":
-            # A page that is leaving removes its frames before its successor is announced.
-            leaving = self.main.departure
-            self._empty(
-                frame, "frame_removed" if not leaving else "reloaded" if leaving.reason == "reload" else "navigated"
-            )
+            self._empty(frame, self._why_removed())
             frame.departure = None
             del self._by_id[event["frameId"]]
         elif frame.document and frame.document.session is session:

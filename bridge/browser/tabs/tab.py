@@ -279,6 +279,7 @@ class Tab:
                     asking.start_soon(forms_listed, framed)
         if may_register:
             await self.signal.until(lambda: self.has_tools or frames.main.departure, timing.LATE_REGISTRATION)
+            await self.caught_up(document, await document.try_ask(timing.WORK, "whenLateFormsListed") or 0)
 
     def _on_load(self, load: Load) -> None:
         load.reason = self.frames.reason_for(load.frame_id)

@@ -218,6 +218,7 @@ async function conclude(call) {
 /** So that the result can name the tools that the call brought or took away. @param {Call} call */
 async function toolsSettled(call) {
   const mutated = mutations !== call.mutations;
+  await lookingAtFields;
   const came = mutated && (await formsRegistered());
   const went = mutated ? [...settled].filter(([, { form }]) => form && !form.isConnected).map(([name]) => name) : [];
   if (call.retooled || came || went.length) await settleNow([...(call.retooled ?? []), ...went]);

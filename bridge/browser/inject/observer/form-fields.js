@@ -61,13 +61,16 @@ function fieldsBeside(form, properties) {
 /** What was last reported of each form. @type {WeakMap<Node, {properties: object, print: string}>} */
 const describedForms = new WeakMap();
 
+/** @type {Promise<void> | undefined} */
+let lookingAtFields;
+
 /** Chromium has no `toolchange` for a field that is not in its schema. */
 const fieldChanges = new MutationObserver(() => {
   const differs = (/** @type {LiveTool} */ { form }) => {
     const described = form && describedForms.get(form);
     return described && described.print !== JSON.stringify(fieldsBeside(form, described.properties));
   };
-  if ([...live.values()].some(differs)) lookAfresh();
+  if ([...live.values()].some(differs)) lookingAtFields = lookAfresh();
 });
 
 /** For a tool's definition. @param {HTMLFormElement} form @param {string | null} schema */

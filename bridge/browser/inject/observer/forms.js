@@ -50,6 +50,12 @@ async function formsRegistered() {
   return forms.length > 0;
 }
 
+/** A page that renders after its load registers its scripts' tools at once, and its forms only later. */
+async function whenLateFormsListed() {
+  await formsRegistered();
+  return settledVersion();
+}
+
 /** For a page that has loaded: the version of its tools that has its forms, those in shadow trees included. */
 async function whenFormsListed() {
   await sleep(0);

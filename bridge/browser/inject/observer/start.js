@@ -6,6 +6,6 @@ trackTyping();
 
 /** What `Document` may call. */
 const exported = {
-  nextReport, whenLoaded, whenFormsListed, whenRouted, settledVersion, readPage, prefilled,
+  nextReport, whenLoaded, whenFormsListed, whenLateFormsListed, whenRouted, settledVersion, readPage, prefilled,
   pin, stageFile, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
 };
