@@ -15,11 +15,12 @@ from bridge.core.values import JsonObject, dumps, printable, shorten
 # Claude Code shows the headline of a question and two more lines. In a terminal of 80 columns it cuts each at 74.
 _LINES, _WIDTH = 2, 74
 _SECRET = re.compile(
-    r"pass(word|wort|code|phrase|key)|\bpwd\b|secret|token|credential|(api|access|private|licen[cs]e|recovery)[ _-]?key"
-    r"|\b(pin|otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|card (number|no|details)|(credit|debit) card|account number"
-    r"|(security|verification|auth\w*|one.time|recovery|backup|access|sms|digit|log.?in|two.factor) code|seed phrase"
-    r"|code (that )?(we|was|sent|from)\b|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼"
-    r"|パスワード|暗証|비밀번호",
+    r"pass(word|wort|code|phrase|key)|\b(pwd|secrets?|token|credentials?|authenticator)\b|social security|(?-i:\bPIN\b)"
+    r"|(api|access|private|licen[cs]e|recovery|your( \w+)?)[ _-]?key\b|(your|enter|new) pin\b|^\W*(pin|code)\W*$"
+    r"|\b(otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|card (number|no|details)|(credit|debit) card|account number"
+    r"|(security|verification|confirmation|auth\w*|one.time|recovery|backup|access|sms|digit|log.?in|two.factor"
+    r"|enter( the| your)?) code|seed phrase|\d digits|code (that )?(we|was|sent|from|e-?mailed|texted)\b"
+    r"|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|暗証|비밀번호",
     re.IGNORECASE,
 )
 

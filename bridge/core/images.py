@@ -1,6 +1,7 @@
 """Images as providers take them. One of another type, or not of the type that it claims, fails every later request."""
 
 import base64
+from urllib.parse import unquote_to_bytes
 
 from bridge.core import values
 from bridge.core.values import JsonObject
@@ -8,11 +9,16 @@ from bridge.core.values import JsonObject
 _TAKEN = {f"image/{name}": f"image/{name}" for name in ("png", "jpeg", "gif", "webp")} | {"image/apng": "image/png"}
 
 
-def from_data_url(block: JsonObject) -> JsonObject:
-    """Pages pass what `toDataURL` gave them, where MCP wants only what follows the comma."""
-    data = block.get("data")
-    head, _, body = data.partition(";base64,") if isinstance(data, str) and data.startswith("data:") else ("", "", "")
-    return block | {"mimeType": head.removeprefix("data:"), "data": body} if body else block
+def as_mcp_has_it(block: JsonObject) -> JsonObject:
+    """Pages pass a whole data URL, or base64 in lines, where MCP wants the bare base64."""
+    if not isinstance(data := block.get("data"), str):
+        return block
+    if data.startswith("data:"):
+        head, _, data = data.removeprefix("data:").partition(",")
+        block = block | {"mimeType": head.partition(";")[0]}
+        if not head.endswith(";base64"):
+            data = base64.b64encode(unquote_to_bytes(values.well_formed(data))).decode()
+    return block | {"data": data.replace("\n", "").replace("\r", "")}
 
 
 def true_type(data: str) -> str | None:

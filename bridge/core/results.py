@@ -170,7 +170,7 @@ def _block(block: Any) -> JsonObject:
     """The block itself when every host can read it; otherwise its JSON, since one bad block fails a whole result."""
     kind = _kind(block)
     if kind == "image":
-        block = {"mimeType": ""} | images.from_data_url(block)
+        block = {"mimeType": ""} | images.as_mcp_has_it(block)
     if kind is None or not _complete(block, _BLOCK_FIELDS[kind]):
         return _text(block if isinstance(block, str) else values.dumps(block))
     kept = {"type": kind, **_strings(block, *_BLOCK_FIELDS[kind])}

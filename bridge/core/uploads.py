@@ -6,6 +6,7 @@ from typing import Literal, TypedDict
 
 from bridge.core import limits
 from bridge.core.arguments import ArgumentError
+from bridge.core.coercion import as_meant
 from bridge.core.tools import PageTool
 from bridge.core.values import JsonObject, dumps, shorten
 
@@ -63,7 +64,7 @@ def named(tool: PageTool, given: JsonObject) -> tuple[JsonObject, list[tuple[str
     taken = [FOR_A_CHOOSER, *(each.name for each in tool.fields if each.kind in ("upload", "file"))]
     paths = []
     for argument in taken:
-        value = given.get(argument) or []
+        value = as_meant(given.get(argument) or [], [{"type": "array"}], {})
         for path in value if isinstance(value, list) else [value]:
             if not isinstance(path, str):
                 raise ArgumentError(f"{argument} takes paths in the upload folder, not {shorten(dumps(path), 80)}")

@@ -141,6 +141,7 @@ class McpServer(Server[Any]):
             return attendant.ticket.as_result()
         if attendant.hung_up:
             return _wire(ctx, wait.still_waiting(call).as_mcp())
+        call.put_off = call.result is None
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
         result = result.noting(*self._bridge.unheard.reminders(caller))
         shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp()

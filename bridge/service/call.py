@@ -83,6 +83,8 @@ class Call:
         """When the connection of its request broke, until the request is repeated."""
         self.doubted = self.reminded = self.repeated = False
         """Its caller may have stopped listening; has since been told how it ended; has made it a second time."""
+        self.put_off = False
+        """Its caller has been told that it is still waiting."""
         self._attended_at = 0.0
         self._breaks = 0
         self.scope = anyio.CancelScope()

@@ -35,7 +35,7 @@ class Unheard:
         self._calls = {each.id: each for each in self.calls if each.caller.key != key}
 
     def original(self, running: Iterable[Call], name: str, given: JsonObject, caller: Caller) -> Call | None:
-        """The call that this one only repeats, because its request broke off or was given up on. Each does so once."""
+        """The call that this one only repeats, because its caller has had no result for that. Each does so once."""
         now = anyio.current_time()
         for call in (*running, *self.calls):
             if call.caller.key != caller.key or call.only_reads:
@@ -45,7 +45,8 @@ class Unheard:
             call.doubted |= deserted
             broke = call.broke_off is not None and now - call.broke_off < _REPEAT_WITHIN and not call.heard
             harmless = call.scope.cancel_called and not call.reached_page
-            if (deserted or broke) and not harmless and (call.name, call.arguments) == (name, given):
+            owed = caller.is_known and call.put_off and not (call.collected or call.reminded)
+            if (deserted or broke or owed) and not harmless and (call.name, call.arguments) == (name, given):
                 call.broke_off, call.repeated = None, True
                 return call
         return None

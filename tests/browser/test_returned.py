@@ -41,14 +41,20 @@ CONTENTS = {
         *("[WeakMap: its content cannot be read]", "/a/g", "1970-01-01T00:00:00.000Z", "http://a.example/", "s"),
         *(None, {}),
     ],
+    "(a => (a.b = new Set([{a}]), a))({})": {"b": [{"a": "[circular]"}]},
+    "(a => (a.b = Promise.resolve(a), a))({})": {"b": "[circular]"},
+    "[1, Promise.reject(Error('blocked'))]": [1, "[Promise: it failed: blocked]"],
+    "new class {#n = 2; unset; onChange = () => {}; get n() {return this.#n}}": {"n": 2},
+    "Object.defineProperty({}, 'total', {get: () => 3})": {"total": 3},
+    "[new AggregateError([1], 'all')]": [{"name": "AggregateError", "message": "all", "errors": [1]}],
+    "[Object.assign(document.createElement('input'), {value: 'typed'})]": ['<input> {"value":"typed"}'],
     "(shared => [shared, shared])({n: 1})": [{"n": 1}, {"n": 1}],
 }
 UNREADABLE = {
-    "(a => (a.b = new Set([a]), a))({})": "result.b.0 is circular",
-    "(a => (a.b = Promise.resolve(a), a))({})": "result.b is circular",
+    "(a => (a.b = [a], a))({})": "result.b.0 is circular",
+    "new Intl.NumberFormat()": "NumberFormat",
     "new WeakMap()": "WeakMap",
     "new class Receipt {#n = 1}": "Receipt",
-    "[Promise.reject(Error('sold out')), Promise.reject(Error('twice'))]": "sold out",
     "(async function* () {yield 1; throw Error('cut off')})()": "cut off",
     "(function* () {for (;;) yield 1})()": "has not ended",
 }
@@ -69,6 +75,12 @@ async def test_each_kind_of_value_gives_its_content_alone_and_deep_inside_a_resu
     together = await give(host, f"{{all: [{{deep: [{', '.join(CONTENTS)}]}}]}}")
     assert together.structured_content == {"all": [{"deep": list(CONTENTS.values())}]}
     assert value(await give(host, "document.querySelector('li')")) == "<li>Tea</li>"
+
+
+async def test_a_job_or_a_stream_that_is_left_running_does_not_cost_the_rest_of_the_result(host, site):
+    await host.go(site.page(PAGE))
+    result = await give(host, "{started: true, job: never(), log: new ReadableStream()}")
+    assert not result.is_error and result.structured_content["started"] and text(result).count("had not ended") == 2
 
 
 async def test_what_cannot_be_read_is_a_failure_that_says_that_the_tool_ran(host, site):

@@ -62,6 +62,11 @@ def test_a_long_dialog_says_that_it_goes_on():
             for text in ("Password:", "Enter your PIN", "API key", "Enter the code we sent you", "Kennwort")
         ),
         *((text, True) for text in ("Card number?", "6-digit code", "Paste your access token")),
+        *(
+            (text, True)
+            for text in ("Enter the code:", "Enter the 6 digits", "Enter your OpenAI key", "Social security no.")
+        ),
+        *((text, False) for text in ("Name of the secretary?", "How many tokens to buy?", "Name for this pin")),
         *((text, False) for text in ("New name?", "Shipping address", "Postal code", "Type DELETE to confirm")),
     ],
 )

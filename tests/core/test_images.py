@@ -55,3 +55,9 @@ def test_an_embedded_resource_that_claims_to_be_an_image_is_held_to_the_same():
     assert sent(embedded(b"GIF89a", "image/png")) == embedded(b"GIF89a", "image/gif")
     assert "left out" in sent(embedded(b"ABC", "image/png"))["text"]
     assert sent(embedded(b"ABC", "application/pdf")) == embedded(b"ABC", "application/pdf")
+
+
+def test_base64_in_lines_and_a_data_url_without_base64_are_read():
+    png = image(BEGINNINGS["image/png"])
+    assert sent(png | {"data": f"{png['data'][:4]}\r\n{png['data'][4:]}\n"}) == png
+    assert sent({"type": "image", "data": "data:image/svg+xml,%3Csvg/>"})["text"] == "<svg/>"

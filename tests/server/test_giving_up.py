@@ -113,6 +113,7 @@ async def test_still_waiting_has_a_time_of_its_own(home, site, gate):
 
         host.answer = late_yes
         assert "Still waiting" in value(await host.call("pay", gate))
+        assert "Still waiting" in value(await host.call("pay", gate)) and len(host.asked) == 1
         answers.set()
         with anyio.fail_after(30):
             while not (notes := [block.text for block in (await host.call("look")).content[1:]]):

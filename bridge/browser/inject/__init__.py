@@ -44,7 +44,7 @@ const {_GLOBALS} = window;
 }})();"""
 
 
-_SHIM = f"const LIMITS = {json.dumps(_LIMITS)};" + _read(
+_SHIM = f"const LIMITS = {json.dumps(_LIMITS)}; {_TIMING}" + _read(
     "shim", "binary returned schemas stand-in registry submitting early-api polyfills"
 )
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.

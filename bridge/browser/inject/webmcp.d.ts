@@ -77,6 +77,8 @@ interface Spot {
   up?: Spot;
   /** How many getters were read to get here. */
   getters: number;
+  /** A collection or a promise lies on the way here. */
+  indirect?: boolean;
 }
 
 /** What the bridge asks for. */
@@ -267,7 +269,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
 declare const LIMITS: { items: number; tools: number; schema: number; description: number; result: number };
 declare const TIMING: Record<
   | "burst" | "grace" | "churn" | "lookAgain" | "formRegisters" | "images" | "route" | "followUp" | "sendsLater"
-  | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger",
+  | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger" | "partOfAResult",
   number
 >;
 /** A CDP binding that only the observer's world has. */

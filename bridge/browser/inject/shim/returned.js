@@ -29,8 +29,15 @@ const isBlob = (/** @type {unknown} */ value) => ["Blob", "File"].includes(tagOf
 const isPlain = (/** @type {object} */ value) => !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype);
 const classOf = (/** @type {any} */ value) => (value.window === value ? "Window" : value.constructor?.name || tagOf(value));
 
-/** @param {any} node @returns {string} */
-const markupOf = (node) => node.outerHTML ?? node.nodeValue ?? [...node.childNodes].map(markupOf).join("");
+const isData = (/** @type {unknown} */ value) => value !== undefined && typeof value !== "function";
+
+/** With what its markup leaves out: what a field holds now, and an open shadow tree. @param {any} node @returns {string} */
+function markupOf(node) {
+  const markup = node.outerHTML ?? node.nodeValue ?? [...node.childNodes].map(markupOf).join("");
+  const isField = node.matches?.("input:not([type=password]), select, textarea");
+  const more = isField ? { value: node.value, checked: node.checked || undefined } : node.shadowRoot && { shadow: markupOf(node.shadowRoot) };
+  return more ? `${markup} ${toJson(more)}` : markup;
+}
 
 /** @param {Spot} spot @returns {string} */
 const pathOf = ({ up, key }) => (up ? `${pathOf(up)}.${key}` : "result");
@@ -66,6 +73,7 @@ function mapContent(map) {
 class Reading {
   values = 0;
   generated = 0;
+  gaveUp = false;
 
   /** @param {AbortSignal} [signal] */
   constructor(signal) {
@@ -81,7 +89,7 @@ class Reading {
     if (value.window === value) return this.opaque(value, spot);
     for (let at = spot; at.up; at = at.up) {
       if (at.holder !== value) continue;
-      if (spot.getters) return "[circular]";
+      if (spot.getters || spot.indirect) return "[circular]";
       throw new Error(`${pathOf(spot)} is circular: it leads back to ${pathOf(at.up)}`);
     }
     const data = afterToJson(value, spot.key);
@@ -90,16 +98,22 @@ class Reading {
 
   /** @param {any} value @param {object} holder what the page has in its place @param {Spot} spot @returns {unknown} */
   object(value, holder, spot) {
-    const members = (/** @type {any} */ source, getters = spot.getters) => this.members(source, holder, spot, getters);
-    const later = (/** @type {PromiseLike<unknown>} */ promise, use = members) =>
-      new Later(Promise.resolve(promise).then((got) => settled(use(got))));
+    const members = (/** @type {any} */ source, getters = spot.getters) =>
+      this.members(source, holder, source === value ? spot : { ...spot, indirect: true }, getters);
+    const later = (/** @type {PromiseLike<unknown>} */ promise, use = members) => {
+      const coming = Promise.resolve(promise).then((got) => settled(use(got)));
+      return new Later(spot.up ? this.part(coming, value) : coming);
+    };
     if (Array.isArray(value)) return members(value);
     const isAsync = typeof value.then === "function" || Symbol.asyncIterator in value;
-    if (isPlain(value) && !isAsync && (!(Symbol.iterator in value) || keysOf(value).length)) return members(value);
+    const isEmpty = !keysOf(value).length && !(Symbol.iterator in value) && !gettersOf(value).length;
+    if (isPlain(value) && !isAsync && (keysOf(value).length || isEmpty)) return members(value);
 
     const tag = tagOf(value);
+    if (tag === "HTMLCanvasElement") return value.toDataURL();
     if (isNode(value)) return markupOf(value);
-    if (isError(value)) return members({ name: value.name, message: value.message, ...value, cause: value.cause });
+    if (isError(value)) return members({ name: value.name, message: value.message, ...value, cause: value.cause, errors: value.errors });
+    if (value instanceof Event) return members({ type: value.type, ...value, detail: Reflect.get(value, "detail"), data: Reflect.get(value, "data") });
     if (isBlob(value)) return later(blobContent(value));
     if (tag === "ArrayBuffer" || tag === "DataView") return later(blobContent(new Blob([value])));
     if (tag === "Response") return later(responseContent(value, false));
@@ -109,13 +123,13 @@ class Reading {
     if (tag === "RegExp") return `${value}`;
     // The page has not handed over what a getter leads to, so that is neither waited for nor used up.
     if (spot.getters > MOST_GETTERS || (spot.getters && isAsync)) return this.opaque(value, spot);
-    if (typeof value.then === "function") return later(value, (got) => this.read(got, spot));
+    if (typeof value.then === "function") return later(value, (got) => this.read(got, { ...spot, indirect: true }));
     if (Symbol.asyncIterator in value) return later(this.drain(value), (got) => (isBlob(got) ? this.read(got, spot) : members(got)));
-    const hasFields = keysOf(value).length > 0;
+    const hasFields = keysOf(value).some((key) => isData(value[key]));
     if (Symbol.iterator in value && !(tag === "Object" && hasFields && !("next" in value))) return members(this.list(value));
     if (hasFields || tag === "Storage" || tag === "DOMStringMap") return members(value);
     const names = gettersOf(value);
-    if (!names.length) return this.opaque(value, spot);
+    if (!names.length && keysOf(value).length) return members(value);
     const read = Object.create(null);
     for (const name of names) {
       try {
@@ -124,7 +138,19 @@ class Reading {
         read[name] = `[cannot be read: ${describe(error)}]`;
       }
     }
-    return members(read, spot.getters + 1);
+    return names.some((name) => isData(read[name])) ? members(read, spot.getters + 1) : this.opaque(value, spot);
+  }
+
+  /** A job or a stream that the tool has left running must not cost the rest of its result.
+   * @param {Promise<unknown>} coming @param {unknown} value */
+  part(coming, value) {
+    return new Promise((done) => {
+      const timer = setTimeout(() => {
+        this.gaveUp = true;
+        done(`[${classOf(value)}: it had not ended when the result was read]`);
+      }, TIMING.partOfAResult);
+      coming.catch((error) => `[${classOf(value)}: it failed: ${describe(error)}]`).then((got) => done((clearTimeout(timer), got)));
+    });
   }
 
   /** @param {any} source @param {object} holder @param {Spot} up @param {number} getters @returns {unknown} */
@@ -133,7 +159,7 @@ class Reading {
     const copy = isList ? [] : Object.create(null);
     const coming = [];
     for (const key of isList ? Array.prototype.keys.call(source) : keysOf(source)) {
-      const content = (copy[key] = this.read(source[key], { key, holder, up, getters }));
+      const content = (copy[key] = this.read(source[key], { key, holder, up, getters, indirect: up.indirect }));
       if (content instanceof Later) coming.push(content.promise.then((got) => (copy[key] = got)));
     }
     return coming.length ? new Later(Promise.all(coming).then(() => copy)) : copy;
@@ -159,6 +185,7 @@ class Reading {
     let bytes = 0;
     for await (const item of source) {
       this.signal?.throwIfAborted();
+      if (this.gaveUp) throw new Error("it has not ended");
       items.push(this.counted(item));
       bytes += tagOf(item) === "Uint8Array" || typeof item === "string" ? item.length : 0;
       if (bytes > LIMITS.result) throw new Error(`it is over the limit of ${LIMITS.result} characters`);
