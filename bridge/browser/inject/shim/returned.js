@@ -113,7 +113,7 @@ class Reading {
     if (tag === "HTMLCanvasElement") return value.toDataURL();
     if (isNode(value)) return markupOf(value);
     if (isError(value)) return members({ name: value.name, message: value.message, ...value, cause: value.cause, errors: value.errors });
-    if (value instanceof Event) return members({ type: value.type, ...value, detail: Reflect.get(value, "detail"), data: Reflect.get(value, "data") });
+    if (value instanceof Event) return members({ ...value, type: value.type, detail: Reflect.get(value, "detail"), data: Reflect.get(value, "data") });
     if (isBlob(value)) return later(blobContent(value));
     if (tag === "ArrayBuffer" || tag === "DataView") return later(blobContent(new Blob([value])));
     if (tag === "Response") return later(responseContent(value, false));
