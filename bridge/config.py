@@ -101,6 +101,7 @@ class Access(Rules, Credential):
     origins: dict[Origin, Rules] = {}
     profile: Name | None = None
     upload_dir: File | None = None
+    any_site: bool = False
 
 
 class Principal(Access):
@@ -141,6 +142,7 @@ class Settings(Access):
     ask: list[Literal["host", "window", "console"]] = ["host", "window", "console"]
     audit_log: File | None = None
     remember_tools: Literal["auto", "on", "off"] = "auto"
+    max_sites: Count = 16
     max_name_length: Annotated[int, Field(ge=24, le=128)] = 48
 
     console: bool = False

@@ -5,10 +5,13 @@ from typing import cast
 
 import anyio
 from anyio.abc import TaskGroup
+from playwright.async_api import Error
 
 from bridge.browser import timing
 from bridge.browser.calls.target import Target
+from bridge.browser.contexts import approval_window
 from bridge.browser.contexts.sources import Contexts
+from bridge.browser.failures import summary
 from bridge.browser.tabs import navigation
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
@@ -19,6 +22,8 @@ from bridge.core.catalog import Offer
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Download, Effects, Place, Unreachable
 from bridge.core.policy import Permissions
+from bridge.core.questions import NOBODY, Answer, Question
+from bridge.errors import BridgeError
 from bridge.waiting import Signal, remaining
 
 
@@ -56,7 +61,9 @@ class Sites:
 
     def add(self, plan: Plan) -> SiteHandle:
         """It opens at once if the others are open, and otherwise with them."""
-        site = Site(plan, self._contexts, self._permissions, self._changed, self._restarted, self._downloaded)
+        site = Site(
+            plan, self._contexts, self._permissions, self._changed, self._restarted, self._downloaded, self._owns
+        )
         self._sites[site] = anyio.CancelScope()
         if self._tasks:
             self._tasks.start_soon(self._run_site, site)
@@ -160,6 +167,21 @@ class Sites:
             await tab.arrived(anyio.current_time() + timing.WORK)
         return await tab.place(offset, length)
 
+    def shows_windows(self, tab: TabHandle | None) -> bool:
+        """Whether a person can see the browser: that of the tab, or one that would be started."""
+        return tab.visible if tab else self._contexts.would_be_visible
+
+    async def ask_in_window(self, tab: TabHandle | None, question: Question) -> Answer:
+        """With no tab to put the window beside, a browser is started for it."""
+        if tab:
+            return await approval_window.ask(_tab(tab).around.context, question)
+        try:
+            async with self._contexts.use(None, None, self._permissions.allows) as context:
+                return await approval_window.ask(context, question) if context.visible else NOBODY
+        except (BridgeError, Error, OSError) as error:
+            reason = f"No window could be opened to ask in ({summary(error)}). The operator can use --console"
+            return Answer(False, "nobody", why_none=reason)
+
     def screencast(self, tab: TabHandle) -> Screencast:
         return Screencast(_tab(tab))
 
@@ -175,6 +197,9 @@ class Sites:
     @property
     def _tabs(self) -> list[Tab]:
         return [tab for site in self._sites for tab in site.tabs if not tab.ended]
+
+    def _owns(self, origin: str) -> bool:
+        return any(origin_of(site.plan.url) == origin for site in self._sites)
 
     async def _run_site(self, site: Site) -> None:
         if site in self._sites:

@@ -59,6 +59,7 @@ POLICY = [
     _value("--audit-log", "FILE", "record every call as JSON lines", type=_path),
 ]
 HOST = [
+    _switch("--any-site", "any_site", True, "let the agent open other sites, if a person agrees (default with no URL)"),
     _value("--remember-tools", "auto|on|off", "also list tools seen on the site's other pages (default: auto)"),
     _value("--ask", "WHO", "who may answer: any of host,window,console (default: all)", type=_words, action="extend"),
     _value("--still-waiting-after", "S", "seconds until a call that waits on a person says so (default: call timeout)"),

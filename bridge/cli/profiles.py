@@ -1,7 +1,8 @@
-"""List, remove, export and import saved sign-ins.
+"""List, remove, export and import saved sign-ins, and see which sites are always allowed.
 
-  tabbridge profiles                    list them
-  tabbridge profiles remove NAME        delete one, with its remembered tools
+  tabbridge profiles                    list both
+  tabbridge profiles withdraw URL       ask again before the agent opens that site
+  tabbridge profiles remove NAME        delete one, with its remembered tools and standing yeses
   tabbridge profiles export NAME FILE   write it as Playwright storage state (- for stdout)
   tabbridge profiles import NAME FILE   add such a file to a profile, new or not (- for stdin)
 
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", default="list", choices=["list", "remove", "export", "import"])
+    parser.add_argument("action", nargs="?", default="list", choices=["list", "withdraw", "remove", "export", "import"])
     parser.add_argument("name", nargs="?", metavar="NAME")
     parser.add_argument("file", nargs="?", metavar="FILE")
     flags.add(parser, browser=flags.SETUP)
@@ -35,6 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.action == "list":
         _list()
+        return 0
+    if arguments.action == "withdraw":
+        _withdraw(arguments.name or "")
         return 0
     moves = arguments.action != "remove"
     if not arguments.name or moves != bool(arguments.file):
@@ -45,7 +49,10 @@ def run(arguments: argparse.Namespace) -> int:
         move = _export if arguments.action == "export" else _import
         running.run(partial(move, settings, profile, arguments.file), settings.log_level)
     else:
+        from bridge.state import standing
+
         profile.remove()
+        standing.withdraw(lambda yes: yes.sign_in == profile.name)
         print(f"Removed the profile {profile.name}.")
     return 0
 
@@ -64,7 +71,23 @@ def _named(name: str, *, must_exist: bool) -> "Profile":
     return profile
 
 
+def _withdraw(site: str) -> None:
+    from bridge.core import origins
+    from bridge.state import standing
+
+    if not site:
+        raise UsageError("write: tabbridge profiles withdraw URL")
+    try:
+        origin = origins.origin_of(origins.parse_url(site))
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if not standing.withdraw(lambda yes: origins.spellings(origin) & origins.spellings(yes.origin) != set()):
+        raise UsageError(f"there is no standing yes for {origin}; 'tabbridge profiles' lists them")
+    print(f"A person is asked again before {origin} opens. If it is open now, it stays so until it is closed.")
+
+
 def _list() -> None:
+    from bridge.state import standing
     from bridge.state.profiles import Profile
 
     rows = [
@@ -78,6 +101,8 @@ def _list() -> None:
     ]
     none = "There are no profiles yet. 'tabbridge login URL' makes one."
     print(terminal.table(("PROFILE", "LAST USED", "IN USE", "FOLDER"), rows) if rows else none)
+    if yeses := [(yes.origin, yes.sign_in, yes.principal) for yes in standing.given()]:
+        print("\n" + terminal.table(("ALWAYS ALLOWED", "PROFILE", "PRINCIPAL"), yeses))
 
 
 async def _export(settings: "Settings", profile: "Profile", file: str) -> None:

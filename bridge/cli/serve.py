@@ -1,4 +1,7 @@
-"""Serve the WebMCP tools of one or more pages to an MCP host. Each URL gets a tab."""
+"""Serve the WebMCP tools of one or more pages to an MCP host. Each URL gets a tab.
+
+With no URL, the agent can open any site that a person agrees to.
+"""
 
 import argparse
 import gc

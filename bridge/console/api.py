@@ -51,6 +51,7 @@ class _Answer(_Body):
     id: str
     yes: bool
     text: str = ""
+    always: bool = False
 
 
 class _Input(_Body):
@@ -129,7 +130,8 @@ class Api:
 
     async def answer(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Answer)
-        if not self._hub.approvals.answer(body.id, Answer(body.yes, f"console:{operator}", body.text)):
+        answer = Answer(body.yes, f"console:{operator}", body.text, always=body.always)
+        if not self._hub.approvals.answer(body.id, answer):
             raise Refusal(409, "That question has already been answered or withdrawn.")
         return JSONResponse({})
 

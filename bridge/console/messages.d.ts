@@ -24,7 +24,7 @@ interface Tool { name: string; description: string; origin: string; schema: Sche
 
 interface Approval {
   id: string;
-  kind: "approval" | "form" | "confirm" | "prompt";
+  kind: "approval" | "form" | "confirm" | "prompt" | "site";
   principal: string;
   client: string;
   headline: string;

@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 from bridge.core import limits
 from bridge.core.notes import defused
 from bridge.core.origins import origin_of
-from bridge.core.questions import EXPIRED, Answer, PageName, Question
+from bridge.core.questions import EXPIRED, WAIVER, Answer, PageName, Question
 from bridge.core.tools import PageTool
 from bridge.core.values import JsonObject, dumps, printable, shorten
 
@@ -38,6 +38,11 @@ def submission(tool: PageTool, values: Sequence[tuple[str, str]], page: PageName
     return Question("form", tool.origin, tool.name, tool.description, "\n".join(fields), page=page, fields=fields)
 
 
+def opening(url: str) -> Question:
+    text = "The agent can then read its pages and use its tools, with your sign-in."
+    return Question("site", origin_of(url), "", text, url)
+
+
 def _fields(values: Sequence[tuple[str, object]]) -> tuple[str, ...]:
     return tuple(f"{dumps(name)}: {dumps(value)}" for name, value in values)
 
@@ -51,6 +56,8 @@ def headline(question: Question) -> str:
         return f"Run {question.tool} on {_page(question)}?"
     if question.kind == "form":
         return f"Submit {question.tool} on {_page(question)}?"
+    if question.kind == "site":
+        return f"Let the agent open {question.origin}?"
     return f"{question.origin} asks:"
 
 
@@ -72,12 +79,15 @@ def in_full(question: Question) -> str:
     """The page's words are quoted on one line, so that they cannot pass for the bridge's or for the values."""
     if question.kind in ("confirm", "prompt"):
         return defused(f"{headline(question)}\n\n{printable(question.text)}")
-    return defused(f"{headline(question)}\n\n{printable(question.values)}\n\n{_described(question)}")
+    about = question.text if question.kind == "site" else _described(question)
+    return defused(f"{headline(question)}\n\n{printable(question.values)}\n\n{about}")
 
 
 def for_a_host(question: Question) -> str:
     """Its first three lines hold all that a yes covers, or say how much of that they leave out."""
     head = headline(question)
+    if question.kind == "site":
+        return defused(f"{head}\n{question.text}\n{question.values}")
     if question.kind in ("confirm", "prompt"):
         text = printable(question.text)
         lines = [part for line in text.splitlines() for part in textwrap.wrap(line, _WIDTH)]
@@ -138,14 +148,19 @@ def waits_for(question: Question) -> str:
         return f"a person to approve {question.tool}"
     if question.kind == "form":
         return f"a person to submit the form {question.tool}"
+    if question.kind == "site":
+        return f"a person to allow opening {question.origin}"
     return f"a person to answer {dumps(shorten(question.text, 200))}"
 
 
 def refusal(question: Question, answer: Answer) -> str:
-    asked = f"submitting {question.tool}" if question.kind == "form" else f"running {question.tool}"
+    verb = {"form": "submitting", "site": "opening"}.get(question.kind, "running")
+    asked = f"{verb} {question.tool or question.origin}"
     if answer is EXPIRED:
         return f"Not run: nobody approved {asked} in time. Ask the person before you try again."
-    if answer.why_none:
-        shown = shorten(question.values, 2000)
-        return f"Not run: {asked} on {question.origin} needs a person's approval.\n{shown}\n{answer.why_none}"
-    return f"Not run: the person declined {asked}. Do not try again unless they ask."
+    if not answer.why_none:
+        return f"Not run: the person declined {asked}. Do not try again unless they ask."
+    if question.kind == "site":
+        return f"Not run: {asked} needs a person's approval. {answer.why_none}, or allow it with --allow-origin."
+    shown = shorten(question.values, 2000)
+    return f"Not run: {asked} on {question.origin} needs a person's approval.\n{shown}\n{answer.why_none}, or {WAIVER}."

@@ -30,6 +30,15 @@ def site_labels(urls: Sequence[str]) -> list[str]:
     return labels
 
 
+def labels_for(origin: str) -> Iterator[str]:
+    """The labels that a site opened later can have, best first. None depends on which other sites are open."""
+    name = safe(site_of(origin))
+    if len(name) <= 20:
+        yield name
+    for n in count():
+        yield f"{name[:14]}_{digest(origin + '/' * n)[:5]}"
+
+
 class Namer:
     """Gives each tool a name that strict hosts accept, and never hands that name to a different tool later."""
 

@@ -26,11 +26,16 @@ def parse_url(text: str) -> str:
     text = text.strip()
     if "://" not in text and Path(text).is_file():
         return Path(text).resolve().as_uri()
-    if not _HAS_SCHEME.match(text):
-        if text.startswith((".", "/")) or ("/" not in text and text.endswith((".html", ".htm"))):
-            raise ValueError(f"there is no file {text!r}; give an existing file or a URL")
-        text = ("http://" if is_loopback(urlsplit(f"//{text}").hostname or "") else "https://") + text
-    return normalize(text)
+    names_a_file = text.startswith((".", "/")) or ("/" not in text and text.endswith((".html", ".htm")))
+    if names_a_file and not _HAS_SCHEME.match(text):
+        raise ValueError(f"there is no file {text!r}; give an existing file or a URL")
+    return normalize(with_scheme(text))
+
+
+def with_scheme(text: str) -> str:
+    if _HAS_SCHEME.match(text):
+        return text
+    return ("http://" if is_loopback(urlsplit(f"//{text}").hostname or "") else "https://") + text
 
 
 def normalize(url: str) -> str:
@@ -69,6 +74,14 @@ def parse_origin(text: str) -> str:
     if not url.startswith("file:") and urlsplit(url).path != "/":
         raise ValueError(f"{text!r} has a path, but an origin covers a whole site: write {origin_of(url)}")
     return origin_of(url).replace("://", _WILDCARD) if wild else origin_of(url)
+
+
+def spellings(origin: str) -> frozenset[str]:
+    """The origins that a person takes for the same site: with or without `www.`, and its upgrade to https."""
+    scheme, _, host = origin.partition("://")
+    bare = host.removeprefix("www.")
+    hosts = {bare, f"www.{bare}"} if re.search(r"\.[a-z][^.]*$", bare) else {host}
+    return frozenset(f"{each}://{host}" for each in {scheme, "https"} for host in hosts)
 
 
 def matches(origin: str, patterns: Iterable[str]) -> bool:

@@ -1,6 +1,6 @@
 """What the operator allows. A page's hints can tighten a verdict, and never loosen a rule."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from fnmatch import fnmatchcase
@@ -77,11 +77,13 @@ class Permissions:
 
     rules: Policy
     granted: set[str] = field(default_factory=set)
+    opened: dict[Hashable, frozenset[str]] = field(default_factory=dict)
+    """Those that are allowed only while a site is open."""
 
     @property
     def policy(self) -> Policy:
-        rules = self.rules
-        return replace(rules, allowed_origins=rules.allowed_origins | self.granted) if self.granted else rules
+        rules, more = self.rules, self.granted.union(*self.opened.values())
+        return replace(rules, allowed_origins=rules.allowed_origins | more) if more else rules
 
     def allows(self, url: str) -> bool:
         return self.policy.allows(url)

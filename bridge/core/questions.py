@@ -17,7 +17,7 @@ class PageName:
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["approval", "form", "confirm", "prompt"]
+    kind: Literal["approval", "form", "confirm", "prompt", "site"]
     origin: str
     tool: str
     text: str
@@ -39,28 +39,30 @@ class Answer:
     text: str = ""
     why_none: str = ""
     """Why no person has answered."""
+    always: bool = False
+    """For a site: the yes is to stand."""
 
 
+WAIVER = "name the tool under waive_tools in the config"
 _WAYS = "The operator can use --headed or --console"
 NOBODY = Answer(
     False,
     "nobody",
-    why_none="There is nobody to ask: this host has no elicitation and no window or console is open. "
-    f"{_WAYS}, or name the tool under waive_tools in the config.",
+    why_none=f"There is nobody to ask: this host has no elicitation and no window or console is open. {_WAYS}",
 )
 CANCELLED = Answer(
     False,
     "nobody",
     why_none="Nobody answered: the host closed the question, which may never have been shown, and no window or "
-    f"console is open. Ask the person before you try again. {_WAYS}, or name the tool under waive_tools in the config.",
+    f"console is open. Ask the person before you try again. {_WAYS}",
 )
 NOT_FOR_A_HOST = Answer(
     False,
     "nobody",
     why_none="It asks for a secret, which may not pass through the host or through you, and no window or console is "
-    f"open to type it in. {_WAYS}.",
+    f"open to type it in. {_WAYS}",
 )
-EXPIRED = Answer(False, "expired", why_none="Nobody answered in time.")
+EXPIRED = Answer(False, "expired", why_none="Nobody answered in time")
 
 
 class Person(Protocol):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bridge.core import limits, shell
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
-from bridge.core.questions import NOBODY
+from bridge.core.questions import EXPIRED, NOBODY, WAIVER
 from bridge.core.tools import Change
 from bridge.core.values import dumps, shorten
 
@@ -116,7 +116,9 @@ def _dialog(dialog: DialogSeen) -> str:
     if dialog.kind == "beforeunload":
         return "The page warned of unsaved changes (beforeunload), and was left anyway."
     fate = "accepted" if dialog.fate == "accepted" else "dismissed"
-    why = (dialog.why_none or NOBODY.why_none) if dialog.fate == "nobody" else ""
+    why = dialog.why_none or NOBODY.why_none
+    waiver = f", or {WAIVER}" if dialog.kind == "confirm" and why != EXPIRED.why_none else ""
+    why = f"{why}{waiver}." if dialog.fate == "nobody" else ""
     return f"The page asked {quoted} ({dialog.kind}). It was {fate}. {why}".rstrip()
 
 
@@ -145,6 +147,7 @@ def offered(these: Sequence[str]) -> str:
 
 # Refusals
 
+NO_SITE = "No site is open. Open one with webmcp_open."
 STILL_LOADING = "The page is still loading. Use webmcp_wait, or try again shortly."
 NOT_RESPONDING = "The page is not responding. Try again, or reload it with webmcp_navigate."
 WINDOW_CLOSED = "The person closed the window. It reopens on the next call."
@@ -174,6 +177,10 @@ STALE_ANSWER = "This answer was already used, has expired, or belongs to another
 
 def gone(name: str, now: Sequence[str]) -> str:
     return f"Not run: the tool {dumps(shorten(name, 130))} is gone or was never on this page. {offered(now)}"
+
+
+def could_open(origin: str) -> str:
+    return f"If the task needs {origin} and it is no sign-in page, webmcp_open asks the person to allow it."
 
 
 def driven_away(name: str, then: str, now: str) -> str:

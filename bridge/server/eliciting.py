@@ -96,6 +96,10 @@ def _schema(question: Question) -> JsonObject:
         return {"type": "object", "properties": {"text": answer}}
     # Codex, in its full-access mode, accepts a form with no fields without showing it to anyone.
     approve = {"type": "boolean", "title": "Yes" if question.kind == "confirm" else "Allow once", "default": True}
+    if question.kind == "site":
+        always = {"type": "boolean", "title": "Always allow this site", "default": False}
+        fields = {"approve": approve | {"title": "Allow"}, "always": always}
+        return {"type": "object", "properties": fields, "required": ["approve"]}
     return {"type": "object", "properties": {"approve": approve}, "required": ["approve"]}
 
 
@@ -104,4 +108,4 @@ def _answer(question: Question, reply: types.ElicitResult) -> Answer:
         return CANCELLED
     fields = reply.content or {}
     yes = reply.action == "accept" and fields.get("approve", True) is True
-    return Answer(yes, "host", str(fields.get("text", question.default)))
+    return Answer(yes, "host", str(fields.get("text", question.default)), always=fields.get("always") is True)

@@ -108,7 +108,7 @@ class McpServer(Server[Any]):
         remember = self._settings.remember_tools
         remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         entries = [*catalog.listed, *(catalog.remembered.values() if remembers else ())]
-        fixed = [tool.listing for tool in self._bridge.fixed.values() if tool.is_listed(self._bridge.browsing)]
+        fixed = [tool.listing for tool in self._bridge.fixed.values() if tool.listed]
         listings = [*fixed, *(entry.listing for entry in entries)]
         page, cursor = page_of(listings, params.cursor, self._page_bytes)
         uncached = {"ttlMs": 0, "cacheScope": "private"} if is_modern(ctx) else {}

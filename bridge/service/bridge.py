@@ -15,17 +15,20 @@ from bridge.core.policy import Policy
 from bridge.core.results import Result
 from bridge.core.tools import Change
 from bridge.core.values import JsonObject
-from bridge.service.browsing import Browsing, can_open_sign_in
+from bridge.service.browsing import Browsing
 from bridge.service.call import Call, Caller
 from bridge.service.callers import Callers
 from bridge.service.commons import AtCapacity, Commons
 from bridge.service.events import CallChanged, Restarted, ToolsChanged
 from bridge.service.mirror import Mirror
+from bridge.service.openings import Openings
 from bridge.service.page_calls import PageCalls
+from bridge.service.planning import Planner
 from bridge.service.resources import Resources
-from bridge.service.tools import FIXED, call_tool, sign_in, wait
+from bridge.service.tools import FIXED, call_tool, wait
 from bridge.service.unheard import SHORTEST_PATIENCE, Unheard, not_again
 from bridge.service.uploads import Uploads
+from bridge.state.upload_folder import UploadFolder
 from bridge.waiting import Signal
 
 log = structlog.get_logger()
@@ -34,11 +37,11 @@ _FIRST_LIST = 15.0
 
 
 class Bridge:
-    def __init__(self, commons: Commons, name: str, plans: list[Plan], rules: Policy, uploads: Uploads) -> None:
-        self.name, self._commons, self._settings = name, commons, commons.settings
-        self.fixed = dict(FIXED)
-        if can_open_sign_in(self._settings):
-            self.fixed[sign_in.NAME] = sign_in.tool(commons.browsers)
+    def __init__(self, commons: Commons, planner: Planner, plans: list[Plan], rules: Policy) -> None:
+        name = self.name = planner.principal
+        self._commons, self._settings = commons, commons.settings
+        uploads = Uploads(planner.upload_dir and UploadFolder(planner.upload_dir))
+        self.fixed = {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}
         namer = Namer(self._settings.max_name_length, self.fixed)
         self.resources = Resources()
         self.mirror = Mirror(
@@ -54,8 +57,9 @@ class Bridge:
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self.awake = False
-        self.browsing = Browsing(self.mirror, commons.settings, self._record_begin, uploads, self.resources)
-        self._page_calls = PageCalls(self.browsing, commons.approvals)
+        openings = Openings(self.mirror, planner, self._reserve)
+        self.browsing = Browsing(self.mirror, commons, openings, self._record_begin, uploads, self.resources)
+        self._page_calls = PageCalls(self.browsing)
         self.unheard = Unheard()
         self._callers = Callers()
         self._users, self._last_use = 0, 0.0
@@ -84,9 +88,12 @@ class Bridge:
         self._last_use = anyio.current_time()
         if self.awake:
             return
-        self._commons.reserve(self.name, [site.plan.context_key for site in self.mirror.sites.all])
+        self._reserve()
         self.awake = True
         self._signal.fire()
+
+    def _reserve(self) -> None:
+        self._commons.reserve(self.name, [site.plan.context_key for site in self.mirror.sites.all])
 
     @contextmanager
     def in_use(self) -> Iterator[None]:
@@ -166,6 +173,8 @@ class Bridge:
 
     async def _perform(self, call: Call) -> Result:
         fixed = self.fixed.get(call.name)
+        if fixed and fixed.needs_a_site and not self.mirror.sites.all:
+            return Result.of_text(wording.NO_SITE, "error")
         with self.in_use():
             await self._started()
             before = self._callers.tools(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
@@ -174,7 +183,7 @@ class Bridge:
         self._callers.tell(call.caller.key, self.mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
-        return result.noting(wording.change(change)) if change else result
+        return result.noting(wording.change(change) if change else "", self.browsing.open_hint(call))
 
     async def _started(self) -> None:
         await self.mirror.signal.until(lambda: self.mirror.running)

@@ -10,7 +10,10 @@ from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.results import Result
 from bridge.service.call import Call
+from bridge.service.commons import Commons
 from bridge.service.mirror import Mirror
+from bridge.service.openings import Openings
+from bridge.service.people import People
 from bridge.service.resources import Resources
 from bridge.service.uploads import Uploads
 
@@ -24,13 +27,18 @@ def can_open_sign_in(settings: Settings) -> bool:
 @dataclass
 class Browsing:
     mirror: Mirror
-    settings: Settings
+    commons: Commons
+    openings: Openings
     record: Callable[[Call], Refused | None]
     """Records that the call is about to reach the page, or says why it may not."""
     uploads: Uploads
     resources: Resources
     focus: TabHandle | None = None
     """The tab that was last used, which is the one meant when none is named."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.commons.settings
 
     @property
     def sites(self) -> Sites:
@@ -45,6 +53,9 @@ class Browsing:
         tabs = self.focused_site.tabs
         tab = self.focus if self.focus in tabs else next(iter(tabs), None)
         return tab if tab and tab.usable else None
+
+    def people(self, call: Call, tab: TabHandle | None = None, *, waived: bool = False) -> People:
+        return People(call, self.sites, tab, self.settings, self.commons.approvals, waived)
 
     async def open(self, sites: list[SiteHandle]) -> None:
         for site in sites:
@@ -64,7 +75,7 @@ class Browsing:
 
     async def troubles(self) -> list[str]:
         """Why each site that offers nothing offers nothing, and what else stands in the way."""
-        notes = []
+        notes = [] if self.sites.all else [wording.NO_SITE]
         for site in self.sites.all:
             if not site.tabs or not site.tabs[0].usable:
                 notes.append(self.why_no_tab(site))
@@ -82,6 +93,13 @@ class Browsing:
         if site.failure:
             return wording.no_browser(site.plan.url, site.failure)
         return wording.WINDOW_CLOSED if site.closed else wording.STILL_LOADING
+
+    def open_hint(self, call: Call) -> str:
+        """For a result that finds a tab on a site that a person could allow."""
+        away = (each.url for each in call.seen if each.url.startswith("http"))
+        if self.openings.planner.any_site:
+            return next((wording.could_open(url) for url in away if not self.mirror.permissions.allows(url)), "")
+        return ""
 
     def sign_in_hint(self, tab: TabHandle, place: Place | None, result: Result | None = None) -> str:
         """How the person can sign in, if the page or the result looks like a session that has ended."""
@@ -103,4 +121,6 @@ class Browsing:
         # Whoever asks for the tool has no `tabbridge` on their PATH.
         program = [sys.executable, "-P", "-m", "bridge"] if self.settings.sign_in_tool else ["tabbridge"]
         named = [] if plan.profile.name == origins.site_of(plan.url) else ["--profile", plan.profile.name]
-        return [*program, "login", plan.url, *named]
+        # The agent chose the rest of an opened site's URL, and PowerShell runs a `$(…)` even inside quotes.
+        opened = any(site.plan is plan for site in self.openings.sites)
+        return [*program, "login", origins.origin_of(plan.url) if opened else plan.url, *named]

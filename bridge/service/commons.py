@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable
 
+import anyio
 from anyio.abc import TaskGroup
 
 from bridge.browser import Browsers, Contexts
@@ -23,6 +24,7 @@ class Commons:
         self.contexts = Contexts(self.browsers, tasks)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.approvals = Approvals()
+        self.sign_in_window = anyio.Lock()
         self.observers: list[Callable[[Event], None]] = []
         self.draining = False
         self._reserved: dict[str, Collection[Hashable]] = {}

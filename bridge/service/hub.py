@@ -9,18 +9,14 @@ import anyio
 import structlog
 from anyio.abc import TaskGroup
 
-from bridge.browser import Plan
 from bridge.config import Access, Settings
 from bridge.core.names import site_labels
-from bridge.core.origins import origin_of, site_of
+from bridge.core.origins import origin_of
 from bridge.core.policy import Policy
 from bridge.errors import UsageError
 from bridge.service.bridge import Bridge
 from bridge.service.commons import Commons
-from bridge.service.uploads import Uploads
-from bridge.state.home import home
-from bridge.state.profiles import Profile
-from bridge.state.upload_folder import UploadFolder
+from bridge.service.planning import Planner
 
 log = structlog.get_logger()
 
@@ -42,7 +38,8 @@ class Hub(Commons):
             return False
         if self.stands_by:
             return bool(self.browsers.answering)
-        return any(site.closed or site.has_browser for each in self.bridges.values() for site in each.mirror.sites.all)
+        sites = [site for each in self.bridges.values() for site in each.mirror.sites.all]
+        return not sites or any(site.closed or site.has_browser for site in sites)
 
     def fence_off(self, port: int, public_url: str | None) -> None:
         """Puts the console out of every page's reach, under any name of this machine."""
@@ -68,34 +65,14 @@ class Hub(Commons):
         await anyio.sleep(0.1)  # The transports give no sign that the last result has left.
 
     def _bridge(self, name: str, access: Access) -> Bridge:
-        settings = self.settings
-        if not (urls := list(dict.fromkeys(access.urls or settings.urls))):
-            whose = f"the principal {name} has no urls" if settings.principals else "no URL was given"
-            raise UsageError(
-                f"{whose}. Name a page, as in 'tabbridge serve https://example.com', or set urls in the config."
-            )
-        layers = [settings] if access is settings else [settings, access]
+        planner = Planner(self.settings, name, access)
+        if not ((urls := planner.urls) or planner.any_site):
+            raise UsageError(f"the principal {name} has no urls. Set urls, or any_site = true, in the config.")
+        layers = planner.layers
         extra = {origin for layer in layers for origin in layer.allow_origins}
         policy = Policy(frozenset({*map(origin_of, urls), *extra}), layers, [layer.origins for layer in layers])
-        downloads = settings.download_dir or home() / "downloads"
-        folder = access.upload_dir or settings.upload_dir
-        plans = []
-        for url, label in zip(urls, site_labels(urls), strict=True):
-            profile = access.profile or (f"principal-{name}" if settings.principals else site_of(url))
-            keeps = not (settings.ephemeral or settings.cdp_url)
-            plans.append(
-                Plan(
-                    url,
-                    label,
-                    profile=Profile(profile).create() if keeps else None,
-                    context_key=profile if keeps or settings.principals else None,
-                    download_folder=downloads / name if settings.principals else downloads,
-                    follow_redirects=not extra,
-                    other_origins=frozenset(map(origin_of, urls)) - {origin_of(url)},
-                    takes_files=folder is not None,
-                )
-            )
-        return Bridge(self, name, plans, policy, Uploads(UploadFolder(folder) if folder else None))
+        labelled = zip(urls, site_labels(urls), strict=True)
+        return Bridge(self, planner, [planner.plan(*each, follow_redirects=not extra) for each in labelled], policy)
 
 
 @asynccontextmanager

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import anyio
 import structlog
 
-from bridge.browser import Contexts, Plan, Sites, TabHandle
+from bridge.browser import Contexts, Plan, SiteHandle, Sites, TabHandle
 from bridge.core.catalog import Catalog, Offer, Sighting
 from bridge.core.names import Namer
 from bridge.core.origins import origin_of
@@ -52,9 +52,15 @@ class Mirror:
         """Fires on every change to a site or a tab."""
         return self.sites.signal
 
-    def add(self, plan: Plan) -> None:
-        self._memories[plan] = RememberedTools(plan.url, plan.profile)
-        self.sites.add(plan)
+    def add(self, plan: Plan, remembered_as: str = "") -> SiteHandle:
+        self._memories[plan] = RememberedTools(remembered_as or plan.url, plan.profile)
+        return self.sites.add(plan)
+
+    def remove(self, site: SiteHandle) -> None:
+        self.sites.remove(site)
+        self._save_memories()
+        del self._memories[site.plan]
+        self.apply(self.permissions.rules)
 
     def apply(self, rules: Policy) -> None:
         """Swaps the operator's rules. The tabs stay as they are."""

@@ -18,7 +18,7 @@ from bridge.core.values import JsonObject
 from bridge.core.verdict import judge
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call
-from bridge.service.people import Approvals, People
+from bridge.service.people import People
 from bridge.waiting import first, remaining
 
 # Hosts give a call 60 s, whatever part of it goes to opening the browser.
@@ -27,8 +27,8 @@ _RESOLVING = 20.0
 
 
 class PageCalls:
-    def __init__(self, browsing: Browsing, approvals: Approvals) -> None:
-        self.browsing, self.approvals = browsing, approvals
+    def __init__(self, browsing: Browsing) -> None:
+        self.browsing = browsing
         self.mirror, self.sites, self.settings = browsing.mirror, browsing.sites, browsing.settings
 
     async def run(self, call: Call) -> Result:
@@ -119,7 +119,7 @@ class PageCalls:
 
         call.prepared = prepared if tool.kind == "script" else None
         waived = verdict is Verdict.WAIVE
-        people = People(call, target, self.settings, self.approvals, waived)
+        people = self.browsing.people(call, tab, waived=waived)
         request = Request(
             call.id, encoded, timeout, self.settings.person_timeout, None, waived, target.only_reads, files
         )

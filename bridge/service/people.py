@@ -8,7 +8,7 @@ from functools import partial
 
 import anyio
 
-from bridge.browser import Target
+from bridge.browser import Sites, TabHandle
 from bridge.config import Settings
 from bridge.core import asking
 from bridge.core.facts import Submission
@@ -58,14 +58,16 @@ class People:
     """The `Person` of one call."""
 
     call: Call
-    target: Target
+    sites: Sites
+    tab: TabHandle | None
+    """Where the call runs, if anywhere yet."""
     settings: Settings
     approvals: Approvals
     waived: bool
 
     @property
     def can_use_page(self) -> bool:
-        return self.target.tab.visible or self.settings.console
+        return self.sites.shows_windows(self.tab) or self.settings.console
 
     def waiting(self, what: str) -> AbstractContextManager[None]:
         return self.call.waiting(what)
@@ -98,7 +100,7 @@ class People:
 
     @property
     def _in_window(self) -> bool:
-        return self.target.tab.visible and "window" in self.settings.ask
+        return self.sites.shows_windows(self.tab) and "window" in self.settings.ask
 
     @property
     def _at_console(self) -> bool:
@@ -110,8 +112,10 @@ class People:
             also_in = "the window" if self._in_window else "the console" if self._at_console else ""
             if not (answer := await self.call.ask_host(replace(question, also_in=also_in))).why_none:
                 return answer
-        if self._in_window and question.kind == "approval":
-            return await self.target.ask_in_window(question)
+        if self._in_window and question.kind in ("approval", "site"):
+            answer = await self.sites.ask_in_window(self.tab, question)
+            if not (answer.why_none and self._at_console):
+                return answer
         if self._in_window or self._at_console:
             # The form or the dialog is there in the tab, and the call notices by itself when it is dealt with.
             await anyio.sleep_forever()

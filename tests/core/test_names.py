@@ -3,8 +3,10 @@ import re
 
 import pytest
 
+from bridge.config import Settings
 from bridge.core import origins, values
 from bridge.core.names import Namer, site_labels
+from bridge.service.planning import Planner
 from bridge.service.tools import FIXED
 
 POOL = ["cart.add", "cart_add", "cart_add_2", "n" * 120, "n" * 121, "search", *FIXED, "webmcp.wait"]
@@ -35,7 +37,18 @@ def test_site_labels_say_which_site_whatever_the_order():
 
 
 def test_the_fixed_tools_stay_under_2500_bytes():
-    assert len(values.dumps([tool.listing for tool in FIXED.values()]).encode()) < 2500
+    assert (
+        len(
+            values.dumps(
+                [
+                    tool.listing
+                    for tool in FIXED.values()
+                    if tool.listed and tool.offered(Planner(Settings(), "default", Settings()))
+                ]
+            ).encode()
+        )
+        < 2500
+    )
 
 
 @pytest.mark.parametrize(

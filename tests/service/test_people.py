@@ -6,7 +6,7 @@ import anyio
 import mcp_types as types
 import pytest
 
-from tests.support.display import xdotool
+from tests.support.display import click_in_window
 from tests.support.host import over_stdio, text, value
 from tests.support.site import js
 
@@ -165,20 +165,10 @@ async def test_in_a_visible_browser_the_person_answers_with_their_own_hand(home,
         tool('modal', () => new Promise(done => {box.showModal(); box.onclose = () => done('closed')}))""")
     page = site.page(cover + PAY + WIPE + ORDER + modal)
 
-    async def click(title, x, y):
-        def act():
-            window = xdotool(display, "search", "--sync", "--onlyvisible", "--name", title).split()[-1]
-            size = dict(line.split("=") for line in xdotool(display, "getwindowgeometry", "--shell", window).split())
-            xdotool(
-                display, "mousemove", "--window", window, x % int(size["WIDTH"]), y % int(size["HEIGHT"]), "click", 1
-            )
-
-        await anyio.to_thread.run_sync(act)
-
     async def by_hand(name, arguments, *where):
         call = waiting_id(await host.call(name, arguments))
         while True:  # A window gives no sign of when it starts to take clicks.
-            await click(*where)
+            await anyio.to_thread.run_sync(click_in_window, display, *where)
             if "Still waiting" not in value(result := await host.call("webmcp_wait", {"call": call})):
                 return result
 

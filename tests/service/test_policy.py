@@ -116,3 +116,10 @@ async def test_a_tab_on_another_origin_publishes_nothing_and_reveals_nothing_unt
 async def test_navigate_refuses_whatever_is_not_an_allowed_origin(host, site, url):
     result = await host.go(url.format(url=site.url, other=site.other, port=site.port))
     assert result.is_error and "Not opened" in value(result) and not site.hits["went"]
+
+
+async def test_a_bridge_with_a_url_opens_no_other_site(host, site):
+    site.page("", "/unasked")
+    assert "webmcp_open" not in await host.listed()
+    assert (await host.call("webmcp_open", {"url": f"{site.other}/unasked"})).is_error
+    assert not host.asked and not site.hits["/unasked"]

@@ -28,3 +28,11 @@ def xdotool(display, *words):
         ["xdotool", *map(str, words)], env=os.environ | {"DISPLAY": display}, capture_output=True, text=True, timeout=60
     )
     return done.stdout.strip()
+
+
+def click_in_window(display, title, x, y):
+    """A negative place counts from the right or the bottom. Does nothing while there is no such window."""
+    for window in xdotool(display, "search", "--onlyvisible", "--name", title).split()[-1:]:
+        if size := dict(line.split("=") for line in xdotool(display, "getwindowgeometry", "--shell", window).split()):
+            place = x % int(size["WIDTH"]), y % int(size["HEIGHT"])
+            xdotool(display, "mousemove", "--window", window, *place, "click", 1)

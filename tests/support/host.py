@@ -17,6 +17,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
+from bridge.service.tools import FIXED
 from bridge.waiting import Signal
 
 COMMAND = [sys.executable, "-m", "bridge"]
@@ -53,7 +54,7 @@ def run(home, *words, stdin="", **env):
 
 
 class Host:
-    """`answer` is what the person at this host says: an action, "untick", or an async function of the question's message."""
+    """`answer` is what the person at this host says: an action, "untick", "always", or an async function of the question's message."""
 
     def __init__(self):
         self.client, self.process = None, None
@@ -70,9 +71,7 @@ class Host:
 
     async def tools(self):
         """The page's tools by name, without the fixed ones."""
-        fixed = {"webmcp_list_tools", "webmcp_call_tool", "webmcp_navigate", "webmcp_read_page", "webmcp_wait"}
-        fixed.add("webmcp_list_files")
-        return {name: tool for name, tool in (await self.listed()).items() if name not in fixed}
+        return {name: tool for name, tool in (await self.listed()).items() if name not in FIXED}
 
     async def until_tools(self, *names):
         """Waits until the list is exactly `names`, listing again only when the bridge announces a change."""
@@ -109,7 +108,8 @@ class Host:
         self.signal.fire()
         action = await self.answer(params.message) if callable(self.answer) else self.answer
         content = {"text": self.typed} if self.typed else {"approve": action != "untick"}
-        action = "accept" if action == "untick" else action
+        content |= {"always": True} if action == "always" else {}
+        action = "accept" if action in ("untick", "always") else action
         return types.ElicitResult(action=action, content=content if action == "accept" else None)
 
 

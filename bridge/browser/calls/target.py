@@ -6,13 +6,12 @@ from bridge.browser import timing
 from bridge.browser.calls.invocation import invoke
 from bridge.browser.calls.line import Line
 from bridge.browser.calls.request import Pin, Request, Superseded
-from bridge.browser.contexts import approval_window
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
 from bridge.core.facts import Facts
-from bridge.core.questions import Answer, PageName, Person, Question
+from bridge.core.questions import PageName, Person
 from bridge.core.tools import PageTool
 
 
@@ -60,9 +59,6 @@ class Target:
         await tab.signal.until(
             lambda: document.tools.get(self._tool.name) != self._tool or tab.routes_of(document) != pin.routes
         )
-
-    async def ask_in_window(self, question: Question) -> Answer:
-        return await approval_window.ask(self._tab.around.context, question)
 
     async def invoke(self, request: Request, person: Person, deadline: float) -> Facts:
         """Raises Superseded, once the bridge has caught up with whatever the page has changed."""

@@ -12,6 +12,7 @@ from bridge.core.questions import Answer, Question
 from bridge.core.values import printable, shorten
 
 _PAGE = Path(__file__).parents[1] / "inject" / "approval"
+_LOST = Answer(False, "nobody", why_none="The browser went away before anyone answered. Try again")
 
 
 async def ask(beside: Context, question: Question) -> Answer:
@@ -29,9 +30,10 @@ async def ask(beside: Context, question: Question) -> Answer:
         await page.set_content(_PAGE.with_suffix(".html").read_text(encoding="utf-8"))
         await page.bring_to_front()
         script = _PAGE.with_suffix(".js").read_text(encoding="utf-8")
-        return Answer(await page.evaluate(f"shown => {{ {script}; return decide(shown) }}", shown) is True, "window")
+        choice = await page.evaluate(f"given => {{ {script}; return decide(...given) }}", [shown, question.kind])
+        return Answer(choice in ("once", "always"), "window", always=choice == "always")
     except Error:
-        return Answer(False, "window")
+        return Answer(False, "window") if browser.is_connected() else _LOST
     finally:
         if context:
             with best_effort(timing.REPLY):

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from anyio.abc import TaskGroup
 
+from bridge.browser.contexts import executable
 from bridge.browser.contexts.attached import Attached
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
@@ -27,6 +28,11 @@ class Contexts:
     @property
     def count(self) -> int:
         return len(self._open.values())
+
+    @property
+    def would_be_visible(self) -> bool:
+        settings = self._browsers.settings
+        return bool(settings.cdp_url) or not (settings.browser_endpoints or executable.is_headless(settings))
 
     def use(
         self, key: Hashable, profile: Profile | None, allows: Callable[[str], bool]

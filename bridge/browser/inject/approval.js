@@ -1,13 +1,16 @@
-/** Shows the question, and resolves with the person's answer. @param {Record<string, string>} shown */
-function decide(shown) {
+/** Shows the question, and resolves with the person's answer. @param {Record<string, string>} shown @param {string} kind */
+function decide(shown, kind) {
   const element = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (document.getElementById(id));
   for (const [id, text] of Object.entries(shown)) element(id).textContent = text;
+  if (kind === "site") element("about").textContent = element("description").textContent;
+  element("always").hidden = kind !== "site";
   // The window may open under a click or a key that was meant for something else.
-  setTimeout(() => (element("yes").disabled = false), 600);
+  setTimeout(() => (element("yes").disabled = element("always").disabled = false), 600);
   element("no").focus();
   return new Promise((answer) => {
-    element("yes").onclick = (event) => event.isTrusted && answer(true);
-    element("no").onclick = () => answer(false);
-    addEventListener("keydown", (event) => event.key === "Escape" && answer(false));
+    element("yes").onclick = (event) => event.isTrusted && answer("once");
+    element("always").onclick = (event) => event.isTrusted && answer("always");
+    element("no").onclick = () => answer("no");
+    addEventListener("keydown", (event) => event.key === "Escape" && answer("no"));
   });
 }

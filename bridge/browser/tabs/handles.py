@@ -36,6 +36,10 @@ class TabHandle(Protocol):
         """Its document has loaded, and has had its chance to register tools."""
 
     @property
+    def failed(self) -> bool:
+        """It shows the browser's error page."""
+
+    @property
     def has_tools(self) -> bool: ...
 
     @property

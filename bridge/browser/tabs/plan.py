@@ -17,7 +17,5 @@ class Plan:
     download_folder: Path
     follow_redirects: bool
     """Whether the origin that the URL redirects to at start becomes an allowed one."""
-    other_origins: frozenset[str]
-    """Of the other sites, whose tabs are theirs to take."""
     takes_files: bool = False
     """There is an upload folder, so its forms' file fields are arguments."""

@@ -51,7 +51,10 @@ class Site:
         changed: Callable[[], None],
         restarted: Callable[[str], None],
         downloaded: Callable[[Download], None],
+        owned: Callable[[str], bool],
     ) -> None:
+        """`owned` says whether an origin is that of any site's URL."""
+        self._owned = owned
         self.plan, self.tabs = plan, list[Tab]()
         self.state = State.OPENING
         self.context: Context | None = None
@@ -187,7 +190,8 @@ class Site:
 
     def _consider(self, page: Page, around: Surroundings) -> None:
         """A tab of the user's own Chrome. Only those on allowed origins, and our own, are ever shown to us."""
-        mine = self._permissions.allows(page.url) and origin_of(page.url) not in self.plan.other_origins
+        origin = origin_of(page.url)
+        mine = self._permissions.allows(page.url) and (origin == origin_of(self.plan.url) or not self._owned(origin))
         if mine and page not in around.context.claimed:
             around.adopt(page)
 

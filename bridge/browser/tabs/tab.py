@@ -124,6 +124,10 @@ class Tab:
         return self.frames.documents() if self.allowed else []
 
     @property
+    def failed(self) -> bool:
+        return bool(self.frames.main.unreachable)
+
+    @property
     def has_tools(self) -> bool:
         return any(document.tools for document in self.documents)
 

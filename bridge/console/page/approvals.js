@@ -6,7 +6,7 @@ import { $, complain, h } from "./dom.js";
 
 const ARMING = 600;
 const LINGERING = 1500;
-const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK" };
+const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once" };
 
 const panel = $("#approvals");
 const list = $("#questions");
@@ -21,27 +21,29 @@ class Card {
   /** @param {Approval} question @param {boolean} named */
   constructor(question, named) {
     const isDialog = question.kind === "confirm" || question.kind === "prompt";
+    const isSite = question.kind === "site";
     this.id = question.id;
     this.field = question.kind === "prompt" && h("input", { value: question.default, ariaLabel: "Your answer" });
     this.yes = h("button", { className: "primary", onclick: () => this.#answer(true) }, YES[question.kind]);
+    this.always = h("button", { onclick: () => this.#answer(true, true) }, "Always allow");
     this.no = h("button", { onclick: () => this.#answer(false) }, isDialog ? "Cancel" : "Decline");
     this.fate = h("b", { role: "status" });
     this.element = h("li", { className: "question", tabIndex: -1 },
       h("h3", {}, question.headline),
       h("p", { className: "muted" }, `Called by ${question.client}`, named && ` as ${question.principal}`),
       question.values && h("pre", { tabIndex: 0 }, question.values),
-      question.text && h("blockquote", { title: "The page's own words" }, question.text),
+      question.text && (isSite ? h("p", {}, question.text) : h("blockquote", { title: "The page's own words" }, question.text)),
       this.field,
-      h("div", { className: "actions" }, this.no, this.yes, this.fate),
+      h("div", { className: "actions" }, this.no, isSite && this.always, this.yes, this.fate),
     );
     this.holdOff();
   }
 
   holdOff() {
     // Not `disabled`, which would take the focus from someone who has just tabbed here.
-    this.yes.ariaDisabled = "true";
+    this.yes.ariaDisabled = this.always.ariaDisabled = "true";
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => (this.yes.ariaDisabled = null), ARMING);
+    this.#timer = setTimeout(() => (this.yes.ariaDisabled = this.always.ariaDisabled = null), ARMING);
   }
 
   withdraw() {
@@ -49,16 +51,16 @@ class Card {
   }
 
   /** @param {boolean} yes */
-  async #answer(yes) {
+  async #answer(yes, always = false) {
     if (yes && this.yes.ariaDisabled) return;
     this.element.focus({ preventScroll: true });
-    this.#answering = this.yes.disabled = this.no.disabled = true;
+    this.#answering = this.yes.disabled = this.always.disabled = this.no.disabled = true;
     try {
-      await post("answer", { id: this.id, yes, text: this.field ? this.field.value : "" });
+      await post("answer", { id: this.id, yes, always, text: this.field ? this.field.value : "" });
       this.#settle(yes ? "Approved" : "Declined");
     } catch (error) {
       if (error instanceof Refusal && error.status === 409) return this.#settle("No longer waiting");
-      this.#answering = this.yes.disabled = this.no.disabled = false;
+      this.#answering = this.yes.disabled = this.always.disabled = this.no.disabled = false;
       complain(error);
     }
   }
@@ -66,7 +68,7 @@ class Card {
   /** @param {string} fate */
   #settle(fate) {
     this.settledAt = performance.now();
-    this.yes.disabled = this.no.disabled = true;
+    this.yes.disabled = this.always.disabled = this.no.disabled = true;
     this.fate.textContent = fate;
     this.element.classList.add("settled");
     setTimeout(sweep, LINGERING + 50);

@@ -1,8 +1,20 @@
 """The tools that the bridge itself offers, whatever the page does. Each has a module: schema, wording and handler."""
 
-from bridge.service.tools import call_tool, list_files, list_tools, navigate, read_page, read_resource, wait
+from bridge.service.tools import (
+    call_tool,
+    close_site,
+    list_files,
+    list_tools,
+    navigate,
+    open_site,
+    read_page,
+    read_resource,
+    sign_in,
+    wait,
+)
 
-FIXED = {
-    module.TOOL.name: module.TOOL
-    for module in (list_tools, call_tool, navigate, read_page, wait, list_files, read_resource)
-}
+_SITES = (open_site, close_site, sign_in)
+_PAGES = (list_tools, call_tool, navigate, read_page, wait)
+_FILES = (list_files, read_resource)
+
+FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_FILES)}

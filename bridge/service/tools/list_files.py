@@ -12,8 +12,8 @@ from bridge.service.tools.tool import TEXT, FixedTool
 
 
 async def _run(browsing: Browsing, call: Call) -> Result:
-    if (folder := browsing.uploads.folder) is None:
-        return Result.of_text(f"There are no files: {uploads.NO_FOLDER}.", "error")
+    folder = browsing.uploads.folder
+    assert folder is not None
     if refusal := browsing.record(call):
         return Result.of_text(refusal.message, refusal.status)
     try:
@@ -34,5 +34,6 @@ TOOL = FixedTool(
     _run,
     {"folder": TEXT, "offset": {"type": "integer", "minimum": 0}},
     read_only=True,
-    is_listed=lambda browsing: browsing.uploads.folder is not None,
+    needs_a_site=False,
+    offered=lambda planner: planner.upload_dir is not None,
 )

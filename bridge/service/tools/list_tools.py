@@ -21,4 +21,5 @@ TOOL = FixedTool(
     _run,
     read_only=True,
     names_tools=True,
+    needs_a_site=False,
 )

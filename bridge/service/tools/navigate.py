@@ -3,9 +3,9 @@
 from dataclasses import replace
 from urllib.parse import urljoin
 
-from bridge.browser import SiteHandle
+from bridge.browser import SiteHandle, TabHandle
 from bridge.core import origins, wording
-from bridge.core.outcomes import PageView
+from bridge.core.outcomes import PageView, Place
 from bridge.core.results import Result, status_of
 from bridge.core.values import shorten
 from bridge.service.browsing import Browsing
@@ -16,7 +16,7 @@ _NO_HISTORY = "There is no such page in this tab's history on an allowed origin.
 
 
 async def _run(browsing: Browsing, call: Call) -> Result:
-    sites, policy = browsing.sites, browsing.mirror.permissions.policy
+    policy = browsing.mirror.permissions.policy
     where, site, tab = call.arguments["url"].strip(), browsing.focused_site, browsing.focused_tab
     if where not in ("back", "forward", "reload"):
         try:
@@ -26,8 +26,14 @@ async def _run(browsing: Browsing, call: Call) -> Result:
             return Result.of_text(f"Not opened: {error}.", "denied")
         call.origin = origins.origin_of(where)
         if not policy.allows(where):
-            return Result.of_text(_origin_refused(where, sorted(policy.allowed_origins)), "denied")
+            could_open = browsing.openings.planner.any_site and where.startswith("http")
+            return Result.of_text(_origin_refused(where, sorted(policy.allowed_origins), could_open), "denied")
         site, tab = _site_for(where, browsing), None
+    return await go(browsing, call, site, tab, where)
+
+
+async def go(browsing: Browsing, call: Call, site: SiteHandle, tab: TabHandle | None, where: str) -> Result:
+    sites = browsing.sites
     if (tab := await sites.working_tab(site, tab)) is None:
         return Result.of_text(browsing.why_no_tab(site), "error")
     destination = await sites.destination(tab, where)
@@ -39,12 +45,16 @@ async def _run(browsing: Browsing, call: Call) -> Result:
     effects = await sites.navigate(tab, destination)
     if tab.ended:
         return Result.of_text(wording.unknown(tab.ended), "unknown")
-    landing, call.seen = effects.landing, [tab.position]
-    own = [each.name for each in browsing.mirror.catalog.listed if each.offer.site == site.plan.label]
-    result = Result.of_text("\n\n".join(wording.effects(effects)), status_of(landing))
-    return replace(result, downloads=tuple(effects.downloads)).noting(
-        wording.why_no_tools(landing) if isinstance(landing, PageView) and not own else wording.offered(own),
-        browsing.sign_in_hint(tab, landing),
+    result = landed(browsing, call, tab, effects.landing, wording.effects(effects))
+    return replace(result, downloads=tuple(effects.downloads))
+
+
+def landed(browsing: Browsing, call: Call, tab: TabHandle, place: Place | None, told: list[str]) -> Result:
+    call.seen = [tab.position]
+    own = [each.name for each in browsing.mirror.catalog.listed if each.offer.site == tab.plan.label]
+    return Result.of_text("\n\n".join(told), status_of(place)).noting(
+        wording.why_no_tools(place) if isinstance(place, PageView) and not own else wording.offered(own),
+        browsing.sign_in_hint(tab, place),
     )
 
 
@@ -56,14 +66,15 @@ def _site_for(url: str, browsing: Browsing) -> SiteHandle:
         there = any(origins.origin_of(tab.url) == origin for tab in site.tabs)
         return url == site.plan.url, origins.origin_of(site.plan.url) == origin, there, site is focused
 
-    return max(browsing.sites.all, key=closeness)
+    opened = browsing.openings.site_at(origin)
+    return opened if opened in browsing.openings.sites and opened else max(browsing.sites.all, key=closeness)
 
 
-def _origin_refused(url: str, allowed: list[str]) -> str:
-    return (
-        f"Not opened: {shorten(url, 300)} is not on an allowed origin ({wording.names(allowed)}). Only the operator "
-        "can add one, with --allow-origin."
+def _origin_refused(url: str, allowed: list[str], could_open: bool) -> str:
+    way_on = (
+        "Use webmcp_open, which asks the person" if could_open else "Only the operator can add one, with --allow-origin"
     )
+    return f"Not opened: {shorten(url, 300)} is not on an allowed origin ({wording.names(allowed)}). {way_on}."
 
 
 TOOL = FixedTool(

@@ -29,5 +29,6 @@ TOOL = FixedTool(
     {"uri": TEXT},
     required=("uri",),
     read_only=True,
-    is_listed=lambda _: False,
+    listed=False,
+    needs_a_site=False,
 )

@@ -3,19 +3,15 @@
 The agent can only ask for the window. It names no page, and that browser has no connection to read or type through.
 """
 
-from functools import partial
-
 import anyio
 
 from bridge import browser
 from bridge.core import origins, wording
 from bridge.core.results import Result
 from bridge.errors import BridgeError, innermost
-from bridge.service.browsing import Browsing
+from bridge.service.browsing import Browsing, can_open_sign_in
 from bridge.service.call import Call
 from bridge.service.tools.tool import FixedTool
-
-NAME = "webmcp_sign_in"
 
 _WAITS_FOR = "the person to sign in in the new browser window, and then close that window"
 _ALREADY_OPEN = "Not run: a sign-in window is already open. Ask the person to finish there, and to close it."
@@ -24,17 +20,8 @@ _NOTHING = "The site stored nothing, so nobody was signed in. Ask the person bef
 _KEPT = "The person closed the sign-in window. What the site stored there is kept, and the tab has loaded again."
 
 
-def tool(browsers: browser.Browsers) -> FixedTool:
-    return FixedTool(
-        NAME,
-        "Open an ordinary browser window for the person to sign in to the site by hand, when they want to. Tell them "
-        "first to close it when they are done. You cannot see or use it.",
-        partial(_run, browsers, anyio.Lock()),
-        names_tools=True,
-    )
-
-
-async def _run(browsers: browser.Browsers, window: anyio.Lock, browsing: Browsing, call: Call) -> Result:
+async def _run(browsing: Browsing, call: Call) -> Result:
+    browsers, window = browsing.commons.browsers, browsing.commons.sign_in_window
     site = browsing.focused_site
     call.origin = origins.origin_of(site.plan.url)
     if window.locked():
@@ -71,3 +58,13 @@ async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, call: Call) -
     else:
         failure = ""
     return failure
+
+
+TOOL = FixedTool(
+    "webmcp_sign_in",
+    "Open an ordinary browser window for the person to sign in to the site by hand, when they want to. Tell them "
+    "first to close it when they are done. You cannot see or use it.",
+    _run,
+    names_tools=True,
+    offered=lambda planner: can_open_sign_in(planner.settings),
+)

@@ -10,6 +10,7 @@ from bridge.core.schemas import Schema
 from bridge.core.values import JsonObject
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call
+from bridge.service.planning import Planner
 
 TEXT = {"type": "string"}
 
@@ -26,7 +27,10 @@ class FixedTool:
     read_only: bool = False
     names_tools: bool = False
     """Its result names every tool, so it needs no note of those that came or went."""
-    is_listed: Callable[[Browsing], bool] = lambda _: True
+    listed: bool = True
+    needs_a_site: bool = True
+    offered: Callable[[Planner], bool] = lambda _: True
+    """Whether the principal's settings let it be used."""
 
     @cached_property
     def listing(self) -> JsonObject:

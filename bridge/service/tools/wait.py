@@ -61,4 +61,5 @@ TOOL = FixedTool(
     _run,
     {"call": TEXT, "tool": TEXT, "seconds": {"type": "number"}},
     read_only=True,
+    needs_a_site=False,
 )

@@ -1,0 +1,57 @@
+"""The sites that were opened in mid-conversation, as against those that the operator named."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bridge.browser import SiteHandle
+from bridge.core import names, origins
+from bridge.service.mirror import Mirror
+from bridge.service.planning import Planner
+from bridge.state.standing import StandingYes
+
+
+@dataclass
+class Openings:
+    mirror: Mirror
+    planner: Planner
+    reserve: Callable[[], None]
+    """Raises AtCapacity if the sites need more contexts than there is room for."""
+    sites: list[SiteHandle] = field(default_factory=list)
+    _labels: dict[str, str] = field(default_factory=dict)
+    """The origin that each label has stood for, so that no tool's name ever passes to another site."""
+
+    def site_at(self, origin: str) -> SiteHandle | None:
+        """The open site that the origin belongs to."""
+        own = (site for site in self.mirror.sites.all if origins.origin_of(site.plan.url) == origin)
+        akin = (site for site in self.sites if origin in origins.spellings(origins.origin_of(site.plan.url)))
+        return next(own, None) or next(akin, None)
+
+    def yes_to(self, url: str) -> StandingYes:
+        return StandingYes(origins.origin_of(url), self.planner.principal, self.planner.sign_in(url))
+
+    def open(self, url: str, *, asked: bool) -> SiteHandle:
+        """Where the URL redirects to is not allowed with it: any site's open redirect would let the agent choose."""
+        origin = origins.origin_of(url)
+        plan = self.planner.plan(url, self._label(origin), follow_redirects=False)
+        self.mirror.permissions.opened[plan] = origins.spellings(origin) if asked else frozenset([origin])
+        self.sites.append(site := self.mirror.add(plan, remembered_as=f"{origin}/"))
+        try:
+            self.reserve()
+        except Exception:
+            self.close(site)
+            raise
+        return site
+
+    def close(self, site: SiteHandle) -> None:
+        self.sites.remove(site)
+        del self.mirror.permissions.opened[site.plan]
+        self.mirror.remove(site)
+        self.reserve()
+
+    def _label(self, origin: str) -> str:
+        taken = {site.plan.label for site in self.mirror.sites.all}
+        return next(
+            label
+            for label in names.labels_for(origin)
+            if label not in taken and self._labels.setdefault(label, origin) == origin
+        )
