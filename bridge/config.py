@@ -75,6 +75,7 @@ class Rules(_Table):
     waive_tools: list[str] = []
     read_only: bool = False
     read_only_tools: list[str] = []
+    adapters: list[File] = []
 
 
 class Credential(_Table):
@@ -102,6 +103,8 @@ class Access(Rules, Credential):
     profile: Name | None = None
     upload_dir: File | None = None
     any_site: bool = False
+    forms: bool = False
+    controls: bool = False
 
 
 class Principal(Access):

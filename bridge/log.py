@@ -1,9 +1,26 @@
-"""Logging to stderr: readable on a terminal, JSON otherwise."""
+"""Logging. A command sends it to stderr: readable on a terminal, JSON otherwise.
+
+Until then it goes to the standard logger `tabbridge`, and a program's own structlog set-up is neither used nor changed.
+"""
 
 import logging
 import sys
 
 import structlog
+
+_LOGGER = logging.getLogger("tabbridge")
+
+log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
+    _LOGGER,
+    processors=[
+        structlog.stdlib.filter_by_level,
+        structlog.processors.format_exc_info,
+        structlog.stdlib.ProcessorFormatter.wrap_for_formatter,
+    ],
+    wrapper_class=structlog.stdlib.BoundLogger,
+    context_class=dict,
+    cache_logger_on_first_use=True,
+)
 
 
 def configure(level: str) -> None:
@@ -19,13 +36,9 @@ def configure(level: str) -> None:
         if sys.stderr.isatty()
         else structlog.processors.JSONRenderer()
     )
-    structlog.configure(
-        processors=[*shared, renderer],
-        wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
-        cache_logger_on_first_use=True,
-    )
-    # The libraries' debug lines hold whole messages, secrets included, so they stay at warning whatever our level.
+    processors = [*shared, structlog.stdlib.ProcessorFormatter.remove_processors_meta, renderer]
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processor=renderer, foreign_pre_chain=shared))
+    handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=processors))
+    # The libraries' debug lines hold whole messages, secrets included, so they stay at warning whatever our level.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    _LOGGER.setLevel(level.upper())

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-import structlog
 from anyio.abc import TaskGroup
 from playwright.async_api import BrowserContext, CDPSession, Page
 
-log = structlog.get_logger()
+from bridge.log import log
 
 
 def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: Any, on: Callable[[Any], Any]) -> None:

@@ -54,12 +54,22 @@ POLICY = [
     _repeated("--approve-tool", "GLOB", "these tools need a person's yes"),
     _switch("--read-only", "read_only", True, "offer only read-only tools"),
     *ORIGINS,
+    _switch("--forms", "forms", True, "offer a page's ordinary forms as tools"),
+    _value(
+        "--adapter",
+        "FILE",
+        "a script that gives a site tools; repeatable",
+        dest="adapters",
+        action="append",
+        type=_path,
+    ),
     _value("--call-timeout", "S", "seconds that a call may take (default: 55)"),
     _value("--upload-dir", "DIR", "let file fields and file choosers take files from this folder", type=_path),
     _value("--audit-log", "FILE", "record every call as JSON lines", type=_path),
 ]
 HOST = [
     _switch("--any-site", "any_site", True, "let the agent open other sites, if a person agrees (default with no URL)"),
+    _switch("--controls", "controls", True, "let the agent click and type in the page, if a person agrees"),
     _value("--remember-tools", "auto|on|off", "also list tools seen on the site's other pages (default: auto)"),
     _value("--ask", "WHO", "who may answer: any of host,window,console (default: all)", type=_words, action="extend"),
     _value("--still-waiting-after", "S", "seconds until a call that waits on a person says so (default: call timeout)"),

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Literal, TypeVar
 
 import anyio
-import structlog
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse
@@ -18,12 +17,11 @@ from bridge.console.timeline import BY_HAND, Timeline
 from bridge.core import values
 from bridge.core.questions import EXPIRED, Answer, Question
 from bridge.core.values import JsonObject
+from bridge.log import log
 from bridge.service.bridge import Bridge
 from bridge.service.call import Caller
 from bridge.service.commons import AtCapacity
 from bridge.service.hub import Hub
-
-log = structlog.get_logger()
 
 _BODY_BYTES = 1_000_000
 

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import structlog
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -16,13 +15,12 @@ from bridge.console import link
 from bridge.console.api import ROUTES, Api, Refusal
 from bridge.console.timeline import Timeline
 from bridge.credentials import Credentials
+from bridge.log import log
 from bridge.service.hub import Hub
 from bridge.waiting import first
 from bridge.web import listening
 from bridge.web.guard import Addressing, for_operators, refusal
 from bridge.web.routing import AppRoute, router
-
-log = structlog.get_logger()
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = [

@@ -6,16 +6,14 @@ from urllib.parse import urlsplit
 
 import anyio
 import jwt
-import structlog
 from starlette.responses import Response
 
 from bridge.config import DEFAULT, Settings
 from bridge.core.origins import origin_of
 from bridge.core.values import JsonObject
 from bridge.credentials import Credentials
+from bridge.log import log
 from bridge.web.guard import owner_of, refusal
-
-log = structlog.get_logger()
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]

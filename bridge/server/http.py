@@ -7,7 +7,6 @@ from functools import partial
 from urllib.parse import urlsplit
 
 import anyio
-import structlog
 from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
 from mcp.server.auth.provider import AccessToken
 from mcp.server.sse import SseServerTransport
@@ -19,6 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bridge.config import Settings
 from bridge.credentials import Credentials
+from bridge.log import log
 from bridge.server.auth import METADATA_PATH, Authenticator, Identity
 from bridge.server.handlers import McpServer
 from bridge.server.identity import SUBJECT
@@ -29,8 +29,6 @@ from bridge.service.hub import Hub
 from bridge.web import listening
 from bridge.web.guard import Addressing, bearer, for_operators, refusal
 from bridge.web.routing import AppRoute, router
-
-log = structlog.get_logger()
 
 
 async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> None:

@@ -11,16 +11,14 @@ from typing import Any, Self
 
 import anyio
 import mcp_types as types
-import structlog
 from mcp.server.runner import serve_loop
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
 from bridge.core import values
+from bridge.log import log
 from bridge.server import threaded
 from bridge.server.handlers import McpServer
-
-log = structlog.get_logger()
 
 _LONGEST_LINE = 64_000_000
 # With this much output unread, we take no more requests until the host has caught up.

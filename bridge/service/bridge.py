@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
 import anyio
-import structlog
 
 from bridge.browser import Plan
 from bridge.core import arguments, results, values, wording
@@ -15,6 +14,7 @@ from bridge.core.policy import Policy
 from bridge.core.results import Result
 from bridge.core.tools import Change
 from bridge.core.values import JsonObject
+from bridge.log import log
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call, Caller
 from bridge.service.callers import Callers
@@ -31,8 +31,6 @@ from bridge.service.uploads import Uploads
 from bridge.state.upload_folder import UploadFolder
 from bridge.waiting import Signal
 
-log = structlog.get_logger()
-
 _FIRST_LIST = 15.0
 
 
@@ -40,7 +38,7 @@ class Bridge:
     def __init__(self, commons: Commons, planner: Planner, plans: list[Plan], rules: Policy) -> None:
         name = self.name = planner.principal
         self._commons, self._settings = commons, commons.settings
-        uploads = Uploads(planner.upload_dir and UploadFolder(planner.upload_dir))
+        uploads = Uploads(UploadFolder(planner.upload_dir) if planner.upload_dir else None)
         self.fixed = {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}
         namer = Namer(self._settings.max_name_length, self.fixed)
         self.resources = Resources()

@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import anyio
-import structlog
 from anyio.abc import TaskGroup
 
 from bridge.config import Access, Settings
@@ -14,11 +13,10 @@ from bridge.core.names import site_labels
 from bridge.core.origins import origin_of
 from bridge.core.policy import Policy
 from bridge.errors import UsageError
+from bridge.log import log
 from bridge.service.bridge import Bridge
 from bridge.service.commons import Commons
 from bridge.service.planning import Planner
-
-log = structlog.get_logger()
 
 
 class Hub(Commons):

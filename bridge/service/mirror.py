@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import anyio
-import structlog
 
 from bridge.browser import Contexts, Plan, SiteHandle, Sites, TabHandle
 from bridge.core.catalog import Catalog, Offer, Sighting
@@ -13,10 +12,9 @@ from bridge.core.outcomes import Download
 from bridge.core.policy import Permissions, Policy
 from bridge.core.tools import Change
 from bridge.errors import UsageError
+from bridge.log import log
 from bridge.state.remembered import RememberedTools
 from bridge.waiting import Signal
-
-log = structlog.get_logger()
 
 _SAVE_AFTER = 1.0
 

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import anyio
-import structlog
 from anyio.abc import TaskGroup
 from playwright.async_api import Browser, Error, Playwright
 
@@ -18,9 +17,8 @@ from bridge.browser.contexts.pool import Pool
 from bridge.browser.failures import best_effort, launch_failure, summary
 from bridge.config import Settings
 from bridge.errors import BrowserError
+from bridge.log import log
 from bridge.waiting import first
-
-log = structlog.get_logger()
 
 _LOCAL = ""
 _NO_BUILD_HINT = ". Start that server with --unsafe, and set browser to the path of a Chromium on its machine."

@@ -9,7 +9,6 @@ from operator import itemgetter
 from pathlib import Path
 
 import anyio
-import structlog
 from playwright.async_api import BrowserContext, Error, Playwright
 
 from bridge.browser import timing
@@ -20,10 +19,9 @@ from bridge.browser.contexts.driver import registry
 from bridge.browser.failures import best_effort, launch_failure
 from bridge.config import Settings
 from bridge.errors import BrowserError
+from bridge.log import log
 from bridge.state import home
 from bridge.state.profiles import Profile
-
-log = structlog.get_logger()
 
 _FLAGS = ["--hide-crash-restore-bubble", "--enable-aggressive-domstorage-flushing"]
 

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, cast
 
 import anyio
-import structlog
 from playwright.async_api import BrowserContext, Error, Page
 
 from bridge.browser import timing
@@ -13,11 +12,10 @@ from bridge.browser.contexts.context import Context
 from bridge.browser.failures import best_effort, summary
 from bridge.core.origins import origin_of
 from bridge.errors import UsageError
+from bridge.log import log
 from bridge.state.profiles import Incoming, Profile
 from bridge.state.sign_in import SignIn
 from bridge.waiting import Signal
-
-log = structlog.get_logger()
 
 
 async def capture(context: BrowserContext, *, whole: bool) -> SignIn:

@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any
 
 import anyio
-import structlog
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import Frame as PlaywrightFrame
@@ -18,8 +17,7 @@ from bridge.browser.failures import summary
 from bridge.browser.tabs.document import Document
 from bridge.core import values
 from bridge.core.outcomes import Loss
-
-log = structlog.get_logger()
+from bridge.log import log
 
 
 @dataclass

@@ -6,7 +6,6 @@ from dataclasses import replace
 from enum import Enum, auto
 
 import anyio
-import structlog
 from anyio.abc import TaskGroup
 from playwright.async_api import Error, Page
 
@@ -24,9 +23,8 @@ from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Download
 from bridge.core.policy import Permissions
 from bridge.errors import BridgeError, innermost
+from bridge.log import log
 from bridge.waiting import Signal, first
-
-log = structlog.get_logger()
 
 
 class State(Enum):

@@ -2,20 +2,17 @@
 
 from urllib.parse import urlsplit
 
-import structlog
-
 from bridge.browser import SiteHandle
 from bridge.core import asking, limits, origins, wording
 from bridge.core.outcomes import Unreachable
 from bridge.core.results import Result
 from bridge.errors import UsageError
+from bridge.log import log
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call
 from bridge.service.tools import navigate
 from bridge.service.tools.tool import TEXT, FixedTool
 from bridge.state import standing
-
-log = structlog.get_logger()
 
 _LONGEST_URL = 8000
 _HOW_TO_CALL = "If they are not in your list, see webmcp_list_tools and call them with webmcp_call_tool."
