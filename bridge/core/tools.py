@@ -12,6 +12,8 @@ from bridge.core.schemas import Schema, SchemaError
 from bridge.core.values import JsonObject
 
 Kind = Literal["script", "form", "manual_form"]
+Source = Literal["page", "adapter", "form"]
+"""Who made it a tool: the site, the operator's script, or the bridge out of an ordinary form."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class PageTool:
     hints: frozenset[str] = frozenset()
     fields: tuple[Field, ...] = ()
     """Those of a form that the browser does not fill."""
+    source: Source = "page"
 
     @classmethod
     def parse(cls, definition: JsonObject, origin: str) -> "PageTool":
@@ -41,6 +44,7 @@ class PageTool:
             kind=definition["kind"],
             hints=frozenset(hint for hint in definition["hints"] if hint in _HINTS),
             fields=tuple(map(Field.parse, definition.get("fields", ()))),
+            source=definition.get("source", "page"),
         )
 
     def definition(self) -> JsonObject:
@@ -54,6 +58,7 @@ class PageTool:
             "kind": self.kind,
             "hints": sorted(self.hints),
             "fields": [asdict(each) for each in self.fields],
+            "source": self.source,
         }
 
     @property

@@ -59,7 +59,7 @@ class Call:
         """The arguments as a script tool gets them."""
         self.began = time.time()
         self.duration = 0.0
-        self.origin = self.page_name = self.approved_by = ""
+        self.origin = self.page_name = self.source = self.approved_by = ""
         self.secrets: Collection[str] | None = None
         """The fields that the tool marks as secret. None until the tool has been found."""
         self.urls: Collection[str] = ()
@@ -127,6 +127,7 @@ class Call:
             "client": self.caller.client,
             "origin": self.origin or None,
             "tool": shorten(self.page_name or self.name, 200),
+            "source": self.source or None,
             "arguments": self.redacted_arguments,
             "approved_by": self.approved_by or None,
         }

@@ -98,7 +98,7 @@ class PageCalls:
         tab, tool, timeout = target.tab, entry.offer.tool, self.settings.call_timeout
         assert isinstance(tool.schema, Schema)
         call.origin, call.page_name, call.secrets = tool.origin, tool.name, tool.schema.secrets
-        call.only_reads, call.shape = target.only_reads, entry.shape
+        call.only_reads, call.shape, call.source = target.only_reads, entry.shape, tool.source
         prefilled = await target.prefilled() if arguments.lack_a_field(tool.schema, call.arguments) else []
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
         if verdict.refuses or not tab.allowed:
