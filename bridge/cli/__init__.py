@@ -17,7 +17,7 @@ COMMANDS = {
     "call": "call one of a page's tools",
     "login": "sign in to a site by hand, and keep the sign-in",
     "profiles": "list, remove, export and import saved sign-ins",
-    "install": "add a site to a host's MCP config, or take it out",
+    "install": "add tabbridge to a host's MCP config, or take it out",
     "doctor": "say what is wrong with this machine or a page, and how to fix it",
 }
 

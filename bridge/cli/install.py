@@ -1,5 +1,6 @@
-"""Add a site to a host's MCP config, or take it out. The rest of the file is kept, and a backup is made first.
+"""Add tabbridge to a host's MCP config, or take it out. The rest of the file is kept, and a backup is made first.
 
+tabbridge install claude-desktop --forms       # any site that you agree to
 tabbridge install claude-desktop example.com
 tabbridge install cursor example.com --read-only
 tabbridge install claude-desktop example.com --uninstall
@@ -31,9 +32,9 @@ _THROWAWAY = (
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s HOST URL [flags]"
+    parser.usage = "%(prog)s HOST [URL] [flags]"
     parser.add_argument("app", metavar="HOST", type=str.lower, choices=list(HOSTS), help=", ".join(HOSTS))
-    parser.add_argument("url", metavar="URL", nargs="?", help="the page to bridge, or 'demo' for the bundled shop")
+    parser.add_argument("url", metavar="URL", nargs="?", help="the page to bridge, or 'demo' (default: any site)")
     parser.add_argument("--name", help="the server's name in the host (default: one made from the site's)")
     parser.add_argument("--file", metavar="PATH", help="another config file of this host, such as a project's")
     action = parser.add_mutually_exclusive_group()
@@ -44,16 +45,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from bridge.hosts.config_file import ConfigFile
+    from bridge.hosts.entry import ANY_SITE
 
     host, machine = HOSTS[arguments.app], Machine(sys.platform, Path.home(), os.environ)
     path = host.locate(machine) if arguments.file is None else Path(arguments.file).expanduser().absolute()
-    site = None if arguments.url is None else _site(arguments.url)
+    site = ANY_SITE if arguments.url is None else _site(arguments.url)
     if arguments.uninstall:
-        if site is None and arguments.name is None:
-            raise UsageError("say what to remove: give the site's URL, or --name")
-        _uninstall(host, ConfigFile(host, path), site, arguments.name)
-    elif site is None:
-        raise UsageError(f"give the site's URL, as in: tabbridge install {arguments.app} example.com")
+        by_name_alone = arguments.url is None and arguments.name is not None
+        _uninstall(host, ConfigFile(host, path), None if by_name_alone else site, arguments.name)
     elif arguments.print:
         _print(host, machine, path, site, arguments)
     else:

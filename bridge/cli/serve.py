@@ -26,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return serve(partial(running.settings_from, arguments, arguments.urls))
+    urls = [url for url in arguments.urls if url.strip()]  # The bundle passes an empty one for a field left blank.
+    return serve(partial(running.settings_from, arguments, urls))
 
 
 def serve(load_settings: Callable[[], "Settings"]) -> int:

@@ -1,7 +1,7 @@
 // What the server sends: see feed.py, timeline.py and screens.py.
 
 interface TabState { id: string; site: number; url: string; allowed: boolean; private: boolean }
-interface BrowserState { tabs: TabState[]; closed: boolean; failure: string }
+interface BrowserState { tabs: TabState[]; sites: number; closed: boolean; failure: string }
 interface Picture { jpeg: string; width: number; height: number }
 
 interface Schema {

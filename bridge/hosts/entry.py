@@ -10,7 +10,7 @@ from typing import Any
 from bridge.core.origins import parse_url
 from bridge.hosts.known import Host, Machine
 
-DEMO = "demo"
+DEMO, ANY_SITE = "demo", "--any-site"
 
 # These say where the sign-ins and the browser are, and a host started from the desktop never sees a shell's variables.
 _FOLDER_VARIABLES = ("TABBRIDGE_HOME", "XDG_DATA_HOME", "PLAYWRIGHT_BROWSERS_PATH")
@@ -27,7 +27,7 @@ _ANSWER_MARGIN_SECONDS = 5
 
 @dataclass(frozen=True)
 class Launch:
-    """What the host is to run. `site` is a URL or `DEMO`."""
+    """What the host is to run. `site` is a URL, `DEMO` or `ANY_SITE`."""
 
     python: str
     site: str
@@ -38,7 +38,7 @@ class Launch:
     def arguments(self) -> list[str]:
         command = [DEMO, "--serve"] if self.site == DEMO else ["serve", self.site]
         # Without -P, a folder named `bridge` in the project that the host has open would run in our place.
-        return ["-P", "-m", "bridge", *command, *self.flags]
+        return ["-P", "-m", "bridge", *command, *(flag for flag in self.flags if not flag == self.site == ANY_SITE)]
 
 
 def build(host: Host, machine: Machine, launch: Launch, existing: Mapping[str, Any]) -> dict[str, Any]:
@@ -73,6 +73,8 @@ def site_in(entry: Any) -> str | None:
     match command_of(entry):
         case ["demo", *_]:
             return DEMO
+        case ["serve"] | ["serve", "--any-site", *_]:
+            return ANY_SITE
         case ["serve", url, *_] if not url.startswith("-"):
             with suppress(ValueError):
                 return parse_url(url)

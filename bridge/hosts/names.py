@@ -7,7 +7,7 @@ from typing import Any
 
 from bridge.core.origins import site_of
 from bridge.errors import UsageError
-from bridge.hosts.entry import DEMO, command_of, site_in
+from bridge.hosts.entry import ANY_SITE, DEMO, command_of, site_in
 
 # Hosts put the server's name before each tool's, and allow about 64 characters for both.
 _LONGEST = 32
@@ -41,7 +41,7 @@ def to_uninstall(servers: Mapping[str, Any], site: str | None, given: str | None
 
 def _defaults(site: str) -> list[str]:
     """A readable name, then one for when that is too long or taken: many pages can share a host name."""
-    label = DEMO if site == DEMO else site_of(site)
+    label = {DEMO: DEMO, ANY_SITE: ""}[site] if site in (DEMO, ANY_SITE) else site_of(site)
     readable = re.sub(r"[^a-z0-9]+", "-", f"tabbridge-{label}".lower()).rstrip("-")
     digest = hashlib.sha256(site.encode()).hexdigest()[:6]
     unique = f"{readable[: _LONGEST - len(digest) - 1].rstrip('-')}-{digest}"

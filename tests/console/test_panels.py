@@ -4,6 +4,7 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
+from bridge.browser.contexts.flags import NO_UPDATES
 from tests.support.host import text, value
 from tests.support.site import js
 
@@ -150,3 +151,18 @@ async def test_a_question_that_the_host_cancels_stays_in_the_console(console, si
         await agent.call("webmcp_list_tools")  # The cancel has arrived by now.
         await console.questions.get_by_role("button", name="Approve").click()
         await site.hit("after-cancel")
+
+
+async def test_with_no_site_open_the_console_says_so_and_can_allow_one_for_always(own_console, home, site):
+    url, offline = site.page(PAY), f"browser_args = {list(NO_UPDATES)}"
+    async with own_console("serve", "--ephemeral", config=offline) as console, console.agent() as agent:
+        await console.open()
+        await expect(console.page.locator("#why")).to_contain_text("No site is open")
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(agent.call, "webmcp_open", {"url": url})
+            await expect(console.questions).to_contain_text(url)
+            await console.questions.get_by_role("button", name="Always allow").click()
+        await expect(console.picture).to_be_visible()
+        await agent.call("webmcp_close", {"site": url})
+        await expect(console.page.locator("#why")).to_contain_text("No site is open")
+    assert site.url in (home / "allowed-sites.json").read_text()

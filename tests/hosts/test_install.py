@@ -283,8 +283,6 @@ def test_comments_that_the_host_may_not_read_are_kept_with_a_warning(install, fi
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ([], "give the site's URL"),
-        (["--uninstall"], "say what to remove"),
         (["javascript:alert(1)"], "http:"),
         (["example.com", "--name", "my shop"], "--name"),
         (["example.com", "--call-timeout", "soon"], "--call-timeout"),
@@ -333,3 +331,14 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "bridge", "install", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert not [name for name in ("tomlkit", "pydantic", "playwright") if name in imported]
+
+
+@pytest.mark.parametrize("host", ["claude-desktop", "codex", "opencode"])
+def test_with_no_url_one_entry_serves_any_site_beside_those_for_one(install, file, host):
+    install(host, "example.com", "--file", file)
+    install(host, "--file", file)
+    assert install(host, "--forms", "--any-site", "--file", file).out.startswith("Updated tabbridge in")
+    words = line_of(servers(host, file)["tabbridge"])
+    assert words[4:7] == ["serve", "--any-site", "--forms"] and words.count("--any-site") == 1
+    install(host, "--uninstall", "--file", file)
+    assert list(servers(host, file)) == [NAME]

@@ -59,6 +59,7 @@ function showAddress(url) {
 function whyNoPicture() {
   if (shown?.private) return "This tab of your own Chrome is off the allowed origins, so it is not shown.";
   if (shown || !browser) return "Waiting for a picture…";
+  if (!browser.sites) return "No site is open. One opens when an agent asks for it and a person agrees.";
   if (browser.closed) return "This browser is closed. It opens when an agent needs it.";
   return browser.failure ? `There is no browser: ${browser.failure}` : "Opening the tab…";
 }
