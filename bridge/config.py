@@ -18,11 +18,13 @@ from pydantic import (
     SecretStr,
     ValidationError,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     model_validator,
 )
 from pydantic_core import ErrorDetails
 
-from bridge.core import origins
+from bridge.core import logins, origins
 from bridge.errors import UsageError
 
 DEFAULT = "default"
@@ -39,7 +41,21 @@ def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
 
 def _page(text: str, info: ValidationInfo) -> str:
     beside = _beside_its_file(Path(text), info) if "://" not in text else None
-    return origins.parse_url(str(beside) if beside and beside.is_file() else text)
+    url, login = logins.split(origins.parse_url(str(beside) if beside and beside.is_file() else text))
+    return logins.attach(url, login)
+
+
+def _proxy(text: str) -> str:
+    url, login = logins.split(text.strip() if "://" in text else f"http://{text.strip()}")
+    found = re.fullmatch(r"((?:https?|socks5)://(?:[\w.-]+|\[[0-9a-f:.]+\])(?::(\d{1,5}))?)/?", url.lower())
+    if not found or int(found[2] or 0) > 65535:
+        raise ValueError(f"{logins.masked(text)!r} is not a proxy: write http://HOST:PORT, https://… or socks5://…")
+    return logins.attach(found[1], login)
+
+
+def _keeping_its_login(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    """The merged layers are validated a second time, which would make a plain string of it."""
+    return value if isinstance(value, logins.UrlWithLogin) else validate(value)
 
 
 def check_name(name: str) -> str:
@@ -55,7 +71,8 @@ def _not_blank(secret: SecretStr) -> SecretStr:
 
 
 File = Annotated[Path, AfterValidator(_beside_its_file)]
-Page = Annotated[str, AfterValidator(_page)]
+Page = Annotated[str, AfterValidator(_page), WrapValidator(_keeping_its_login)]
+Proxy = Annotated[str, AfterValidator(_proxy), WrapValidator(_keeping_its_login)]
 WebUrl = Annotated[str, Field(pattern=r"^https?://\S+$")]
 Origin = Annotated[str, AfterValidator(origins.parse_origin)]
 Name = Annotated[str, AfterValidator(check_name)]
@@ -102,6 +119,7 @@ class Access(Rules, Credential):
     origins: dict[Origin, Rules] = {}
     profile: Name | None = None
     upload_dir: File | None = None
+    basic_auth_file: File | None = None
     any_site: bool = False
     forms: bool = False
     controls: bool = False
@@ -138,6 +156,11 @@ class Settings(Access):
     browser_endpoints: list[Annotated[str, Field(pattern=r"^wss?://\S+$")]] = []
     download_dir: File | None = None
     sign_in_tool: bool = False
+
+    proxy: Proxy | None = None
+    proxy_auth_file: File | None = None
+    proxy_bypass: list[str] = []
+    ca_file: File | None = None
 
     call_timeout: Seconds = 55
     person_timeout: Seconds = 600
@@ -255,4 +278,5 @@ def _explain(error: ErrorDetails, source: str) -> str:
     if error["type"] == "value_error":
         return ": ".join(filter(None, [key, error["msg"].removeprefix("Value error, ")]))
     shown = error["type"] != "missing" and "token" not in key.lower() and not isinstance(error["input"], dict | list)
-    return f"{key}: {error['msg']}" + (f", not {error['input']!r}" if shown else "")
+    given = logins.masked(error["input"]) if isinstance(error["input"], str) else error["input"]
+    return f"{key}: {error['msg']}" + (f", not {given!r}" if shown else "")

@@ -5,15 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import anyio
-from playwright.async_api import Error
+from playwright.async_api import CDPSession, Error
 
+from bridge.browser import timing
+from bridge.core import network
 from bridge.errors import BrowserError
+
+_ERROR_CODE = """new Promise((loaded) => document.readyState === "complete" ? loaded() : addEventListener("load", loaded))
+  .then(() => globalThis.loadTimeDataRaw?.errorCode ?? document.querySelector(".error-code")?.textContent ?? "")"""
 
 
 def summary(error: BaseException) -> str:
     """The first line, without Playwright's method name or a URL's path, which may be a secret."""
     line = re.sub(r"^\w+\.\w+: ", "", str(error).partition("\n")[0]) or "it did not answer in time"
     return re.sub(r"(wss?://[^/\s]+)\S*", r"\1", line)[:300]
+
+
+async def shown_failure(session: CDPSession, otherwise: str = "the site did not answer") -> str:
+    """What the browser's error page says. It alone tells of an HTTP status, or of a navigation that a page began."""
+    script = {"expression": _ERROR_CODE, "awaitPromise": True, "returnByValue": True}
+    code = ""
+    with suppress(Error), anyio.move_on_after(timing.REPLY):
+        code = str((await session.send("Runtime.evaluate", script))["result"].get("value", ""))
+    return network.cause_and_way_on(code.strip()) or otherwise
 
 
 def launch_failure(error: Error) -> BrowserError:

@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from pydantic_core import Url, ValidationError
 
+from bridge.core import logins
+
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
 _WILDCARD = "://*."
 _SIGN_IN_URL = re.compile(
@@ -40,12 +42,13 @@ def with_scheme(text: str) -> str:
 
 def normalize(url: str) -> str:
     """`url` as a WHATWG parser reads it. `urllib` reads `https://a\\@b` as host b, where the browser goes to a."""
+    shown = logins.masked(url)[:200]
     try:
         parsed = Url(url)
     except ValidationError as error:
-        raise ValueError(f"{url[:200]!r} is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})") from None
+        raise ValueError(f"{shown!r} is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})") from None
     if parsed.scheme not in ("http", "https", "file"):
-        raise ValueError(f"{url[:200]!r} is not an http:, https: or file: URL")
+        raise ValueError(f"{shown!r} is not an http:, https: or file: URL")
     return str(parsed)
 
 
@@ -69,10 +72,12 @@ def parse_origin(text: str) -> str:
     wild = _WILDCARD in text or text.startswith("*.")
     plain = text.replace("*.", "", 1) if wild else text
     if "*" in plain:
-        raise ValueError(f"{text!r}: a * can only stand for subdomains, as in https://*.example.com")
+        raise ValueError(f"{logins.masked(text)!r}: a * can only stand for subdomains, as in https://*.example.com")
     url = parse_url(plain)
     if not url.startswith("file:") and urlsplit(url).path != "/":
-        raise ValueError(f"{text!r} has a path, but an origin covers a whole site: write {origin_of(url)}")
+        raise ValueError(
+            f"{logins.masked(text)!r} has a path, but an origin covers a whole site: write {origin_of(url)}"
+        )
     return origin_of(url).replace("://", _WILDCARD) if wild else origin_of(url)
 
 

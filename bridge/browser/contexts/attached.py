@@ -11,7 +11,9 @@ from bridge.browser import timing
 from bridge.browser.contexts import fence
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort
+from bridge.config import Access
 
 
 @dataclass(eq=False)
@@ -23,7 +25,7 @@ class _Borrowed(Context):
     async def prepare_session(self, session: CDPSession) -> None:
         # A background tab's timers are throttled, and then frozen.
         await session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        await fence.around(session, self.fenced)
+        await (self.passwords.answer_in if self.passwords else fence.around)(session, self.fenced)
 
     async def release(self, page: Page, *, broken: bool) -> None:
         ours = page in self.opened
@@ -39,12 +41,16 @@ class Attached:
     browsers: Browsers
     address: str
     allows: Callable[[str], bool]
+    access: Access
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
         from bridge.browser.contexts import relay  # It brings a WebSocket library that nothing else needs.
 
+        passwords = Passwords.read(self.browsers.settings, self.access)
         async with self.browsers.driver() as driver, relay.connected(driver, self.address, self.allows) as browser:
             version = await (await browser.new_browser_cdp_session()).send("Browser.getVersion")
             visible = "Headless" not in version["userAgent"]
-            yield await _Borrowed(browser.contexts[0], visible, fenced=self.browsers.fenced).prepare()
+            yield await _Borrowed(
+                browser.contexts[0], visible, passwords=passwords, fenced=self.browsers.fenced
+            ).prepare()

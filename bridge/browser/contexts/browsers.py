@@ -1,8 +1,10 @@
 """Browsers: the driver, the program, and running one here or on a Playwright server."""
 
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -10,8 +12,9 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Browser, Error, Playwright
 
+from bridge import gates
 from bridge.browser import timing
-from bridge.browser.contexts import executable, fence, flags
+from bridge.browser.contexts import executable, fence, flags, user_data
 from bridge.browser.contexts.driver import running_driver
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.failures import best_effort, launch_failure, summary
@@ -34,14 +37,33 @@ class Browsers:
         # These browsers keep a sign-in as a storage state, which has no place for partitioned storage.
         self._partitioned = settings.ephemeral
         self._places = list(dict.fromkeys(settings.browser_endpoints)) or [_LOCAL]
+        self._warned_of: set[str] = set()
         self._drivers: Pool[Playwright] = Pool(tasks)
         self._browsers: Pool[Browser] = Pool(tasks, Browser.is_connected)
 
     async def check(self) -> None:
-        """Raises BrowserError now for what no later attempt could get past."""
+        """Raises BrowserError or UsageError now for what no later attempt could get past."""
+        settings = self.settings
+        gates.check(settings)
+        if settings.ca_file and (settings.cdp_url or settings.browser_endpoints):
+            log.warning("ca_file has no effect on a remote or attached browser; trust the authority on its machine")
+        if settings.proxy and settings.cdp_url:
+            log.warning("an attached Chrome keeps its own proxy, and gets the password only if it is the same one")
+        self._warn_of(gates.plain_origins(settings))
         if not (self.settings.cdp_url or self.settings.browser_endpoints):
             executable.is_headless(self.settings)
             await self.program()
+
+    def settings_for(self, url: str) -> Settings:
+        """For a browser that is started for the site at `url`, which the operator need not have named."""
+        self._warn_of(plain := gates.plain_origins(self.settings, url))
+        return self.settings.model_copy(update={"browser_args": [*flags.as_secure(plain), *self.settings.browser_args]})
+
+    def _warn_of(self, plain_origins: list[str]) -> None:
+        for origin in plain_origins:
+            if origin not in self._warned_of:
+                self._warned_of.add(origin)
+                log.warning("plain http: anyone on the network can read this site and change its tools", origin=origin)
 
     async def program(self) -> str:
         """An installed browser, else Playwright's own build."""
@@ -102,10 +124,17 @@ class Browsers:
 
     @asynccontextmanager
     async def _launch(self) -> AsyncIterator[Browser]:
-        async with self.driver() as driver:
+        async with self.driver() as driver, AsyncExitStack() as stack:
             options = executable.launch_options(self.settings, await self.program(), partitioned=self._partitioned)
             try:
-                browser = await driver.chromium.launch(**options)
+                if authorities := gates.authorities(self.settings):
+                    # Trust is a preference of the browser's folder, which its contexts inherit.
+                    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+                    user_data.trust(folder, authorities)
+                    browser = (await driver.chromium.launch_persistent_context(folder, **options)).browser
+                    assert browser is not None
+                else:
+                    browser = await driver.chromium.launch(**options)
             except Error as error:
                 raise launch_failure(error) from error
             async with self._holding(browser):

@@ -8,6 +8,7 @@ import anyio
 from playwright.async_api import BrowserContext, CDPSession, Dialog, Page
 
 from bridge.browser import inject, timing
+from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort
 
 
@@ -26,6 +27,8 @@ class Context:
     opened: set[Page] = field(default_factory=set)
     """The tabs that we made, as against the user's own."""
     claimed: set[Page] = field(default_factory=set)
+    passwords: Passwords | None = None
+    """To give tab by tab, where the context was not made with them."""
     closed: anyio.Event = field(default_factory=anyio.Event)
 
     @property
@@ -41,6 +44,8 @@ class Context:
 
     async def prepare_session(self, session: CDPSession) -> None:
         """For what cannot be set on the context as a whole. Called for each tab and each cross-site frame."""
+        if self.passwords:
+            await self.passwords.answer_in(session)
 
     async def new_page(self) -> Page:
         page, self.spare = self.spare, None

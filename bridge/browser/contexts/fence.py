@@ -1,5 +1,7 @@
 """Keeps pages from reaching the console."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from playwright.async_api import Browser, CDPSession
@@ -15,10 +17,15 @@ async def around_browser(browser: Browser | None, patterns: list[str]) -> None:
 
 
 async def around(session: CDPSession, patterns: list[str]) -> None:
-    async def refuse(event: Any) -> None:
-        with best_effort(timing.WORK):
-            await session.send("Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "BlockedByClient"})
-
     if patterns:
-        session.on("Fetch.requestPaused", refuse)
+        session.on("Fetch.requestPaused", lambda event: refuse(session, event))
         await session.send("Fetch.enable", {"patterns": [{"urlPattern": pattern} for pattern in patterns]})
+
+
+def covers(patterns: Iterable[str], url: str) -> bool:
+    return any(re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), url) for pattern in patterns)
+
+
+async def refuse(session: CDPSession, event: Any) -> None:
+    with best_effort(timing.WORK):
+        await session.send("Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "BlockedByClient"})

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
+from bridge import gates
 from bridge.config import Settings
-from bridge.core.origins import is_loopback
+from bridge.core.origins import is_loopback, spellings
 
 WEBMCP = "--enable-features=WebMCP"
 PARTITIONING = "ThirdPartyStoragePartitioning"
@@ -61,12 +62,35 @@ def automated(settings: Settings, *more: str, headless: bool, partitioned: bool)
         WEBMCP,
         "--window-size=1280,860",
     ]
-    return merged([*ours, *more, *settings.browser_args])
+    return merged([*ours, *_for_gates(settings), *more, *settings.browser_args])
 
 
 def plain(settings: Settings, *more: str) -> list[str]:
     """For the browser that a person signs in with."""
-    return merged([*_PLAIN, *more, *settings.browser_args])
+    return merged([*_PLAIN, *_for_gates(settings), *more, *settings.browser_args])
+
+
+def as_secure(origins: Iterable[str]) -> list[str]:
+    """Gives plain `http:` origins WebMCP, with or without `www.`. Chromium takes a wildcard only as a bare host."""
+    items = []
+    for origin in origins:
+        wild = origin.startswith("http://*.")
+        # A host may have a comma or a star in it, which here would name more sites than the one.
+        if re.fullmatch(r"[\w.:\[\]-]+", origin.removeprefix("http://*." if wild else "http://")):
+            plain = sorted(each for each in spellings(origin) if each.startswith("http:"))
+            items += [urlsplit(origin).hostname or ""] if wild else plain
+    return [f"--unsafely-treat-insecure-origin-as-secure={','.join(items)}"] if items else []
+
+
+def proxy_bypass(settings: Settings) -> list[str]:
+    """Loopback is named, because Playwright would otherwise send it to the proxy."""
+    hosts = [f"*{host}" if host.startswith(".") else host for host in settings.proxy_bypass]
+    return ["localhost", "*.localhost", "127.0.0.1", "[::1]", *hosts]
+
+
+def _for_gates(settings: Settings) -> list[str]:
+    proxy = [f"--proxy-server={settings.proxy}", f"--proxy-bypass-list={';'.join(proxy_bypass(settings))}"]
+    return [*as_secure(gates.plain_origins(settings)), *(proxy if settings.proxy else [])]
 
 
 def unwanted(settings: Settings) -> list[str]:

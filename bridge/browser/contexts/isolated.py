@@ -10,7 +10,9 @@ from bridge.browser import timing
 from bridge.browser.contexts import executable, sign_ins
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort
+from bridge.config import Access
 from bridge.state.profiles import Profile
 
 
@@ -19,13 +21,15 @@ class Isolated:
     browsers: Browsers
     profile: Profile | None
     """Where its sign-in is kept, if anywhere."""
+    access: Access
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
         settings, profile = self.browsers.settings, self.profile
+        options = Passwords.read(settings, self.access).context_options()
         async with self.browsers.browser() as browser:
             with anyio.fail_after(timing.LAUNCH):
-                made = await browser.new_context(no_viewport=True, color_scheme="null")
+                made = await browser.new_context(no_viewport=True, color_scheme="null", **options)
             try:
                 visible = not settings.browser_endpoints and not executable.is_headless(settings)
                 context = await Context(made, visible).prepare()

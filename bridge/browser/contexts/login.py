@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.async_api import BrowserContext
 
+from bridge import gates
 from bridge.browser import timing
 from bridge.browser.contexts import executable, flags, plain, sign_ins, user_data
 from bridge.browser.contexts.browsers import Browsers
@@ -23,7 +24,8 @@ from bridge.state.sign_in import SignIn
 async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Awaitable[object]]) -> Incoming:
     """Runs an ordinary browser on a folder of its own, since a bridge may be using the profile's, until the person
     quits it or `done` returns."""
-    settings, program = browsers.settings, await browsers.program()
+    settings, program = browsers.settings_for(url), await browsers.program()
+    gates.check(settings)
     if not executable.has_display():
         raise BrowserError(
             "login needs a display. Sign in on a desktop and carry it here with 'tabbridge profiles export' and "
@@ -34,6 +36,7 @@ async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Await
     ) as name:
         more = user_data.keep_session_cookies(Path(name))
         more += [] if executable.is_sandboxed(settings) else ["--no-sandbox"]
+        user_data.trust(Path(name), gates.authorities(settings))
         await plain.run(program, Path(name), [*flags.plain(settings, *more), url], done)
         visited = {origin_of(url), *_visited_origins(Path(name))}
         async with browsers.driver() as driver:

@@ -7,15 +7,18 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import anyio
 from playwright.async_api import BrowserContext, Error, Playwright
 
+from bridge import gates
 from bridge.browser import timing
 from bridge.browser.contexts import executable, fence, guests, sign_ins, user_data
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.driver import registry
+from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort, launch_failure
 from bridge.config import Settings
 from bridge.errors import BrowserError
@@ -30,6 +33,8 @@ _FLAGS = ["--hide-crash-restore-bubble", "--enable-aggressive-domstorage-flushin
 class OwnBrowser:
     browsers: Browsers
     profile: Profile
+    url: str = ""
+    """The site that it is wanted for."""
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
@@ -41,23 +46,27 @@ class OwnBrowser:
 
     async def _own_or_join(self, driver: Playwright, stack: AsyncExitStack) -> Context:
         program, profile = await self.browsers.program(), self.profile.create()
+        passwords = Passwords.read(self.browsers.settings, self.browsers.settings)
         deadline = anyio.current_time() + timing.PROFILE_HELD
         while True:
             if lock := profile.claim():
                 stack.callback(lock.release)
-                return await stack.enter_async_context(_own(driver, program, self.browsers.settings, profile))
+                settings = self.browsers.settings_for(self.url)
+                return await stack.enter_async_context(_own(driver, program, settings, profile, passwords))
             if context := await _join(driver, profile, stack):
+                context.passwords = passwords
                 return context
             if anyio.current_time() > deadline:
                 raise BrowserError(f"the profile {profile.name} is held by a tabbridge that does not answer; end it")
             await anyio.sleep(timing.POLL)
 
 
-async def launch(driver: Playwright, program: str, settings: Settings, folder: Path) -> BrowserContext:
+async def launch(driver: Playwright, program: str, settings: Settings, folder: Path, **given: Any) -> BrowserContext:
     await user_data.wait_until_vacant(folder)
     partitioned = user_data.is_partitioned(folder)
     more = [*_FLAGS, *user_data.keep_session_cookies(folder)]
-    options = executable.launch_options(settings, program, *more, partitioned=partitioned)
+    user_data.trust(folder, gates.authorities(settings))
+    options = executable.launch_options(settings, program, *more, partitioned=partitioned) | given
     try:
         return await driver.chromium.launch_persistent_context(folder, no_viewport=True, color_scheme="null", **options)
     except Error as error:
@@ -65,12 +74,16 @@ async def launch(driver: Playwright, program: str, settings: Settings, folder: P
 
 
 @asynccontextmanager
-async def _own(driver: Playwright, program: str, settings: Settings, profile: Profile) -> AsyncIterator[Context]:
+async def _own(
+    driver: Playwright, program: str, settings: Settings, profile: Profile, passwords: Passwords
+) -> AsyncIterator[Context]:
     profile.disown()
     snapshot = profile.sign_in()
     await user_data.wait_until_vacant(profile.browser_data)
     snapshot_is_newer = _snapshot_is_newer(profile)
-    launched = await launch(driver, program, settings, home.private_folder(profile.browser_data))
+    launched = await launch(
+        driver, program, settings, home.private_folder(profile.browser_data), **passwords.context_options()
+    )
     browser = launched.browser
     assert browser is not None
     try:

@@ -13,6 +13,7 @@ from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.isolated import Isolated
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.contexts.profile import OwnBrowser
+from bridge.config import Access
 from bridge.state.profiles import Profile
 
 
@@ -35,15 +36,23 @@ class Contexts:
         return bool(settings.cdp_url) or not (settings.browser_endpoints or executable.is_headless(settings))
 
     def use(
-        self, key: Hashable, profile: Profile | None, allows: Callable[[str], bool]
+        self,
+        key: Hashable,
+        profile: Profile | None,
+        allows: Callable[[str], bool],
+        url: str = "",
+        access: Access | None = None,
     ) -> AbstractAsyncContextManager[Context]:
-        """Users of the same `key` share one context. Without a `profile`, nothing is kept."""
-        return self._open.use(key, self._source(profile, allows).open)
+        """Users of the same `key` share one context. Without a `profile`, nothing is kept.
 
-    def _source(self, profile: Profile | None, allows: Callable[[str], bool]) -> Source:
+        A context that has yet to be made is made for the site at `url`, with the passwords of `access`.
+        """
+        return self._open.use(key, self._source(profile, allows, url, access or self._browsers.settings).open)
+
+    def _source(self, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access) -> Source:
         browsers, settings = self._browsers, self._browsers.settings
         if settings.cdp_url:
-            return Attached(browsers, settings.cdp_url, allows)
+            return Attached(browsers, settings.cdp_url, allows, access)
         if profile and not (settings.principals or settings.browser_endpoints):
-            return OwnBrowser(browsers, profile)
-        return Isolated(browsers, profile)
+            return OwnBrowser(browsers, profile, url)
+        return Isolated(browsers, profile, access)

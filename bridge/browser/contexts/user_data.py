@@ -1,5 +1,6 @@
 """Chromium's user data folder: which browser has it open, and what that browser has noted in it."""
 
+import base64
 import json
 import re
 import shutil
@@ -13,6 +14,7 @@ import anyio
 
 from bridge.browser import timing
 from bridge.errors import BrowserError
+from bridge.files import write_atomically
 from bridge.state import home
 
 if TYPE_CHECKING:
@@ -32,6 +34,22 @@ def keep_session_cookies(folder: Path) -> list[str]:
         preferences.write_text('{"session": {"restore_on_startup": 1}}')
     shutil.rmtree(folder / "Default" / "Sessions", ignore_errors=True)
     return ["--restore-last-session"]
+
+
+def trust(folder: Path, authorities: list[bytes]) -> None:
+    """Makes these, and no earlier ones, the folder's own trust anchors, beside those of the system.
+
+    It is the preference behind the CACertificates policy, so Chromium verifies a chain in full. The flag
+    --ignore-certificate-errors-spki-list would check no name, date or signature.
+    """
+    file = home.private_folder(folder / "Default") / "Preferences"
+    preferences = {}
+    with suppress(FileNotFoundError, ValueError):  # Chromium too starts afresh from a damaged file.
+        preferences = json.loads(file.read_bytes())
+    wanted = [base64.b64encode(each).decode() for each in authorities]
+    if preferences.setdefault("certificates", {}).get("ca_certificates", []) != wanted:
+        preferences["certificates"]["ca_certificates"] = wanted
+        write_atomically(file, json.dumps(preferences).encode())
 
 
 def is_partitioned(folder: Path) -> bool:

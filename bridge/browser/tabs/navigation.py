@@ -6,10 +6,13 @@ import anyio
 from playwright.async_api import Error
 
 from bridge.browser import timing
-from bridge.browser.failures import best_effort, summary
+from bridge.browser.failures import best_effort, shown_failure, summary
 from bridge.browser.tabs import aftermath
 from bridge.browser.tabs.tab import Tab
-from bridge.core.outcomes import Effects, Unreachable
+from bridge.core import network
+from bridge.core.origins import without_secrets
+from bridge.core.outcomes import Effects, PageView, Unreachable
+from bridge.log import log
 from bridge.waiting import first, remaining
 
 _HISTORY = {"back": -1, "forward": 1}
@@ -35,6 +38,26 @@ async def destination(tab: Tab, where: str) -> Destination | None:
     return None
 
 
+async def log_gate(tab: Tab) -> None:
+    """For a start page that has loaded, but is only a refusal or cannot have tools."""
+    if tab.ended or tab.has_tools or not tab.ready:
+        return
+    with anyio.move_on_after(timing.CATCH_UP):
+        page = await tab.place(length=0)
+        if isinstance(page, PageView) and (page.status in network.GATES or not page.secure):
+            way_on = network.GATES.get(page.status, network.INSECURE)
+            log.warning("site behind a gate", site=without_secrets(page.url), status=page.status, fix=way_on)
+
+
+async def _explain(tab: Tab, error: str) -> str:
+    reason, main = network.cause_and_way_on(error), tab.frames.main
+    if error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" and await tab.signal.until(
+        lambda: main.unreachable and not main.departure, timing.REPLY
+    ):
+        return await shown_failure(tab.session, reason)
+    return reason
+
+
 async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, by_hand: bool = False) -> Effects:
     """Returns when the new page's tools are there."""
     url, entry, reload = to.url, to.entry, to.reload
@@ -54,7 +77,7 @@ async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, b
                 if entry is None:
                     reply = await tab.session.send("Page.navigate", {"url": url})
                     watch.downloads_begun = max(watch.downloads_begun, int(reply.get("isDownload", False)))
-                    return "" if reply.get("isDownload") else str(reply.get("errorText", ""))
+                    return "" if reply.get("isDownload") else await _explain(tab, reply.get("errorText", ""))
                 await tab.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
                 return ""
             except Error as error:
@@ -62,7 +85,7 @@ async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, b
 
         async def give_up() -> str:
             await tab.signal.until(lambda: tab.ended, remaining(deadline))
-            return "the tab was lost" if tab.ended else "it did not answer in time"
+            return "the tab was lost" if tab.ended else network.SILENT
 
         failure = await first(start, give_up)
         if tab.errands != errand:  # The tab has been sent elsewhere meanwhile, and what it does now is not our news.

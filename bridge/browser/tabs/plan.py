@@ -1,9 +1,10 @@
 """What it takes to open a site."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from bridge.config import Access
 from bridge.state.profiles import Profile
 
 
@@ -19,3 +20,5 @@ class Plan:
     """Whether the origin that the URL redirects to at start becomes an allowed one."""
     takes_files: bool = False
     """There is an upload folder, so its forms' file fields are arguments."""
+    access: Access | None = field(default=None, compare=False, repr=False)
+    """Whose passwords its context has."""
