@@ -35,6 +35,11 @@ def _program(text: str) -> str:
 SETUP = [
     _value("--config", "FILE", "a TOML file of settings", type=_path),
     _value("--browser", "PATH", "the Chrome, Edge or Chromium to use (default: the first found)", type=_program),
+    _value("--basic-auth-file", "FILE", "sites' passwords, as lines of 'ORIGIN user:password'", type=_path),
+    _value("--proxy", "URL", "reach sites through this proxy (default: the system's)"),
+    _value("--proxy-auth-file", "FILE", "the proxy's 'user:password'", type=_path),
+    _value("--proxy-bypass", "HOSTS", "hosts to reach without the proxy", type=_words, action="extend"),
+    _value("--ca-file", "FILE", "also trust the certificate authorities in this file", type=_path),
 ]
 PROFILE = [
     *SETUP,

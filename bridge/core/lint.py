@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from bridge.core import wording
+from bridge.core import network, wording
 from bridge.core.catalog import Catalog, Entry
 from bridge.core.names import safe
 from bridge.core.outcomes import Away, PageView, Place, Unreachable
@@ -27,12 +27,17 @@ class Finding:
 def of_page(place: Place, has_tools: bool, login: str) -> Iterator[Finding]:
     """`login` is the command that signs in to this page."""
     if isinstance(place, Unreachable):
-        yield Finding("problem", "page", wording.why_no_tools(place), "Check the URL, and that the site is up.")
+        yield Finding(
+            "problem",
+            "page",
+            wording.why_no_tools(place),
+            "" if ". " in place.reason else "Check the URL, and that the site is up.",
+        )
     elif isinstance(place, Away):
         fix = f"If it is not a sign-in page, add --allow-origin {place.origin}. If it is, run: {login}"
         yield Finding("problem", "page", f"It leads to {place.origin}, which is not an allowed origin.", fix)
     elif not place.secure:
-        yield Finding("problem", "page", wording.why_no_tools(place), "Serve it over https, or open it on localhost.")
+        yield Finding("problem", "page", f"{place.url} is an insecure origin, so it has no WebMCP.", network.INSECURE)
     else:
         yield from _of_document(place, has_tools, login)
 
@@ -43,6 +48,8 @@ def _of_document(page: PageView, has_tools: bool, login: str) -> Iterator[Findin
         fix = "Call document.modelContext.registerTool(), or give a form a toolname and a tooldescription."
         if page.asks_password or page.status in (401, 403):
             text, fix = f"{text} It seems to want a sign-in.", f"Run: {login}"
+        if gate := network.GATES.get(page.status):
+            fix = f"{gate} Otherwise, run: {login}" if page.status == 401 else gate
         yield Finding("problem", "page", text, "Check the URL." if page.status == 404 else fix)
         for origin in dict.fromkeys(page.closed_frames):
             yield Finding(

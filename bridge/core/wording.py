@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from bridge.core import limits, shell
+from bridge.core import limits, network, shell
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
 from bridge.core.questions import EXPIRED, NOBODY, WAIVER
@@ -281,8 +281,10 @@ _SIGNED_OUT = re.compile(
 def why_no_tools(where: Place) -> str:
     if not isinstance(where, PageView):
         return place(where, "The tab is on")
+    if where.status in network.GATES:
+        return f"{where.url} answered with HTTP {where.status}, and has no tools. {network.GATES[where.status]}"
     if not where.secure:
-        return f"{where.url} is an insecure origin. WebMCP exists only on https:, localhost and file: pages."
+        return f"{where.url} is an insecure origin, so it has no WebMCP. {network.INSECURE}"
     if where.status >= 400:
         return f"{where.url} answered with HTTP {where.status}, and has no tools."
     lines = [f"{where.url} has registered no WebMCP tools."]

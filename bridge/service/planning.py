@@ -50,6 +50,7 @@ class Planner:
             profile=Profile(profile).create() if keeps else None,
             context_key=profile if keeps or settings.principals else None,
             download_folder=downloads / self.principal if settings.principals else downloads,
+            access=self.access,
             follow_redirects=follow_redirects,
             takes_files=self.upload_dir is not None,
         )

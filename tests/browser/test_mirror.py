@@ -201,12 +201,12 @@ async def test_the_fixed_tools_say_why_there_are_no_tools_and_a_site_that_comes_
     flags = ("--allow-origin", insecure, "--allow-origin", site.url)
     mapping = {"TABBRIDGE_BROWSER_ARGS": "--host-resolver-rules=MAP shop.test 127.0.0.1,--no-proxy-server"}
     async with over_stdio(home, "serve", down.url, *flags, **mapping) as host:
-        assert "ERR_CONNECTION_REFUSED" in text(await host.call("webmcp_list_tools"))
+        assert "connection was refused" in text(await host.call("webmcp_list_tools"))
         up = Site(down.port)
         up.page(js("tool('back', () => 1)"), "/")
         await host.until_tools("back")
         up.close()
-        assert "insecure origin" in text(await host.go(insecure))
+        assert "no WebMCP tools" in text(await host.go(insecure))
         assert "HTTP 404" in text(await host.go(f"{site.url}/nowhere"))
         await host.go(site.page(js("tool('bad name', () => 1).catch(() => {})")))
         assert "refused bad name" in text(await host.call("webmcp_list_tools"))

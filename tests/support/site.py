@@ -54,7 +54,7 @@ class Handler(BaseHTTPRequestHandler):
 class Site:
     """To the browser, `url` and `other` are two different sites."""
 
-    def __init__(self, port=0):
+    def __init__(self, port=0, tls=None):
         self.pages, self.hits, self.open_gates = {}, Counter(), set()
         self._changed, self._paths = threading.Condition(), count()
         self._server = ThreadingHTTPServer(("127.0.0.1", port), Handler, bind_and_activate=False)
@@ -62,6 +62,8 @@ class Site:
         self._server.handle_error = lambda *_: None  # A browser hangs up whenever it likes.
         self._server.server_bind()
         self._server.server_activate()
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True, do_handshake_on_connect=False)
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
         self.port = self._server.server_port
         self.url, self.other = f"http://localhost:{self.port}", f"http://127.0.0.1:{self.port}"

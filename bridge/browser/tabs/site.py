@@ -105,7 +105,8 @@ class Site:
         plan = self.plan
         while True:
             try:
-                async with self._contexts.use(plan.context_key, plan.profile, self._permissions.allows) as context:
+                allows = self._permissions.allows
+                async with self._contexts.use(plan.context_key, plan.profile, allows, plan.url, plan.access) as context:
                     self.context, self.failure = context, ""
                     await self._use(context)
             except Exception as errors:
@@ -178,6 +179,7 @@ class Site:
             async with self._redirects.followed(tab):
                 await navigation.go(tab, start, anyio.current_time() + timing.NAVIGATION, read=False)
             if not tab.failure or tab.ended or tab.errands != errand:
+                await navigation.log_gate(tab)
                 return
             log.warning("site not reached", site=without_secrets(start.url), reason=tab.failure)
             self.state = State.FAILING

@@ -12,6 +12,7 @@ from playwright.async_api import Download as PlaywrightDownload
 from bridge.browser import timing
 from bridge.browser.contexts.context import Context
 from bridge.browser.events import listen
+from bridge.browser.failures import shown_failure
 from bridge.browser.tabs import downloads
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
@@ -199,7 +200,7 @@ class Tab:
         if not self.allowed:
             return Away(origin_of(self.url) if self.url.startswith("http") else "", looks_like_sign_in(self.url))
         if main.unreachable:
-            return Unreachable(self.url, self.failure or "the site did not answer")
+            return Unreachable(self.url, self.failure or await shown_failure(self.session))
         if self.dialogs.await_answer:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:

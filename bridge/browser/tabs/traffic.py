@@ -10,6 +10,7 @@ from playwright.async_api import CDPSession, Error
 
 from bridge.browser import timing
 from bridge.browser.events import listen
+from bridge.core import network
 from bridge.waiting import Signal
 
 _NO_BODIES = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
@@ -98,5 +99,5 @@ class Traffic:
     def _on_end(self, event: Any) -> None:
         if load := self._loads.pop(event["requestId"], None):
             load.ended = load.clock + event["timestamp"] * 1000
-            load.failure = "" if load.status else event.get("errorText", "")
+            load.failure = "" if load.status else network.cause(event.get("errorText", ""))
             self._changed()
