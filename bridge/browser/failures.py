@@ -11,7 +11,7 @@ from bridge.browser import timing
 from bridge.core import network
 from bridge.errors import BrowserError
 
-_ERROR_CODE = """new Promise((loaded) => document.readyState === "complete" ? loaded() : addEventListener("load", loaded))
+_ERROR_CODE = """new Promise((done) => document.readyState === "complete" ? done() : addEventListener("load", done))
   .then(() => globalThis.loadTimeDataRaw?.errorCode ?? document.querySelector(".error-code")?.textContent ?? "")"""
 
 

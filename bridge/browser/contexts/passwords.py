@@ -26,7 +26,7 @@ class Passwords:
         return cls(settings, gates.site_logins(settings, access), gates.proxy_login(settings))
 
     def context_options(self) -> dict[str, Any]:
-        """For a context that we make. Playwright then answers for its tabs, popups and workers."""
+        """For one of several contexts in a browser. Playwright then answers for its tabs, popups and workers."""
         options: dict[str, Any] = {}
         if self.sites:
             options["http_credentials"] = [{"origin": each, **_fields(login)} for each, login in self.sites.items()]
@@ -39,8 +39,8 @@ class Passwords:
         return bool(self.sites or self.proxy)
 
     async def answer_in(self, session: CDPSession, fenced: Sequence[str] = ()) -> None:
-        """For a tab of ours in a context that someone else made. A session has one set of patterns, so this takes the
-        place of `fence.around`."""
+        """For a whole browser, or for one tab in someone else's. A session has one set of patterns, so on that
+        session this takes the place of `fence.around`."""
         answered: set[tuple[str, str]] = set()
 
         async def go_on(event: Any) -> None:

@@ -7,7 +7,6 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
-from typing import Any
 
 import anyio
 from playwright.async_api import BrowserContext, Error, Playwright
@@ -61,12 +60,12 @@ class OwnBrowser:
             await anyio.sleep(timing.POLL)
 
 
-async def launch(driver: Playwright, program: str, settings: Settings, folder: Path, **given: Any) -> BrowserContext:
+async def launch(driver: Playwright, program: str, settings: Settings, folder: Path) -> BrowserContext:
     await user_data.wait_until_vacant(folder)
     partitioned = user_data.is_partitioned(folder)
     more = [*_FLAGS, *user_data.keep_session_cookies(folder)]
     user_data.trust(folder, gates.authorities(settings))
-    options = executable.launch_options(settings, program, *more, partitioned=partitioned) | given
+    options = executable.launch_options(settings, program, *more, partitioned=partitioned)
     try:
         return await driver.chromium.launch_persistent_context(folder, no_viewport=True, color_scheme="null", **options)
     except Error as error:
@@ -81,14 +80,15 @@ async def _own(
     snapshot = profile.sign_in()
     await user_data.wait_until_vacant(profile.browser_data)
     snapshot_is_newer = _snapshot_is_newer(profile)
-    launched = await launch(
-        driver, program, settings, home.private_folder(profile.browser_data), **passwords.context_options()
-    )
+    launched = await launch(driver, program, settings, home.private_folder(profile.browser_data))
     browser = launched.browser
     assert browser is not None
     try:
         context = Context(launched, not executable.is_headless(settings), spare=next(iter(launched.pages), None))
         await context.prepare()
+        if passwords:
+            # Playwright's own option would take every challenge, and leave none for a copy that has other passwords.
+            await passwords.answer_in(await browser.new_browser_cdp_session())
         if snapshot.origins:  # written by a context with no disk of its own
             await sign_ins.restore(launched, snapshot)
         elif snapshot_is_newer:
