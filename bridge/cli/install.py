@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bridge.cli import flags
+from bridge.core import logins
 from bridge.errors import UsageError
 from bridge.hosts.known import HOSTS, Host, Machine
 
@@ -76,8 +77,8 @@ def _install(host: Host, machine: Machine, config: ConfigFile, site: str, argume
         print(f"Updated {name} in {config.path}" if old else f"Added {name} to {config.path}")
         before, now = entry.command_of(old), entry.command_of(new)
         if before and before != now:
-            print(f"  It ran:  tabbridge {shlex.join(before)}")
-        print(f"  It runs: tabbridge {shlex.join(now)}")
+            print(f"  It ran:  tabbridge {_shown(before)}")
+        print(f"  It runs: tabbridge {_shown(now)}")
         if backup:
             print(f"  Backup:  {backup}")
     if oddities := config.may_confuse_host:
@@ -93,7 +94,7 @@ def _uninstall(host: Host, config: ConfigFile, site: str | None, given_name: str
         print(f"There is no such entry in {config.path}. Nothing changed.")
         for name, server in config.servers.items():
             if words := entry.command_of(server):
-                print(f"  --name {name} would remove: tabbridge {shlex.join(words)}")
+                print(f"  --name {name} would remove: tabbridge {_shown(words)}")
         return
     for name in chosen:
         config.remove(name)
@@ -129,7 +130,7 @@ def _site(text: str) -> str:
 
 def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> Launch:
     """Check the flags now: in a host, a wrong one shows only as a server that does not start."""
-    from bridge import config
+    from bridge import config, gates
     from bridge.hosts.entry import Launch
 
     settings = config.load(flags.given(arguments), environment={})
@@ -138,6 +139,12 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
         if not (browser := shutil.which(arguments.browser)):
             raise UsageError(f"--browser: there is no program {arguments.browser}; give the browser's full path")
         arguments.browser = Path(browser).absolute()
+    gates.check(settings)
+    if logins.split(site)[1] or logins.of(settings.proxy):
+        _warn(
+            f"the password goes into {host.title}'s config as plain text, and shows in the list of processes. "
+            "Keep it in a file instead, with --basic-auth-file or --proxy-auth-file."
+        )
     arguments.allow_origins = arguments.allow_origins and settings.allow_origins
     if settings.max_name_length > (room := host.room(name)):
         if "max_name_length" in settings.model_fields_set:
@@ -147,6 +154,15 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
     longest_request = max(settings.call_timeout, settings.still_waiting_after or 0)
     # Not resolved: in a virtual environment it is a link, and its target knows nothing of our packages.
     return Launch(sys.executable, site, flags.as_words(arguments), longest_request)
+
+
+def _shown(words: list[str]) -> str:
+    return shlex.join(logins.masked(word) if _has_login(word) else word for word in words)
+
+
+def _has_login(word: str) -> bool:
+    """A proxy may be written with no scheme."""
+    return bool(logins.split(word)[1] if "://" in word else ":" in word.partition("@")[0] and "@" in word)
 
 
 def _warn(message: str) -> None:

@@ -9,6 +9,7 @@ from bridge.config import load
 from bridge.core import network
 from bridge.core.logins import Login
 from bridge.errors import UsageError
+from tests.support.host import run
 
 
 def checked(**given):
@@ -104,3 +105,11 @@ def test_a_code_that_we_do_not_know_is_put_in_words_and_other_text_is_kept():
     assert network.cause("net::ERR_SOMETHING_NEW") == "the browser could not load it (something new)"
     assert network.cause_and_way_on("net::ERR_CONNECTION_TIMED_OUT") == network.SILENT
     assert network.cause("the tab was lost") == "the tab was lost"
+
+
+def test_install_warns_of_a_password_that_it_writes_and_does_not_show_it(home, tmp_path):
+    words = ("https://dev:secret@a.test", "--proxy", "me:secret@p.test:80", "--file", file := tmp_path / "mcp.json")
+    done = run(home, "install", "cursor", *words)
+    assert "--basic-auth-file" in done.stderr
+    assert "secret" not in done.stdout + done.stderr
+    assert "https://dev:secret@a.test/" in file.read_text()
