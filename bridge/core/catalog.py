@@ -93,8 +93,14 @@ class Catalog:
     @classmethod
     def build(cls, offers: Sequence[Offer], namer: Namer, policy: Policy, earlier: Promises | None = None) -> "Catalog":
         promises = dict(earlier or {})
-        keyed = {(offer.site, offer.place, offer.tool.name): offer for offer in offers}
-        names = namer.assign({key: (offer.site, offer.tool.name) for key, offer in keyed.items()})
+        registered = {(offer.site, offer.tool.name) for offer in offers if offer.tool.source != "form"}
+
+        def wanted(offer: Offer) -> str:
+            gives_way = offer.tool.source == "form" and (offer.site, offer.tool.name) in registered
+            return f"{offer.tool.name}_form" if gives_way else offer.tool.name
+
+        keyed = {(offer.site, offer.place, wanted(offer)): offer for offer in offers}
+        names = namer.assign({key: (key[0], key[2]) for key in keyed})
         entries: dict[str, Entry] = {}
         remembered: dict[str, Entry] = {}
         unusable: dict[str, str] = {}

@@ -1,6 +1,9 @@
 """The limits that are not settings. `docs/reference.md` states each one."""
 
 TOOLS = 5_000
+# The ordinary forms of one document, and the choices of one of their fields that its schema lists.
+FORMS = 100
+FORM_CHOICES = 200
 SCHEMA_CHARACTERS = 256_000
 DESCRIPTION_CHARACTERS = 32_000
 # Levels of JSON nesting. The MCP SDKs' parsers give up at around 200.

@@ -77,6 +77,12 @@ class PageView:
     """The alerts that are styled as errors."""
     invalid: tuple[str, ...] = ()
     """What the form that was called marks as wrong."""
+    sent_back_with: tuple[str, ...] = ()
+    """The warnings of a page that has the ordinary form that was called again, with no redirect in between."""
+    plain_forms: int = 0
+    """How many forms `--forms` would make tools of, on a page that has none."""
+    surplus_forms: int = 0
+    """How many are past its limit."""
     idle_forms: tuple[str, ...] = ()
     """Forms with a `toolname` that did not become tools."""
     early_api: bool = False

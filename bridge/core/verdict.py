@@ -101,6 +101,10 @@ def _complaints(facts: Facts, took_effect: bool) -> Iterator[Finding]:
     for page in (*_landings(facts), facts.shown):
         if isinstance(page, PageView) and page.invalid:
             yield Finding("error", "The page marks fields of the form as invalid.")
+        if isinstance(page, PageView) and page.sent_back_with and facts.form.posts:
+            new = [each for each in page.sent_back_with if each not in facts.form.errors]
+            said = f"The site sent the form back, and says {dumps((new or page.sent_back_with)[0])}."
+            yield Finding("error", said) if new else _unknown(f"{said} It said so before, too.")
         if isinstance(page, PageView) and set(page.errors) - set(facts.form.errors):
             yield _unknown("The page shows an error.") if took_effect else Finding("error", "The page shows an error.")
 

@@ -225,6 +225,10 @@ def withheld(count: int) -> str:
 TOO_MANY_TOOLS = f"The page has more than the limit of {limits.TOOLS:,} tools; the rest are not offered."
 
 
+def too_many_forms(surplus: int) -> str:
+    return f"The page has {surplus:,} more forms than the limit of {limits.FORMS}, and those are not offered."
+
+
 def denied(name: str, read_only: bool) -> str:
     why = "the bridge is read-only, and this tool is not known to be" if read_only else "the operator has denied it"
     return f"Not run: {name} is denied by policy: {why}. Only the operator can change that."
@@ -288,6 +292,7 @@ def why_no_tools(where: Place) -> str:
     if where.status >= 400:
         return f"{where.url} answered with HTTP {where.status}, and has no tools."
     lines = [f"{where.url} has registered no WebMCP tools."]
+    lines += ["It has ordinary forms, which the operator can offer as tools with --forms."] if where.plain_forms else []
     lines += [f"The browser refused {refusal}" for refusal in where.refusals]
     return " ".join(lines)
 

@@ -86,6 +86,8 @@ class Browsing:
                 notes.append(wording.why_no_tools(place) if tab.ready or site.unanswered else wording.STILL_LOADING)
             if isinstance(place, PageView) and place.secure and not place.native:
                 notes.append(wording.NO_NATIVE)
+            if isinstance(place, PageView) and place.surplus_forms:
+                notes.append(wording.too_many_forms(place.surplus_forms))
             notes.append(self.sign_in_hint(tab, place))
         return list(dict.fromkeys(filter(None, notes)))
 

@@ -93,7 +93,9 @@ class Mirror:
         fresh = [tab for tab, offers in self._offers.items() if offers is not before.get(tab)]
         for tab in fresh:
             old = {offer.tool for offer in before.get(tab, ())}
-            appeared = (offer.tool for offer in self._offers[tab] if offer.tool not in old)
+            appeared = (
+                offer.tool for offer in self._offers[tab] if offer.tool not in old and offer.tool.source != "form"
+            )
             self._memories[tab.plan].see(appeared, Sighting(tab.url, self.cause.get(tab, "")))
         moved = bool(fresh) or len(before) != len(self._offers)
         if self._resuming:
@@ -105,7 +107,7 @@ class Mirror:
     def _publish(self) -> None:
         policy = self.permissions.policy
         offers = [offer for each in self._offers.values() for offer in each]
-        live = {(offer.site, offer.tool.name) for offer in offers}
+        live = {(offer.site, offer.tool.name) for offer in offers if offer.tool.source != "form"}
         offers += [
             Offer(tool, plan.label, origin_of(where.url), where)
             for plan, memory in self._memories.items()

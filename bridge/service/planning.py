@@ -52,6 +52,7 @@ class Planner:
             download_folder=downloads / self.principal if settings.principals else downloads,
             access=self.access,
             follow_redirects=follow_redirects,
+            forms=any(layer.forms for layer in self.layers),
             takes_files=self.upload_dir is not None,
         )
 

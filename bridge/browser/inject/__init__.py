@@ -13,6 +13,8 @@ _TIMING = f"const TIMING = {json.dumps({name: seconds * 1000 for name, seconds i
 _LIMITS = {
     "items": limits.GENERATED_ITEMS,
     "tools": limits.TOOLS,
+    "forms": limits.FORMS,
+    "choices": limits.FORM_CHOICES,
     "schema": limits.SCHEMA_CHARACTERS,
     "description": limits.DESCRIPTION_CHARACTERS,
     "result": limits.RESULT_CHARACTERS,
@@ -52,10 +54,14 @@ IN_THE_PAGE = _once(
     "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers")
 ) + _once("tabbridge", _SHIM)
 
+_FORMS = (
+    "forms form-fields form-files form-values alerts form-calls form-signs"
+    " form-kinds form-pickers form-arguments form-offers"
+)
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
 const LIMITS = {json.dumps(_LIMITS)};
 {_TIMING}
-{_read("observer", "tools forms form-fields form-files form-values alerts form-calls form-signs calls reading start")}
+{_read("observer", f"tools {_FORMS} calls reading start")}
 return exported;
 }})()"""

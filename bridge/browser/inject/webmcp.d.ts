@@ -60,6 +60,8 @@ interface LiveTool {
   definition: string;
   handle: ListedTool;
   form?: HTMLFormElement;
+  /** The bridge has made it of a form with no `toolname`. */
+  ordinary?: boolean;
   /** Set when the shim has wrapped the tool's `execute`. */
   serial?: number;
 }
@@ -145,6 +147,8 @@ interface Call {
   /** Whether a yes that was given before the filling still covers the form. */
   covered(): boolean;
   approved: boolean;
+  /** Policy let it run as an ordinary form that only searches. */
+  mustSearch?: boolean;
   /** It was to submit itself, and waits for a second yes instead. */
   diverted?: boolean;
   shown?: string;
@@ -266,7 +270,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   starting?: () => void;
 }
 
-declare const LIMITS: { items: number; tools: number; schema: number; description: number; result: number };
+declare const LIMITS: { items: number; tools: number; forms: number; choices: number; schema: number; description: number; result: number };
 declare const TIMING: Record<
   | "burst" | "grace" | "churn" | "lookAgain" | "formRegisters" | "images" | "route" | "followUp" | "sendsLater"
   | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger" | "partOfAResult",

@@ -35,7 +35,7 @@ class Document:
         self.watching = anyio.CancelScope()
         self._observer = ""
 
-    async def watch(self, changed: Callable[[], None], *, takes_files: bool) -> None:
+    async def watch(self, changed: Callable[[], None], *, takes_files: bool, forms: bool) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
         with self.watching:
             world = await self.session.send(
@@ -45,6 +45,8 @@ class Document:
             await self.session.send("Runtime.addBinding", {"name": inject.BINDING, "executionContextName": "tabbridge"})
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
+            if forms:
+                await self.ask("offerForms")
             while True:
                 self._apply(values.loads(await self.ask("nextReport")), takes_files)
                 changed()

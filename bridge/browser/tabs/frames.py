@@ -50,6 +50,7 @@ class Frames:
         committed: Callable[[], None],
         prepare: Callable[[CDPSession], Awaitable[None]],
         takes_files: bool,
+        offers_forms: Callable[[str], bool],
     ) -> None:
         """`admit` says whether a top-level URL may be looked into. `committed` hears of each new top-level document."""
         self.main = Frame()
@@ -59,6 +60,7 @@ class Frames:
         self._admit, self._changed, self._committed = admit, changed, committed
         self._remote: set[PlaywrightFrame] = set()
         self._inject, self._takes_files = False, takes_files
+        self._offers_forms = offers_forms
         self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
         """Who hears the facts of each call, by its id. The last may come after its document has been replaced."""
 
@@ -172,7 +174,10 @@ class Frames:
                 for frame in self._page.frames:
                     with suppress(Error), anyio.move_on_after(timing.REPLY):
                         await frame.evaluate(inject.IN_THE_PAGE)
-            await document.watch(self._changed, takes_files=self._takes_files)
+            owner = self.holding(document)
+            while owner.parent and owner.url.startswith("about:"):  # A blank or srcdoc frame is its parent's.
+                owner = owner.parent
+            await document.watch(self._changed, takes_files=self._takes_files, forms=self._offers_forms(owner.url))
         except Error as error:
             # Usually the event that says why is right behind this.
             await anyio.sleep(timing.NEXT_EVENT)

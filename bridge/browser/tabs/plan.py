@@ -18,6 +18,8 @@ class Plan:
     download_folder: Path
     follow_redirects: bool
     """Whether the origin that the URL redirects to at start becomes an allowed one."""
+    forms: bool = False
+    """Its ordinary forms are tools."""
     takes_files: bool = False
     """There is an upload folder, so its forms' file fields are arguments."""
     access: Access | None = field(default=None, compare=False, repr=False)

@@ -30,7 +30,7 @@ class StartRedirects:
             yield
             self._tab, self.expected = None, self.expected and bool(tab.failure)
             if tab.errands == self._errand and origin_of(tab.url) in self._passed:
-                place = None if tab.has_tools else await tab.place(length=0)
+                place = None if tab.has_registered_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
             self._permissions.granted -= self._passed - {destination}

@@ -79,6 +79,7 @@ class Tab:
             committed=self._on_committed,
             prepare=around.context.prepare_session,
             takes_files=around.plan.takes_files,
+            offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
         )
         self.attached = False
         self.holding = False
@@ -99,6 +100,8 @@ class Tab:
         self.traffic = Traffic(self.tasks, self._on_load, self.signal.fire)
         self.watches: list[Watch] = []
         self._arriving = anyio.CancelScope()
+        self._registers: bool | None = None
+        """Whether any of its pages has registered a tool. None until one has had the time to."""
 
     @property
     def plan(self) -> Plan:
@@ -131,6 +134,11 @@ class Tab:
     @property
     def has_tools(self) -> bool:
         return any(document.tools for document in self.documents)
+
+    @property
+    def has_registered_tools(self) -> bool:
+        """Any that the bridge did not make of an ordinary form."""
+        return any(tool.source != "form" for document in self.documents for tool in document.tools.values())
 
     def routes_of(self, document: Document) -> int:
         """Grows with each change of route, in the document or in the page around it."""
@@ -241,6 +249,8 @@ class Tab:
         if (url := self.url if self.allowed else origin_of(self.url)) != self.position.url:
             driven = any(watch.drives(self.url) for watch in self.watches)
             self.position = Position(self.position.seat, url, object() if driven else self.position.last_drive)
+        if self.plan.forms and not self._registers and self.has_registered_tools:
+            self._registers = True
         self.signal.fire()
         self.around.changed()
 
@@ -283,8 +293,17 @@ class Tab:
                 if framed is not document and framed.version:
                     asking.start_soon(forms_listed, framed)
         if may_register:
-            await self.signal.until(lambda: self.has_tools or frames.main.departure, timing.LATE_REGISTRATION)
-            await self.caught_up(document, await document.try_ask(timing.WORK, "whenLateFormsListed") or 0)
+            await self._await_late_tools(document)
+
+    async def _await_late_tools(self, document: Document) -> None:
+        def has_all_it_will() -> bool:
+            return self.has_tools if self._registers is False else self.has_registered_tools
+
+        if not await self.signal.until(
+            lambda: has_all_it_will() or self.frames.main.departure, timing.LATE_REGISTRATION
+        ):
+            self._registers = bool(self._registers)
+        await self.caught_up(document, await document.try_ask(timing.WORK, "whenLateFormsListed") or 0)
 
     def _on_load(self, load: Load) -> None:
         load.reason = self.frames.reason_for(load.frame_id)

@@ -4,6 +4,8 @@ const ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=asser
 const ERROR = [".error", ".errors", ".errorlist", ".errornote", ".error-message", ".field-error", ".invalid-feedback",
   ".alert-danger", ".alert-error", "#error_explanation", "[role=alert][class*=error]", "[role=alert][class*=danger]"].join();
 const RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
+const WARNING = "#warning, #error, .warning, .alert-warning, .flash-error, .flash-warning, .flash-alert, .notification.is-danger";
+const SUCCESS = "#notice, .success, .alert-success, .flash-success, .flash-notice, .notification.is-success";
 const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *";
 
 /** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
@@ -52,6 +54,14 @@ function alertsShown() {
   };
 }
 
+const warningsShown = () => linesOf(visible(document, `${WARNING}, ${ERROR}`));
+
+/** A site that saves goes on to another page, or says so. One that refuses sends the form back. @param {HTMLFormElement} form */
+function sentBackWith(form) {
+  const cameBack = isOrdinary(form) && !usedForms.has(form) && !navigationEntry()?.redirectCount;
+  return cameBack && !linesOf(visible(document, SUCCESS)).length ? warningsShown() : [];
+}
+
 /** What the form marks as wrong. @param {HTMLFormElement} form */
 function complaintsOf(form) {
   const wasReset = (/** @type {Control} */ control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
@@ -59,7 +69,7 @@ function complaintsOf(form) {
   const fields = marked.filter((control) => !wasReset(control)).map((control) => {
     const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(/\s+/);
     const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
-    return `${control.name}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
+    return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
   });
   if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
   return linesOf(visible(form, ERROR).filter((element) => oldErrors.get(element) !== lineOf(element)));

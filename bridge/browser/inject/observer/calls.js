@@ -126,7 +126,7 @@ async function prefilled(name) {
     const state = defaultOf(control);
     return control instanceof HTMLSelectElement ? JSON.parse(state).some(Boolean) : isToggle(control) ? state === "true" : state;
   };
-  return form ? controlsOf(form).filter(hasValue).map((control) => control.name.toWellFormed()) : [];
+  return form ? controlsOf(form).filter(hasValue).map((control) => keyOf(control).toWellFormed()) : [];
 }
 
 /** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
@@ -219,6 +219,7 @@ async function conclude(call) {
 async function toolsSettled(call) {
   const mutated = mutations !== call.mutations;
   await lookingAtFields;
+  if (await followForms()) await settledVersion();
   const came = mutated && (await formsRegistered());
   const went = mutated ? [...settled].filter(([, { form }]) => form && !form.isConnected).map(([name]) => name) : [];
   if (call.retooled || came || went.length) await settleNow([...(call.retooled ?? []), ...went]);

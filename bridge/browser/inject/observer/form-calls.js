@@ -15,6 +15,7 @@ function serialOf(form) {
 function resetForm(form) {
   // From here on the form holds values that no earlier call asked for.
   for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+  chosenButtons.delete(form);
   emptyFileFields(form);
   restoreDefaults(form);
 }
@@ -22,12 +23,12 @@ function resetForm(form) {
 /** @param {HTMLFormElement} form @param {string[]} given */
 function pinForm(form, given) {
   const stale = staleFields(form, given);
-  if (!stale.length && !calls.has(`form:${attribute(form, "toolname")}`)) resetForm(form);
+  if (!stale.length && !calls.has(`form:${toolNameOf(form)}`)) resetForm(form);
   return { registration: serialOf(form), print: fingerprint(form), values: shownValues(form, given), stale };
 }
 
 /** @param {LiveTool} tool @param {HTMLFormElement} form @param {Call} call @param {any} input @param {Order} order */
-async function startForm({ handle }, form, call, input, order) {
+async function startForm({ handle, ordinary }, form, call, input, order) {
   const { name } = handle;
   const given = Object.keys(input);
   const stale = staleFields(form, given);
@@ -39,33 +40,44 @@ async function startForm({ handle }, form, call, input, order) {
     return refuse(call, "replaced");
   }
 
-  const submitsItself = attribute(form, "toolautosubmit") !== null;
+  if (ordinary && !(isOfferable(form) && chooseButton(form, input))) {
+    await followForms();
+    return refuse(call, "replaced");
+  }
+
+  const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
   const rest = JSON.stringify(shownValues(form, given));
   Object.assign(call, { form, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
   // A yes that came before the filling covers the other fields only as they were then.
-  call.covered = () => order.waived || (!!order.print && rest === JSON.stringify(shownValues(form, given)));
+  const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
+  call.covered = () => order.waived || (order.print ? stillApproved() : !!ordinary && isSearch(form, defaultButton(form)));
   call.approved = !!order.print;
+  call.mustSearch = ordinary && order.onlyReads;
   calls.set(`form:${name}`, call);
   const listening = { signal: call.over?.signal, capture: true };
   for (const type of ["click", "keydown"]) addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
   EventTarget.prototype.addEventListener.call(form, "invalid", ({ target }) => call.pressed && markInvalid(target), listening);
-  const stopTelling = tellReactOfToggles(form);
+  const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
   call.over?.signal.addEventListener("abort", stopTelling);
   context.addEventListener("toolactivated", async (/** @type {ToolEvent} */ { toolName }) => {
-    if (toolName !== name) return;
+    if (toolName !== name || ordinary) return;
     stopTelling();
     emit("filled", { call: call.id });
     await until(call, () => call.state.quiet || call.refusal);
     // The event also fires when Chromium has refused the values.
     if (!call.pressed && !call.refusal && (call.diverted || Element.prototype.matches.call(form, ":tool-form-active"))) show(call, form);
   }, listening);
-  const facts = { name, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form), action: attribute(form, "action") };
+  // An element is the same in both worlds, so this is how the witness comes to know a form with no `toolname`.
+  if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
+  const { action } = routeOf(form, defaultButton(form));
+  const facts = { name: ordinary ? `#${serialOf(form)}` : name, ordinary, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form), action };
   const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
   const replaced = before.filter(([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value));
   const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
   emit("watch", { call: call.id, form: facts, given: [...fieldsIn(input), ...named], replaced, onlyReads: order.onlyReads });
   if (named.length) await fillFiles(call, form);
   if (call.refusal || call.pressed) return;
+  if (ordinary) return startOrdinary(call, form, input);
 
   try {
     await context.executeTool(handle, input, { signal: call.stop.signal });
@@ -76,11 +88,23 @@ async function startForm({ handle }, form, call, input, order) {
   }
 }
 
+/** Even a search is held until it has been filled, since only then is it known to be one still.
+ * @param {Call} call @param {HTMLFormElement} form @param {any} input */
+async function startOrdinary(call, form, input) {
+  EventTarget.prototype.addEventListener.call(form, "reset", () => call.pressed || refuse(call, "reset"), { signal: call.over?.signal });
+  await fillOrdinary(call, form, input);
+  emit("filled", { call: call.id });
+  await until(call, () => call.state.quiet || call.refusal);
+  if (!call.pressed && !call.refusal) show(call, form);
+}
+
 /** Tells the bridge what a person has to say yes to. @param {Call} call @param {HTMLFormElement} form */
 function show(call, form) {
+  if (call.mustSearch && !isSearch(form, defaultButton(form))) return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
   Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
   // A person who has the tab can still choose a file.
-  const invalid = (attribute(form, "novalidate") === null ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
+  const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
+  const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
   tell(call, { type: "filled", ...pageName(), values: shownValues(form), invalid, covered: call.covered() });
 }
 
@@ -120,9 +144,9 @@ function notePress(call, form, byHand) {
     by_hand: byHand,
     values: recordedValues(form),
     edited: edited.map(([name]) => name),
-    posts: attribute(form, "method")?.toLowerCase() === "post",
+    posts: sendsByPost(form),
     signs_in: controlsOf(form).some(({ type }) => type === "password"),
-    errors: alertsShown().errors,
+    errors: [...alertsShown().errors, ...(isOrdinary(form) ? warningsShown() : [])],
   });
   update(call, { pressed: true });
 }
@@ -147,6 +171,7 @@ async function submitForm(id, approved) {
   }
   if (isOver()) return "over";
   if (location.href !== call.url) return "moved";
+  if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
   if (approved && fingerprint(form) !== call.shown) {
     show(call, form);
     return "revised";
@@ -175,12 +200,11 @@ function endForm(call) {
   call.recordEdits();
   for (const [key, each] of calls) if (each === call && key !== id) calls.delete(key);
   if (call.pressed) {
-    const posts = attribute(form, "method")?.toLowerCase() === "post";
-    if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : posts)) noteSaved(form);
+    if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : sendsByPost(form))) noteSaved(form);
     setTimeout(() => guards.delete(id), TIMING.held);
     dropFiles(call, form);
     // A form that a script sent in its own way would stay pending.
-    if (Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
+    if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
   } else {
     emit("close", { call: id });
     resetForm(form);

@@ -50,7 +50,8 @@ function fieldsBeside(form, properties) {
     add(input, input.webkitdirectory ? "folder" : "file", name, { description, accept, multiple: input.multiple });
   }
   for (const element of customFields(form)) add(element, "custom");
-  const controls = controlsOf(form).filter(({ name }) => !Object.hasOwn(properties, name)).slice(0, 200);
+  const matters = (/** @type {Control} */ control) => !isOrdinary(form) || (isWithinReach(control) && !isPickerSource(control));
+  const controls = controlsOf(form).filter((each) => !Object.hasOwn(properties, keyOf(each)) && matters(each)).slice(0, 200);
   for (const control of controls) {
     const shared = controls.some((each) => each !== control && each.name === control.name);
     add(control, !control.name ? "unnamed" : shared ? "shared" : "other");

@@ -1,8 +1,9 @@
 // What a form would send: for a person to read, for the record, and to prove that it has not changed since.
 
 const submitButtons = (/** @type {HTMLFormElement} */ form) => elementsOf(form).filter((each) => each.type === "submit");
-/** The button that Enter would press. */
-const defaultButton = (/** @type {HTMLFormElement} */ form) => submitButtons(form)[0];
+/** The button that a yes presses: the one that Enter would, unless the call has chosen another. */
+const defaultButton = (/** @type {HTMLFormElement} */ form) => (isOrdinary(form) ? chosenButton(form) : submitButtons(form)[0]);
+const sendsByPost = (/** @type {HTMLFormElement} */ form) => routeOf(form, defaultButton(form)).method === "post";
 
 /** A hidden field that no person could judge, and that pages renew by themselves. @param {Control} control */
 function isPlumbing({ type, name, value }) {
@@ -14,19 +15,19 @@ function isPlumbing({ type, name, value }) {
 /** The fields that a person would care about, whether or not they are sent just now. @param {HTMLFormElement} form */
 const fieldsOf = (form) =>
   elementsOf(form).filter((each) => {
-    if (!each.name || !each.matches("input, select, textarea") || isPlumbing(each)) return false;
+    if (!keyOf(each) || !each.matches("input, select, textarea") || isPlumbing(each) || isPickerSource(each)) return false;
     return each.type === "hidden" ? each.value : !NOT_FILLED.includes(each.type);
   });
 
 const isChosen = (/** @type {Control} */ control) => !isToggle(control) || stateOf(control) === "true";
 const valuesIn = (/** @type {Control} */ control) =>
-  control instanceof HTMLSelectElement ? [...control.selectedOptions].map(({ value }) => value) : isChosen(control) ? [control.value] : [];
+  control instanceof HTMLSelectElement ? chosenOptions(control).map(({ value }) => value) : isChosen(control) ? [control.value] : [];
 
 /** @param {HTMLFormElement} form @returns {Map<string, string[]>} */
 function valuesByName(form) {
   const values = new Map();
   for (const control of fieldsOf(form)) {
-    values.set(control.name, [...(values.get(control.name) ?? []), ...valuesIn(control).map((value) => value.trim())]);
+    values.set(keyOf(control), [...(values.get(keyOf(control)) ?? []), ...valuesIn(control).map((value) => value.trim())]);
   }
   for (const [name, input] of fileFields(form)) values.set(name, filesIn(input).map((file) => file.name.trim()));
   return values;
@@ -34,25 +35,39 @@ function valuesByName(form) {
 
 /** What the form would send, for a person to read. @param {HTMLFormElement} form @param {string[]} [except] */
 function shownValues(form, except = []) {
-  const button = submitButtons(form).length > 1 ? defaultButton(form) : undefined;
+  const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : undefined;
   const fields = fieldsOf(form)
-    .filter((control) => !control.disabled && isChosen(control) && !except.includes(control.name))
+    .filter((control) => !control.disabled && isChosen(control) && !except.includes(keyOf(control)))
     .map((control) => {
-      const { name, type, value } = control;
+      const [name, { type, value }] = [keyOf(control), control];
       if (type === "hidden") return [`${name} (hidden)`, value.length > 500 ? `${value.slice(0, 500)}…` : value];
-      const chosen = control instanceof HTMLSelectElement ? [...control.selectedOptions] : undefined;
+      const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : undefined;
       const text = chosen?.map((o) => (o.label === o.value ? o.value : `${o.label} (${o.value})`)).join(", ");
       return [name, type === "password" ? "•".repeat(value.length) : (text ?? value)];
     });
   fields.push(...otherFilesShown(form));
   if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
+  if (isOrdinary(form) && !except.includes(buttonKey(form))) fields.unshift(...buttonShown(form));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
+}
+
+/** Nobody described an ordinary form, so its button says what it does. @param {HTMLFormElement} form */
+function buttonShown(form) {
+  const button = defaultButton(form);
+  const { method = "get", url } = routeOf(form, button);
+  const elsewhere = url?.protocol.startsWith("http") && url.origin !== window.origin;
+  const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button)]] : [];
+  if (elsewhere || button?.matches("[formaction], [formmethod]")) {
+    shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`]);
+  }
+  return shown;
 }
 
 /** For the audit log. A secret stays in the page. @param {HTMLFormElement} form */
 function recordedValues(form) {
-  const secrets = fieldsOf(form).filter(isSecret).map(({ name }) => name);
-  return [...valuesByName(form)].slice(0, 200).map(([name, values]) => {
+  const secrets = fieldsOf(form).filter(isSecret).map(keyOf);
+  const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => /** @type {const} */ ([name, [text]])) : [];
+  return [...button, ...valuesByName(form)].slice(0, 200).map(([name, values]) => {
     const kept = values.map((value) => value.slice(0, 2000));
     return [name, secrets.includes(name) ? null : kept.length === 1 ? kept[0] : kept];
   });
@@ -61,12 +76,14 @@ function recordedValues(form) {
 /** Where the form goes, and by which button. @param {HTMLFormElement} form */
 function destinationOf(form) {
   const button = defaultButton(form);
-  return [attribute(form, "action"), attribute(form, "method"), button && attribute(button, "formaction")];
+  return [attribute(form, "action"), attribute(form, "method"), ...["formaction", "formmethod"].map((name) => button && attribute(button, name))];
 }
 
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
-const fingerprint = (form) =>
-  JSON.stringify([destinationOf(form), submitButtons(form).length > 1 && defaultButton(form).textContent, [...valuesByName(form)], filePrints(form)]);
+function fingerprint(form) {
+  const button = submitButtons(form).length > 1 && defaultButton(form);
+  return JSON.stringify([destinationOf(form), button && [button.textContent, button.name, button.value], [...valuesByName(form)], filePrints(form)]);
+}
 
 /**
  * Whether sending now would carry a value other than the one in `held`.
@@ -85,13 +102,13 @@ function strays(form, held, fields) {
 /** @param {HTMLFormElement} form */
 function invalidFields(form) {
   const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
-  return [...new Set(invalid.map((control) => `${control.name}: ${control.validationMessage}`))].join(" ").toWellFormed();
+  return [...new Set(invalid.map((control) => `${keyOf(control)}: ${control.validationMessage}`))].join(" ").toWellFormed();
 }
 
 /** A form with no `method` says nothing by that: it is how scripts write them, whatever they go on to send.
  * @param {HTMLFormElement} form */
 function onlyReads(form) {
-  const method = attribute(form, "method")?.toLowerCase();
+  const { method } = routeOf(form, defaultButton(form));
   if (method) return method === "get";
   const asks = controlsOf(form).some(({ name, type }) => type === "search" || /^(q|query|search)$/.test(name));
   return asks || attribute(form, "role") === "search" || /^(?!javascript:|#)./.test(attribute(form, "action") ?? "");

@@ -60,6 +60,7 @@ async function whenLateFormsListed() {
 async function whenFormsListed() {
   await sleep(0);
   if (!(await formsRegistered()) && isNative) await lookAfresh();
+  else await followForms();
   return settledVersion();
 }
 
@@ -105,7 +106,8 @@ function describeFields(form, declared) {
 /** @param {Control} control @param {boolean} [initial] the state that the markup gives it */
 function stateOf(control, initial = false) {
   if (control instanceof HTMLSelectElement) {
-    return JSON.stringify([...control.options].filter((o) => (initial ? o.defaultSelected : o.selected)).map((o) => o.value));
+    const options = initial && !pickerSource(control) ? [...control.options].filter((o) => o.defaultSelected) : chosenOptions(control);
+    return JSON.stringify(options.map((o) => o.value));
   }
   if (control instanceof HTMLInputElement && isToggle(control)) return `${initial ? control.defaultChecked : control.checked}`;
   return initial ? control.defaultValue : control.value;
@@ -119,7 +121,8 @@ function stateOf(control, initial = false) {
 function setState(control, state) {
   if (stateOf(control) === state) return;
   if (control instanceof HTMLSelectElement) {
-    const chosen = JSON.parse(state);
+    const [chosen, source] = [JSON.parse(state), pickerSource(control)];
+    if (source) return pick(source, control, chosen);
     for (const option of control.options) option.selected = chosen.includes(option.value);
   } else if (control instanceof HTMLInputElement && isToggle(control)) {
     if (control.type === "checkbox" || state === "true") return control.click();
@@ -171,7 +174,7 @@ function noteSaved(form) {
 /** The fields that a call leaves out, and that would undo an earlier one. @param {HTMLFormElement} form @param {string[]} given */
 function staleFields(form, given) {
   const stale = controlsOf(form).filter((control) => !control.disabled && savedOver.get(control) === defaultOf(control));
-  return [...new Set(stale.map(({ name }) => name.toWellFormed()))].filter((name) => name && !given.includes(name));
+  return [...new Set(stale.map((control) => keyOf(control).toWellFormed()))].filter((name) => name && !given.includes(name));
 }
 
 /**
@@ -202,7 +205,7 @@ function tellReactOfToggles(form) {
   return () => stop.abort();
 }
 
-/** Records what a person enters into a tool's form between calls. */
+/** Records what a person enters into a declared form between calls. In an ordinary one it is their draft, and stays. */
 function trackTyping() {
   /** @type {(() => void) | undefined} */
   let record;

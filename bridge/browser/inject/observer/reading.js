@@ -25,7 +25,7 @@ const pageName = () => ({ url: location.href, title: document.title.slice(0, 500
  */
 function readPage(offset, length, form) {
   const text = length ? [...pageText()] : [];
-  const named = form ? toolForms().get(form) : undefined;
+  const named = form ? (live.get(form)?.form ?? toolForms().get(form)) : undefined;
   const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
   emit("registrations?");
   return {
@@ -39,6 +39,8 @@ function readPage(offset, length, form) {
     asks_password: asksPassword(),
     ...(length ? alertsShown() : {}),
     invalid: named ? complaintsOf(named) : [],
+    sent_back_with: named ? sentBackWith(named) : [],
+    ...formsLeftOut(),
     idle_forms: [...document.querySelectorAll("form[toolname]")]
       .map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed())
       .filter((name) => !live.has(name))

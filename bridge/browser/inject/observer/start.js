@@ -7,5 +7,5 @@ trackTyping();
 /** What `Document` may call. */
 const exported = {
   nextReport, whenLoaded, whenFormsListed, whenLateFormsListed, whenRouted, settledVersion, readPage, prefilled,
-  pin, stageFile, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
+  offerForms, pin, stageFile, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
 };

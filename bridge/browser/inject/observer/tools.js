@@ -112,6 +112,11 @@ async function readTools() {
     const id = known?.definition === definition ? known.id : ++lastId;
     found.set(name, { id, definition, handle, form, serial: wrapped.get(name)?.serial });
   }
+  for (const [name, { form, definition }] of ordinaryTools((each) => found.has(each))) {
+    const known = live.get(name) ?? settled.get(name);
+    const id = known?.definition === definition ? known.id : ++lastId;
+    found.set(name, { id, definition, handle: { name, description: "", window }, form, ordinary: true });
+  }
   for (const name of settled.keys()) {
     if (found.has(name)) missingSince.delete(name);
     else if (!missingSince.has(name)) missingSince.set(name, performance.now());
@@ -211,6 +216,7 @@ async function whenRouted() {
   const [before, began] = [changes, performance.now()];
   while (changes === before && performance.now() - began < TIMING.route) await sleep(TIMING.burst);
   await formsRegistered();
+  await followForms();
   return settledVersion();
 }
 

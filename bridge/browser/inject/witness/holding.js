@@ -2,7 +2,10 @@
 // the values that were approved, once.
 
 const formAttribute = (/** @type {unknown} */ form, /** @type {string} */ name) => Element.prototype.getAttribute.call(form, name);
-const toolNameOf = (/** @type {unknown} */ form) => (form instanceof HTMLFormElement ? formAttribute(form, "toolname") : null);
+/** The ordinary forms that calls have used, which have no `toolname`. @type {WeakMap<HTMLFormElement, string>} */
+const lentNames = new WeakMap();
+const toolNameOf = (/** @type {unknown} */ form) =>
+  form instanceof HTMLFormElement ? (formAttribute(form, "toolname") ?? lentNames.get(form) ?? null) : null;
 const isAsking = (/** @type {Run} */ run) => run.open && !!run.form?.held && !run.acted;
 
 /** The latest call whose form was not sent, until a person or another call takes that form up. @type {Run | undefined} */

@@ -86,8 +86,13 @@ function listen() {
 listen();
 window.navigation?.addEventListener("navigate", onNavigate);
 
+/** The ordinary form that the next "watch" is about. @type {HTMLFormElement} */
+let announcedForm;
+channel.addEventListener("tabbridge:form", (event) => (announcedForm = /** @type {any} */ (event).submitter));
+
 on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
   if (form) withdrawnRun = undefined;
+  if (form?.ordinary) lentNames.set(announcedForm, form.name);
   const run = /** @type {Run} */ ({ id: call, form, given, replaced, onlyReads, url: location.href, since: now(), expires: Infinity });
   Object.assign(run, { open: true, awaited: true, quiet: true, filling: !!form, tasks: 0, steps: 0, spans: [], deferred: [] });
   Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [] });
@@ -105,7 +110,7 @@ function observe(root) {
 
 /** The shadow tree that holds the form, if one does. @param {string} name @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
 function shadowRootOf(name, root = document) {
-  if ([...root.querySelectorAll("form[toolname]")].some((form) => toolNameOf(form) === name)) {
+  if ([...root.querySelectorAll("form")].some((form) => toolNameOf(form) === name)) {
     return root instanceof ShadowRoot ? [root] : [];
   }
   return [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot ? shadowRootOf(name, shadowRoot) : []));
@@ -119,6 +124,7 @@ onRun("acts", (run) => {
   run.acted = true;
   enter(run.act);
 });
+onRun("fills", (run) => enter(run.fill));
 onRun("filled", (run) => {
   if (!run.acted) Object.assign(run, { filling: false, since: now() });
   touch(run);

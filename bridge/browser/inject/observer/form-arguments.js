@@ -1,0 +1,169 @@
+// An ordinary form's fields as a tool's arguments: their schema, and putting a call's values into them.
+
+const FORMATS = /** @type {Record<string, string>} */ ({
+  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
+});
+
+/** For the fields of a form that names none, because its script reads them. @type {WeakMap<Control, string>} */
+const madeUpNames = new WeakMap();
+/** What a call knows the field by. */
+const keyOf = (/** @type {Control} */ control) => control.name || madeUpNames.get(control) || "";
+
+/** The button that the latest call chose. @type {WeakMap<HTMLFormElement, {label: string, button: Control}>} */
+const chosenButtons = new WeakMap();
+
+/** @param {HTMLFormElement} form */
+function chosenButton(form) {
+  const chosen = chosenButtons.get(form);
+  if (!chosen) return [...buttonsOf(form).values()][0] ?? submitButtons(form)[0];
+  // A render may have replaced it. If it has gone, no other takes its place.
+  return chosen.button.isConnected ? chosen.button : (buttonsOf(form).get(chosen.label) ?? chosen.button);
+}
+
+/** The argument that chooses a button. @param {HTMLFormElement} form */
+function buttonKey(form) {
+  let key = "button";
+  while (controlsOf(form).some((control) => keyOf(control) === key)) key = `submit_${key}`;
+  return key;
+}
+
+/** Styled boxes and lists hide the real control. A hidden text field is a template or a trap for robots. @param {Control} control */
+function isWithinReach(control) {
+  const folded = control.closest("details:not([open])");
+  const styled = isToggle(control) || control instanceof HTMLSelectElement;
+  if (folded) return isShown(folded) && !control.closest("[hidden], .empty-form");
+  return isShown(control) || (styled && !!control.parentElement && isShown(control.parentElement));
+}
+
+/** @param {Control} control */
+function fieldLabel(control) {
+  const words = (/** @type {Node} */ node) => {
+    const own = [...node.childNodes].filter((each) => !each.contains(control));
+    return oneLine(own.map((each) => each.textContent).join(""), 200);
+  };
+  const label = ariaName(control) || [...(control.labels ?? [])].map(words).find(Boolean);
+  return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+}
+
+/** The controls that a call can fill, by argument. @param {HTMLFormElement} form */
+function argumentsOf(form) {
+  const all = controlsOf(form);
+  const usable = all.filter((each) => !each.matches(":disabled, [readonly]") && isWithinReach(each) && !isPickerSource(each));
+  const scripted = !all.some(({ name }) => name);
+  /** @type {Map<string, Control[]>} */
+  const found = new Map();
+  for (const control of usable) {
+    if (scripted) {
+      const wanted = slug(fieldLabel(control)) || "field";
+      let key = wanted;
+      for (let n = 2; found.has(key); n++) key = `${wanted}_${n}`;
+      madeUpNames.set(control, key);
+    }
+    const key = keyOf(control).toWellFormed();
+    if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
+  }
+  return found;
+}
+
+/** What there is to choose from, as values and labels. Undefined for a field that is typed in or only ticked. @param {Control[]} controls */
+function choicesOf(controls) {
+  const [first] = controls;
+  if (controls.length === 1 && first instanceof HTMLSelectElement) {
+    const options = [...first.options, ...(pickerSource(first)?.options ?? [])].filter((option) => !option.matches(":disabled"));
+    const choices = options.map(({ value, label }) => [value, oneLine(label)]);
+    return pickerSource(first) ? choices.sort() : choices; // A picker's order follows what is chosen.
+  }
+  const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
+  return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
+}
+
+/** @param {Control[]} controls @param {string} remark */
+function propertyOf(controls, remark) {
+  const [first] = controls;
+  const choices = choicesOf(controls);
+  const group = choices && isToggle(first);
+  const hints = (attribute(first, "aria-describedby") ?? "").split(/\s+/).flatMap((id) => rootOf(first).getElementById(id) ?? []);
+  const said = [
+    group ? oneLine(first.closest("fieldset")?.querySelector("legend")?.textContent) : fieldLabel(first),
+    ...hints.filter((hint) => !hint.matches(ERROR)).map((hint) => oneLine(hint.textContent, 300)),
+    FORMATS[first.type] && `As ${FORMATS[first.type]}`,
+    remark,
+  ];
+  /** @type {object} */
+  let shape = { type: first.type === "checkbox" && !choices ? "boolean" : ["number", "range"].includes(first.type) ? "number" : "string" };
+  if (choices && choices.length > LIMITS.choices) {
+    said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
+  } else if (choices?.length) {
+    shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
+    said.push(choices.filter(([value, label]) => value && label && label !== value).map(([value, label]) => `${value} = ${label}`).join("; "));
+  }
+  const many = choices ? ["checkbox", "select-multiple"].includes(first.type) : controls.length > 1;
+  const description = said.filter(Boolean).map((each) => each.replace(/[.:]$/, "")).join(". ") || undefined;
+  return { ...(many ? { type: "array", items: shape } : shape), description, writeOnly: isSecret(first) || undefined };
+}
+
+/** @param {HTMLFormElement} form */
+function schemaOf(form) {
+  const buttons = buttonsOf(form);
+  // A field that one button needs may mean nothing to another.
+  const lenient = buttons.size > 1 && (attribute(form, "novalidate") !== null || [...buttons.values()].some((each) => each.matches("[formnovalidate]")));
+  const fields = [...argumentsOf(form)];
+  const required = fields.filter(([, controls]) => controls.some((each) => each.required)).map(([key]) => key);
+  const properties = Object.fromEntries(fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]));
+  const labels = [...buttons.keys()];
+  const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
+  return { type: "object", properties: { ...properties, ...(labels.length > 1 && { [buttonKey(form)]: button }) }, required: lenient ? [] : required };
+}
+
+/** Gives what is wrong with the value, if anything is. @param {Control[]} controls @param {unknown} value */
+function fillField(controls, value) {
+  const texts = [value].flat().map(String);
+  const choices = choicesOf(controls);
+  if (choices) {
+    const values = texts.map((text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0]);
+    if (values.includes(undefined)) return `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
+    for (const control of controls) {
+      if (control instanceof HTMLSelectElement) setState(control, JSON.stringify(values));
+      else if (control.type === "checkbox" || values.includes(control.value)) setState(control, `${values.includes(control.value)}`);
+    }
+    return "";
+  }
+  if (texts.length > controls.length) return `it takes at most ${controls.length} values`;
+  for (const [n, text] of texts.entries()) {
+    const control = controls[n];
+    // The browser holds only a person's typing to this.
+    const most = "maxLength" in control ? control.maxLength : -1;
+    if (most >= 0 && text.length > most) return `it takes at most ${most} characters`;
+    const trial = /** @type {Control} */ (control.cloneNode());
+    trial.value = text;
+    const dropped = control.type === "range" ? +trial.value !== +text : control.type === "color" ? trial.value !== text.toLowerCase() : text.trim() && !trial.value;
+    if (dropped) return `it does not take ${JSON.stringify(text)}`;
+    setState(control, control instanceof HTMLSelectElement ? JSON.stringify([text]) : text);
+  }
+  return "";
+}
+
+/** @param {HTMLFormElement} form @param {Record<string, unknown>} input */
+function chooseButton(form, input) {
+  const buttons = buttonsOf(form);
+  const label = `${input[buttonKey(form)] ?? [...buttons.keys()][0]}`;
+  const button = buttons.get(label);
+  if (button) chosenButtons.set(form, { label, button });
+  return !!button || input[buttonKey(form)] === undefined;
+}
+
+/** Fills the form in the order that a person would, and gives the page a turn after each field.
+ * @param {Call} call @param {HTMLFormElement} form @param {Record<string, unknown>} input */
+async function fillOrdinary(call, form, input) {
+  const known = [...argumentsOf(form).keys()];
+  const given = Object.keys(input).filter((key) => key !== buttonKey(form) && input[key] !== null);
+  // One that is not there yet may be shown by another's value.
+  for (const key of [...known.filter((each) => given.includes(each)), ...given.filter((each) => !known.includes(each))]) {
+    if (call.refusal || call.pressed) return;
+    const controls = argumentsOf(form).get(key);
+    emit("fills", { call: call.id });
+    const fault = controls ? fillField(controls, input[key]) : "the form has no such field to fill";
+    if (fault) return refuse(call, "rejected", `${key}: ${fault}.`);
+    await nextTask();
+  }
+}

@@ -1,0 +1,92 @@
+// What an ordinary form is for: signing in, searching, or something else. And the buttons that it can be sent by.
+
+const SIGNS_IN = /\b((log|sign) ?(in|on)|sso|2fa|mfa|otp)\b/;
+const SEARCHES = /\b(search\w*|find|filter|look ?up)\b/;
+const ACTS = new RegExp(
+  "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit" +
+    "|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b",
+);
+
+/** "userForm" and "/user-form/" both give "user form". @param {unknown[]} texts */
+const wordsOf = (...texts) =>
+  texts.join(" ").normalize("NFKD").replace(/\p{M}/gu, "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
+const oneLine = (/** @type {string | null | undefined} */ text, most = 100) =>
+  (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
+const within = (/** @type {Element} */ element, /** @type {string} */ selector) => [...Element.prototype.querySelectorAll.call(element, selector)];
+const around = (/** @type {Element} */ element, /** @type {string} */ selector) => Element.prototype.closest.call(element, selector);
+const rootOf = (/** @type {Element} */ element) => /** @type {Document | ShadowRoot} */ (Node.prototype.getRootNode.call(element));
+const isShown = (/** @type {Element} */ element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
+
+/** @param {Element} element */
+function ariaName(element) {
+  const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+  return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
+}
+
+/** @param {Element} button */
+function buttonLabel(button) {
+  const text = button.localName === "input" ? (attribute(button, "alt") ?? attribute(button, "value")) : button.textContent;
+  return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
+}
+
+/** Those that a person could press, by label. The same one above and below a long form counts once. @param {HTMLFormElement} form */
+function buttonsOf(form) {
+  /** @type {Map<string, Control>} */
+  const buttons = new Map();
+  const effects = new Set();
+  const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
+  for (const button of [...submitButtons(form), ...images].filter(isShown)) {
+    const label = buttonLabel(button);
+    const effect = JSON.stringify([label, ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))]);
+    if (effects.has(effect) && button.matches("[name], [formaction]")) continue;
+    effects.add(effect);
+    let unique = label;
+    for (let n = 2; buttons.has(unique); n++) unique = `${label} (${n})`;
+    buttons.set(unique, button);
+  }
+  return buttons;
+}
+
+/** How that button sends the form. @param {HTMLFormElement} form @param {Element | undefined} button */
+function routeOf(form, button) {
+  const setting = (/** @type {string} */ name) => (button && attribute(button, `form${name}`)) ?? attribute(form, name);
+  const [method, action] = [setting("method")?.toLowerCase(), setting("action")];
+  return { method, action, url: URL.parse(action || location.href, document.baseURI) };
+}
+
+/** A "show password" button turns the field into one for text. @type {WeakSet<HTMLFormElement>} */
+const hadPassword = new WeakSet();
+
+/** It takes a password or a code, or is the step before that. @param {HTMLFormElement} form */
+function isForSigningIn(form) {
+  const isCredential = (/** @type {Control} */ { type, autocomplete, name }) =>
+    type === "password" || /password|one-time-code|webauthn/.test(autocomplete) || (type === "text" && /\b(password|passwd|otp|totp)\d?$/.test(wordsOf(name)));
+  if (controlsOf(form).some(isCredential)) hadPassword.add(form);
+  const { action, url } = routeOf(form, undefined);
+  const signs = [attribute(form, "id"), attribute(form, "name"), ariaName(form), action && url?.pathname, ...submitButtons(form).slice(0, 1).map(buttonLabel)];
+  return hadPassword.has(form) || SIGNS_IN.test(wordsOf(...signs));
+}
+
+/**
+ * Whether that button only looks something up on this site. GET alone does not say so: sites log out and delete by it.
+ * @param {HTMLFormElement} form
+ * @param {Element | undefined} button
+ */
+function isSearch(form, button) {
+  const { method, action, url } = routeOf(form, button);
+  if ((method && method !== "get") || url?.origin !== window.origin) return false;
+  const [controls, all] = [controlsOf(form), elementsOf(form)];
+  if (!controls.length || all.some(({ type }) => type === "textarea" || type === "file")) return false;
+
+  const pressed = button ? wordsOf(buttonLabel(button), attribute(button, "name"), attribute(button, "value")) : "";
+  const commands = all
+    .filter((each) => each !== button && each.type !== "submit" && /^_?(action|do|cmd|command|op|method|task)$/i.test(each.name))
+    .flatMap((each) => (each instanceof HTMLSelectElement ? [...each.options] : [each]).map(({ value }) => wordsOf(value)));
+  if (ACTS.test(wordsOf(pressed, url.pathname, action && url.search)) || commands.some((command) => !SEARCHES.test(command))) return false;
+  if (SEARCHES.test(pressed)) return true;
+  if (button && button !== [...buttonsOf(form).values()][0]) return false;
+  if (around(form, "search, [role=search]") || controls.some(({ type }) => type === "search")) return true;
+  // With neither a method nor an action it is a script's, which may send anything.
+  const named = SEARCHES.test(wordsOf(attribute(form, "id"), ariaName(form), action && url.pathname));
+  return !!(method || action) && (named || controls.some(({ name }) => /^(q|query|search|keywords?)$/.test(name)));
+}

@@ -1,0 +1,194 @@
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+from tests.support.host import over_stdio, text, value
+from tests.support.site import PRELUDE, js
+
+pytestmark = pytest.mark.anyio
+
+SEARCH = "<form role=search action=/found><input name=q></form>"
+
+
+@pytest.fixture
+def sent(site):
+    """The method, path and fields of each form that reached the site."""
+    requests = []
+
+    def take(request):
+        url, body = urlsplit(request.path), request.rfile.read(int(request.headers.get("Content-Length", 0)))
+        requests.append((request.command, url.path, parse_qs(body.decode() or url.query)))
+        request.reply("Taken")
+
+    for path in ("/found", "/save", "/other"):
+        site.page(take, path)
+    return requests
+
+
+def post(name, inside="<input name=note><button>Save</button>", more=""):
+    return f"<form id={name} method=post action=/save {more}>{inside}</form>"
+
+
+async def test_fields_are_described_by_their_labels_and_sent_after_a_yes(agent, site, sent, audit_log):
+    fields = """<label>Your name: <input name=who required></label><input type=number name=n><input type=date name=day>
+        <label>Size <select name=size><option value=s>Small<option value=l>Large</select></label>
+        <input type=checkbox name=gift><input type=radio name=by value=air checked><input type=radio name=by value=sea>
+        <input type=checkbox name=with value=milk checked><input type=checkbox name=with value=lemon>
+        <input name=tag><input name=tag><input name="" aria-label=Filter><input name=trap hidden><button>Order</button>"""
+    await agent.go(site.page("<h2>Order tea</h2>" + post("order", fields)))
+    tool = (await agent.tools())["form_order"]
+    described = tool.input_schema["properties"]
+    assert all(words in tool.description for words in ('"Order tea"', '"Order"', '"Filter" (a field without a name)'))
+    assert list(described) == ["who", "n", "day", "size", "gift", "by", "with", "tag"]
+    assert [described[name]["description"] for name in ("who", "size")] == ["Your name", "Size. s = Small; l = Large"]
+
+    for wrong, named in [({"day": "Monday"}, "day"), ({"trap": "x"}, "trap"), ({"size": "xl"}, "size")]:
+        result = await agent.call("form_order", {"who": "Ada"} | wrong)
+        assert result.is_error and named in text(result) and not agent.asked
+    assert "declined" in text(await agent.call("form_order", {"who": "Eve", "day": "2030-01-02"})) and not sent
+
+    agent.answer = "accept"
+    given = {"who": "Ada", "n": 2, "size": "l", "gift": True, "by": "sea", "with": ["lemon"], "tag": ["a", "b"]}
+    assert not (await agent.call("form_order", given)).is_error
+    expected = {"who": ["Ada"], "n": ["2"], "size": ["l"], "gift": ["on"], "by": ["sea"], "with": ["lemon"]}
+    assert sent == [("POST", "/save", expected | {"tag": ["a", "b"]})]
+    assert json.loads(audit_log.read_text().splitlines()[-1])["source"] == "form"
+
+
+async def test_only_a_search_of_this_site_runs_by_itself(agent, site, sent):
+    others = """<form id=leave action=/logout><button>Log out</button></form>
+        <form id=drop action=/other><input name=q><button>Delete</button></form>
+        <form id=bulk action=/other><input name=q><select name=action><option>search<option>wipe</select></form>
+        <form id=plain method=get action=/other><input name=amount><button>Go</button></form>
+        <form id=chat><input name=query><button>Go</button></form>
+        <form id=away role=search action={other}/found><input name=q></form>
+        <form id=posted role=search method=post toolautosubmit><input name=q></form>"""
+    await agent.go(site.page(SEARCH + others))
+    for name in set(await agent.tools()) - {"form_search"}:
+        assert "declined" in text(await agent.call(name))
+    assert len(agent.asked) == 7 and not sent and not site.hits["/logout"]
+    assert "Taken" in text(await agent.call("form_search", {"q": "tea"}))
+    assert len(agent.asked) == 7 and sent == [("GET", "/found", {"q": ["tea"]})]
+
+
+async def test_the_chosen_button_decides_what_is_asked_and_sent(agent, site, sent):
+    page = site.page("""<form role=search action=/found><input name=q><button>Go</button>
+        <button name=keep value=1 formmethod=post formaction=/other>Keep</button></form>""")
+    await agent.go(page)
+    assert "declined" in text(await agent.call("form_search", {"q": "a", "button": "Keep"}))
+    assert '"(button)": "Keep"' in agent.asked[0] and "POST /other" in agent.asked[0]
+    await agent.call("form_search", {"q": "b"})
+    await agent.go(page)
+    agent.answer = "accept"
+    await agent.call("form_search", {"q": "c", "button": "Keep"})
+    assert sent == [("GET", "/found", {"q": ["b"]}), ("POST", "/other", {"q": ["c"], "keep": ["1"]})]
+    assert len(agent.asked) == 2
+
+
+async def test_a_form_that_changes_or_sends_itself_as_it_is_filled_does_not_get_out(agent, site, sent):
+    turns = "<form role=search action=/found oninput=\"this.method = 'post'\"><input name=q></form>"
+    eager = post("eager", "<input type=checkbox name=on onclick=this.form.submit()><button>Save</button>")
+    await agent.go(site.page(turns + eager))
+    assert "no longer a search" in text(await agent.call("form_search", {"q": "a"}))
+    assert "declined" in text(await agent.call("form_eager", {"on": True}))
+    assert not sent
+
+
+async def test_a_rule_can_waive_a_form_or_ask_ahead_of_its_filling(agent, site, sent):
+    page = site.page(post("waived") + post("guarded", "<input name=note><button>Save</button><button name=x value=1>Drop</button>"))
+    await agent.go(page)
+    await agent.call("form_waived", {"note": "a"})
+    assert not agent.asked
+    await agent.go(page)
+    agent.answer = "accept"
+    await agent.call("form_guarded", {"note": "b", "button": "Drop"})
+    assert len(agent.asked) == 1 and '"Drop"' in agent.asked[0] and "(button)" not in agent.asked[0]
+    assert [fields for *_, fields in sent] == [{"note": ["a"]}, {"note": ["b"], "x": ["1"]}]
+
+
+async def test_forms_are_followed_as_they_come_and_go_and_some_are_never_offered(agent, site, sent):
+    site.page(post("framed"), "/framed")
+    never = """<form id=account><input name=user><input type=password name=p></form>
+        <form action=/sessions><input name=email><button>Sign in</button></form>
+        <iframe src={other}/framed allow=tools></iframe><iframe src=/framed sandbox=allow-scripts></iframe>"""
+    script = f"""tool('more', () => {{
+        later.hidden = false; first.remove();
+        box.attachShadow({{mode: 'open'}}).innerHTML = {json.dumps(post("shadowed"))};
+    }}); gate('last').then(() => later.style.display = 'none')"""
+    page = post("first") + post("later", more="hidden") + "<div id=box></div><iframe src=/framed></iframe>"
+    await agent.go(site.page(page + never + js(script)))
+    await agent.until_tools("more", "form_first", "form_framed")
+    result = text(await agent.call("more"))
+    assert "form_later, form_shadowed" in result and "Tools gone: form_first" in result
+    site.open_gate("last")
+    await agent.until_tools("more", "form_shadowed", "form_framed")
+    agent.answer = "accept"
+    for name in ("form_framed", "form_shadowed"):
+        assert not (await agent.call(name, {"note": name})).is_error
+    assert [fields["note"] for *_, fields in sent] == [["form_framed"], ["form_shadowed"]]
+
+
+async def test_a_sites_own_tools_keep_their_names_and_its_forms_are_not_touched(agent, site):
+    own = "<form toolname=declared tooldescription=Own><input name=a><button>Go</button></form>"
+    script = """tool('look', () => document.getElementById('mine').outerHTML);
+        tool('claim', () => tool('form_mine', () => 'the site'))"""
+    await agent.go(site.page(post("mine") + own + js(script)))
+    await agent.until_tools("declared", "form_mine", "look", "claim")
+    await agent.call("form_mine", {"note": "a"})
+    assert "tool" not in value(await agent.call("look"))
+    await agent.call("claim")
+    await agent.until_tools("declared", "form_mine", "form_mine_2", "look", "claim")
+    assert value(await agent.call("form_mine")) == "the site"
+
+
+async def test_a_script_reads_unnamed_fields_and_a_draft_outlives_a_no(agent, site):
+    form = """<form onsubmit="event.preventDefault(); hit('task-' + this[0].value); this.outerHTML += 'Added'">
+        <input placeholder="New task"><button>Add</button></form>"""
+    script = "document.forms[0][0].value = 'draft'; tool('look', () => document.forms[0][0].value)"
+    await agent.go(site.page(form + js(script)))
+    await agent.call("form_add", {"new_task": "no"})
+    assert '"new_task": "no"' in agent.asked[0] and value(await agent.call("look")) == "draft"
+    agent.answer = "accept"
+    for task in ("one", "two"):
+        assert not (await agent.call("form_add", {"new_task": task})).is_error
+    assert [name for name in site.hits if name.startswith("task-")] == ["task-one", "task-two"]
+
+
+async def test_a_rows_form_keeps_its_name_and_a_long_table_is_cut_at_the_limit(agent, site):
+    def table(numbers):
+        row = "<li>Tea {0} <form method=post><input type=hidden name=id value={0}><button>Delete</button></form>"
+        return site.page("".join(map(row.format, numbers)) + SEARCH)
+
+    async def name_of_the_third():
+        return next(name for name, tool in (await agent.tools()).items() if '"Tea 3 ' in tool.description)
+
+    await agent.go(table(range(300)))
+    tools, name = await agent.tools(), await name_of_the_third()
+    assert len(tools) == 100 and "form_search" in tools
+    assert "201 more forms than the limit" in text(await agent.call("webmcp_list_tools"))
+    await agent.go(table([2, 3]))
+    assert await name_of_the_third() == name
+
+
+@pytest.mark.parametrize(("says", "refused"), [("<p id=warning>No title</p>", True), ("<p class=success>Saved</p>", False)])
+async def test_a_form_that_comes_back_with_a_new_warning_was_refused(agent, site, says, refused):
+    page = "<p class=warning>Down on Sunday</p><form id=ticket method=post><input name=note></form>"
+    await agent.go(site.page(lambda request: request.reply(PRELUDE + says * (request.command == "POST") + page)))
+    agent.answer = "accept"
+    result = await agent.call("form_ticket", {"note": "a"})
+    assert bool(result.is_error) == refused == ('says "No title"' in text(result))
+
+
+async def test_read_only_leaves_the_searches_and_no_form_is_remembered(home, site, sent):
+    async with over_stdio(home, "serve", site.page(SEARCH + post("note")), "--forms", "--read-only") as host:
+        assert set(await host.tools()) == {"form_search"}
+        assert "read-only" in text(await host.call("form_note"))
+        assert not (await host.call("form_search", {"q": "tea"})).is_error
+        assert "last seen" not in text(await host.call("form_search"))
+    assert sent == [("GET", "/found", {"q": ["tea"]})]
+
+
+async def test_without_the_flag_a_page_with_forms_names_it(host, site):
+    assert "--forms" in text(await host.go(site.page(SEARCH)))
+    assert not await host.tools()
