@@ -58,7 +58,8 @@ const warningsShown = () => linesOf(visible(document, `${WARNING}, ${ERROR}`));
 
 /** A site that saves goes on to another page, or says so. One that refuses sends the form back. @param {HTMLFormElement} form */
 function sentBackWith(form) {
-  const cameBack = isOrdinary(form) && !usedForms.has(form) && !navigationEntry()?.redirectCount;
+  const isNewDocument = !guards.size;
+  const cameBack = isOrdinary(form) && isNewDocument && !navigationEntry()?.redirectCount;
   return cameBack && !linesOf(visible(document, SUCCESS)).length ? warningsShown() : [];
 }
 
