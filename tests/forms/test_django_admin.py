@@ -25,7 +25,9 @@ async def test_an_agent_searches_adds_and_edits_in_an_unchanged_admin_and_hears_
     assert set(fields) == {"name", "permissions", "button"}
     assert (await agent.call("form_group", {"name": "Unwanted", "permissions": ["3"]})).is_error
     agent.answer = "accept"
-    added = await agent.call("form_group", {"name": "Cooks", "permissions": ["1"], "button": "Save and continue editing"})
+    added = await agent.call(
+        "form_group", {"name": "Cooks", "permissions": ["1"], "button": "Save and continue editing"}
+    )
     assert not added.is_error and "was added successfully" in text(added), text(added)
     assert "Save and continue editing" in agent.asked[-1] and "Can add log entry" in agent.asked[-1]
 

@@ -3,6 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from tests.evidence.frameworks import CONFIRMATION, Htmx2, React, Turbo
 from tests.support.host import over_stdio, text, value
 from tests.support.site import PRELUDE, js
 
@@ -53,6 +54,9 @@ async def test_fields_are_described_by_their_labels_and_sent_after_a_yes(agent, 
     assert not (await agent.call("form_order", given)).is_error
     expected = {"who": ["Ada"], "n": ["2"], "size": ["l"], "gift": ["on"], "by": ["sea"], "with": ["lemon"]}
     assert sent == [("POST", "/save", expected | {"tag": ["a", "b"]})]
+    await agent.go(site.page(post("long", "<input name=first><input name=last><button>Save</button>")))
+    await agent.call("form_long", {"last": "z"})
+    assert '"(button)": "Save", "last": "z", "first": ""' in agent.asked[-1]
     assert json.loads(audit_log.read_text().splitlines()[-1])["source"] == "form"
 
 
@@ -96,7 +100,9 @@ async def test_a_form_that_changes_or_sends_itself_as_it_is_filled_does_not_get_
 
 
 async def test_a_rule_can_waive_a_form_or_ask_ahead_of_its_filling(agent, site, sent):
-    page = site.page(post("waived") + post("guarded", "<input name=note><button>Save</button><button name=x value=1>Drop</button>"))
+    page = site.page(
+        post("waived") + post("guarded", "<input name=note><button>Save</button><button name=x value=1>Drop</button>")
+    )
     await agent.go(page)
     await agent.call("form_waived", {"note": "a"})
     assert not agent.asked
@@ -171,7 +177,9 @@ async def test_a_rows_form_keeps_its_name_and_a_long_table_is_cut_at_the_limit(a
     assert await name_of_the_third() == name
 
 
-@pytest.mark.parametrize(("says", "refused"), [("<p id=warning>No title</p>", True), ("<p class=success>Saved</p>", False)])
+@pytest.mark.parametrize(
+    ("says", "refused"), [("<p id=warning>No title</p>", True), ("<p class=success>Saved</p>", False)]
+)
 async def test_a_form_that_comes_back_with_a_new_warning_was_refused(agent, site, says, refused):
     page = "<p class=warning>Down on Sunday</p><form id=ticket method=post><input name=note></form>"
     await agent.go(site.page(lambda request: request.reply(PRELUDE + says * (request.command == "POST") + page)))
@@ -187,6 +195,22 @@ async def test_read_only_leaves_the_searches_and_no_form_is_remembered(home, sit
         assert not (await host.call("form_search", {"q": "tea"})).is_error
         assert "last seen" not in text(await host.call("form_search"))
     assert sent == [("GET", "/found", {"q": ["tea"]})]
+
+
+@pytest.mark.parametrize("framework", [Turbo, Htmx2, React])
+async def test_a_framework_sends_the_form_once_and_only_after_a_yes(agent, site, framework):
+    class Undeclared(framework):
+        def document(self, body):
+            return super().document(body).replace("toolname", "id").replace("tooldescription", "title")
+
+    app = Undeclared(site, manual=True)
+    await agent.go(app.url)
+    await agent.until_tools("form_book")
+    await agent.call("form_book", {"guest": "eve"})
+    agent.answer = "accept"
+    result = await agent.call("form_book", {"guest": "ann"})
+    assert not result.is_error and CONFIRMATION in text(result), text(result)
+    assert app.acted_on == [{"guest": "ann"}]
 
 
 async def test_without_the_flag_a_page_with_forms_names_it(host, site):

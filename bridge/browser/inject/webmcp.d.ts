@@ -140,6 +140,8 @@ interface Call {
   downloads: number;
 
   form?: HTMLFormElement;
+  /** The fields that the call fills. */
+  given: string[];
   /** Aborts once the form is free for the next call. */
   over?: AbortController;
   recordEdits(): void;

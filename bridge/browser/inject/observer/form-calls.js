@@ -47,7 +47,7 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
 
   const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
   const rest = JSON.stringify(shownValues(form, given));
-  Object.assign(call, { form, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+  Object.assign(call, { form, given, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
   // A yes that came before the filling covers the other fields only as they were then.
   const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
   call.covered = () => order.waived || (order.print ? stillApproved() : !!ordinary && isSearch(form, defaultButton(form)));
@@ -105,7 +105,10 @@ function show(call, form) {
   // A person who has the tab can still choose a file.
   const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
-  tell(call, { type: "filled", ...pageName(), values: shownValues(form), invalid, covered: call.covered() });
+  // A host shows few lines, and an ordinary form has many fields that the call did not touch.
+  const leads = (/** @type {string[]} */ [name]) => +(isOrdinary(form) && ["(button)", "(sent by)", ...call.given].includes(name));
+  const values = shownValues(form).sort((a, b) => leads(b) - leads(a));
+  tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
 }
 
 function watchForms() {
