@@ -1,5 +1,6 @@
 """The names that the package offers. Import them from `bridge.browser`."""
 
+from bridge.browser.calls.act import Control
 from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.browsers import Browsers, open_browsers
@@ -15,6 +16,7 @@ from bridge.browser.tabs.screencast import Gesture, Picture, Screencast
 __all__ = [
     "Browsers",
     "Contexts",
+    "Control",
     "Gesture",
     "Picture",
     "Pin",

@@ -8,21 +8,24 @@ from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
 from bridge.browser import timing
+from bridge.browser.calls.act import Control
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts import approval_window
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.failures import summary
-from bridge.browser.tabs import navigation
+from bridge.browser.tabs import navigation, screenshot, snapshot
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
 from bridge.browser.tabs.site import Site, State
 from bridge.browser.tabs.tab import Tab
+from bridge.core.acts import Act, FormRules
 from bridge.core.catalog import Offer
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Download, Effects, Place, Unreachable
 from bridge.core.policy import Permissions
 from bridge.core.questions import NOBODY, Answer, Question
+from bridge.core.snapshots import Node
 from bridge.errors import BridgeError
 from bridge.waiting import Signal, remaining
 
@@ -158,14 +161,28 @@ class Sites:
         """Returns when the new page's tools are there."""
         return await navigation.go(_tab(tab), to, anyio.current_time() + timing.NAVIGATION)
 
-    async def read(self, handle: TabHandle, offset: int = 0, length: int = 0) -> Place:
+    async def read(self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False) -> Place:
         """Where the tab is, with `length` characters of its text. For those it lets a navigation finish first."""
         tab = _tab(handle)
         if url := next((site.unanswered for site in self._sites if site.tabs[:1] == [tab]), ""):
             return Unreachable(url, "the site has not answered yet. Wait, or open another page with webmcp_navigate")
         if length:
             await tab.arrived(anyio.current_time() + timing.WORK)
-        return await tab.place(offset, length)
+        return await tab.place(offset, length, links=links)
+
+    async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
+        return await screenshot.take(_tab(tab), room)
+
+    async def snapshot(self, tab: TabHandle) -> list[Node] | None:
+        return await snapshot.take(_tab(tab))
+
+    def control(self, key: str, act: Act, rules: FormRules) -> Control | None:
+        """The element to act on, if the latest snapshot of a page that is still open has it."""
+        for site in self._sites:
+            for tab in site.tabs:
+                if (main := tab.frames.main.document) and not main.lost and act.ref in main.elements:
+                    return Control(site, tab, key, act, rules)
+        return None
 
     def shows_windows(self, tab: TabHandle | None) -> bool:
         """Whether a person can see the browser: that of the tab, or one that would be started."""

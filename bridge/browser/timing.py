@@ -76,6 +76,8 @@ PICTURE_AT_REST = 0.3
 
 # Calls
 
+ACTIONABLE = 4.0
+"""For the element of an act to be visible, enabled, at rest and not covered."""
 AFTER_THE_ANSWER = 20.0
 """The most that a call which has answered spends on what it set off."""
 SCRIPTS = 10.0

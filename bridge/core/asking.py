@@ -48,7 +48,11 @@ def _fields(values: Sequence[tuple[str, object]]) -> tuple[str, ...]:
 
 
 def wants_a_secret(question: Question) -> bool:
-    return question.kind == "prompt" and bool(_SECRET.search(question.text[:2000]))
+    return question.kind == "prompt" and names_a_secret(question.text)
+
+
+def names_a_secret(text: str) -> bool:
+    return bool(_SECRET.search(text[:2000]))
 
 
 def headline(question: Question) -> str:

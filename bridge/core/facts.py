@@ -50,5 +50,9 @@ class Facts:
     """The page did before the call."""
     shown: Place | None = None
     """The page that it was made on, if that is still there and it gave no answer."""
+    kept_form: str = ""
+    """The form that an act was stopped from sending."""
+    earlier_dialogs: int = 0
+    """How many of an act's `effects.dialogs` came before it."""
     choosers: list[Chooser] = field(default_factory=list)
     effects: Effects = field(default_factory=Effects)

@@ -19,6 +19,9 @@ GENERATED_ITEMS = 1_000_000
 # How much of a page's text one `webmcp_read_page` returns, and how much rides along in a call's result.
 PAGE_TEXT = 20_000
 LANDING_TEXT = 4_000
+# Providers scale a larger picture down, or refuse it. Its characters are those of base64.
+PICTURE_SIDE = 1_568
+PICTURE_CHARACTERS = 700_000
 REQUESTS_SHOWN = 20
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000

@@ -116,6 +116,7 @@ class DialogSeen:
     message: str
     fate: Literal["accepted", "dismissed", "nobody"]
     why_none: str = ""
+    waivable: bool = True
 
 
 @dataclass(frozen=True)

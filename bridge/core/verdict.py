@@ -47,6 +47,25 @@ def judge(facts: Facts) -> Outcome:
     return fault or _evidence(facts)
 
 
+def judge_act(facts: Facts, done: str) -> Outcome:
+    """For a click or a key, which gives no answer. `done` says what it was."""
+    if facts.refusal:
+        return facts.refusal
+    facts = replace(facts, effects=replace(facts.effects, dialogs=facts.effects.dialogs[facts.earlier_dialogs :]))
+    if facts.kept_form:
+        stopped = f"{done} What it set off was stopped: {wording.kept_form(facts.kept_form)}"
+        return _unknown(f"{stopped} Another request did go out.") if _writes(facts) else Refused(stopped, "denied")
+    if facts.loss and not _left_as_its_answer(facts):
+        return Unknown(facts.loss)
+    if _was_talked_out_of_it(facts):
+        return Refused(f"{done} The page asked before going on, and the answer was no.", "declined")
+    if fault := next(_faults(facts), None):
+        return replace(fault, text=f"{done} {fault.text}")
+    if _evidence(replace(facts, changed=facts.changed or bool(facts.effects.dialogs))).status == "ok":
+        return Finding("ok", done)
+    return _unknown(f"{done} The page was not seen to do anything with it, or has not finished.")
+
+
 def _unless_something_left(refusal: Refused, facts: Facts) -> Outcome:
     if _writes(facts):
         return _unknown("The call was stopped, but a request of its own had already gone out.")

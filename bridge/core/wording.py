@@ -117,7 +117,7 @@ def _dialog(dialog: DialogSeen) -> str:
         return "The page warned of unsaved changes (beforeunload), and was left anyway."
     fate = "accepted" if dialog.fate == "accepted" else "dismissed"
     why = dialog.why_none or NOBODY.why_none
-    waiver = f", or {WAIVER}" if dialog.kind == "confirm" and why != EXPIRED.why_none else ""
+    waiver = f", or {WAIVER}" if dialog.kind == "confirm" and dialog.waivable and why != EXPIRED.why_none else ""
     why = f"{why}{waiver}." if dialog.fate == "nobody" else ""
     return f"The page asked {quoted} ({dialog.kind}). It was {fate}. {why}".rstrip()
 
@@ -240,6 +240,13 @@ def bad_arguments(name: str, faults: str) -> str:
 
 def form_rejected(reason: str) -> str:
     return f"The form was not submitted. {reason.strip().replace('..', '.')}"
+
+
+def kept_form(name: str) -> str:
+    return (
+        f"the form {dumps(name)} is kept for a person or denied by policy, so no act may send it or its values. Call "
+        "its tool if that is offered, or leave it to the person."
+    )
 
 
 def dialog_open(message: str) -> str:

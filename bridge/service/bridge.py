@@ -132,7 +132,7 @@ class Bridge:
         now = self.mirror.sites.tabs if caller.sees_the_tab else ()
         call.made_for = self._callers.positions(caller.key) | {tab.position.seat: tab.position for tab in now}
         if name in self.fixed and name != call_tool.TOOL.name:
-            call.secrets, call.urls = (), self.fixed[name].urls
+            call.secrets, call.urls = self.fixed[name].secrets, self.fixed[name].urls
             call.only_reads = self.fixed[name].read_only
         refusal = Result.of_text(not_again(original), "unknown") if original else None
         if reason := "" if original else fault or self._over_a_cap():

@@ -10,7 +10,7 @@ from bridge.browser.calls.hand_over import hand_over
 from bridge.browser.calls.line import Line
 from bridge.browser.calls.request import Superseded
 from bridge.browser.tabs.traffic import Load
-from bridge.core import uploads, wording
+from bridge.core import acts, uploads, wording
 from bridge.core.facts import Facts
 from bridge.core.outcomes import Refused
 from bridge.waiting import remaining
@@ -44,6 +44,9 @@ async def _run(line: Line, definition: int) -> Facts:
     tab, ledger = line.tab, line.ledger
     routes = line.request.approved.routes if line.request.approved else tab.routes_of(line.document)
     files = await staging.stage(line)
+    # An act's input would pass for a person's hand on this call's form, or in its modal.
+    if not await tab.signal.until(lambda: not tab.is_acted_on, remaining(line.deadline)):
+        return Facts(refusal=Refused(acts.UNDER_WAY))
     if line.document.lost or routes != tab.routes_of(line.document):
         raise Superseded
     if files is None:
@@ -56,7 +59,7 @@ async def _run(line: Line, definition: int) -> Facts:
         line.post("runCall", order, then=ledger.take_reply)
         try:
             refusal = await hand_over(line) if line.tool.kind != "script" else None
-            finished = refusal is not None or await _await_reply(line)
+            finished = refusal is not None or await await_reply(line)
         finally:
             line.watch.takes_dialogs = False
             if ledger.by_hand:
@@ -89,7 +92,7 @@ def _order(line: Line, definition: int) -> dict[str, object]:
     }
 
 
-async def _await_reply(line: Line) -> bool:
+async def await_reply(line: Line) -> bool:
     """False if time ran out first."""
     ledger = line.ledger
     await line.until(lambda: ledger.answer)

@@ -8,6 +8,7 @@ from bridge.core.outcomes import Exchange
 from bridge.core.uploads import Chooser
 
 _MOST = 1000
+_COMPLAINTS = 20
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,12 @@ class Ledger:
         """Whether a navigation to each address is the call's own."""
         self.submissions: list[Exchange] = []
         """The forms that the call had the browser send."""
+        self.touched = self.changed = False
+        """An act's input has arrived, and has changed the page."""
+        self.kept_form = ""
+        self.errors_shown: tuple[str, ...] = ()
+        """Before an act."""
+        self.invalid: list[str] = []
 
     def add(self, fact: dict[str, Any]) -> None:
         match fact.pop("type"):
@@ -97,6 +104,16 @@ class Ledger:
                     self.submissions.append(Exchange(fact["method"], fact["url"], navigates=True))
             case "chooser" if fact["given"] or len(self.choosers) < _MOST:
                 self.choosers.append(Chooser(**fact))
+            case "aimed":
+                self.errors_shown = tuple(fact["errors"])
+            case "touched":
+                self.touched = True
+            case "changed":
+                self.changed = True
+            case "kept":
+                self.kept_form = fact["name"]
+            case "invalid" if len(self.invalid) < _COMPLAINTS:
+                self.invalid.append(fact["complaint"])
             case "error" if len(self.errors) < _MOST:
                 self.errors.append(fact["message"])
 

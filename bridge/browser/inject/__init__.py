@@ -51,17 +51,18 @@ _SHIM = f"const LIMITS = {json.dumps(_LIMITS)}; {_TIMING}" + _read(
 )
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
 IN_THE_PAGE = _once(
-    "tabbridge.witness", _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers")
+    "tabbridge.witness",
+    _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers steering"),
 ) + _once("tabbridge", _SHIM)
 
-_FORMS = (
-    "forms form-fields form-files form-values alerts form-calls form-signs"
-    " form-kinds form-pickers form-arguments form-offers"
-)
+_OBSERVER = """
+tools forms form-fields form-files form-values alerts form-calls form-signs form-kinds form-pickers form-arguments
+form-offers calls rendered reading picture acts start
+"""
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
 const LIMITS = {json.dumps(_LIMITS)};
 {_TIMING}
-{_read("observer", f"tools {_FORMS} calls reading start")}
+{_read("observer", _OBSERVER)}
 return exported;
 }})()"""

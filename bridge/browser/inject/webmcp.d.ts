@@ -168,6 +168,35 @@ interface Call {
   storage?: string;
 }
 
+interface ActOrder {
+  id: string;
+  action: "click" | "type" | "select" | "press";
+  text: string;
+  /** The one that is pressed, without its modifiers. */
+  key: string;
+  rules: FormRules;
+  finished: string[];
+}
+
+/** An act as the observer has it. */
+interface Act {
+  id: string;
+  rules: FormRules;
+  over: AbortController;
+  /** The form that its input went to, if that is kept for a person. */
+  within?: string;
+  /** All of its input has arrived. */
+  given?: boolean;
+  before?: { state: string; focus: Element | null };
+}
+
+interface FormRules {
+  /** The form tools that may be submitted with no person. */
+  free: string[];
+  /** Ordinary forms wait for a person too, even one that is no tool yet. */
+  everyForm: boolean;
+}
+
 interface Guard {
   form: HTMLFormElement;
   held: Map<string, string[]>;
@@ -232,6 +261,8 @@ interface Exchange {
 interface Run extends Record<"act" | "guess" | "fill", Cause> {
   id: string;
   form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
+  /** Its id, if it is an act. */
+  steering?: string;
   /** Its arguments, by which a request can be known to carry them. */
   given: Field[];
   /** What its form held in those fields before. */

@@ -1,6 +1,7 @@
 """One document in one frame, and the bridge's observer script inside it."""
 
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -8,17 +9,23 @@ import anyio
 from playwright.async_api import CDPSession, Error
 
 from bridge.browser import inject, timing
+from bridge.browser.failures import best_effort
 from bridge.core import fields, values
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Loss, PageView
+from bridge.core.snapshots import Element
 from bridge.core.tools import PageTool
 
-_DISPATCH = "function (method, values) { return this[method](...values) }"
+_DISPATCH = "function (method, values, ...elements) { return this[method](...values, ...elements) }"
 
 
 class Document:
     def __init__(self, session: CDPSession, frame_id: str, loader_id: str, url: str) -> None:
         self.session, self.frame_id, self.loader_id, self.url = session, frame_id, loader_id, url
+        self.origin = ""
+        """Known from its first report on, unless it has none."""
+        self.elements: dict[str, Element] = {}
+        """Those of the tab's latest snapshot, by reference, if this is the top-level document."""
         self.tools: dict[str, PageTool] = {}
         self.definitions: dict[str, int] = {}
         """The observer's id for each tool's current definition."""
@@ -33,7 +40,7 @@ class Document:
         self.finished: list[str] = []
         """The calls that the observer can forget, which it hears of with the next."""
         self.watching = anyio.CancelScope()
-        self._observer = ""
+        self._observer, self._world = "", 0
 
     async def watch(self, changed: Callable[[], None], *, takes_files: bool, forms: bool) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
@@ -41,7 +48,8 @@ class Document:
             world = await self.session.send(
                 "Page.createIsolatedWorld", {"frameId": self.frame_id, "worldName": "tabbridge"}
             )
-            script = {"expression": inject.OBSERVER, "contextId": world["executionContextId"]}
+            self._world = world["executionContextId"]
+            script = {"expression": inject.OBSERVER, "contextId": self._world}
             await self.session.send("Runtime.addBinding", {"name": inject.BINDING, "executionContextName": "tabbridge"})
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
@@ -56,32 +64,53 @@ class Document:
         self.tools = {}
         self.watching.cancel()
 
-    async def ask(self, method: str, *arguments: object) -> Any:
-        """Calls a method of the observer, in one round trip."""
+    async def ask(self, method: str, *arguments: object, frames: Sequence["Document"] = ()) -> Any:
+        """Calls a method of the observer. The elements that hold `frames` follow its arguments."""
+        if not frames:
+            return await self._call(method, arguments, [])
+        group = secrets.token_hex(8)
+        try:
+            return await self._call(method, arguments, [await self._owner(each, group) for each in frames])
+        finally:
+            with best_effort(timing.GLANCE):
+                await self.session.send("Runtime.releaseObjectGroup", {"objectGroup": group})
+
+    async def _owner(self, framed: "Document", group: str) -> dict[str, str]:
+        owner = await self.session.send("DOM.getFrameOwner", {"frameId": framed.frame_id})
+        node = {"backendNodeId": owner["backendNodeId"], "executionContextId": self._world, "objectGroup": group}
+        return {"objectId": (await self.session.send("DOM.resolveNode", node))["object"]["objectId"]}
+
+    async def _call(self, method: str, arguments: Sequence[object], elements: Sequence[object]) -> Any:
         request = {
             "objectId": self._observer,
             "functionDeclaration": _DISPATCH,
-            "arguments": [{"value": method}, {"value": list(arguments)}],
+            "arguments": [{"value": method}, {"value": list(arguments)}, *elements],
             "awaitPromise": True,
             "returnByValue": True,
         }
         return _result(await self.session.send("Runtime.callFunctionOn", request)).get("value")
 
-    async def try_ask(self, seconds: float, method: str, *arguments: object) -> Any:
+    async def try_ask(self, seconds: float, method: str, *arguments: object, frames: Sequence["Document"] = ()) -> Any:
         """None if the document is gone or does not answer in time."""
         with suppress(Error), anyio.move_on_after(seconds):
-            return await self.ask(method, *arguments)
+            return await self.ask(method, *arguments, frames=frames)
         return None
 
-    async def read(self, offset: int, length: int, form: str) -> PageView | None:
-        if (page := await self.try_ask(timing.WORK, "readPage", offset, length, form)) is None:
-            return None
+    async def read(
+        self, offset: int, length: int, form: str, links: bool, framed: Mapping["Document", str]
+    ) -> PageView | None:
+        """`framed` has the text of its frames."""
+        asked = ("readPage", offset, length, form, links, list(framed.values()))
+        if (page := await self.try_ask(timing.WORK, *asked, frames=list(framed))) is None:
+            left = {each: text for each, text in framed.items() if not each.lost}
+            return await self.read(offset, length, form, links, left) if len(left) < len(framed) else None
         view: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
         return PageView(**view)
 
     def _apply(self, report: Any, takes_files: bool) -> None:
         # A blank or srcdoc frame has its parent's origin. A sandboxed frame's and a file's are opaque.
         origin = origin_of(report["origin"]) if report["origin"].startswith("http") else origin_of(self.url)
+        self.origin = origin
         for name in report["gone"]:
             self.tools.pop(name, None)
             self.definitions.pop(name, None)

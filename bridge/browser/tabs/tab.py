@@ -18,6 +18,7 @@ from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
 from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.rendered import Rendered
 from bridge.browser.tabs.traffic import Load, Traffic
 from bridge.core import limits
 from bridge.core.origins import looks_like_sign_in, origin_of
@@ -52,6 +53,7 @@ class Watch:
     crowded: bool = False
     """Something else was under way too, so what happened may not be this one's doing."""
     takes_dialogs: bool = False
+    is_act: bool = False
     drives: Callable[[str], bool] = lambda _: False
     """Whether it is what moved the tab to that URL."""
     form: str = ""
@@ -81,6 +83,7 @@ class Tab:
             takes_files=around.plan.takes_files,
             offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
         )
+        self.rendered = Rendered(self.frames, around.permissions.allows)
         self.attached = False
         self.holding = False
         self.ready = False
@@ -140,6 +143,10 @@ class Tab:
         """Any that the bridge did not make of an ordinary form."""
         return any(tool.source != "form" for document in self.documents for tool in document.tools.values())
 
+    @property
+    def is_acted_on(self) -> bool:
+        return any(watch.is_act for watch in self.watches)
+
     def routes_of(self, document: Document) -> int:
         """Grows with each change of route, in the document or in the page around it."""
         main = self.frames.main.document
@@ -182,6 +189,7 @@ class Tab:
             self.calls += 1
             self.around.context.touch()
             self.dialogs.settle()
+            self.signal.fire()
 
     async def arrived(self, deadline: float) -> bool:
         """Waits until no navigation is under way and the page has had its chance to register tools."""
@@ -201,7 +209,13 @@ class Tab:
         return False
 
     async def place(
-        self, offset: int = 0, length: int = limits.LANDING_TEXT, document: Document | None = None, form: str = ""
+        self,
+        offset: int = 0,
+        length: int = limits.LANDING_TEXT,
+        document: Document | None = None,
+        form: str = "",
+        *,
+        links: bool = False,
     ) -> Place:
         """Where the tab is, or one of its frames, and what may be revealed of it."""
         main = self.frames.main
@@ -213,7 +227,7 @@ class Tab:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
-            if view := await document.read(offset, length, form):
+            if view := await self.rendered.read(document, offset, length, form, links=links):
                 return view
         return Unreachable(self.url, "it is still loading, or not responding")
 

@@ -1,6 +1,7 @@
 """The tools that the bridge itself offers, whatever the page does. Each has a module: schema, wording and handler."""
 
 from bridge.service.tools import (
+    act,
     call_tool,
     close_site,
     list_files,
@@ -10,11 +11,13 @@ from bridge.service.tools import (
     read_page,
     read_resource,
     sign_in,
+    snapshot,
     wait,
 )
 
 _SITES = (open_site, close_site, sign_in)
 _PAGES = (list_tools, call_tool, navigate, read_page, wait)
+_CONTROLS = (snapshot, act)
 _FILES = (list_files, read_resource)
 
-FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_FILES)}
+FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_CONTROLS, *_FILES)}

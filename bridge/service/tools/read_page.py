@@ -1,35 +1,49 @@
 """`webmcp_read_page`."""
 
-from bridge.core import limits, origins, wording
+from dataclasses import replace
+
+from bridge.browser import TabHandle
+from bridge.core import limits, wording
 from bridge.core.outcomes import PageView
 from bridge.core.results import Result, status_of
-from bridge.core.values import dumps, shorten
 from bridge.service.browsing import Browsing
 from bridge.service.call import Call
+from bridge.service.tools.picking import closed_meanwhile, other_tabs, pick_tab
 from bridge.service.tools.tool import TEXT, FixedTool
+
+# For the picture's own block, and the notes that are added later.
+_SPARE_BYTES = 2_000
 
 
 async def _run(browsing: Browsing, call: Call) -> Result:
-    sites, offset, wanted = browsing.sites, int(call.arguments.get("offset", 0)), call.arguments.get("site", "")
-    await browsing.open(sites.all if wanted else [browsing.focused_site])
-    shown = {tab: tab.url if tab.allowed else origins.origin_of(tab.url) for tab in sites.tabs}
-    named = [tab for tab, url in shown.items() if wanted in url or wanted == tab.plan.label]
-    if wanted and not named:
-        open_tabs = wording.names(list(shown.values()))
-        return Result.of_text(f"No open tab matches {dumps(shorten(wanted, 200))}. Open tabs: {open_tabs}.", "error")
-    if (tab := named[-1] if wanted else browsing.focused_tab) is None:
-        return Result.of_text(browsing.why_no_tab(browsing.focused_site), "error")
-    call.origin, browsing.focus = origins.origin_of(tab.url), tab
-    if refusal := browsing.record(call):
-        return Result.of_text(refusal.message, refusal.status)
-    place = await sites.read(tab, max(0, offset), limits.PAGE_TEXT)
+    offset, links = max(0, int(call.arguments.get("offset", 0))), call.arguments.get("links", False)
+    if isinstance(tab := await pick_tab(browsing, call), Result):
+        return tab
+    place = await browsing.sites.read(tab, offset, limits.PAGE_TEXT, links=links)
     call.seen = [tab.position]
-    others = [url for other, url in shown.items() if other is not tab]
-    return Result.of_text(wording.place(place, "The tab is on", offset), status_of(place)).noting(
-        wording.why_no_tools(place) if isinstance(place, PageView) and not tab.has_tools else "",
+    is_page = isinstance(place, PageView)
+    goes_on = isinstance(place, PageView) and offset + len(place.text) < place.length
+    result = Result.of_text(wording.place(place, "The tab is on", offset), status_of(place)).noting(
+        "That offset counts the links' addresses, so pass links again." if links and goes_on else "",
+        wording.why_no_tools(place) if is_page and not tab.has_tools else "",
         browsing.sign_in_hint(tab, place),
-        f"Other open tabs, which site can pick: {wording.names(others)}." if others else "",
+        other_tabs(browsing, tab),
     )
+    if is_page and call.arguments.get("screenshot"):
+        result = await _with_picture(browsing, call, tab, result)
+    return closed_meanwhile(browsing, tab) or result
+
+
+async def _with_picture(browsing: Browsing, call: Call, tab: TabHandle, result: Result) -> Result:
+    room, limit = limits.PICTURE_CHARACTERS, call.caller.result_bytes
+    if limit is not None:
+        room = min(room, limit - call.caller.bytes_of(result.as_mcp()) - _SPARE_BYTES)
+    shot = await browsing.sites.screenshot(tab, room)
+    if not shot.jpeg:
+        return result.noting(f"There is no screenshot: {shot.why_none}.")
+    picture = {"type": "image", "data": shot.jpeg, "mimeType": "image/jpeg"}
+    blank = f"Frames that are left blank in the screenshot, as not loaded or not allowed: {shot.hidden_frames}."
+    return replace(result, own_content=(*result.own_content, picture)).noting(blank if shot.hidden_frames else "")
 
 
 TOOL = FixedTool(
@@ -37,6 +51,11 @@ TOOL = FixedTool(
     "Read the page's URL, title and visible text. Long text comes in parts: pass offset for the next. With several "
     "tabs open, site picks one by a part of its URL.",
     _run,
-    {"offset": {"type": "integer", "minimum": 0}, "site": TEXT},
+    {
+        "offset": {"type": "integer", "minimum": 0},
+        "site": TEXT,
+        "links": {"type": "boolean"},
+        "screenshot": {"type": "boolean"},
+    },
     read_only=True,
 )

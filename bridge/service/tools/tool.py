@@ -24,6 +24,8 @@ class FixedTool:
     required: tuple[str, ...] = ()
     urls: tuple[str, ...] = ()
     """The arguments that are URLs, for the audit log to trim."""
+    secrets: tuple[str, ...] = ()
+    """The arguments that the audit log hides, unless the handler finds them harmless."""
     read_only: bool = False
     names_tools: bool = False
     """Its result names every tool, so it needs no note of those that came or went."""

@@ -17,7 +17,7 @@ let oldErrors = new WeakMap();
 
 const isVisible = (/** @type {Element} */ element) => element.checkVisibility({ visibilityProperty: true });
 const lineOf = (/** @type {Element} */ element) =>
-  (element instanceof HTMLElement ? element.innerText : "").replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
+  renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
 const linesOf = (/** @type {Element[]} */ elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
 const visible = (/** @type {ParentNode} */ root, /** @type {string} */ selector) =>
   [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
@@ -44,12 +44,14 @@ function notePressed(form) {
 }
 
 function alertsShown() {
-  const errors = visible(document, ERROR);
-  const worded = visible(document, "[role=alert]").filter((alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert)));
+  const trees = treesIn(document);
+  const shown = (/** @type {string} */ selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
+  const errors = shown(ERROR);
+  const worded = shown("[role=alert]").filter((alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert)));
   // Red is also the colour of a required field's star and of a sum that is owed.
-  const red = visible(document, RED).filter((element) => /\p{L}{2,} \p{L}{2,}|\p{L}{8}/u.test(lineOf(element)));
+  const red = shown(RED).filter((element) => /\p{L}{2,} \p{L}{2,}|\p{L}{8}/u.test(lineOf(element)));
   return {
-    alerts: linesOf([...errors, ...visible(document, ALERT)]),
+    alerts: linesOf([...errors, ...shown(ALERT)]),
     errors: linesOf([...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")), ...worded, ...red]),
   };
 }

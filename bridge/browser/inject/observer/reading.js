@@ -3,18 +3,14 @@
 const navigationEntry = () =>
   /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
 
-/** @param {Element} root @returns {string} `innerText` stops at a shadow root, where web components keep theirs. */
-function visibleText(root) {
-  const shadowed = [...root.querySelectorAll("*")].flatMap((host) => [...(host.shadowRoot?.children ?? [])]);
-  const shown = shadowed.filter((element) => element.checkVisibility());
-  const own = root instanceof HTMLElement ? root.innerText : "";
-  return [own, ...shown.map(visibleText)].filter(Boolean).join("\n");
+/** @param {boolean} links @param {string[]} texts those of the frames that may be read @param {Element[]} owners their elements */
+function pageText(links = false, texts = [], owners = []) {
+  const root = document.body ?? document.documentElement;
+  return root ? renderedText(root, new Map(owners.map((owner, n) => [owner, texts[n]])), links).trim() : "";
 }
 
-function pageText() {
-  const root = document.body ?? document.documentElement;
-  return root ? visibleText(root).trim() : "";
-}
+/** @param {boolean} links @param {string[]} texts @param {Element[]} owners */
+const readFrame = (links, texts, ...owners) => pageText(links, texts, owners).toWellFormed();
 
 const pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
 
@@ -22,9 +18,12 @@ const pageName = () => ({ url: location.href, title: document.title.slice(0, 500
  * @param {number} offset
  * @param {number} length how much of the text to return; 0 for the facts alone
  * @param {string} form the tool whose fields to look at for complaints
+ * @param {boolean} links
+ * @param {string[]} texts
+ * @param {Element[]} owners
  */
-function readPage(offset, length, form) {
-  const text = length ? [...pageText()] : [];
+function readPage(offset, length, form, links, texts, ...owners) {
+  const text = length ? [...pageText(links, texts, owners)] : [];
   const named = form ? (live.get(form)?.form ?? toolForms().get(form)) : undefined;
   const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
   emit("registrations?");

@@ -69,6 +69,7 @@ function isIntact(run, request) {
 
 /** @param {Cause} origin @param {Outgoing} request @returns {"send" | "defer" | "refuse"} */
 function fateOf({ role, run, near }, request) {
+  if (sendsKeptForm({ role, run }, request)) return "refuse";
   if (role === "mute") return request.writes ? "refuse" : "send";
   if (!run?.form) return "send";
   if (role === "hand") {
@@ -88,6 +89,7 @@ function fateOf({ role, run, near }, request) {
 
 /** Whether the running task may submit the form. @param {HTMLFormElement} form */
 function maySubmit(form) {
+  if (isKeptFromAct(form)) return false;
   const { role, run: own } = cause();
   const run = runFor(form);
   if (role === "mute" || (role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form)))) return false;
@@ -175,6 +177,7 @@ function onInput(event) {
     if (button?.form && ["fill", "mute"].includes(cause().role) && !maySubmit(button.form)) stop(event);
     return;
   }
+  if (steered) return enter(steered.act);
   if (!typed) withdrawnRun = undefined;
   if (typed && current) return; // A script's `click()` on a checkbox fires these as trusted too.
   const asking = run && isAsking(run) ? run : [...runs.values()].findLast(isAsking);

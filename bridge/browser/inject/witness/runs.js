@@ -48,7 +48,7 @@ const mutations = new MutationObserver((records) => {
   const { run, role } = cause();
   const shows = (/** @type {MutationRecord} */ { type, target }) =>
     type !== "attributes" || !Element.prototype.matches.call(target, "form, input, select, textarea, button");
-  if (!run?.form || !run.acted || !records.some(shows)) return;
+  if (!(run?.form || run?.steering) || !run.acted || !records.some(shows)) return;
   if (role === "act") run.changed = true;
   if (role === "guess") run.maybeChanged = true;
   touch(run);
@@ -154,13 +154,13 @@ onRun("loaded", (run) => {
 
 onRun("close", (run) => {
   // What a form's filling set off stays held for a while: a debounce outlives the question.
-  Object.assign(run, { open: false, awaited: false, expires: now() + (run.form ? TIMING.held : 0) });
+  Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.steering ? TIMING.held : 0) });
   if (run.form?.held && !run.acted) withdrawnRun = run;
   if (run.deferred.length) enter(run.fill);
   for (const { refuse } of run.deferred.splice(0)) refuse();
   clearTimer(run.timer);
   runs.delete(run.id);
-  if (![...runs.values()].some(({ form }) => form)) mutations.disconnect();
+  if (![...runs.values()].some((each) => each.form || each.steering)) mutations.disconnect();
 });
 
 // Putting a form's defaults back fires its handlers too.

@@ -1,0 +1,101 @@
+"""`webmcp_act`. It takes the steps of a page's tool: resolve, policy, approval, record, invoke, verdict."""
+
+from typing import get_args
+
+import anyio
+
+from bridge.browser import Control, Request
+from bridge.core import acts, asking, origins, results, uploads, wording
+from bridge.core.acts import Act, Aim, FormRules
+from bridge.core.outcomes import Refused
+from bridge.core.policy import Verdict
+from bridge.core.results import Result
+from bridge.core.tools import PageTool
+from bridge.core.verdict import judge_act
+from bridge.service.browsing import Browsing
+from bridge.service.call import Call
+from bridge.service.tools.snapshot import has_controls
+from bridge.service.tools.tool import TEXT, FixedTool
+from bridge.waiting import first
+
+
+async def _run(browsing: Browsing, call: Call) -> Result:
+    def is_free(tool: PageTool) -> bool:
+        entries = browsing.mirror.catalog.entries.values()
+        verdicts = [entry.verdict for entry in entries if entry.offer.tool == tool]
+        return bool(verdicts) and all(each in (Verdict.ALLOW, Verdict.WAIVE) for each in verdicts)
+
+    try:
+        act = Act.parse(call.arguments["ref"], call.arguments["action"], call.arguments.get("text"))
+    except ValueError as error:
+        return Result.of_text(wording.bad_arguments(acts.NAME, str(error)), "error")
+    rules = FormRules(is_free, any(layer.forms for layer in browsing.openings.planner.layers))
+    if (control := browsing.sites.control(call.id, act, rules)) is None:
+        return Result.of_text(acts.STALE, "error")
+    try:
+        aim = await _cleared(browsing, call, act, control)
+        if isinstance(aim, Refused):
+            return Result.of_text(aim.message, aim.status)
+        return await _perform(browsing, call, act, control, aim)
+    finally:
+        await control.release()
+
+
+async def _cleared(browsing: Browsing, call: Call, act: Act, control: Control) -> Aim | Refused:
+    """The element, once policy, a person and the audit log have all let the act go ahead."""
+    tab, timeout = control.tab, browsing.settings.call_timeout
+    call.origin = origins.origin_of(tab.url)
+    if isinstance(aim := await control.aim(anyio.current_time() + timeout), Refused):
+        return aim
+    call.origin = aim.origin
+    call.secrets = ("text",) if aim.takes_a_secret or aim.obstacle == "password" else ()
+    call.prepared = {"element": str(aim.element), **call.arguments}
+    policy = browsing.mirror.permissions.policy
+    verdict = policy.verdict(acts.as_tool(aim.origin), acts.NAME, origins.origin_of(tab.url))
+    if verdict.refuses:
+        return Refused(wording.denied(acts.NAME, verdict is Verdict.NOT_READ_ONLY), "denied")
+    if aim.refusal:
+        return Refused(aim.refusal, "denied")
+    if verdict is Verdict.WAIVE:
+        call.approved_by = "waiver"
+    else:
+        question = acts.question(act, aim)
+        answer = await first(lambda: browsing.people(call, tab).ask(question), control.voided)
+        if answer is None:
+            return Refused(acts.STALE)
+        if not answer.yes:
+            return Refused(asking.refusal(question, answer), "declined")
+        if (now := await control.aim(anyio.current_time() + timeout)) != aim:
+            return now if isinstance(now, Refused) else Refused(acts.STALE)
+    return browsing.record(call) or aim
+
+
+async def _perform(browsing: Browsing, call: Call, act: Act, control: Control, aim: Aim) -> Result:
+    tab, settings = control.tab, browsing.settings
+    request = Request(call.id, "", settings.call_timeout, settings.person_timeout)
+    browsing.focus, browsing.mirror.cause[tab] = tab, acts.NAME
+    try:
+        # No waiver is passed on: it covers the act, and not the questions that the page asks because of it.
+        person = browsing.people(call, tab)
+        facts = await control.perform(aim, request, person, anyio.current_time() + settings.call_timeout)
+    finally:
+        browsing.mirror.cause.pop(tab, None)
+    result = results.render(judge_act(facts, acts.done(act, aim)), facts.effects, aim.origin, facts.shown)
+    if facts.refusal:
+        return result
+    call.seen = [tab.position]
+    shown = None if facts.asked_password else facts.shown
+    chosen = uploads.notes([], facts.choosers, has_folder=browsing.uploads.folder is not None)
+    return result.noting(*chosen, browsing.sign_in_hint(tab, facts.effects.landing or shown))
+
+
+TOOL = FixedTool(
+    acts.NAME,
+    "Act on an element of webmcp_snapshot, where the page has no tool for the job. A person is asked first. text is "
+    "what to type (it replaces the field's value), the option to select, or the key to press, such as Enter.",
+    _run,
+    {"ref": TEXT, "action": {"type": "string", "enum": list(get_args(acts.Action))}, "text": TEXT},
+    required=("ref", "action"),
+    secrets=("text",),
+    offered=has_controls,
+)
