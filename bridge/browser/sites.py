@@ -129,6 +129,11 @@ class Sites:
             return Target(next(site for site in self._sites if site.plan is tab.plan), tab, document, offer.tool)
         return None
 
+    def review_adapters(self) -> None:
+        """Brings the tabs up to date with the adapter files as last read, and with the origins that are allowed."""
+        for tab in self._tabs:
+            tab.adapters.review()
+
     # Pages
 
     async def working_tab(self, handle: SiteHandle, preferred: TabHandle | None = None) -> TabHandle | None:
@@ -238,6 +243,7 @@ class Sites:
         ]
 
     def _changed(self) -> None:
+        self.review_adapters()
         self._on_change()
         self.signal.fire()
 

@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", nargs="?", metavar="URL")
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
-    flags.add(parser, browser=flags.BROWSER, policy=flags.ORIGINS)
+    flags.add(parser, browser=flags.BROWSER, policy=flags.PAGES)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -131,5 +131,7 @@ async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIter
     if with_page:
         if catalog.entries:
             yield Finding("ok", "page", f"{url} offers {wording.names(list(catalog.entries))}.")
+        for finding in lint.of_adapters(bridge.adapters.current, place):
+            yield finding
         for finding in (*lint.of_page(place, bool(catalog.entries), login), *lint.of_tools(catalog)):
             yield finding

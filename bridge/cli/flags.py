@@ -54,10 +54,7 @@ BROWSER = [
     _repeated("--browser-endpoint", "URL", "run the browser on a Playwright server"),
 ]
 ORIGINS = [_repeated("--allow-origin", "ORIGIN", "also allow this origin")]
-POLICY = [
-    _repeated("--deny-tool", "GLOB", "hide and refuse these tools"),
-    _repeated("--approve-tool", "GLOB", "these tools need a person's yes"),
-    _switch("--read-only", "read_only", True, "offer only read-only tools"),
+PAGES = [
     *ORIGINS,
     _switch("--forms", "forms", True, "offer a page's ordinary forms as tools"),
     _value(
@@ -68,6 +65,12 @@ POLICY = [
         action="append",
         type=_path,
     ),
+]
+POLICY = [
+    _repeated("--deny-tool", "GLOB", "hide and refuse these tools"),
+    _repeated("--approve-tool", "GLOB", "these tools need a person's yes"),
+    _switch("--read-only", "read_only", True, "offer only read-only tools"),
+    *PAGES,
     _value("--call-timeout", "S", "seconds that a call may take (default: 55)"),
     _value("--upload-dir", "DIR", "let file fields and file choosers take files from this folder", type=_path),
     _value("--audit-log", "FILE", "record every call as JSON lines", type=_path),

@@ -7,18 +7,25 @@ import argparse
 import json
 import sys
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge.cli import flags, running, terminal
+from bridge.errors import UsageError
 
 if TYPE_CHECKING:
     from bridge.config import Settings
     from bridge.core.catalog import Catalog, Entry
+    from bridge.service.bridge import Bridge
+
+_COLUMNS = ("TOOL", "ARGUMENTS", "KIND", "SOURCE", "DESCRIPTION")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL")
-    parser.add_argument("--watch", action="store_true", help="keep running, and show each change")
+    parser.add_argument(
+        "--watch", action="store_true", help="keep running, show each change, and reload adapters on save"
+    )
     parser.add_argument("--json", action="store_true", help="print a JSON list; with --watch, one line for each change")
     flags.add(parser, browser=flags.BROWSER, policy=flags.POLICY)
 
@@ -48,17 +55,43 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
         if as_json:
             _print_json(catalog, None if watch else 2)
         elif catalog.offered:
-            print(terminal.table(("TOOL", "ARGUMENTS", "KIND", "DESCRIPTION"), [*map(_row, catalog.offered.values())]))
+            print(terminal.table(_COLUMNS, [*map(_row, catalog.offered.values())]))
         sys.stdout.flush()
         for note in notes:
             terminal.show(note, sys.stderr)
         if watch:
-            await first(follow, running.next_signal)
+            await first(follow, partial(_reload_adapters, bridge), running.next_signal)
     return 0 if watch or catalog.offered else 1
 
 
+async def _reload_adapters(bridge: "Bridge") -> None:
+    import anyio
+    from watchfiles import awatch
+
+    files = bridge.adapters
+    if not files.paths:
+        await anyio.sleep_forever()
+    # An editor that saves by renaming replaces the file, so it is the folder that is watched.
+    folders = {path.resolve().parent for path in files.paths}
+    complaints: dict[Path, str] = {}
+    # Reading at each timeout too finds a save that came before the watch began.
+    async for _ in awatch(*folders, watch_filter=None, recursive=False, yield_on_timeout=True, rust_timeout=1000):
+        before = files.current
+        for path in files.paths:
+            try:
+                files.read(path)
+                complaints.pop(path, None)
+            except UsageError as error:
+                if complaints.get(path) != str(error):
+                    terminal.show(str(error), sys.stderr)
+                complaints[path] = str(error)
+        for adapter in (each for each in files.current if each not in before):
+            terminal.show(f"Reloading {adapter.path.name}", sys.stderr)
+        bridge.mirror.sites.review_adapters()
+
+
 def _print_json(catalog: "Catalog", indent: int | None) -> None:
-    print(json.dumps([entry.listing for entry in catalog.offered.values()], indent=indent), flush=True)
+    print(json.dumps([entry.report for entry in catalog.offered.values()], indent=indent), flush=True)
 
 
 def _print_change(now: "Catalog", before: "Catalog") -> None:
@@ -69,15 +102,17 @@ def _print_change(now: "Catalog", before: "Catalog") -> None:
         ("+", "green", change.added),
     ):
         for name in names:
-            described = terminal.one_line(now.offered[name].offer.tool.description, 80) if name in now.offered else ""
+            tool = now.tools.get(name)
+            source = f"({tool.source}) " if tool and tool.source != "page" else ""
+            described = source + terminal.one_line(tool.description, 80) if tool else ""
             print(f"{terminal.styled(f'{sign} {name}', style)}  {described}".rstrip(), flush=True)
 
 
-def _row(entry: "Entry") -> tuple[str, str, str, str]:
+def _row(entry: "Entry") -> tuple[str, ...]:
     from bridge.core.policy import Verdict
 
     tool, schema = entry.offer.tool, entry.listing["inputSchema"]
     fields = [name if name in schema.get("required", ()) else f"[{name}]" for name in schema["properties"]]
     marks = {"read-only": tool.read_only, "asks": entry.verdict is Verdict.ASK, "debugging": tool.debugging}
     kind = ", ".join([tool.kind.replace("_", " "), *(mark for mark, holds in marks.items() if holds)])
-    return entry.name, " ".join(fields), kind, tool.description
+    return entry.name, " ".join(fields), kind, tool.source, tool.description

@@ -80,6 +80,8 @@ def _tool(entry: Entry) -> JsonObject:
         "asks first": entry.verdict is Verdict.ASK or (manual and not entry.verdict.refuses),
         "read-only": tool.read_only,
         "form": tool.kind != "script",
+        "from an adapter": tool.source == "adapter",
+        "from an ordinary form": tool.source == "form",
     }
     return {
         "name": entry.name,

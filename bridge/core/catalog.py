@@ -16,6 +16,9 @@ from bridge.core.values import JsonObject
 Tools = Mapping[str, PageTool]
 Promises = Mapping[str, tuple[OutputSchema, ...]]
 
+SOURCE = "tabbridge/source"
+"""The key in a listing's `_meta`. A site's own tools go without, so that a host's list is no longer for it."""
+
 _PROMISES_OF_A_NAME = 8
 
 
@@ -63,9 +66,16 @@ class Entry:
         }
         optional = {"title": tool.title, "annotations": {hint: True for hint, holds in annotations.items() if holds}}
         listing = {"name": self.name, "description": description, "inputSchema": tool.schema.published}
+        if tool.source != "page":
+            listing["_meta"] = {SOURCE: tool.source}
         if isinstance(tool.output, OutputSchema):
             listing["outputSchema"] = tool.output.published
         return listing | {key: value for key, value in optional.items() if value}
+
+    @property
+    def report(self) -> JsonObject:
+        """The tool as `webmcp_list_tools` and `tools --json` have it."""
+        return self.listing | {"_meta": {SOURCE: self.offer.tool.source}}
 
     def shape(self, result: Result) -> Result:
         """`result` as a host that has read `listing` expects it. Its text fits every output schema."""

@@ -1,11 +1,12 @@
 """What is wrong with a page and its tools, for their author."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from bridge.core import network, wording
+from bridge.core.adapters import Adapter
 from bridge.core.catalog import Catalog, Entry
 from bridge.core.names import safe
 from bridge.core.outcomes import Away, PageView, Place, Unreachable
@@ -43,9 +44,12 @@ def of_page(place: Place, has_tools: bool, login: str) -> Iterator[Finding]:
 
 
 def _of_document(page: PageView, has_tools: bool, login: str) -> Iterator[Finding]:
+    for fault in page.adapter_faults:
+        yield Finding("problem", fault.where, fault.message, "Correct the adapter. tools --watch reloads it on save.")
     if not has_tools:
         text = f"It answered with HTTP {page.status}." if page.status >= 400 else "It registered no tools."
         fix = "Call document.modelContext.registerTool(), or give a form a toolname and a tooldescription."
+        fix += " For a site that is not yours, use --forms or --adapter."
         if page.asks_password or page.status in (401, 403):
             text, fix = f"{text} It seems to want a sign-in.", f"Run: {login}"
         if gate := network.GATES.get(page.status):
@@ -68,6 +72,19 @@ def _of_document(page: PageView, has_tools: bool, login: str) -> Iterator[Findin
     if page.early_api:
         text = "It uses the early navigator.modelContext API, which browsers no longer have; tabbridge fills it in."
         yield Finding("warning", "page", text, "Use document.modelContext.registerTool(tool, {signal}).")
+
+
+def of_adapters(adapters: Sequence[Adapter], place: Place) -> Iterator[Finding]:
+    if not isinstance(place, PageView):
+        return
+    for adapter in adapters:
+        if not adapter.is_for(place.url):
+            text = f"It does not run at {place.url}."
+            yield Finding(
+                "note", adapter.path.name, text, "If it should, check its @match and its origin in the config."
+            )
+        elif all(fault.file != adapter.path.name for fault in place.adapter_faults):
+            yield Finding("ok", adapter.path.name, "This adapter ran without an error.")
 
 
 def of_tools(catalog: Catalog) -> Iterator[Finding]:

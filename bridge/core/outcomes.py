@@ -60,6 +60,18 @@ Outcome = Answered | Failed | Finding | Overruled | Unknown | Refused | Cancelle
 
 
 @dataclass(frozen=True)
+class AdapterFault:
+    file: str
+    line: int
+    """0 if the error does not tell."""
+    message: str
+
+    @property
+    def where(self) -> str:
+        return f"{self.file}:{self.line}" if self.line else self.file
+
+
+@dataclass(frozen=True)
 class PageView:
     """What a document on an allowed origin shows."""
 
@@ -90,6 +102,7 @@ class PageView:
     """The origins of frames that are not given the `tools` permission."""
     refusals: tuple[str, ...] = ()
     """Why the browser refused a registration."""
+    adapter_faults: tuple[AdapterFault, ...] = ()
 
 
 @dataclass(frozen=True)

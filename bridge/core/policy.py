@@ -79,6 +79,8 @@ class Permissions:
     granted: set[str] = field(default_factory=set)
     opened: dict[Hashable, frozenset[str]] = field(default_factory=dict)
     """Those that are allowed only while a site is open."""
+    on_trial: set[str] = field(default_factory=set)
+    """Those of `granted` that a start page is passing through, and that may not stay allowed."""
 
     @property
     def policy(self) -> Policy:

@@ -301,7 +301,11 @@ def why_no_tools(where: Place) -> str:
     lines = [f"{where.url} has registered no WebMCP tools."]
     lines += ["It has ordinary forms, which the operator can offer as tools with --forms."] if where.plain_forms else []
     lines += [f"The browser refused {refusal}" for refusal in where.refusals]
-    return " ".join(lines)
+    return " ".join([*lines, *adapter_faults(where)])
+
+
+def adapter_faults(page: PageView) -> list[str]:
+    return [f"An adapter failed at {fault.where}: {fault.message}" for fault in page.adapter_faults]
 
 
 def sounds_signed_out(text: str, is_error: bool) -> bool:

@@ -38,6 +38,7 @@ class Bridge:
     def __init__(self, commons: Commons, planner: Planner, plans: list[Plan], rules: Policy) -> None:
         name = self.name = planner.principal
         self._commons, self._settings = commons, commons.settings
+        self.adapters = planner.adapters
         uploads = Uploads(UploadFolder(planner.upload_dir) if planner.upload_dir else None)
         self.fixed = {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}
         namer = Namer(self._settings.max_name_length, self.fixed)

@@ -84,6 +84,8 @@ class Browsing:
             place = await self.sites.read(tab)
             if not tab.has_tools:
                 notes.append(wording.why_no_tools(place) if tab.ready or site.unanswered else wording.STILL_LOADING)
+            elif isinstance(place, PageView):
+                notes += wording.adapter_faults(place)
             if isinstance(place, PageView) and place.secure and not place.native:
                 notes.append(wording.NO_NATIVE)
             if isinstance(place, PageView) and place.surplus_forms:

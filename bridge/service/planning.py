@@ -1,11 +1,13 @@
 """Which profile, context and folders one principal's sites get."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from bridge.browser import Plan
 from bridge.config import Access, Settings
 from bridge.core.origins import site_of
+from bridge.state.adapters import AdapterFiles
 from bridge.state.home import home
 from bridge.state.profiles import Profile
 
@@ -34,6 +36,10 @@ class Planner:
     def upload_dir(self) -> Path | None:
         return self.access.upload_dir or self.settings.upload_dir
 
+    @cached_property
+    def adapters(self) -> AdapterFiles:
+        return AdapterFiles(self.layers)
+
     def sign_in(self, url: str) -> str:
         """Names the sign-in that the site would be used with."""
         if self.settings.cdp_url:
@@ -54,6 +60,7 @@ class Planner:
             follow_redirects=follow_redirects,
             forms=any(layer.forms for layer in self.layers),
             takes_files=self.upload_dir is not None,
+            adapters=self.adapters,
         )
 
     def _profile(self, url: str) -> str:

@@ -47,7 +47,7 @@ const {_GLOBALS} = window;
 
 
 _SHIM = f"const LIMITS = {json.dumps(_LIMITS)}; {_TIMING}" + _read(
-    "shim", "binary returned schemas stand-in registry submitting early-api polyfills"
+    "shim", "binary returned schemas stand-in adapters registry submitting zod early-api polyfills mcp-b"
 )
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
 IN_THE_PAGE = _once(
@@ -57,7 +57,7 @@ IN_THE_PAGE = _once(
 
 _OBSERVER = """
 tools forms form-fields form-files form-values alerts form-calls form-signs form-kinds form-pickers form-arguments
-form-offers calls rendered reading picture acts start
+form-offers calls rendered reading picture acts adapters start
 """
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{

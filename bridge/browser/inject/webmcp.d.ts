@@ -52,6 +52,33 @@ interface Registration {
   hints: Record<string, unknown>;
   /** Its `outputSchema` as JSON text, or null if that has none. */
   output?: string | null;
+  /** The page's world says so, so it is a label and no ground for trust. */
+  adapted: boolean;
+  adapter?: RunningAdapter;
+  /** As the page gave it. */
+  tool: ToolDefinition;
+  /** It came through `provideContext`. */
+  provided?: boolean;
+}
+
+interface AdapterHeader {
+  slot: string;
+  /** Its script's name in a stack, which changes with its text. */
+  url: string;
+  includes: string[];
+  excludes: string[];
+  waitsForDom: boolean;
+  inFrames: boolean;
+}
+
+interface RunningAdapter {
+  url: string;
+  text: string;
+  faults: [line: number, message: string][];
+  /** The errors behind them. */
+  noted: Set<unknown>;
+  /** Aborts when a newer version takes its place. */
+  retired: AbortController;
 }
 
 interface LiveTool {

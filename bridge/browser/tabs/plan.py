@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bridge.config import Access
+from bridge.state.adapters import AdapterFiles
 from bridge.state.profiles import Profile
 
 
@@ -24,3 +25,4 @@ class Plan:
     """There is an upload folder, so its forms' file fields are arguments."""
     access: Access | None = field(default=None, compare=False, repr=False)
     """Whose passwords its context has."""
+    adapters: AdapterFiles | None = None

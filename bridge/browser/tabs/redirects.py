@@ -34,7 +34,10 @@ class StartRedirects:
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
             self._permissions.granted -= self._passed - {destination}
+            self._permissions.on_trial -= self._passed
             self._tab, self._passed = None, set()
+        if destination:
+            await tab.adapt()
 
     def admit(self, url: str) -> bool:
         """Whether a tab's new top-level document may be looked into."""
@@ -45,4 +48,5 @@ class StartRedirects:
             if len(hosts) == 1 or not looks_like_sign_in(url):
                 self._passed.add(origin_of(url))
                 self._permissions.granted.add(origin_of(url))
+                self._permissions.on_trial.add(origin_of(url))
         return self._permissions.allows(url)

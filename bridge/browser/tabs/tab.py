@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import anyio
@@ -14,6 +14,7 @@ from bridge.browser.contexts.context import Context
 from bridge.browser.events import listen
 from bridge.browser.failures import shown_failure
 from bridge.browser.tabs import downloads
+from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
@@ -79,11 +80,12 @@ class Tab:
             admit=around.admit,
             changed=self._changed,
             committed=self._on_committed,
-            prepare=around.context.prepare_session,
+            prepare=self._prepare,
             takes_files=around.plan.takes_files,
             offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
         )
         self.rendered = Rendered(self.frames, around.permissions.allows)
+        self.adapters = Adapters(around.plan.adapters, around.permissions, self.frames, self.tasks)
         self.attached = False
         self.holding = False
         self.ready = False
@@ -228,7 +230,7 @@ class Tab:
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
             if view := await self.rendered.read(document, offset, length, form, links=links):
-                return view
+                return replace(view, adapter_faults=await self.adapters.faults())
         return Unreachable(self.url, "it is still loading, or not responding")
 
     async def caught_up(self, document: Document, version: int) -> None:
@@ -255,6 +257,16 @@ class Tab:
             self._changed()
         except Error:
             self.end("tab_closed")
+
+    async def _prepare(self, session: CDPSession) -> None:
+        await self.around.context.prepare_session(session)
+        await self.adapters.prepare(session)
+
+    async def adapt(self) -> None:
+        """Runs the adapters in a document whose origin has only now been allowed, and waits for their tools."""
+        if (document := self.frames.main.document) and self.adapters.at(self.url):
+            await self.adapters.catch_up()
+            await self._load(document)
 
     def _changed(self) -> None:
         main = self.frames.main
@@ -306,7 +318,7 @@ class Tab:
             for framed in frames.documents():
                 if framed is not document and framed.version:
                     asking.start_soon(forms_listed, framed)
-        if may_register:
+        if may_register or self.adapters.at(self.url):
             await self._await_late_tools(document)
 
     async def _await_late_tools(self, document: Document) -> None:

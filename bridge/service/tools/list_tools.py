@@ -10,7 +10,7 @@ from bridge.service.tools.tool import FixedTool
 async def _run(browsing: Browsing, call: Call) -> Result:
     await browsing.open(browsing.sites.all)
     call.seen = [tab.position for tab in browsing.sites.tabs]
-    listed = values.dumps([entry.listing for entry in browsing.mirror.catalog.offered.values()])
+    listed = values.dumps([entry.report for entry in browsing.mirror.catalog.offered.values()])
     return Result.of_text(listed).noting(*await browsing.remarks())
 
 

@@ -47,7 +47,7 @@ function pageContext() {
   });
 }
 
-/** @type {Map<string, Pick<Registration, "serial" | "hints" | "early" | "output">>} */
+/** @type {Map<string, Pick<Registration, "serial" | "hints" | "early" | "output" | "adapted">>} */
 let wrapped = new Map();
 let withdrawn = new Set();
 on("registrations", (answer) => {
@@ -90,6 +90,7 @@ function define(handle, form) {
     kind: form ? (attribute(form, "toolautosubmit") === null ? "manual_form" : "form") : "script",
     reads: !!form && onlyReads(form),
     fields: form ? otherFields(form, schema) : [],
+    ...(wrapped.get(name)?.adapted === true && { source: "adapter" }),
     hints: Object.keys(hints).filter((hint) => hints[hint] === true).sort(),
   });
 }

@@ -5,33 +5,64 @@ function unregisterTool(tool) {
   registrations.get(typeof tool === "string" ? tool : tool?.name)?.stop.abort();
 }
 
+/** As in @mcp-b/global 1.0 to 1.2, `provideContext` leaves alone what `registerTool` has added. */
+let keepsTwoLists = false;
+
 /**
  * Early pages give schemas as JSON text and hints as "true" or "false", and register a name again to replace it.
  * @param {ToolDefinition} tool
  * @param {{signal?: AbortSignal}} [options]
  */
 function registerEarly(tool, options) {
-  const { inputSchema, annotations } = tool;
+  const { inputSchema, outputSchema, annotations } = tool;
   const hints = Object.entries(annotations ?? {}).map(([hint, value]) => [hint, value === "false" ? false : value]);
-  const modern = {
-    ...membersOf(tool),
-    inputSchema: typeof inputSchema === "string" ? JSON.parse(inputSchema) : inputSchema,
-    annotations: Object.fromEntries(hints),
+  const members = membersOf(tool);
+  /** @type {ToolDefinition["execute"]} */
+  const execute = (given, agent) => {
+    const input = parsedBy(inputSchema, given);
+    return answerByEvent(members.name, input) ?? members.execute(input, agent);
   };
-  if (registrations.get(tool.name)?.early) unregisterTool(tool);
-  const registered = register(modelContext(), modern, options, true);
+  const modern = {
+    ...members,
+    inputSchema: asJsonSchema(inputSchema),
+    outputSchema: typeof outputSchema === "string" ? outputSchema : asJsonSchema(outputSchema),
+    annotations: Object.fromEntries(hints),
+    ...(typeof members.execute === "function" && { execute }),
+  };
+  const caller = callingAdapter(tool.execute);
+  if (registrations.get(tool.name)?.early && !caller?.adapter.retired.signal.aborted) unregisterTool(tool);
+  const registered = register(modelContext(), modern, options, true, caller);
   registered.catch(() => {}); // Early pages expect no promise, so they would leave its rejection unhandled.
   return Object.assign(registered, { unregister: () => unregisterTool(tool) });
 }
 
-function clearContext() {
-  for (const { early, stop } of [...registrations.values()]) if (early) stop.abort();
+/** The first draft let a `toolcall` listener answer in a tool's place. @param {string} name @param {unknown} input */
+function answerByEvent(name, input) {
+  let response;
+  const respondWith = (/** @type {unknown} */ given) => (response = given);
+  const event = Object.assign(new Event("toolcall", { cancelable: true }), { name, arguments: input, respondWith });
+  (Object.hasOwn(navigator, "modelContext") ? Reflect.get(navigator, "modelContext") : earlyContext)?.dispatchEvent?.(event);
+  return event.defaultPrevented ? response : undefined;
 }
+
+/** The page and each adapter clear only their own. @param {boolean} onlyProvided */
+function clear(onlyProvided) {
+  const owner = callingAdapter()?.adapter;
+  for (const { early, stop, adapter, provided } of [...registrations.values()]) {
+    if (early && adapter === owner && (provided || !onlyProvided)) stop.abort();
+  }
+}
+
+const clearContext = () => clear(false);
 
 /** @param {{tools?: ToolDefinition[]}} [context] */
 function provideContext(context) {
-  clearContext();
-  for (const tool of context?.tools ?? []) registerEarly(tool);
+  clear(keepsTwoLists);
+  for (const tool of context?.tools ?? []) {
+    registerEarly(tool);
+    const registration = registrations.get(tool.name);
+    if (registration) registration.provided = true;
+  }
 }
 
 const earlyMethods = { registerTool: registerEarly, unregisterTool, provideContext, clearContext };
@@ -43,7 +74,7 @@ for (const method of ["getTools", "executeTool", "addEventListener", "removeEven
 }
 
 Object.defineProperty(Navigator.prototype, "modelContext", {
-  get: () => earlyContext,
+  get: () => earlyContextOrNone(),
   set: (polyfill) => adopt((earlyContext = polyfill)),
   configurable: true,
 });

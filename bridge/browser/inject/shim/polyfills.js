@@ -7,6 +7,7 @@ const adopted = new WeakSet([earlyContext]);
 function adopt(polyfill) {
   if (!polyfill || typeof polyfill !== "object" || adopted.has(polyfill) || prototype.isPrototypeOf(polyfill)) return;
   adopted.add(polyfill);
+  keepsTwoLists ||= "provideContextTools" in polyfill;
   /** Known after its first registration. @type {boolean | undefined} */
   let forwards;
   let queue = Promise.resolve();
@@ -20,7 +21,12 @@ function adopt(polyfill) {
         if (method === "registerTool" || values[0]?.tools?.length) forwards ??= lastSerial !== before;
         if (!forwards) Reflect.apply(ours, undefined, values);
       };
-      queue = queue.then(() => result).then(mirror).catch(() => {});
+      if (typeof result?.then === "function") queue = queue.then(() => result).then(mirror).catch(() => {});
+      else new Promise(mirror).catch(() => {}); // Now, so that a library on top of this one is seen to forward.
+      const unregister = method === "registerTool" && result?.unregister;
+      if (typeof unregister === "function") {
+        Reflect.set(result, "unregister", () => (unregister.call(result), void (forwards || unregisterTool(values[0]))));
+      }
       return result;
     });
   }

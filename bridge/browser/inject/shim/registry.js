@@ -89,11 +89,15 @@ function wrapExecute(tool, serial) {
  * @param {{signal?: AbortSignal} | undefined} options
  * @param {boolean} early whether it came through the early API, whose `clearContext` may take it away
  */
-function register(context, tool, options, early) {
-  if (typeof tool?.execute !== "function") return noteRefusal(tool, registerTool.call(context, tool, options));
+function register(context, tool, options, early, caller = callingAdapter(tool?.execute)) {
+  const adapter = caller?.adapter;
+  if (adapter?.retired.signal.aborted) return Promise.resolve();
+  if (typeof tool?.execute !== "function") return noteRefusal(tool, registerTool.call(context, tool, options), caller);
   const stop = new AbortController();
   const signal = options?.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
-  const registration = { serial: ++lastSerial, stop, early, hints: { ...tool.annotations }, output: outputOf(tool) };
+  adapter?.retired.signal.addEventListener("abort", () => stop.abort(), { signal });
+  const hints = { ...tool.annotations };
+  const registration = { serial: ++lastSerial, stop, early, hints, output: outputOf(tool), tool, adapter, adapted: !!adapter };
   const wrapped = { ...membersOf(tool), inputSchema: forTheBrowser(tool.inputSchema), execute: wrapExecute(tool, registration.serial) };
   const { name } = tool;
   const forget = () => registrations.get(name) === registration && registrations.delete(name);
@@ -105,18 +109,21 @@ function register(context, tool, options, early) {
   });
   // Chromium's own event comes a round trip later, by when the call that caused it may have answered.
   emit("toolchange", { added: name });
-  return noteRefusal(tool, registerTool.call(context, wrapped, { ...options, signal }), forget);
+  return noteRefusal(tool, registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
 }
 
 /**
  * @param {ToolDefinition} tool
  * @param {Promise<void> | undefined} registered
+ * @param {ReturnType<typeof callingAdapter>} caller
  * @param {() => void} [undo]
  */
-function noteRefusal(tool, registered, undo) {
+function noteRefusal(tool, registered, caller, undo) {
   return Promise.resolve(registered).catch((error) => {
     undo?.();
-    if (error?.name !== "AbortError" && refusals.length < 20) refusals.push(`${tool?.name}: ${describe(error)}`);
+    if (error?.name === "AbortError") throw error;
+    if (caller) noteFault(caller.adapter, caller.line, error);
+    else if (refusals.length < 20) refusals.push(`${tool?.name}: ${describe(error)}`);
     throw error;
   });
 }
@@ -139,6 +146,6 @@ Object.assign(prototype, {
 });
 
 on("registrations?", () => {
-  const tools = [...registrations].map(([name, { serial, hints, early, output }]) => [name, { serial, hints, early, output }]);
+  const tools = [...registrations].map(([name, { serial, hints, early, output, adapted }]) => [name, { serial, hints, early, output, adapted }]);
   emit("registrations", { tools, withdrawn, refusals });
 });

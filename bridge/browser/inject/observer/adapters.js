@@ -1,0 +1,26 @@
+// What went wrong in the document's adapters, as the shim tells it.
+
+/** @type {unknown} */
+let faultsTold = [];
+let faultsAreNew = true;
+let wakeForFault = () => {};
+on("adapter-faults", (faults) => (faultsTold = faults));
+on("adapter-fault", () => {
+  faultsAreNew = true;
+  wakeForFault();
+});
+
+/** @returns {[slot: string, line: number, message: string][]} */
+function adapterFaults() {
+  emit("adapter-faults?");
+  return (Array.isArray(faultsTold) ? faultsTold.slice(0, 50) : [])
+    .filter(Array.isArray)
+    .map(([slot, line, message]) => [String(slot), Number(line) >>> 0, String(message).slice(0, 300).toWellFormed()]);
+}
+
+/** Resolves once there may be more of them than at the last time. */
+async function nextAdapterFaults() {
+  if (!faultsAreNew) await new Promise((wake) => (wakeForFault = () => wake(undefined)));
+  faultsAreNew = false;
+  return adapterFaults();
+}

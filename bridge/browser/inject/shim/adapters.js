@@ -1,0 +1,117 @@
+// Runs the operator's adapters, and knows which tools and errors are theirs by the script that a stack names.
+
+/** The current version of each file. @type {Map<string, RunningAdapter>} */
+const adapters = new Map();
+/** Earlier versions too, whose timers and listeners live on. @type {Map<string, RunningAdapter>} */
+const adaptersByUrl = new Map();
+const { toString: sourceOf } = Function.prototype;
+
+/** @returns {{url: string, line: number}[]} The callers, nearest first. Our own scripts have no URL, and are left out. */
+function callers() {
+  const traces = /** @type {any} */ (Error);
+  const { stackTraceLimit, prepareStackTrace } = traces;
+  try {
+    traces.stackTraceLimit = 50;
+    traces.prepareStackTrace = (/** @type {unknown} */ _, /** @type {any[]} */ sites) =>
+      sites.map((site) => ({ url: site.getScriptNameOrSourceURL(), line: site.getLineNumber() })).filter(({ url }) => url);
+    const { stack } = new traces();
+    return Array.isArray(stack) ? stack : [];
+  } finally {
+    Object.assign(traces, { stackTraceLimit, prepareStackTrace });
+  }
+}
+
+/**
+ * The adapter that is calling the API, if one is. With a script of the page's in between, it is either a polyfill that
+ * passes the adapter's tool on, or the page registering its own because the adapter has clicked on something.
+ * @param {unknown} [execute]
+ */
+function callingAdapter(execute) {
+  const stack = adapters.size ? callers() : [];
+  const caller = stack.find(({ url }) => adaptersByUrl.has(url));
+  const adapter = caller && adaptersByUrl.get(caller.url);
+  if (!adapter) return undefined;
+  const itsOwn = caller === stack[0] || (typeof execute === "function" && adapter.text.includes(sourceOf.call(execute)));
+  return itsOwn ? { adapter, line: caller.line } : undefined;
+}
+
+/** @param {RunningAdapter} adapter @param {number} line 0 if unknown @param {any} error */
+function noteFault(adapter, line, error) {
+  const message = `${typeof error?.name === "string" ? `${error.name}: ` : ""}${describe(error)}`.slice(0, 300);
+  if (adapter.faults.length >= 5 || adapter.faults.some((known) => known[0] === line && known[1] === message)) return;
+  adapter.faults.push([line, message]);
+  adapter.noted.add(error);
+  emit("adapter-fault");
+}
+
+/** @param {RunningAdapter} adapter @param {any} error */
+const lineIn = (adapter, error) => parseInt(`${error?.stack}`.split(`${adapter.url}:`)[1] ?? "") || 0;
+
+/** An adapter's uncaught error is kept from the page's handlers. @param {Event} event @param {any} error */
+function onUncaught(event, error, url = "", line = 0) {
+  const nearest = `${error?.stack}`.split("\n").find((frame) => /^\s+at .*:\d+:\d+/.test(frame) && !frame.includes("<anonymous>:"));
+  for (const adapter of adaptersByUrl.values()) {
+    const noted = adapter.noted.has(error);
+    if (!noted && url !== adapter.url && !nearest?.includes(adapter.url)) continue;
+    if (!noted) noteFault(adapter, lineIn(adapter, error) || line, error);
+    event.stopImmediatePropagation();
+  }
+}
+
+/** For a script that starts after the events that it waits for: its listeners are called all the same.
+ * @template T @param {() => T} start */
+function withMissedEvents(start) {
+  const timing = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+  const loaded = document.readyState === "complete";
+  if (!loaded && !timing?.domContentLoadedEventStart) return start();
+  const missed = loaded ? ["DOMContentLoaded", "load", "readystatechange"] : ["DOMContentLoaded"];
+  const [{ addEventListener: listen }, { onload }, again] = [EventTarget.prototype, window, new EventTarget()];
+  /** @param {[string, any, any?]} values */
+  EventTarget.prototype.addEventListener = function (...values) {
+    const isLate = missed.includes(values[0]) && [window, document].includes(/** @type {any} */ (this ?? window));
+    listen.apply(isLate ? again : this, values);
+  };
+  try {
+    return start();
+  } finally {
+    EventTarget.prototype.addEventListener = listen;
+    if (loaded && window.onload !== onload) listen.call(again, "load", window.onload);
+    for (const type of missed) again.dispatchEvent(new Event(type));
+  }
+}
+
+/** @param {AdapterHeader} header @param {(unsafeWindow: Window) => () => Promise<unknown>} code */
+function adapt(header, code) {
+  const earlier = adapters.get(header.slot);
+  if (earlier?.url === header.url) return;
+  earlier?.retired.abort();
+  if (!adapters.size) {
+    addEventListener("error", (event) => onUncaught(event, event.error, event.filename, event.lineno));
+    addEventListener("unhandledrejection", (event) => onUncaught(event, event.reason));
+  }
+  /** @type {RunningAdapter} */
+  const adapter = { url: header.url, text: sourceOf.call(code), faults: [], noted: new Set(), retired: new AbortController() };
+  adapters.set(header.slot, adapter);
+  adaptersByUrl.set(header.url, adapter);
+  if (!header.inFrames && window !== top) return;
+
+  let started = false;
+  const here = (/** @type {string} */ pattern) => new RegExp(pattern).test(location.href.split("#")[0] ?? "");
+  const start = () => {
+    if (started || (header.waitsForDom && document.readyState === "loading")) return;
+    if ((header.includes.length && !header.includes.some(here)) || header.excludes.some(here)) return;
+    started = true;
+    withMissedEvents(() => code(window).call(window)).catch((error) => {
+      if (!adapter.noted.has(error)) noteFault(adapter, lineIn(adapter, error), error);
+    });
+  };
+  const until = { signal: adapter.retired.signal };
+  document.addEventListener("DOMContentLoaded", start, until);
+  /** @type {any} */ (window.navigation)?.addEventListener?.("currententrychange", start, until);
+  start();
+}
+
+Object.defineProperty(window, "__tabbridge_adapt", { value: adapt });
+on("adapter-faults?", () => {
+  emit("adapter-faults", [...adapters].flatMap(([slot, { faults }]) => faults.map((fault) => [slot, ...fault])));
+});
