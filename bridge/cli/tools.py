@@ -55,7 +55,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
         if as_json:
             _print_json(catalog, None if watch else 2)
         elif catalog.offered:
-            print(terminal.table(_COLUMNS, [*map(_row, catalog.offered.values())]))
+            print(_table(catalog))
         sys.stdout.flush()
         for note in notes:
             terminal.show(note, sys.stderr)
@@ -106,6 +106,14 @@ def _print_change(now: "Catalog", before: "Catalog") -> None:
             source = f"({tool.source}) " if tool and tool.source != "page" else ""
             described = source + terminal.one_line(tool.description, 80) if tool else ""
             print(f"{terminal.styled(f'{sign} {name}', style)}  {described}".rstrip(), flush=True)
+
+
+def _table(catalog: "Catalog") -> str:
+    rows = [_COLUMNS, *map(_row, catalog.offered.values())]
+    if all(tool.source == "page" for tool in catalog.tools.values()):
+        at = _COLUMNS.index("SOURCE")
+        rows = [row[:at] + row[at + 1 :] for row in rows]
+    return terminal.table(rows[0], rows[1:])
 
 
 def _row(entry: "Entry") -> tuple[str, ...]:
