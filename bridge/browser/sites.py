@@ -73,9 +73,7 @@ class Sites:
         return site
 
     def remove(self, site: SiteHandle) -> None:
-        """Closes its tabs, which ends the calls in them."""
-        for tab in _site(site).tabs:
-            tab.end("tab_closed")
+        _site(site).remove()
         self._sites.pop(_site(site)).cancel()
         self._changed()
 

@@ -84,8 +84,26 @@ class Permissions:
 
     @property
     def policy(self) -> Policy:
-        rules, more = self.rules, self.granted.union(*self.opened.values())
+        return self.policy_with(*self.opened.values())
+
+    def policy_with(self, *opened: frozenset[str]) -> Policy:
+        rules, more = self.rules, self.granted.union(*opened)
         return replace(rules, allowed_origins=rules.allowed_origins | more) if more else rules
+
+    def allows(self, url: str) -> bool:
+        return self.policy.allows(url)
+
+
+@dataclass(frozen=True)
+class SitePermissions:
+    """Those of one site's tabs. A yes is for one site and its profile, so what other sites opened is left out."""
+
+    shared: Permissions
+    site: Hashable
+
+    @property
+    def policy(self) -> Policy:
+        return self.shared.policy_with(self.shared.opened.get(self.site, frozenset()))
 
     def allows(self, url: str) -> bool:
         return self.policy.allows(url)

@@ -150,6 +150,7 @@ def offered(these: Sequence[str]) -> str:
 NO_SITE = "No site is open. Open one with webmcp_open."
 STILL_LOADING = "The page is still loading. Use webmcp_wait, or try again shortly."
 NOT_RESPONDING = "The page is not responding. Try again, or reload it with webmcp_navigate."
+SITE_CLOSED = "Another call has closed the site meanwhile."
 WINDOW_CLOSED = "The person closed the window. It reopens on the next call."
 SHUTTING_DOWN = "Not run: the bridge is shutting down. Try again shortly."
 FORM_BUSY = "Not run: an earlier call is still using this form. Collect that one with webmcp_wait first."
@@ -180,7 +181,7 @@ def gone(name: str, now: Sequence[str]) -> str:
 
 
 def could_open(origin: str) -> str:
-    return f"If the task needs {origin} and it is no sign-in page, webmcp_open asks the person to allow it."
+    return f"If the task needs {origin} and it is no sign-in page, webmcp_open gives it a tab of its own, after a yes."
 
 
 def driven_away(name: str, then: str, now: str) -> str:

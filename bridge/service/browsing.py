@@ -94,16 +94,16 @@ class Browsing:
         return list(dict.fromkeys(filter(None, notes)))
 
     def why_no_tab(self, site: SiteHandle) -> str:
+        if site not in self.sites.all:
+            return wording.SITE_CLOSED
         if site.failure:
             return wording.no_browser(site.plan.url, site.failure)
         return wording.WINDOW_CLOSED if site.closed else wording.STILL_LOADING
 
     def open_hint(self, call: Call) -> str:
         """For a result that finds a tab on a site that a person could allow."""
-        away = (each.url for each in call.seen if each.url.startswith("http"))
-        if self.openings.planner.any_site:
-            return next((wording.could_open(url) for url in away if not self.mirror.permissions.allows(url)), "")
-        return ""
+        away = (each.url for each in call.seen if each.is_away)
+        return next(map(wording.could_open, away), "") if self.openings.planner.any_site else ""
 
     def sign_in_hint(self, tab: TabHandle, place: Place | None, result: Result | None = None) -> str:
         """How the person can sign in, if the page or the result looks like a session that has ended."""

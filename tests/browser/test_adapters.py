@@ -104,6 +104,15 @@ async def test_a_broken_adapter_is_named_with_its_line_and_harms_nothing(team, s
     assert await bridge.signal.until(lambda: {3, 4, 5} <= {each.get("line") for each in bridge.log}, 30)
 
 
+async def test_a_pages_own_tool_takes_the_place_of_an_adapters(team, site):
+    _, ada, _ = team
+    page = f"(async () => {{ await {offering('list_sections', '7')} {offering('next')} }})()"
+    await ada.go(site.page(js(f"onload = () => {page}")))
+    await ada.until_tools("next", *OUTLINE)
+    assert value(await ada.call("list_sections")) == "7"
+    assert "takes the adapter's place" in text(await ada.call("webmcp_list_tools"))
+
+
 async def test_a_foreign_frame_gets_no_adapter(team, site):
     site.page(
         js(

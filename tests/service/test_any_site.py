@@ -86,7 +86,34 @@ async def test_a_page_cannot_open_another_origin(roamer, site, way):
     url = site.redirect(target) if way == "redirect" else site.page(js(f"location = '{target}'"))
     await roamer.call("webmcp_open", {"url": url})
     read = text(await roamer.call("webmcp_read_page"))
-    assert "Private" not in read and "webmcp_open asks" in read and not await roamer.tools()
+    assert "Private" not in read and "webmcp_open gives" in read and not await roamer.tools()
+
+
+async def test_a_yes_to_one_site_does_not_hold_in_the_tab_of_another(roamer, site):
+    there, name = elsewhere(site, site.page("There" + PING)), f"127_0_0_1-{site.port}_ping"
+    await roamer.call("webmcp_open", {"url": site.redirect(there)})
+    await roamer.call("webmcp_open", {"url": there})
+    assert "could not be loaded" not in text(await roamer.call("webmcp_list_tools"))
+    again = text(await roamer.call("webmcp_open", {"url": site.redirect(there)}))
+    assert "There" not in again and "webmcp_open gives" in again and set(await roamer.tools()) == {name}
+    assert "There" in text(await roamer.go(there)) and len(roamer.asked) == 2
+
+
+async def test_an_address_that_gives_a_download_is_named_as_such(roamer, site):
+    url = site.page(lambda request: request.reply("a,b", headers={"Content-Disposition": "attachment"}))
+    assert "a download" in value(await roamer.call("webmcp_open", {"url": url}))
+    assert "No site is open" in text(await roamer.call("webmcp_list_tools"))
+
+
+async def test_closing_a_site_ends_the_call_that_is_opening_it(roamer, site):
+    async def close():
+        await site.hit("/gate/opening")
+        await roamer.call("webmcp_close", {"site": site.url})
+
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(close)
+        assert "closed the site" in value(await roamer.call("webmcp_open", {"url": f"{site.url}/gate/opening"}))
+    site.open_gate("opening")
 
 
 async def test_a_standing_yes_is_on_record_is_listed_and_can_be_withdrawn(roamer, site):

@@ -18,7 +18,7 @@ from bridge.browser.tabs.frames import Frames
 from bridge.core.adapters import Adapter
 from bridge.core.notes import defused
 from bridge.core.outcomes import AdapterFault
-from bridge.core.policy import Permissions, Policy
+from bridge.core.policy import Policy, SitePermissions
 from bridge.log import log
 from bridge.state.adapters import AdapterFiles
 
@@ -26,7 +26,9 @@ _MOST_LOGGED = 200
 
 
 class Adapters:
-    def __init__(self, files: AdapterFiles | None, permissions: Permissions, frames: Frames, tasks: TaskGroup) -> None:
+    def __init__(
+        self, files: AdapterFiles | None, permissions: SitePermissions, frames: Frames, tasks: TaskGroup
+    ) -> None:
         self._files, self._permissions, self._frames, self._tasks = files, permissions, frames, tasks
         self._installed: WeakKeyDictionary[CDPSession, dict[str, str]] = WeakKeyDictionary()
         """Chromium's identifier for each script."""
@@ -77,7 +79,7 @@ class Adapters:
     @property
     def _policy(self) -> Policy:
         policy = self._permissions.policy
-        return replace(policy, allowed_origins=policy.allowed_origins - self._permissions.on_trial)
+        return replace(policy, allowed_origins=policy.allowed_origins - self._permissions.shared.on_trial)
 
     async def _install_everywhere(self) -> None:
         for session in list(self._installed):

@@ -15,7 +15,7 @@ from bridge.browser.failures import best_effort
 from bridge.browser.tabs.document import Document
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import DialogSeen, Effects, Loss
-from bridge.core.policy import Permissions
+from bridge.core.policy import SitePermissions
 from bridge.core.questions import Answer, Question
 from bridge.core.values import well_formed
 from bridge.waiting import Signal, remaining
@@ -93,7 +93,7 @@ class _Tab(Protocol):
 
 
 class Dialogs:
-    def __init__(self, tab: _Tab, context: Context, permissions: Permissions) -> None:
+    def __init__(self, tab: _Tab, context: Context, permissions: SitePermissions) -> None:
         self.open: OpenDialog | None = None
         self.unreported: deque[DialogSeen] = deque(maxlen=10)
         """Those that came and went between calls."""

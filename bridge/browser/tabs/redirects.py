@@ -8,11 +8,11 @@ from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.tab import Tab
 from bridge.core.origins import looks_like_sign_in, origin_of
 from bridge.core.outcomes import PageView
-from bridge.core.policy import Permissions
+from bridge.core.policy import SitePermissions
 
 
 class StartRedirects:
-    def __init__(self, plan: Plan, permissions: Permissions) -> None:
+    def __init__(self, plan: Plan, permissions: SitePermissions) -> None:
         self.expected = plan.follow_redirects
         """Until the site has been reached once."""
         self._url, self._permissions = plan.url, permissions
@@ -33,8 +33,8 @@ class StartRedirects:
                 place = None if tab.has_registered_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
-            self._permissions.granted -= self._passed - {destination}
-            self._permissions.on_trial -= self._passed
+            self._permissions.shared.granted -= self._passed - {destination}
+            self._permissions.shared.on_trial -= self._passed
             self._tab, self._passed = None, set()
         if destination:
             await tab.adapt()
@@ -47,6 +47,6 @@ class StartRedirects:
             # A signed-out start ends at the identity provider, which the operator did not mean to allow.
             if len(hosts) == 1 or not looks_like_sign_in(url):
                 self._passed.add(origin_of(url))
-                self._permissions.granted.add(origin_of(url))
-                self._permissions.on_trial.add(origin_of(url))
+                self._permissions.shared.granted.add(origin_of(url))
+                self._permissions.shared.on_trial.add(origin_of(url))
         return self._permissions.allows(url)

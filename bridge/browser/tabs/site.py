@@ -21,7 +21,7 @@ from bridge.browser.tabs.tab import Surroundings, Tab
 from bridge.core import limits
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Download
-from bridge.core.policy import Permissions
+from bridge.core.policy import Permissions, SitePermissions
 from bridge.errors import BridgeError, innermost
 from bridge.log import log
 from bridge.waiting import Signal, first
@@ -38,6 +38,7 @@ class State(Enum):
     """Backing off. A request cuts that short."""
     CLOSED = auto()
     """A person closed the tab, so it stays closed until it is needed."""
+    REMOVED = auto()
 
 
 class Site:
@@ -58,9 +59,9 @@ class Site:
         self.context: Context | None = None
         self.failure = ""
         """Why there is no browser."""
-        self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
-        self._downloaded = downloaded
-        self._redirects = StartRedirects(plan, permissions)
+        self._contexts, self._on_change, self._restarted, self._downloaded = contexts, changed, restarted, downloaded
+        self._permissions = SitePermissions(permissions, plan)
+        self._redirects = StartRedirects(plan, self._permissions)
         self._signal = Signal()
         self._url = plan.url
         self._kept: Tab | None = None
@@ -97,6 +98,12 @@ class Site:
         if self.state is State.OPENING:
             self.state = State.OVERDUE
 
+    def remove(self) -> None:
+        """Closes its tabs, which ends the calls in them."""
+        for tab in self.tabs:
+            tab.end("tab_closed")
+        self._kept, self.state = None, State.REMOVED
+
     def note_answer(self) -> None:
         """A page that has answered a call is not in a crash loop, so its next loss starts a new back-off."""
         self._failures = 0
@@ -105,7 +112,7 @@ class Site:
         plan = self.plan
         while True:
             try:
-                allows = self._permissions.allows
+                allows = self._permissions.shared.allows  # Other sites may share the context.
                 async with self._contexts.use(plan.context_key, plan.profile, allows, plan.url, plan.access) as context:
                     self.context, self.failure = context, ""
                     await self._use(context)

@@ -24,7 +24,7 @@ from bridge.browser.tabs.traffic import Load, Traffic
 from bridge.core import limits
 from bridge.core.origins import looks_like_sign_in, origin_of
 from bridge.core.outcomes import Away, Download, Effects, Loss, Place, Unreachable
-from bridge.core.policy import Permissions
+from bridge.core.policy import SitePermissions
 from bridge.core.positions import Position
 from bridge.waiting import Signal, remaining
 
@@ -35,7 +35,7 @@ class Surroundings:
 
     plan: Plan
     context: Context
-    permissions: Permissions
+    permissions: SitePermissions
     admit: Callable[[str], bool]
     changed: Callable[[], None]
     adopt: Callable[[Page], "Tab"]

@@ -6,6 +6,7 @@ from urllib.parse import urljoin
 from bridge.browser import SiteHandle, TabHandle
 from bridge.core import origins, wording
 from bridge.core.outcomes import PageView, Place
+from bridge.core.policy import SitePermissions
 from bridge.core.results import Result, status_of
 from bridge.core.values import shorten
 from bridge.service.browsing import Browsing
@@ -37,7 +38,7 @@ async def go(browsing: Browsing, call: Call, site: SiteHandle, tab: TabHandle | 
     if (tab := await sites.working_tab(site, tab)) is None:
         return Result.of_text(browsing.why_no_tab(site), "error")
     destination = await sites.destination(tab, where)
-    if destination is None or not browsing.mirror.permissions.allows(destination.url):
+    if destination is None or not SitePermissions(browsing.mirror.permissions, site.plan).allows(destination.url):
         return Result.of_text(_NO_HISTORY, "denied")
     call.origin, browsing.focus = origins.origin_of(destination.url), tab
     if refusal := browsing.record(call):

@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from bridge.browser import SiteHandle
 from bridge.core import asking, limits, origins, wording
-from bridge.core.outcomes import Unreachable
+from bridge.core.outcomes import Away, Unreachable
 from bridge.core.results import Result
 from bridge.errors import UsageError
 from bridge.log import log
@@ -16,6 +16,10 @@ from bridge.state import standing
 
 _LONGEST_URL = 8000
 _HOW_TO_CALL = "If they are not in your list, see webmcp_list_tools and call them with webmcp_call_tool."
+_NO_PAGE = (
+    "The address gave a download or an empty reply, not a page, so the site is not open. Open one of its pages, and "
+    "then get the file with webmcp_navigate."
+)
 
 
 async def _run(browsing: Browsing, call: Call) -> Result:
@@ -87,7 +91,12 @@ async def _arrival(browsing: Browsing, call: Call, site: SiteHandle) -> Result:
         return Result.of_text(browsing.why_no_tab(site), "error")
     tab = browsing.focus = site.tabs[0]
     place = await browsing.sites.read(tab, length=limits.LANDING_TEXT)
-    if isinstance(place, Unreachable) and tab.failed and site in browsing.openings.sites:
+    if site not in browsing.openings.sites:
+        return Result.of_text(wording.SITE_CLOSED, "error")
+    if isinstance(place, Away) and not place.origin:
+        browsing.openings.close(site)
+        return Result.of_text(_NO_PAGE, "error")
+    if isinstance(place, Unreachable) and tab.failed:
         browsing.openings.close(site)  # A mistyped address would otherwise be tried for good.
         return Result.of_text(f"Not opened: {wording.place(place, '')}", "error")
     result = navigate.landed(browsing, call, tab, place, [wording.place(place, "Opened")])

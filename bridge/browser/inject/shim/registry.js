@@ -93,6 +93,11 @@ function register(context, tool, options, early, caller = callingAdapter(tool?.e
   const adapter = caller?.adapter;
   if (adapter?.retired.signal.aborted) return Promise.resolve();
   if (typeof tool?.execute !== "function") return noteRefusal(tool, registerTool.call(context, tool, options), caller);
+  const rival = registrations.get(tool.name);
+  if (rival?.adapter && !adapter) {
+    rival.stop.abort();
+    noteFault(rival.adapter, 0, `The page now registers ${tool.name} itself, and its tool takes the adapter's place`);
+  }
   const stop = new AbortController();
   const signal = options?.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
   adapter?.retired.signal.addEventListener("abort", () => stop.abort(), { signal });
