@@ -79,9 +79,9 @@ def _tool(entry: Entry) -> JsonObject:
         "denied": entry.verdict.refuses,
         "asks first": entry.verdict is Verdict.ASK or (manual and not entry.verdict.refuses),
         "read-only": tool.read_only,
-        "form": tool.kind != "script",
-        "from an adapter": tool.source == "adapter",
-        "from an ordinary form": tool.source == "form",
+        "form": tool.kind != "script" and tool.source != "form",
+        "adapter": tool.source == "adapter",
+        "ordinary form": tool.source == "form",
     }
     return {
         "name": entry.name,

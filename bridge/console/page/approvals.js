@@ -57,7 +57,7 @@ class Card {
     this.#answering = this.yes.disabled = this.always.disabled = this.no.disabled = true;
     try {
       await post("answer", { id: this.id, yes, always, text: this.field ? this.field.value : "" });
-      this.#settle(yes ? "Approved" : "Declined");
+      this.#settle(always ? "Always allowed" : yes ? "Approved" : "Declined");
     } catch (error) {
       if (error instanceof Refusal && error.status === 409) return this.#settle("No longer waiting");
       this.#answering = this.yes.disabled = this.always.disabled = this.no.disabled = false;
@@ -68,7 +68,6 @@ class Card {
   /** @param {string} fate */
   #settle(fate) {
     this.settledAt = performance.now();
-    this.yes.disabled = this.always.disabled = this.no.disabled = true;
     this.fate.textContent = fate;
     this.element.classList.add("settled");
     setTimeout(sweep, LINGERING + 50);
