@@ -38,6 +38,23 @@ async def started(shared_site, tmp_path_factory):
     asking.close()
 
 
+@pytest.fixture(scope="module")
+async def with_forms(shared_site, tmp_path_factory):
+    """Acts are waived on the shared site. On `asking` they ask, and get a yes."""
+    home, asking = tmp_path_factory.mktemp("home"), Site()
+    config = f"""
+        allow_origins = ["{asking.url}"]
+        deny_tools = ["form_denied"]
+        approve_tools = ["form_search_2"]
+        [origins."{shared_site.url}"]
+        waive_tools = ["webmcp_act", "form_waived"]
+    """
+    async with over_stdio(home, "serve", shared_site.url, "--controls", "--forms", person=True, config=config) as host:
+        host.asking, host.answer = asking, "accept"
+        yield host
+    asking.close()
+
+
 @pytest.fixture
 def agent(started):
     started.answer, started.asked = "decline", []
@@ -170,14 +187,38 @@ async def test_no_act_sends_a_form_that_is_kept_for_a_person(agent, site, attrib
     assert not site.hits["sent"]
 
 
-async def test_with_forms_as_tools_no_act_sends_an_ordinary_one(home, site):
+async def test_with_forms_as_tools_no_act_sends_an_ordinary_one(with_forms, site):
     page = """<form id=f method=post action=/hit/sent><input name=to value=bob><button>Pay</button></form>
         <button onclick=f.submit()>Submit</button>"""
-    words = "serve", site.page(page + PING), "--controls", "--forms"
-    async with over_stdio(home, *words, config='waive_tools = ["webmcp_act"]') as agent:
-        for name in ("Pay", "Submit"):
-            assert "kept for a person" in text(await act(agent, name))
+    await with_forms.go(site.page(page + PING))
+    for name in ("Pay", "Submit"):
+        assert "kept for a person" in text(await act(with_forms, name))
     assert not site.hits["sent"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "action"),
+    [
+        ("<input name=n aria-label=N onchange=f.submit()></form>", "type"),
+        ("<input name=n aria-label=N onchange=f.submit()></form>", "press"),
+        ("<input name=n aria-label=N onblur=f.submit()></form>", "type"),
+        ("<input name=n></form><input aria-label=N onchange=f.submit()>", "type"),
+    ],
+)
+async def test_what_an_act_typed_is_not_sent_when_the_focus_moves_later(with_forms, site, fields, action):
+    page = f"<input id=x><form id=f method=post action=/hit/sent>{fields}"
+    await with_forms.go(site.page(page + js("tool('move', () => (x.focus(), hit('moved').then(() => 'moved')))")))
+    await act(with_forms, "N", action, "a")
+    assert "moved" in text(await with_forms.call("move")) and not site.hits["sent"]
+
+
+async def test_typing_in_a_kept_form_leaves_its_suggestions_open(with_forms, site):
+    page = """<form method=post action=/hit/sent><input name=n aria-label=N oninput="o.textContent = 'Anna'"
+        onblur="o.textContent = ''" onchange="c.textContent = 'Changed'"><p id=o></p><p id=c></p></form>"""
+    await with_forms.go(site.page(page + js("tool('focused', () => document.activeElement.localName)")))
+    result = await act(with_forms, "N", "type", "An")
+    assert not result.is_error and "Anna" in text(result) and "Changed" in text(result)
+    assert "input" in text(await with_forms.call("focused"))
 
 
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):

@@ -90,6 +90,7 @@ function describeAim({ id, action, key, rules }, ...owners) {
 function guard(id, rules) {
   const act = { id, rules, over: new AbortController() };
   acts.set(id, act);
+  hushed = undefined;
   const listening = { capture: true, signal: act.over.signal };
   const halt = (/** @type {Event} */ event) => (event.preventDefault(), event.stopImmediatePropagation());
   const haltIfKept = (/** @type {Event} */ event, /** @type {unknown} */ form) => keptAs(form, rules) && (halt(event), noteKept(id, keptAs(form, rules)));
@@ -105,7 +106,9 @@ function guard(id, rules) {
 
 /** @param {string} id */
 function unguard(id) {
-  acts.get(id)?.over.abort();
+  const [act, field] = [acts.get(id), focused()];
+  act?.over.abort();
+  if (act && field && actedOn.has(field) && keptAs(formAround(field), act.rules)) hush(field, ["change", "blur", "focusout"]);
   emit("unguard", { call: id });
   setTimeout(() => acts.delete(id), TIMING.held);
 }
@@ -128,6 +131,7 @@ function standsFor(form, { writes, path, fields }) {
 function watchActs() {
   /** @type {unknown} */
   let form;
+  listenForHush(window);
   channel.addEventListener("tabbridge:act-form", (event) => (form = /** @type {SubmitEvent} */ (event).submitter));
   on("act-submits", ({ call }) => {
     const act = acts.get(call);
@@ -168,6 +172,40 @@ function takeFocus(element, exactly) {
   const now = focused();
   if (!now || now.matches(FRAMES) || isPassword(now)) return false;
   return lineage(now).includes(control) || lineage(control).includes(now) && (!exactly || /** @type {HTMLElement} */ (now).isContentEditable);
+}
+
+/** The field whose events the page is not to hear. @type {{field: Element, types: string[]} | undefined} */
+let hushed;
+
+/** @param {Event} event */
+function keepHush(event) {
+  if (!event.isTrusted) return;
+  if (["pointerdown", "keydown"].includes(event.type)) hushed = undefined;
+  else if (hushed?.types.includes(event.type) && event.composedPath()[0] === hushed.field) event.stopImmediatePropagation();
+}
+
+/** @param {EventTarget} root */
+function listenForHush(root) {
+  for (const type of ["pointerdown", "keydown", "change", "blur", "focusout", "focus", "focusin"]) root.addEventListener(type, keepHush, true);
+}
+
+/** Lasts until the next act or a person's input. A page may save when a field is left, and by then no guard is up. @param {Element} field @param {string[]} types */
+function hush(field, types) {
+  hushed = { field, types };
+  for (const root of [window, field.getRootNode()]) listenForHush(root);
+}
+
+/** Chromium holds `change` back until the field is left. The page is not told of the leaving, so its list of suggestions stays open. @param {Act} act */
+function flushChange({ id, rules }) {
+  const field = /** @type {HTMLElement | null} */ (focused());
+  if (!field?.matches("textarea, input:read-write:not([type^=date], [type=time], [type=month], [type=week])")) return;
+  const own = formAround(field);
+  if (!(own ? [own] : everywhere("form")).some((form) => keptAs(form, rules))) return;
+  emit("acts", { call: id });
+  hush(field, ["blur", "focusout", "focus", "focusin"]);
+  field.blur();
+  if (focused() === document.body) field.focus({ preventScroll: true });
+  hushed = undefined;
 }
 
 /** From here on, input in this document is the act's. False if the element does not take the focus. @param {ActOrder} order */
@@ -215,6 +253,7 @@ async function endAct({ id, action, text }) {
   const [element, act, call] = [aims.get(id), acts.get(id), calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
+  if (call.touched && (action === "type" || action === "press")) flushChange(act);
   emit("steered", { call: id, decided: action === "type" });
   const reply = await conclude(call);
   const control = controlFor(element);
