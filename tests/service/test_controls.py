@@ -221,6 +221,16 @@ async def test_typing_in_a_kept_form_leaves_its_suggestions_open(with_forms, sit
     assert "input" in text(await with_forms.call("focused"))
 
 
+async def test_showing_or_hiding_a_form_is_evidence_and_marking_it_is_not(agent, site):
+    page = """<button onclick="f.hidden = false">Start</button><button onclick="f.className = 'tried'">Mark</button>
+        <button onclick="n.style.display = 'block'">More</button><button onclick="f.hidden = true">Close</button>
+        <form id=f hidden><input name=a><input id=n style="display: none"></form>"""
+    await agent.go(site.page(page + PING))
+    for name, outcome in {"Start": "ok", "Mark": "unknown", "More": "ok", "Close": "ok"}.items():
+        await act(agent, name)
+        assert last_record(agent)["outcome"] == outcome, name
+
+
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):
     await agent.go(
         site.page(f"<button>Top</button><iframe loading=lazy style='margin-top: 9000px' src=/></iframe>{PING}")

@@ -43,11 +43,13 @@ function review(run) {
   });
 }
 
-/** A button that is disabled, or a field that is marked, is no sign that anything was done. */
+const FORM_PARTS = "form, input, select, textarea, button";
+
+/** A button that is disabled, or a field that is marked, is no sign that anything was done. One that an act shows or hides is. */
 const mutations = new MutationObserver((records) => {
   const { run, role } = cause();
   const shows = (/** @type {MutationRecord} */ { type, target }) =>
-    type !== "attributes" || !Element.prototype.matches.call(target, "form, input, select, textarea, button");
+    type !== "attributes" || !Element.prototype.matches.call(target, FORM_PARTS) || (!!run?.steering && cameOrWent(/** @type {Element} */ (target)));
   if (!(run?.form || run?.steering) || !run.acted || !records.some(shows)) return;
   if (role === "act") run.changed = true;
   if (role === "guess") run.maybeChanged = true;

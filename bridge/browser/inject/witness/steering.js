@@ -16,13 +16,22 @@ on("unguard", ({ call }) => {
 });
 onRun("steer", (run) => {
   steered = Object.assign(run, { steering });
-  for (const tree of [document, ...shadowTrees(document)]) observe(tree);
+  for (const tree of [document, ...shadowTrees(document)]) {
+    observe(tree);
+    for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
+  }
 });
 onRun("steered", (run, { decided }) => {
   steered = undefined;
   Object.assign(run, { since: now(), decided: run.decided || decided });
   touch(run);
 });
+
+/** Each form and control, as the latest act found it. @type {WeakMap<Element, boolean>} */
+const wasDrawn = new WeakMap();
+const isDrawn = (/** @type {Element} */ part) => Element.prototype.checkVisibility.call(part, { visibilityProperty: true });
+const cameOrWent = (/** @type {Element} */ part) =>
+  [part, ...Element.prototype.querySelectorAll.call(part, FORM_PARTS)].some((each) => wasDrawn.get(each) === !isDrawn(each));
 
 /** @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
 const shadowTrees = (root) =>
