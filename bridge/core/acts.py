@@ -1,11 +1,13 @@
 """A click, some typing, a choice or a key: what may be asked for, and how it reads to a person and to the agent."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from bridge.core import asking, limits, wording
+from bridge.core.catalog import Entry
+from bridge.core.policy import Verdict
 from bridge.core.questions import PageName, Question
 from bridge.core.redaction import HIDDEN, redact
 from bridge.core.snapshots import Element
@@ -84,7 +86,7 @@ class Aim:
     page: PageName
     obstacle: str
     kept: str
-    """The form that the act would submit, if that is kept for a person."""
+    """Why the act may not send the form that it would submit."""
     leads_to: str
     row: str
     """The text of the row or list item that it is in, which tells one "Delete" from the next."""
@@ -95,7 +97,7 @@ class Aim:
 
     @property
     def refusal(self) -> str:
-        return _OBSTACLES.get(self.obstacle) or (f"Not run: {wording.kept_form(self.kept)}" if self.kept else "")
+        return _OBSTACLES.get(self.obstacle) or (f"Not run: {self.kept}" if self.kept else "")
 
     @property
     def takes_a_secret(self) -> bool:
@@ -108,10 +110,20 @@ class Aim:
 class FormRules:
     """Which forms an act may send."""
 
-    is_free: Callable[[PageTool], bool]
-    """Whether policy lets the tool run with no person."""
+    entries_of: Callable[[PageTool], Sequence[Entry]]
     every_form: bool
     """Ordinary forms wait for a person too."""
+
+    def is_free(self, tool: PageTool) -> bool:
+        """Whether policy adds no question to those that the form itself needs."""
+        entries = self.entries_of(tool)
+        return bool(entries) and all(each.verdict in (Verdict.ALLOW, Verdict.WAIVE) for each in entries)
+
+    def why_kept(self, name: str, tool: PageTool | None) -> str:
+        entries = self.entries_of(tool) if tool else ()
+        if offered := next((each for each in entries if not each.verdict.refuses), None):
+            return wording.kept_form(name, offered.name, waived=offered.verdict is Verdict.WAIVE)
+        return wording.kept_form(name, "", waived=False)
 
 
 def as_tool(origin: str) -> PageTool:

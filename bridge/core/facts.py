@@ -51,6 +51,7 @@ class Facts:
     shown: Place | None = None
     """The page that it was made on, if that is still there and it gave no answer."""
     kept_form: str = ""
+    """Why a form that an act set going was stopped."""
     """The form that an act was stopped from sending."""
     earlier_dialogs: int = 0
     """How many of an act's `effects.dialogs` came before it."""

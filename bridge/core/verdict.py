@@ -53,7 +53,7 @@ def judge_act(facts: Facts, done: str) -> Outcome:
         return facts.refusal
     facts = replace(facts, effects=replace(facts.effects, dialogs=facts.effects.dialogs[facts.earlier_dialogs :]))
     if facts.kept_form:
-        stopped = f"{done} What it set off was stopped: {wording.kept_form(facts.kept_form)}"
+        stopped = f"{done} What it set off was stopped: {facts.kept_form}"
         return _unknown(f"{stopped} Another request did go out.") if _writes(facts) else Refused(stopped, "denied")
     if facts.loss and not _left_as_its_answer(facts):
         return Unknown(facts.loss)

@@ -243,11 +243,10 @@ def form_rejected(reason: str) -> str:
     return f"The form was not submitted. {reason.strip().replace('..', '.')}"
 
 
-def kept_form(name: str) -> str:
-    return (
-        f"the form {dumps(name)} is kept for a person or denied by policy, so no act may send it or its values. Call "
-        "its tool if that is offered, or leave it to the person."
-    )
+def kept_form(name: str, tool: str, *, waived: bool) -> str:
+    why = "is sent only through its tool" if waived else "is kept for a person"
+    advice = f"Call {tool}." if tool else "No tool is offered for it: leave it to the person."
+    return f"the form {dumps(name)} {why}, so this act may not send it or its values. {advice}"
 
 
 def dialog_open(message: str) -> str:

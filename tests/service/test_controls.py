@@ -231,6 +231,23 @@ async def test_showing_or_hiding_a_form_is_evidence_and_marking_it_is_not(agent,
         assert last_record(agent)["outcome"] == outcome, name
 
 
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("plain", "kept for a person.* Call form_plain"),
+        ("waived", "sent only through its tool.* Call form_waived"),
+        ("denied", "No tool is offered"),
+    ],
+)
+async def test_a_refusal_gives_the_true_reason_and_names_only_a_tool_that_is_offered(with_forms, site, name, words):
+    page = f"""<form id={name} method=post action=/hit/sent><input name=n><button>Save</button></form>
+        <button onclick=document.forms[0].submit()>Script</button>"""
+    await with_forms.go(site.page(page + PING))
+    for button in ("Save", "Script"):
+        assert re.search(words, text(await act(with_forms, button)))
+    assert not site.hits["sent"]
+
+
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):
     await agent.go(
         site.page(f"<button>Top</button><iframe loading=lazy style='margin-top: 9000px' src=/></iframe>{PING}")

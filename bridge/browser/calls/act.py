@@ -120,6 +120,10 @@ class Control:
         free = [name for name, tool in document.tools.items() if tool.kind == "form" and self._rules.is_free(tool)]
         return {"free": free, "everyForm": self._rules.every_form}
 
+    def _why_kept(self, name: str, document: Document) -> str:
+        tools = (each.tools.get(name) for each in (document, *self._tab.documents))
+        return name and self._rules.why_kept(name, next((t for t in tools if t and t.kind != "script"), None))
+
     def _order(self, document: Document) -> dict[str, object]:
         act, rules = self._act, self._rules_in(document)
         return {"id": self._id, "action": act.action, "text": act.text, "key": act.key, "rules": rules}
@@ -145,6 +149,7 @@ class Control:
             return None
         page = PageName(said.pop("url"), said.pop("title"), "" if document is self._main else tab.url)
         said |= {"holds": tuple(map(tuple, said["holds"])), "field_names": tuple(said["field_names"])}
+        said["kept"] = self._why_kept(said["kept"], document)
         # A clickable <div> has no name, and a person cannot judge "click generic".
         shows = said.pop("shows")
         return Aim(
@@ -192,7 +197,8 @@ class Control:
 
     async def _facts(self, line: Line, earlier_dialogs: int, *, timed_out: bool) -> Facts:
         ledger, facts = line.ledger, await witness.facts_of(line, None, timed_out=timed_out)
-        facts.form, facts.kept_form = Submission(errors=ledger.errors_shown), ledger.kept_form
+        facts.form = Submission(errors=ledger.errors_shown)
+        facts.kept_form = self._why_kept(ledger.kept_form, line.document)
         facts.changed, facts.earlier_dialogs = facts.changed or ledger.changed, earlier_dialogs
         facts.effects.dialogs = [replace(each, waivable=False) for each in facts.effects.dialogs]
         if not (facts.effects.landing or line.document.lost):

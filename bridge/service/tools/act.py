@@ -7,6 +7,7 @@ import anyio
 from bridge.browser import Control, Request
 from bridge.core import acts, asking, origins, results, uploads, wording
 from bridge.core.acts import Act, Aim, FormRules
+from bridge.core.catalog import Entry
 from bridge.core.outcomes import Refused
 from bridge.core.policy import Verdict
 from bridge.core.results import Result
@@ -20,16 +21,14 @@ from bridge.waiting import first
 
 
 async def _run(browsing: Browsing, call: Call) -> Result:
-    def is_free(tool: PageTool) -> bool:
-        entries = browsing.mirror.catalog.entries.values()
-        verdicts = [entry.verdict for entry in entries if entry.offer.tool == tool]
-        return bool(verdicts) and all(each in (Verdict.ALLOW, Verdict.WAIVE) for each in verdicts)
+    def entries_of(tool: PageTool) -> list[Entry]:
+        return [entry for entry in browsing.mirror.catalog.entries.values() if entry.offer.tool == tool]
 
     try:
         act = Act.parse(call.arguments["ref"], call.arguments["action"], call.arguments.get("text"))
     except ValueError as error:
         return Result.of_text(wording.bad_arguments(acts.NAME, str(error)), "error")
-    rules = FormRules(is_free, any(layer.forms for layer in browsing.openings.planner.layers))
+    rules = FormRules(entries_of, any(layer.forms for layer in browsing.openings.planner.layers))
     if (control := browsing.sites.control(call.id, act, rules)) is None:
         return Result.of_text(acts.STALE, "error")
     try:
