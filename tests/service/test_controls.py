@@ -248,6 +248,21 @@ async def test_a_refusal_gives_the_true_reason_and_names_only_a_tool_that_is_off
     assert not site.hits["sent"]
 
 
+async def test_a_form_that_has_no_tool_goes_only_after_a_yes_to_the_act(with_forms, site):
+    page = """<button onclick="const f = document.createElement('form'); f.method = 'post'; f.action = '/hit/sent';
+        f.hidden = true; document.body.append(f); f.submit()">Destroy</button>
+        <form id=kept method=post action=/hit/kept><input name=n></form>
+        <button onclick="kept.hidden = true; kept.submit()">Hide</button>
+        <form method=post action=/hit/kept><input type=password name=p><button>Enter</button></form>"""
+    await with_forms.go(site.page(page + PING))
+    assert "No tool is offered" in text(await act(with_forms, "Destroy")) and not site.hits["sent"]
+    await with_forms.go(with_forms.asking.page(page + PING))
+    for name in ("Hide", "Enter"):
+        assert "kept for a person" in text(await act(with_forms, name))
+    assert not (await act(with_forms, "Destroy")).is_error
+    assert with_forms.asking.hits["sent"] == 1 and not with_forms.asking.hits["kept"]
+
+
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):
     await agent.go(
         site.page(f"<button>Top</button><iframe loading=lazy style='margin-top: 9000px' src=/></iframe>{PING}")

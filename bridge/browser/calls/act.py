@@ -45,6 +45,7 @@ class Control:
         self._element = self._main.elements[act.ref]
         self._found: _Found | None = None
         self._asked: Sequence[Document] = ()
+        self._approved = False
 
     @property
     def tab(self) -> TabHandle:
@@ -70,8 +71,9 @@ class Control:
         """Returns when a yes would no longer hold."""
         await self._tab.signal.until(self._has_moved)
 
-    async def perform(self, aim: Aim, request: Request, person: Person, deadline: float) -> Facts:
-        tab, found = self._tab, self._found
+    async def perform(self, aim: Aim, request: Request, person: Person, deadline: float, *, approved: bool) -> Facts:
+        """`approved` is a person's yes, as against a waiver."""
+        tab, found, self._approved = self._tab, self._found, approved
         assert found is not None
         if refusal := await self._turn(deadline):
             return Facts(refusal=refusal)
@@ -118,7 +120,7 @@ class Control:
 
     def _rules_in(self, document: Document) -> dict[str, object]:
         free = [name for name, tool in document.tools.items() if tool.kind == "form" and self._rules.is_free(tool)]
-        return {"free": free, "everyForm": self._rules.every_form}
+        return {"free": free, "everyForm": self._rules.every_form, "approved": self._approved}
 
     def _why_kept(self, name: str, document: Document) -> str:
         tools = (each.tools.get(name) for each in (document, *self._tab.documents))

@@ -222,6 +222,8 @@ interface FormRules {
   free: string[];
   /** Ordinary forms wait for a person too, even one that is no tool yet. */
   everyForm: boolean;
+  /** A person has said yes to the act. */
+  approved: boolean;
 }
 
 interface Guard {

@@ -45,12 +45,14 @@ const formAround = (control) => (control.form instanceof HTMLFormElement ? contr
 const isSubmitButton = (/** @type {any} */ control) => control.matches("button, input") && ["submit", "image"].includes(control.type);
 
 /** @param {unknown} form @param {FormRules} rules @returns {string} its name, if it is kept for a person */
-function keptAs(form, { free, everyForm }) {
+function keptAs(form, { free, everyForm, approved }) {
   if (!(form instanceof HTMLFormElement)) return "";
   const declared = attribute(form, "toolname");
   const [name] = [...live].find(([, tool]) => tool.form === form) ?? [];
   if (name && free.includes(name) && (declared === null || attribute(form, "toolautosubmit") !== null)) return "";
-  return (name || declared || (everyForm ? attribute(form, "id") || "unnamed" : "")).toWellFormed();
+  // No tool could ever ask about a form that has none, so the yes to the act stands for it.
+  const waits = everyForm && (!approved || offeredAs.has(form) || isForSigningIn(form));
+  return (name || declared || (waits ? attribute(form, "id") || "unnamed" : "")).toWellFormed();
 }
 
 /**
@@ -76,7 +78,7 @@ function describeAim({ id, action, key, rules }, ...owners) {
   return {
     ...pageName(),
     obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
-    kept: submits ? keptAs(form, rules) : "",
+    kept: submits ? keptAs(form, { ...rules, approved: true }) : "",
     leads_to: control.matches("a[href]") ? addressOf(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : lineOf(element),
     row: row ? lineOf(row) : "",
