@@ -263,6 +263,19 @@ async def test_a_form_that_has_no_tool_goes_only_after_a_yes_to_the_act(with_for
     assert with_forms.asking.hits["sent"] == 1 and not with_forms.asking.hits["kept"]
 
 
+async def test_an_act_may_press_the_search_button_of_a_form_that_has_others(with_forms, site):
+    form = "<form action=/hit/{}><input name=q aria-label={}><button>{}</button><button name=clear>Clear</button></form>"
+    url = site.page(form.format("found", "Q", "Search") + form.format("asks", "R", "Find") + PING)
+    await with_forms.go(url)
+    for name in ("Clear", "Find"):
+        assert "kept for a person" in text(await act(with_forms, name))
+    assert not (await act(with_forms, "Search")).is_error
+    await with_forms.go(url)
+    await act(with_forms, "Q", "type", "tea")
+    assert "/hit/found?q=tea" in text(await act(with_forms, "Q", "press", "Enter"))
+    assert site.hits["found"] == 2 and not site.hits["asks"]
+
+
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):
     await agent.go(
         site.page(f"<button>Top</button><iframe loading=lazy style='margin-top: 9000px' src=/></iframe>{PING}")

@@ -119,7 +119,7 @@ class Control:
         return Refused(acts.BUSY) if any(each.watches for each in self._site.tabs) else None
 
     def _rules_in(self, document: Document) -> dict[str, object]:
-        free = [name for name, tool in document.tools.items() if tool.kind == "form" and self._rules.is_free(tool)]
+        free = [name for name, tool in document.tools.items() if tool.kind != "script" and self._rules.is_free(tool)]
         return {"free": free, "everyForm": self._rules.every_form, "approved": self._approved}
 
     def _why_kept(self, name: str, document: Document) -> str:

@@ -218,7 +218,7 @@ interface Act {
 }
 
 interface FormRules {
-  /** The form tools that may be submitted with no person. */
+  /** The form tools that policy neither denies nor asks about. */
   free: string[];
   /** Ordinary forms wait for a person too, even one that is no tool yet. */
   everyForm: boolean;

@@ -44,12 +44,28 @@ function controlFor(element) {
 const formAround = (control) => (control.form instanceof HTMLFormElement ? control.form : lineage(control).find((each) => each instanceof HTMLFormElement));
 const isSubmitButton = (/** @type {any} */ control) => control.matches("button, input") && ["submit", "image"].includes(control.type);
 
-/** @param {unknown} form @param {FormRules} rules @returns {string} its name, if it is kept for a person */
-function keptAs(form, { free, everyForm, approved }) {
+/** Its buttons, or none. @param {HTMLFormElement} form */
+function waysToSend(form) {
+  const buttons = [...buttonsOf(form).values()];
+  return buttons.length ? buttons : [undefined];
+}
+
+/** The button that a click on the control, or Enter in it, presses. @param {any} control */
+const buttonFor = (control) => (isSubmitButton(control) ? control : control.form && defaultButton(control.form));
+
+/**
+ * @param {unknown} form
+ * @param {FormRules} rules
+ * @param {Element | null} [button] the one that sends it, which may be a search where the others are not
+ * @returns {string} its name, if it is kept for a person
+ */
+function keptAs(form, { free, everyForm, approved }, button) {
   if (!(form instanceof HTMLFormElement)) return "";
   const declared = attribute(form, "toolname");
   const [name] = [...live].find(([, tool]) => tool.form === form) ?? [];
-  if (name && free.includes(name) && (declared === null || attribute(form, "toolautosubmit") !== null)) return "";
+  const runsByItself = () =>
+    declared === null ? (button ? [button] : waysToSend(form)).every((each) => isSearch(form, each)) : attribute(form, "toolautosubmit") !== null;
+  if (name && free.includes(name) && runsByItself()) return "";
   // No tool could ever ask about a form that has none, so the yes to the act stands for it.
   const waits = everyForm && (!approved || offeredAs.has(form) || isForSigningIn(form));
   return (name || declared || (waits ? attribute(form, "id") || "unnamed" : "")).toWellFormed();
@@ -78,7 +94,7 @@ function describeAim({ id, action, key, rules }, ...owners) {
   return {
     ...pageName(),
     obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
-    kept: submits ? keptAs(form, { ...rules, approved: true }) : "",
+    kept: submits ? keptAs(form, { ...rules, approved: true }, buttonFor(control)) : "",
     leads_to: control.matches("a[href]") ? addressOf(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : lineOf(element),
     row: row ? lineOf(row) : "",
@@ -95,11 +111,12 @@ function guard(id, rules) {
   hushed = undefined;
   const listening = { capture: true, signal: act.over.signal };
   const halt = (/** @type {Event} */ event) => (event.preventDefault(), event.stopImmediatePropagation());
-  const haltIfKept = (/** @type {Event} */ event, /** @type {unknown} */ form) => keptAs(form, rules) && (halt(event), noteKept(id, keptAs(form, rules)));
-  for (const tree of [window, ...treesIn(document).slice(1)]) tree.addEventListener("submit", (event) => haltIfKept(event, event.target), listening);
+  const haltIfKept = (/** @type {Event} */ event, /** @type {unknown} */ form, /** @type {Element | null} */ button) =>
+    keptAs(form, rules, button) && (halt(event), noteKept(id, keptAs(form, rules, button)));
+  for (const tree of [window, ...treesIn(document).slice(1)]) tree.addEventListener("submit", (event) => haltIfKept(event, event.target, /** @type {SubmitEvent} */ (event).submitter), listening);
   addEventListener("click", (event) => {
     const button = /** @type {any} */ (event.composedPath().find((each) => each instanceof Element && isSubmitButton(each)));
-    haltIfKept(event, button?.form);
+    haltIfKept(event, button?.form, button);
   }, listening);
   addEventListener("beforeinput", (event) => isPassword(event.composedPath()[0]) && halt(event), listening);
   emit("guard", { call: id });
@@ -133,11 +150,14 @@ function standsFor(form, { writes, path, fields }) {
 function watchActs() {
   /** @type {unknown} */
   let form;
+  /** @type {Element | null} */
+  let button;
   listenForHush(window);
+  channel.addEventListener("tabbridge:act-button", (event) => (button = /** @type {SubmitEvent} */ (event).submitter));
   channel.addEventListener("tabbridge:act-form", (event) => (form = /** @type {SubmitEvent} */ (event).submitter));
   on("act-submits", ({ call }) => {
     const act = acts.get(call);
-    const name = act && keptAs(form, act.rules);
+    const name = act && keptAs(form, act.rules, button);
     if (name) noteKept(call, name);
     return name ? VETO : undefined;
   });

@@ -87,9 +87,9 @@ function fateOf({ role, run, near }, request) {
   return isIntact(run, request) ? "send" : "refuse";
 }
 
-/** Whether the running task may submit the form. @param {HTMLFormElement} form */
-function maySubmit(form) {
-  if (isKeptFromAct(form)) return false;
+/** Whether the running task may submit the form. @param {HTMLFormElement} form @param {unknown} [button] */
+function maySubmit(form, button) {
+  if (isKeptFromAct(form, button)) return false;
   const { role, run: own } = cause();
   const run = runFor(form);
   if (role === "mute" || (role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form)))) return false;
@@ -123,7 +123,7 @@ function stop(event) {
 }
 
 wrap(HTMLFormElement.prototype, "requestSubmit", (original, form, values) =>
-  maySubmit(form) ? Reflect.apply(original, form, values) : undefined,
+  maySubmit(form, values[0]) ? Reflect.apply(original, form, values) : undefined,
 );
 wrap(HTMLFormElement.prototype, "submit", (original, form, values) => {
   if (!maySubmit(form)) return;
@@ -144,7 +144,7 @@ function onSubmit(event) {
     if (!emit("submits", { call: run.id })) return stop(event);
     press(run, false);
   }
-  if (!maySubmit(form)) return stop(event);
+  if (!maySubmit(form, event.submitter)) return stop(event);
   noteHand(form);
   const origin = cause();
   if (!runs.size && !origin.run) return;
@@ -154,7 +154,7 @@ function onSubmit(event) {
   const last = new AbortController();
   for (const target of [form, window]) {
     EventTarget.prototype.addEventListener.call(target, "submit", (same) => {
-      if (same === event && !event.defaultPrevented && !maySubmit(form)) event.preventDefault();
+      if (same === event && !event.defaultPrevented && !maySubmit(form, event.submitter)) event.preventDefault();
     }, { signal: last.signal });
   }
   postTask(() => {

@@ -37,12 +37,13 @@ const cameOrWent = (/** @type {Element} */ part) =>
 const shadowTrees = (root) =>
   [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) => (shadowRoot instanceof ShadowRoot ? [shadowRoot, ...shadowTrees(shadowRoot)] : []));
 
-/** Whether submitting the form now would be an act's doing, and is not an act's to do. @param {HTMLFormElement} form */
-function isKeptFromAct(form) {
+/** Whether submitting the form now would be an act's doing, and is not an act's to do. @param {HTMLFormElement} form @param {unknown} button */
+function isKeptFromAct(form, button) {
   const call = steering ?? cause().run?.steering;
   if (!call || !(form instanceof HTMLFormElement)) return false;
   // An element is the same in both worlds, and this is an event that can carry one.
   send(new Submit("tabbridge:act-form", { submitter: form }));
+  send(new Submit("tabbridge:act-button", { submitter: button instanceof HTMLElement ? button : null }));
   return !emit("act-submits", { call });
 }
 
