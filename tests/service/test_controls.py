@@ -276,6 +276,23 @@ async def test_an_act_may_press_the_search_button_of_a_form_that_has_others(with
     assert site.hits["found"] == 2 and not site.hits["asks"]
 
 
+async def test_only_a_get_to_a_forms_own_address_counts_as_sending_it(with_forms, site):
+    page = """<form method=post action=/hit/sent><input name=who aria-label=Who
+        oninput="fetch('/hit/suggest?who=' + value)"></form>
+        <form action=/hit/delete><input name=page value=2><button>Delete</button></form>
+        <form action=/hit/found onsubmit="fetch('/hit/found?q=tea'); return false"><input name=q value=tea>
+        <button>Search</button><button name=clear>Clear</button></form>
+        <button onclick="fetch('/hit/more?page=2')">More</button>
+        <button onclick="fetch('/hit/delete?page=2')">Same</button>
+        <button onclick="fetch('/hit/found?q=tea&clear=')">Other</button>"""
+    await with_forms.go(site.page(page + PING))
+    for attempt in [("Who", "type", "Ann"), ("More",), ("Search",)]:
+        assert not (result := await act(with_forms, *attempt)).is_error, text(result)
+    for name in ("Same", "Other"):
+        assert "kept for a person" in text(await act(with_forms, name))
+    assert [site.hits[name] for name in ("suggest", "more", "found", "delete")] == [1, 1, 1, 0]
+
+
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):
     await agent.go(
         site.page(f"<button>Top</button><iframe loading=lazy style='margin-top: 9000px' src=/></iframe>{PING}")

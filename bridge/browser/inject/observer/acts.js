@@ -137,12 +137,22 @@ function noteKept(id, name) {
   tellBridge(JSON.stringify({ call: id, type: "kept", name: name.slice(0, 128).toWellFormed() }));
 }
 
-/** Whether a script's request is the form by other means. @param {HTMLFormElement} form @param {{writes: boolean, path: string, fields: Field[]}} request */
-function standsFor(form, { writes, path, fields }) {
+/** Whether a script's request is the form by other means. @param {HTMLFormElement} form @param {{writes: boolean, path: string, fields: Field[]}} request @param {FormRules} rules */
+function standsFor(form, { writes, path, fields }, rules) {
   const filled = controlsOf(form).filter((control) => valuesIn(control).some(Boolean));
   const isSent = (/** @type {Control} */ control) =>
     fields.some(([name, value]) => valuesIn(control).includes(value) && (name === control.name || (value.length > 2 && actedOn.has(control))));
-  if (!writes) return filled.length > 0 && filled.every(isSent);
+  const goesLike = (/** @type {Control | undefined} */ button) => {
+    const { method, url } = routeOf(form, button);
+    return !["post", "dialog"].includes(method ?? "") && !!url && url.origin + url.pathname === path;
+  };
+  if (!writes) {
+    const ways = waysToSend(form).filter(goesLike);
+    const named = ways.filter((button) => fields.some(([name]) => name && name === button?.name));
+    const [first] = ways;
+    const meant = named.length ? named : first && !first.name ? [first] : ways;
+    return meant.some((button) => keptAs(form, rules, button)) && filled.length > 0 && filled.every(isSent);
+  }
   const action = attribute(form, "action") ? URL.parse(attribute(form, "action") ?? "", document.baseURI) : null;
   return (!!action && action.origin + action.pathname === path) || filled.some(isSent);
 }
@@ -165,7 +175,7 @@ function watchActs() {
     const act = acts.get(call);
     if (!act) return undefined;
     const kept = /** @type {HTMLFormElement[]} */ (everywhere("form")).filter((form) => keptAs(form, act.rules));
-    const name = (request.writes && act.within) || keptAs(kept.find((form) => standsFor(form, request)), act.rules);
+    const name = (request.writes && act.within) || keptAs(kept.find((form) => standsFor(form, request, act.rules)), act.rules);
     if (name) noteKept(call, name);
     return name ? VETO : undefined;
   });
