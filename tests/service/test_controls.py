@@ -251,20 +251,24 @@ async def test_a_refusal_gives_the_true_reason_and_names_only_a_tool_that_is_off
 async def test_a_form_that_has_no_tool_goes_only_after_a_yes_to_the_act(with_forms, site):
     page = """<button onclick="const f = document.createElement('form'); f.method = 'post'; f.action = '/hit/sent';
         f.hidden = true; document.body.append(f); f.submit()">Destroy</button>
-        <form id=kept method=post action=/hit/kept><input name=n></form>
+        <form id=kept method=post action=/hit/kept><input name=n value=abc></form>
+        <button onclick="const f = kept.cloneNode(true); f.id = ''; f.hidden = true; document.body.append(f);
+        f.submit(); f.remove()">Copy</button>
         <button onclick="kept.hidden = true; kept.submit()">Hide</button>
         <form method=post action=/hit/kept><input type=password name=p><button>Enter</button></form>"""
     await with_forms.go(site.page(page + PING))
     assert "No tool is offered" in text(await act(with_forms, "Destroy")) and not site.hits["sent"]
     await with_forms.go(with_forms.asking.page(page + PING))
-    for name in ("Hide", "Enter"):
+    for name in ("Copy", "Hide", "Enter"):
         assert "kept for a person" in text(await act(with_forms, name))
     assert not (await act(with_forms, "Destroy")).is_error
     assert with_forms.asking.hits["sent"] == 1 and not with_forms.asking.hits["kept"]
 
 
 async def test_an_act_may_press_the_search_button_of_a_form_that_has_others(with_forms, site):
-    form = "<form action=/hit/{}><input name=q aria-label={}><button>{}</button><button name=clear>Clear</button></form>"
+    form = (
+        "<form action=/hit/{}><input name=q aria-label={}><button>{}</button><button name=clear>Clear</button></form>"
+    )
     url = site.page(form.format("found", "Q", "Search") + form.format("asks", "R", "Find") + PING)
     await with_forms.go(url)
     for name in ("Clear", "Find"):

@@ -157,6 +157,14 @@ function standsFor(form, { writes, path, fields }, rules) {
   return (!!action && action.origin + action.pathname === path) || filled.some(isSent);
 }
 
+/** The kept form whose values a form that has no tool would send. @param {unknown} copy @param {FormRules} rules */
+function copiedInto(copy, rules) {
+  if (!(copy instanceof HTMLFormElement) || toolNameOf(copy) || !rules.everyForm) return "";
+  const request = { writes: true, path: "", fields: elementsOf(copy).map(({ name, value }) => /** @type {Field} */ ([name, value])) };
+  const forms = /** @type {HTMLFormElement[]} */ (everywhere("form"));
+  return keptAs(forms.find((form) => keptAs(form, rules) && standsFor(form, request, rules)), rules);
+}
+
 function watchActs() {
   /** @type {unknown} */
   let form;
@@ -167,7 +175,7 @@ function watchActs() {
   channel.addEventListener("tabbridge:act-form", (event) => (form = /** @type {SubmitEvent} */ (event).submitter));
   on("act-submits", ({ call }) => {
     const act = acts.get(call);
-    const name = act && keptAs(form, act.rules, button);
+    const name = act && (keptAs(form, act.rules, button) || copiedInto(form, act.rules));
     if (name) noteKept(call, name);
     return name ? VETO : undefined;
   });
