@@ -52,7 +52,6 @@ class Facts:
     """The page that it was made on, if that is still there and it gave no answer."""
     kept_form: str = ""
     """Why a form that an act set going was stopped."""
-    """The form that an act was stopped from sending."""
     earlier_dialogs: int = 0
     """How many of an act's `effects.dialogs` came before it."""
     choosers: list[Chooser] = field(default_factory=list)

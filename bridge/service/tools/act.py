@@ -77,7 +77,8 @@ async def _perform(browsing: Browsing, call: Call, act: Act, control: Control, a
         # No waiver is passed on: it covers the act, and not the questions that the page asks because of it.
         person = browsing.people(call, tab)
         deadline = anyio.current_time() + settings.call_timeout
-        facts = await control.perform(aim, request, person, deadline, approved=call.approved_by != "waiver")
+        approved = call.approved_by not in ("", "waiver")
+        facts = await control.perform(aim, request, person, deadline, approved=approved)
     finally:
         browsing.mirror.cause.pop(tab, None)
     result = results.render(judge_act(facts, acts.done(act, aim)), facts.effects, aim.origin, facts.shown)
