@@ -216,3 +216,11 @@ async def test_a_framework_sends_the_form_once_and_only_after_a_yes(agent, site,
 async def test_without_the_flag_a_page_with_forms_names_it(host, site):
     assert "--forms" in text(await host.go(site.page(SEARCH)))
     assert not await host.tools()
+
+
+async def test_empty_cells_keep_their_columns_when_links_are_read(agent, site):
+    rows = "<tr><td>a<td><td> <td> <a href=/x>b</a> <td><tr><td><td>c<td hidden>no<td><a href=/x>d</a><td><td>e"
+    await agent.go(site.page(f"<table>{rows}</table>{SEARCH}"))
+    plain, linked = [value(await agent.call("webmcp_read_page", {"links": links})) for links in (False, True)]
+    assert "a\t\t\tb\t\n\tc\td\t\te" in plain
+    assert linked.replace(f" <{site.url}/x>", "").rstrip() == plain.rstrip()

@@ -29,6 +29,13 @@ function drawnChildren(element) {
   return [...Reflect.get(Node.prototype, "childNodes", element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : element)];
 }
 
+/** @param {Element} cell */
+function hasCellAfter(cell) {
+  let next = cell.nextElementSibling;
+  while (next && getComputedStyle(next).display === "none") next = next.nextElementSibling;
+  return !!next;
+}
+
 /** @param {Element} link */
 function addressOf(link) {
   const url = URL.parse(attribute(link, "href") ?? "", link.baseURI);
@@ -54,7 +61,7 @@ function renderedText(root, framed = new Map(), links = false) {
   let [text, breaks, gap, written] = ["", 0, "", 0];
   const write = (/** @type {string} */ more) => {
     if (!more) return;
-    text += (text && breaks ? "\n".repeat(breaks) : text && gap) + more;
+    text += (text && breaks ? "\n".repeat(breaks) : text && !text.endsWith("\t") ? gap : "") + more;
     [breaks, gap] = [0, ""];
     written++;
   };
@@ -100,7 +107,10 @@ function renderedText(root, framed = new Map(), links = false) {
       [breaks, gap] = [owed, spaced];
     }
     breaks = Math.max(breaks, around);
-    if (display === "table-cell") gap = "\t";
+    if (display === "table-cell" && hasCellAfter(element)) {
+      gap = "";
+      write("\t");
+    }
   }
 
   visit(root);
