@@ -224,3 +224,14 @@ async def test_empty_cells_keep_their_columns_when_links_are_read(agent, site):
     plain, linked = [value(await agent.call("webmcp_read_page", {"links": links})) for links in (False, True)]
     assert "a\t\t\tb\t\n\tc\td\t\te" in plain
     assert linked.replace(f" <{site.url}/x>", "").rstrip() == plain.rstrip()
+
+
+async def test_the_question_shows_what_a_call_unticks_or_removes(agent, site):
+    fields = """<input type=checkbox name=active checked><input type=checkbox name=staff>
+        <input type=checkbox name=with value=milk checked><input type=checkbox name=with value=lemon checked>
+        <select multiple name=groups><option selected value=1>Admins</select><button>Save</button>"""
+    await agent.go(site.page(post("user", fields)))
+    await agent.call("form_user", {"active": False, "with": ["lemon"], "groups": []})
+    for line in ('"active": "(unticked)"', '"with": "(unticked) milk"', '"groups": "(removed) Admins (1)"'):
+        assert line in agent.asked[0]
+    assert "staff" not in agent.asked[0]

@@ -4,6 +4,8 @@
 const formSerials = new WeakMap();
 /** What each recent call's form held when it was set going. It outlives the call, as a slow check may. @type {Map<string, Guard>} */
 const guards = new Map();
+/** What each call's form held before it was filled. @type {WeakMap<Call, Map<string, string[]>>} */
+const unfilled = new WeakMap();
 
 /** @param {HTMLFormElement} form */
 function serialOf(form) {
@@ -71,6 +73,7 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
   if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
   const { action } = routeOf(form, defaultButton(form));
   const facts = { name: ordinary ? `#${serialOf(form)}` : name, ordinary, submitsItself, held: !submitsItself || call.approved, reads: onlyReads(form), action };
+  unfilled.set(call, valuesByName(form));
   const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
   const replaced = before.filter(([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value));
   const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
@@ -107,7 +110,7 @@ function show(call, form) {
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
   // A host shows few lines, and an ordinary form has many fields that the call did not touch.
   const leads = (/** @type {string[]} */ [name]) => +(isOrdinary(form) && ["(button)", "(sent by)", ...call.given].includes(name));
-  const values = shownValues(form).sort((a, b) => leads(b) - leads(a));
+  const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort((a, b) => leads(b) - leads(a));
   tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
 }
 

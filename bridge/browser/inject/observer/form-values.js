@@ -51,6 +51,23 @@ function shownValues(form, except = []) {
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
 
+/** A box that is no longer ticked sends nothing, so the values alone would not show it.
+ * @param {HTMLFormElement} form @param {Map<string, string[]>} before */
+function takenAway(form, before) {
+  const now = valuesByName(form);
+  const removable = fieldsOf(form).filter(({ type }) => type === "checkbox" || type === "select-multiple");
+  return [...Map.groupBy(removable, keyOf)].flatMap(([name, controls]) => {
+    const choices = choicesOf(controls);
+    const gone = (before.get(name) ?? []).filter((value) => !now.get(name)?.includes(value));
+    const labelled = gone.map((value) => {
+      const label = choices?.find(([each]) => each.trim() === value)?.[1];
+      return label && label !== value ? `${label} (${value})` : value;
+    });
+    const text = `${isToggle(controls[0]) ? "(unticked)" : "(removed)"}${choices ? ` ${labelled.join(", ")}` : ""}`;
+    return gone.length ? [[name.toWellFormed(), text.toWellFormed()]] : [];
+  });
+}
+
 /** Nobody described an ordinary form, so its button says what it does. @param {HTMLFormElement} form */
 function buttonShown(form) {
   const button = defaultButton(form);
