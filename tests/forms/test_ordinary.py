@@ -235,3 +235,44 @@ async def test_the_question_shows_what_a_call_unticks_or_removes(agent, site):
     for line in ('"active": "(unticked)"', '"with": "(unticked) milk"', '"groups": "(removed) Admins (1)"'):
         assert line in agent.asked[0]
     assert "staff" not in agent.asked[0]
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "<div>{0}<form method=post action=/save><button name=delete value={1}>Delete</button></form></div>",
+        "<div><h3>{0}</h3><ul><li><form method=post><button formaction=/save?id={1}>Delete</button></form></ul></div>",
+        "<div>{0}<form method=post><input type=hidden name=op value=x><button>Delete</button></form></div>",
+    ],
+)
+async def test_a_cards_form_keeps_its_name_and_says_whose_it_is(agent, site, card):
+    async def names(*people):
+        await agent.go(site.page("".join(card.format(who, ord(who[0])) for who in people)))
+        tools = await agent.tools()
+        return {who: name for who in people for name, tool in tools.items() if f'row "{who}' in tool.description}
+
+    before, after = await names("Ann", "Bob", "Cy"), await names("Bob", "Cy")
+    assert len(set(before.values())) == 3 and after == {who: before[who] for who in ("Bob", "Cy")}
+    await agent.call(after["Bob"])
+    assert '"(row)": "Bob Delete"' in agent.asked[0]
+    assert await names("Cy") == {"Cy": "form_delete"}
+
+
+async def test_twins_that_nothing_tells_apart_do_not_inherit_each_others_names(agent, site):
+    twin = "<div>Draft<form method=post><button>Delete</button></form></div>"
+    await agent.go(site.page(twin * 3))
+    before = set(await agent.tools())
+    await agent.go(site.page(twin * 2))
+    assert len(before) == 3 and len(set(await agent.tools()) - before) == 2
+
+
+async def test_a_button_in_each_row_of_one_form_is_chosen_and_shown_by_its_row(agent, site, sent):
+    row = "<tr><td>{1}<td><button name=delete value={0}>Delete</button>"
+    rows = "".join(row.format(*each) for each in enumerate(["Ann", "Bob", "Bob", "Cy"]))
+    await agent.go(site.page(f"<form method=post action=/save><table>{rows}</table></form>"))
+    labels = (await agent.tools())["form_delete"].input_schema["properties"]["button"]["enum"]
+    assert labels == ["Delete (Ann)", "Delete (Bob, delete=1)", "Delete (Bob, delete=2)", "Delete (Cy)"]
+    agent.answer = "accept"
+    await agent.call("form_delete", {"button": "Delete (Cy)"})
+    assert '"(row)": "Cy Delete", "(button sends)": "delete=3"' in agent.asked[0]
+    assert sent == [("POST", "/save", {"delete": ["3"]})]

@@ -109,7 +109,7 @@ function show(call, form) {
   const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
   // A host shows few lines, and an ordinary form has many fields that the call did not touch.
-  const leads = (/** @type {string[]} */ [name]) => +(isOrdinary(form) && ["(button)", "(sent by)", ...call.given].includes(name));
+  const leads = (/** @type {string[]} */ [name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
   const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort((a, b) => leads(b) - leads(a));
   tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
 }

@@ -29,19 +29,77 @@ function buttonLabel(button) {
   return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
 }
 
+const ROW = "tr, li, [role=row], [role=listitem]";
+
+/** The nodes that hold more than one of them. @param {Element[]} twins */
+function sharedBy(twins) {
+  const [seen, shared] = [new Set(), new Set()];
+  for (const node of twins.flatMap(lineage)) (seen.has(node) ? shared : seen).add(node);
+  return shared;
+}
+
+/** What it says besides its buttons' labels. @param {Element} element */
+function ownText(element) {
+  let text = oneLine(`${renderedText(element)}`, 1000);
+  for (const button of [element, ...within(element, "button")].filter((each) => each instanceof HTMLButtonElement)) {
+    const label = oneLine(button.innerText);
+    const at = text.lastIndexOf(label);
+    if (at >= 0) text = text.slice(0, at) + text.slice(at + label.length);
+  }
+  return oneLine(text, 1000);
+}
+
+/**
+ * The row or the card that tells one "Delete" from the next.
+ * @param {Element} element
+ * @param {Set<Node>} [shared] what it has in common with its twins. Without it, only a row counts.
+ */
+function recordOf(element, shared) {
+  const row = around(element, ROW);
+  if (row && !shared?.has(row) && ownText(row)) return row;
+  if (!shared) return undefined;
+  const isOneOfAKind = (/** @type {Element} */ each) =>
+    [each.previousElementSibling, each.nextElementSibling].some((other) => attribute(each, "class") && other && attribute(other, "class") === attribute(each, "class"));
+  let card;
+  for (const each of lineage(element).filter((node) => node instanceof Element)) {
+    if (shared.has(each) || Element.prototype.matches.call(each, "body, main")) break;
+    const text = ownText(each);
+    if (text.length > 300 && (card || !shared.size)) break;
+    if (text) card = each;
+    if (text && isOneOfAKind(each)) break;
+  }
+  return card ?? (row && ownText(row) ? row : undefined);
+}
+
+/** The field that pressing it adds. @param {Element} button */
+const sentBy = (button) => (attribute(button, "name") ? `${attribute(button, "name")}=${attribute(button, "value") ?? ""}` : "");
+
+/** A number would come to mean the next row once this one is deleted. @param {string} label @param {Control[]} twins */
+function labelsApart(label, twins) {
+  if (twins.length === 1) return [label];
+  const shared = sharedBy(twins);
+  const rows = twins.map((button) => recordOf(button, shared)).map((record) => (record ? oneLine(ownText(record), 60) : ""));
+  return twins.map((button, n) => {
+    const isEnough = rows[n] && rows.indexOf(rows[n]) === rows.lastIndexOf(rows[n]);
+    const said = [rows[n], ...(isEnough ? [] : [oneLine(sentBy(button)), oneLine(attribute(button, "formaction"))])].filter(Boolean);
+    return said.length ? `${label} (${said.join(", ")})` : label;
+  });
+}
+
 /** Those that a person could press, by label. The same one above and below a long form counts once. @param {HTMLFormElement} form */
 function buttonsOf(form) {
-  /** @type {Map<string, Control>} */
-  const buttons = new Map();
   const effects = new Set();
   const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
-  for (const button of [...submitButtons(form), ...images].filter(isShown)) {
-    const label = buttonLabel(button);
-    const effect = JSON.stringify([label, ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))]);
-    if (effects.has(effect) && button.matches("[name], [formaction]")) continue;
-    effects.add(effect);
-    let unique = label;
-    for (let n = 2; buttons.has(unique); n++) unique = `${label} (${n})`;
+  const distinct = [...submitButtons(form), ...images].filter(isShown).filter((button) => {
+    const effect = JSON.stringify([buttonLabel(button), ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))]);
+    return !(effects.has(effect) && button.matches("[name], [formaction]")) && effects.add(effect);
+  });
+  const labels = new Map([...Map.groupBy(distinct, buttonLabel)].flatMap(([label, twins]) => labelsApart(label, twins).map((text, n) => [twins[n], text])));
+  /** @type {Map<string, Control>} */
+  const buttons = new Map();
+  for (const button of distinct) {
+    let unique = `${labels.get(button)}`;
+    for (let n = 2; buttons.has(unique); n++) unique = `${labels.get(button)} (${n})`;
     buttons.set(unique, button);
   }
   return buttons;

@@ -7,6 +7,10 @@ const WATCHED = ["class", "style", "hidden", "open", "inert", "name", "type", "d
 let offersForms = false;
 /** The name that each was last offered under. @type {WeakMap<HTMLFormElement, string>} */
 const offeredAs = new WeakMap();
+/** For a form that others are named like, the nodes that hold several of them. @type {WeakMap<HTMLFormElement, Set<Node> | undefined>} */
+const sharedWithTwins = new WeakMap();
+/** For twins that nothing tells apart. @type {WeakMap<HTMLFormElement, number>} */
+const lots = new WeakMap();
 /** Custom elements that may yet get a shadow tree, of which no event tells. @type {Element[]} */
 let notUpgraded = [];
 /** @type {number | undefined} */
@@ -81,13 +85,15 @@ function headingOf(form) {
 
 /** What tells one row's "Delete" from the next. @param {HTMLFormElement} form */
 function rowOf(form) {
-  const row = around(form, "tr, li");
-  return row instanceof HTMLElement ? oneLine(row.innerText) : "";
+  // The last card of a list has no twin left.
+  const record = recordOf(form, sharedWithTwins.get(form) ?? (controlsOf(form).length ? undefined : new Set()));
+  return record ? oneLine(`${renderedText(record)}`) : "";
 }
 
 /** From what stays the same from page to page, and so from no heading. @param {HTMLFormElement} form */
 function stemOf(form) {
-  const [[label, button] = []] = buttonsOf(form);
+  const [button] = buttonsOf(form).values();
+  const label = button && buttonLabel(button);
   if (isSearch(form, button)) return "search";
   // An id with digits or colons was made by a framework, or is a record's.
   const ids = [attribute(form, "id"), attribute(form, "name")].filter((id) => /^[a-z][a-z_-]*$/i.test(id ?? ""));
@@ -96,11 +102,30 @@ function stemOf(form) {
   return candidates.map((text) => slug(wordsOf(text).replace(/\bform\b|form$|\d+/g, ""))).find(Boolean) ?? "submit";
 }
 
-/** For forms with one stem. A number would come to mean the next row once this one is deleted. @param {HTMLFormElement} form */
-function markOf(form) {
-  const hidden = fieldsOf(form).filter(({ type }) => type === "hidden").map(({ name, value }) => [name, value]);
+/** What the form sends that can say which record it is for. @param {HTMLFormElement} form */
+function identityOf(form) {
+  const fixed = fieldsOf(form).filter((each) => each.matches("[type=hidden], [readonly]")).map(({ name, value }) => `${name}=${value}`);
+  const buttons = [...buttonsOf(form).values()].flatMap((each) => [each.value !== buttonLabel(each) && each.value && sentBy(each), attribute(each, "formaction")]);
   const action = attribute(form, "action");
-  const text = JSON.stringify([action, hidden, hidden.length || /\d/.test(action ?? "") ? "" : rowOf(form)]);
+  return [/\d/.test(action ?? "") && action, ...fixed, ...buttons].filter(Boolean);
+}
+
+/** For forms with one stem. A number would come to mean the next row once this one is deleted. @param {HTMLFormElement[]} twins */
+function marksOf(twins) {
+  const lotOf = (/** @type {HTMLFormElement} */ form) => lots.get(form) ?? lots.set(form, Math.random()).get(form);
+  const texts = new Map(twins.map((form) => {
+    const identity = identityOf(form);
+    return [form, JSON.stringify([attribute(form, "action"), identity.length ? identity : rowOf(form)])];
+  }));
+  for (const more of [rowOf, lotOf]) {
+    const alike = [...Map.groupBy(twins, (form) => texts.get(form)).values()].filter(({ length }) => length > 1);
+    for (const form of alike.flat()) texts.set(form, `${texts.get(form)} ${more(form)}`);
+  }
+  return new Map([...texts].map(([form, text]) => [form, markOf(text)]));
+}
+
+/** @param {string} text */
+function markOf(text) {
   let hash = 0x811c9dc5;
   for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 0x01000193);
   return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
@@ -140,12 +165,18 @@ function ordinaryTools(isTaken) {
   const all = offerableForms().map((form) => ({ form, stem: stemOf(form) }));
   const alike = Map.groupBy(all, ({ stem }) => stem);
   const count = (/** @type {{stem: string}} */ { stem }) => alike.get(stem)?.length ?? 0;
+  const marks = new Map([...alike].flatMap(([stem, group]) => {
+    const twins = group.map(({ form }) => form);
+    const shared = twins.length > 1 && stem !== "search" ? sharedBy(twins) : undefined;
+    for (const form of twins) sharedWithTwins.set(form, shared);
+    return shared ? [...marksOf(twins)] : [];
+  }));
   // Past the limit, it is the forms of a long table's rows that are left out.
   const kept = new Set(all.toSorted((a, b) => count(a) - count(b)).slice(0, LIMITS.forms));
   for (const { form, stem } of all.filter((each) => kept.has(each))) {
     // A button that says "Saving…" does not rename its form.
     const inUse = calls.get(`form:${offeredAs.get(form)}`)?.form === form && offeredAs.get(form);
-    const wanted = inUse || (count({ stem }) > 1 && stem !== "search" ? `form_${stem}_${markOf(form)}` : `form_${stem}`);
+    const wanted = inUse || (marks.has(form) ? `form_${stem}_${marks.get(form)}` : `form_${stem}`);
     let name = wanted;
     for (let n = 2; tools.has(name) || isTaken(name); n++) name = `${wanted}_${n}`;
     offeredAs.set(form, name);

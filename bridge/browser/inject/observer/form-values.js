@@ -47,7 +47,7 @@ function shownValues(form, except = []) {
     });
   fields.push(...otherFilesShown(form));
   if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
-  if (isOrdinary(form) && !except.includes(buttonKey(form))) fields.unshift(...buttonShown(form));
+  if (isOrdinary(form)) fields.unshift(...(except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form)));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
 
@@ -68,12 +68,21 @@ function takenAway(form, before) {
   });
 }
 
+/** Which record the form, or that button of it, is for. @param {HTMLFormElement} form @param {Element} [button] */
+function rowShown(form, button) {
+  const record = button && recordOf(button);
+  const row = record && !record.contains(form) ? oneLine(renderedText(record)) : rowOf(form);
+  return row ? [["(row)", row]] : [];
+}
+
 /** Nobody described an ordinary form, so its button says what it does. @param {HTMLFormElement} form */
 function buttonShown(form) {
   const button = defaultButton(form);
   const { method = "get", url } = routeOf(form, button);
   const elsewhere = url?.protocol.startsWith("http") && url.origin !== window.origin;
   const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button)]] : [];
+  shown.push(...rowShown(form, button));
+  if (button?.value && button.value !== buttonLabel(button) && sentBy(button)) shown.push(["(button sends)", oneLine(sentBy(button), 500)]);
   if (elsewhere || button?.matches("[formaction], [formmethod]")) {
     shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`]);
   }
@@ -98,8 +107,10 @@ function destinationOf(form) {
 
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
 function fingerprint(form) {
-  const button = submitButtons(form).length > 1 && defaultButton(form);
-  return JSON.stringify([destinationOf(form), button && [button.textContent, button.name, button.value], [...valuesByName(form)], filePrints(form)]);
+  const button = (submitButtons(form).length > 1 || isOrdinary(form)) && defaultButton(form);
+  // A render can put another record in the same elements, and then only the text may show it.
+  const row = isOrdinary(form) && !controlsOf(form).length && !identityOf(form).length && rowShown(form, defaultButton(form));
+  return JSON.stringify([destinationOf(form), row, button && [submitButtons(form).length > 1 && buttonLabel(button), sentBy(button)], [...valuesByName(form)], filePrints(form)]);
 }
 
 /**
