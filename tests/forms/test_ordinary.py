@@ -276,3 +276,20 @@ async def test_a_button_in_each_row_of_one_form_is_chosen_and_shown_by_its_row(a
     await agent.call("form_delete", {"button": "Delete (Cy)"})
     assert '"(row)": "Cy Delete", "(button sends)": "delete=3"' in agent.asked[0]
     assert sent == [("POST", "/save", {"delete": ["3"]})]
+
+
+@pytest.mark.parametrize("button", ["<button type=button {}>Speichern</button>", "<a href=# {}>Save</a>"])
+async def test_a_scripts_button_is_pressed_and_a_form_with_no_way_out_is_not_offered(agent, site, sent, button):
+    saves = "fetch('/save', {method: 'POST', body: new URLSearchParams(new FormData(note))}); return false"
+    form = "<form id=note><input name=n><button type=button>Cancel</button>" + button.format(f'onclick="{saves}"')
+    stuck = (
+        "<form id=stuck method=post><input name=a><input name=b></form><form><select name=c><option>d</select></form>"
+    )
+    search = SEARCH.replace("</form>", "<button type=button>X</button></form>")
+    await agent.go(site.page(f"{form}</form>{stuck}{search}"))
+    assert set(await agent.tools()) == {"form_note", "form_search"}
+    assert "declined" in text(await agent.call("form_note", {"n": "no"})) and not sent
+    agent.answer = "accept"
+    assert not (await agent.call("form_note", {"n": "x"})).is_error
+    assert "Taken" in text(await agent.call("form_search", {"q": "tea"})) and len(agent.asked) == 2
+    assert sent == [("POST", "/save", {"n": ["x"]}), ("GET", "/found", {"q": ["tea"]})]

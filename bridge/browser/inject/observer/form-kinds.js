@@ -6,6 +6,9 @@ const ACTS = new RegExp(
   "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit" +
     "|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b",
 );
+const SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
+const DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
+const TYPED = ["text", "search", "url", "tel", "email", "password", "number", "date", "month", "week", "time", "datetime-local"];
 
 /** "userForm" and "/user-form/" both give "user form". @param {unknown[]} texts */
 const wordsOf = (...texts) =>
@@ -86,11 +89,29 @@ function labelsApart(label, twins) {
   });
 }
 
+const typedFields = (/** @type {HTMLFormElement} */ form) => controlsOf(form).filter(({ type }) => TYPED.includes(type));
+/** With no submit button, a browser lets Enter send a form only if it has a single field to type in. */
+const takesEnter = (/** @type {HTMLFormElement} */ form) => submitButtons(form).length > 0 || typedFields(form).length === 1;
+const hasRoute = (/** @type {HTMLFormElement} */ form) => !!(attribute(form, "method") || attribute(form, "action"));
+
+/** What a script sends the form by, where it has no submit button. The likeliest comes first. @param {HTMLFormElement} form */
+function scriptButtons(form) {
+  const says = (/** @type {RegExp} */ words) => (/** @type {Element} */ each) => words.test(wordsOf(ariaName(each), each.textContent, attribute(each, "value"), attribute(each, "title")));
+  const isPlain = (/** @type {Element} */ each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [popovertarget]");
+  const buttons = elementsOf(form).filter((each) => each.type === "button" && isPlain(each) && !DISMISSES.test(wordsOf(buttonLabel(each))));
+  const links = /** @type {Control[]} */ (within(form, "[role=button]:not(button, input), a[onclick], a[href='#'], a[href^='javascript:']")).filter(isPlain);
+  const senders = [...buttons, ...links].filter(says(SENDS));
+  if (takesEnter(form) && isSearch(form, undefined)) return senders.filter(says(SEARCHES));
+  if (!senders.length && takesEnter(form) && (hasRoute(form) || attribute(form, "onsubmit"))) return [];
+  return [...new Set([...senders, ...buttons])];
+}
+
 /** Those that a person could press, by label. The same one above and below a long form counts once. @param {HTMLFormElement} form */
 function buttonsOf(form) {
   const effects = new Set();
   const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
-  const distinct = [...submitButtons(form), ...images].filter(isShown).filter((button) => {
+  const submitters = [...submitButtons(form), ...images];
+  const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
     const effect = JSON.stringify([buttonLabel(button), ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))]);
     return !(effects.has(effect) && button.matches("[name], [formaction]")) && effects.add(effect);
   });

@@ -49,7 +49,9 @@ function formsUnder(root) {
 /** @param {HTMLFormElement} form */
 function isOfferable(form) {
   if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
-  return buttonsOf(form).size > 0 || controlsOf(form).some(isShown);
+  if (buttonsOf(form).size) return true;
+  const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
+  return controlsOf(form).some(isShown) && (takesEnter(form) || sendsOnChange);
 }
 
 /** Every form that could be a tool. A sandboxed frame holds what its site does not trust. */
