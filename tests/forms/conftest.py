@@ -16,8 +16,16 @@ def audit_log(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-async def forms_bridge(shared_site, admin, audit_log, tmp_path_factory):
+def uploads(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("uploads")
+    (folder / "a.txt").write_text("A portrait")
+    return folder
+
+
+@pytest.fixture(scope="package")
+async def forms_bridge(shared_site, admin, audit_log, uploads, tmp_path_factory):
     words = ["serve", shared_site.url, "--forms", "--allow-origin", admin, "--audit-log", audit_log]
+    words += ["--upload-dir", uploads]
     config = 'waive_tools = ["form_waived"]\napprove_tools = ["form_guarded"]'
     async with over_stdio(tmp_path_factory.mktemp("home"), *words, person=True, config=config) as host:
         yield host

@@ -293,3 +293,21 @@ async def test_a_scripts_button_is_pressed_and_a_form_with_no_way_out_is_not_off
     assert not (await agent.call("form_note", {"n": "x"})).is_error
     assert "Taken" in text(await agent.call("form_search", {"q": "tea"})) and len(agent.asked) == 2
     assert sent == [("POST", "/save", {"n": ["x"]}), ("GET", "/found", {"q": ["tea"]})]
+
+
+@pytest.mark.parametrize("style", ["", "hidden"])
+async def test_a_form_with_only_a_file_field_is_sent_once_after_a_yes(agent, site, style):
+    bodies = []
+
+    def take(request):
+        bodies.append(request.rfile.read(int(request.headers["Content-Length"])))
+        request.reply("Taken")
+
+    site.page(take, "/save")
+    field = f"<label>Avatar <input type=file name=u {style} onchange=this.form.submit()></label>"
+    await agent.go(site.page(post("avatar", field, "enctype=multipart/form-data")))
+    assert "gave none" in text(await agent.call("form_avatar")) and not agent.asked
+    assert "declined" in text(await agent.call("form_avatar", {"u": "a.txt"})) and not bodies
+    agent.answer = "accept"
+    assert not (await agent.call("form_avatar", {"u": "a.txt"})).is_error
+    assert len(bodies) == 1 and b"A portrait" in bodies[0]

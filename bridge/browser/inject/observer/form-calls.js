@@ -95,6 +95,9 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
  * @param {Call} call @param {HTMLFormElement} form @param {any} input */
 async function startOrdinary(call, form, input) {
   EventTarget.prototype.addEventListener.call(form, "reset", () => call.pressed || refuse(call, "reset"), { signal: call.over?.signal });
+  if (!defaultButton(form) && !controlsOf(form).length && !call.files.length && !call.attended) {
+    return refuse(call, "rejected", "It is sent by choosing a file, and the call gave none.");
+  }
   await fillOrdinary(call, form, input);
   emit("filled", { call: call.id });
   await until(call, () => call.state.quiet || call.refusal);

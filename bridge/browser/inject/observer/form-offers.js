@@ -51,7 +51,9 @@ function isOfferable(form) {
   if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
   if (buttonsOf(form).size) return true;
   const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
-  return controlsOf(form).some(isShown) && (takesEnter(form) || sendsOnChange);
+  // A styled file field is hidden, and its label stands for it.
+  const files = [...fileFields(form).values()].flatMap((input) => [input, ...(input.labels ?? [])]);
+  return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
 }
 
 /** Every form that could be a tool. A sandboxed frame holds what its site does not trust. */
