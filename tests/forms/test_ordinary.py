@@ -274,7 +274,7 @@ async def test_a_button_in_each_row_of_one_form_is_chosen_and_shown_by_its_row(a
     assert labels == ["Delete (Ann)", "Delete (Bob, delete=1)", "Delete (Bob, delete=2)", "Delete (Cy)"]
     agent.answer = "accept"
     await agent.call("form_delete", {"button": "Delete (Cy)"})
-    assert '"(row)": "Cy Delete", "(button sends)": "delete=3"' in agent.asked[0]
+    assert '"(row)": "Cy Delete"' in agent.asked[0] and '"(button sends)": "delete=3"' in agent.asked[0]
     assert sent == [("POST", "/save", {"delete": ["3"]})]
 
 

@@ -107,10 +107,11 @@ function destinationOf(form) {
 
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
 function fingerprint(form) {
-  const button = (submitButtons(form).length > 1 || isOrdinary(form)) && defaultButton(form);
+  const button = submitButtons(form).length > 1 && defaultButton(form);
+  const sent = isOrdinary(form) && defaultButton(form) && sentBy(defaultButton(form));
   // A render can put another record in the same elements, and then only the text may show it.
   const row = isOrdinary(form) && !controlsOf(form).length && !identityOf(form).length && rowShown(form, defaultButton(form));
-  return JSON.stringify([destinationOf(form), row, button && [submitButtons(form).length > 1 && buttonLabel(button), sentBy(button)], [...valuesByName(form)], filePrints(form)]);
+  return JSON.stringify([destinationOf(form), row, sent, button && [button.textContent, button.name, button.value], [...valuesByName(form)], filePrints(form)]);
 }
 
 /**
