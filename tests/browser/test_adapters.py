@@ -134,9 +134,9 @@ async def test_a_popup_gets_adapters(team, site):
             )
         )
     )
-    await ada.call("pop")
+    opened = text(await ada.call("pop"))
     while (heard := ada.changes) and "user" not in await ada.tools():
-        assert await ada.signal.until(lambda: ada.changes > heard, 30)
+        assert await ada.signal.until(lambda: ada.changes > heard, 30), opened
     assert value(await ada.call("user")) == "Popped"
     await ada.call("shut")
 

@@ -66,6 +66,23 @@ async def test_a_debugging_tool_can_be_called_and_no_list_or_note_names_it(host,
     assert "For debugging" in text(await host.call("webmcp_list_tools"))
 
 
+async def test_an_option_whose_text_comes_after_its_form_was_listed_can_be_chosen(host, site):
+    def in_two_parts(request):
+        request.send_response(200)
+        request.send_header("Content-Type", "text/html; charset=utf-8")
+        request.end_headers()
+        request.wfile.write(b"""<script>document.modelContext.addEventListener('toolchange', () => fetch('/hit/listed'))</script>
+            <form toolname=book tooldescription=B toolautosubmit
+            onsubmit="event.preventDefault(); event.respondWith(Promise.resolve(new FormData(this)))">
+            <select name=room required><option value="">Choose<option>""")
+        site.wait(lambda: site.hits["listed"], 30)
+        request.wfile.write(b"Attic</select></form>")
+        request.close_connection = True
+
+    await host.go(site.page(in_two_parts))
+    assert (await host.call("book", {"room": "Attic"})).structured_content == {"room": "Attic"}
+
+
 async def test_a_required_field_that_the_form_has_prefilled_may_be_left_out(host, site):
     page = """<form toolname=book tooldescription=B toolautosubmit
         onsubmit="event.preventDefault(); event.respondWith(Promise.resolve(new FormData(this)))">

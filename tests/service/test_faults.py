@@ -73,7 +73,7 @@ async def test_no_call_hangs_runs_twice_or_claims_a_success_that_it_did_not_have
         if not result.is_error:
             kinds["ok"] += 1
             assert finished == 1 and (value(result) == f"done {n}" or "no answer of its own" in value(result)), story
-        elif "may have" in value(result):
+        elif "may have" in text(result):
             kinds["unknown"] += 1
         else:
             assert began == 0 and value(result).startswith("Not run"), story

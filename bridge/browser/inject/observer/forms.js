@@ -99,8 +99,20 @@ function describeFields(form, declared) {
     field.title ??= attribute(control, "toolparamtitle") ?? undefined;
     field.description ??= attribute(control, "toolparamdescription") ?? undefined;
     if (isSecret(control)) field.writeOnly = true;
+    if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
   }
   return JSON.stringify(schema);
+}
+
+/** Chromium (156) describes an option as it was when it was added, which may be before its text has been parsed.
+ * @param {any} field @param {HTMLSelectElement} select */
+function updateOptions(field, select) {
+  if (field.enum?.length !== select.options.length) return;
+  for (const [n, { value, text }] of [...select.options].entries()) {
+    const choice = field.anyOf?.[n];
+    if (choice && (choice.const !== value || !choice.title)) Object.assign(choice, { const: value, title: text });
+    field.enum[n] = value;
+  }
 }
 
 /** @param {Control} control @param {boolean} [initial] the state that the markup gives it */
