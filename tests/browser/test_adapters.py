@@ -126,15 +126,12 @@ async def test_a_foreign_frame_gets_no_adapter(team, site):
 
 
 async def test_a_popup_gets_adapters(team, site):
-    ada = team[1]
-    await ada.go(
-        site.page(
-            js(
-                f"tool('pop', () => {{ window.other = open('{site.page('<h1>Popped</h1>', '/first')}') }}); tool('shut', () => other.close())"
-            )
-        )
-    )
+    """It opens blank, because under load Playwright now and then loses a popup that navigates at once."""
+    ada, url = team[1], site.page("<h1>Popped</h1>", "/first")
+    tools = f"tool('pop', () => {{ window.other = open() }}); tool('lead', () => {{ other.location = '{url}' }});"
+    await ada.go(site.page(js(tools + "tool('shut', () => other.close())")))
     opened = text(await ada.call("pop"))
+    await ada.call("lead")
     while (heard := ada.changes) and "user" not in await ada.tools():
         assert await ada.signal.until(lambda: ada.changes > heard, 30), opened
     assert value(await ada.call("user")) == "Popped"
