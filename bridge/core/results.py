@@ -1,6 +1,7 @@
 """From an outcome to what the agent reads: the page's own content first, then the bridge's notes."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
 
@@ -40,6 +41,7 @@ class Result:
     structured: JsonObject | None = None
     notes: tuple[JsonObject, ...] = ()
     downloads: tuple[Download, ...] = ()
+    answer: Answered | None = None
 
     @classmethod
     def of_text(cls, text: str, status: Status = "ok") -> "Result":
@@ -56,6 +58,15 @@ class Result:
     @property
     def text(self) -> str:
         return "\n".join(block.get("text", f"[{block['type']}]") for block in self.content)
+
+    @property
+    def data(self) -> Any:
+        """The value that the page's tool returned, as the page gave it. None if there is none."""
+        if self.answer is None or self.answer.kind == "nothing":
+            return None
+        with suppress(ValueError):
+            return values.loads(self.answer.text) if self.answer.kind == "json" else self.answer.text
+        return self.answer.text
 
     def noting(self, *remarks: str) -> "Result":
         blocks = [{"type": "text", "text": notes.note(remark)} for remark in remarks if remark]
@@ -78,7 +89,8 @@ class Result:
 
 def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | None = None) -> Result:
     """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
-    return replace(_render(outcome, effects, origin, shown), downloads=tuple(effects.downloads))
+    answer = outcome.answer if isinstance(outcome, Overruled) else outcome if isinstance(outcome, Answered) else None
+    return replace(_render(outcome, effects, origin, shown), downloads=tuple(effects.downloads), answer=answer)
 
 
 def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None) -> Result:

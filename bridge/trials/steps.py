@@ -1,0 +1,39 @@
+"""What goes into a trial, and the calls that come of it."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from bridge.core.results import Result
+from bridge.core.values import JsonObject
+
+
+@dataclass(frozen=True)
+class Said:
+    role: Literal["user", "model"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Called:
+    name: str
+    arguments: JsonObject
+
+
+@dataclass(frozen=True)
+class Responded:
+    name: str
+    response: Any
+
+
+Message = Said | Called | Responded
+"""A turn of the conversation before the trial begins."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call that was made."""
+
+    name: str
+    """The page's own name for the tool, which is what a suite has. A host may see it shortened."""
+    arguments: JsonObject
+    result: Result
