@@ -13,7 +13,7 @@ from bridge.browser.calls.target import Target
 from bridge.browser.contexts import approval_window
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.failures import summary
-from bridge.browser.tabs import navigation, screenshot, snapshot
+from bridge.browser.tabs import navigation, page_errors, screenshot, snapshot
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
@@ -23,6 +23,7 @@ from bridge.core.acts import Act, FormRules
 from bridge.core.catalog import Offer
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Download, Effects, Place, Unreachable
+from bridge.core.page_errors import PageError
 from bridge.core.policy import Permissions
 from bridge.core.questions import NOBODY, Answer, Question
 from bridge.core.snapshots import Node
@@ -42,6 +43,8 @@ class Sites:
         """`changed` hears of every change to a site or a tab, and `restarted` of each "tab" or "browser" lost."""
         self.signal = Signal()
         """Fires after `changed`."""
+        self.records_errors = False
+        """Set it before a tab opens for `page_errors` to have everything from that tab's first script on."""
         self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
         self._downloaded = downloaded
         self._sites: dict[Site, anyio.CancelScope] = {}
@@ -65,7 +68,14 @@ class Sites:
     def add(self, plan: Plan) -> SiteHandle:
         """It opens at once if the others are open, and otherwise with them."""
         site = Site(
-            plan, self._contexts, self._permissions, self._changed, self._restarted, self._downloaded, self._owns
+            plan,
+            self._contexts,
+            self._permissions,
+            self._changed,
+            self._restarted,
+            self._downloaded,
+            self._owns,
+            lambda: self.records_errors,
         )
         self._sites[site] = anyio.CancelScope()
         if self._tasks:
@@ -172,6 +182,18 @@ class Sites:
         if length:
             await tab.arrived(anyio.current_time() + timing.WORK)
         return await tab.place(offset, length, links=links)
+
+    async def page_errors(self, handle: TabHandle, since: int | None = None) -> list[PageError]:
+        """Each once, oldest first: those of the documents that are there, or all after an `error_mark` (0 for ever)."""
+        tab, self.records_errors = _tab(handle), True
+        if tab.usable and not tab.dialogs.await_answer:
+            await tab.errors.catch_up()
+        return tab.errors.read(since)
+
+    async def error_mark(self, tab: TabHandle) -> int:
+        """This moment, for `page_errors`. It holds for other tabs too."""
+        await self.page_errors(tab)
+        return page_errors.now()
 
     async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
         return await screenshot.take(_tab(tab), room)

@@ -12,10 +12,11 @@ _OPENING = 60.0
 
 
 @asynccontextmanager
-async def open_bridge(settings: Settings) -> AsyncIterator[Bridge]:
+async def open_bridge(settings: Settings, *, record_errors: bool = False) -> AsyncIterator[Bridge]:
     """Returns once the page has loaded or failed to. A command has nobody to wait for a browser that is not there."""
     async with open_hub(settings) as hub:
         mirror = (bridge := hub.bridges[DEFAULT]).mirror
+        mirror.sites.records_errors = record_errors
         await mirror.signal.until(lambda: mirror.running)
         await mirror.sites.settled(_OPENING)
         if failure := next((site.failure for site in mirror.sites.all if site.failure), None):

@@ -49,6 +49,7 @@ class Frames:
         changed: Callable[[], None],
         committed: Callable[[], None],
         prepare: Callable[[CDPSession], Awaitable[None]],
+        scanned: Callable[[CDPSession], Awaitable[None]],
         takes_files: bool,
         offers_forms: Callable[[str], bool],
     ) -> None:
@@ -56,7 +57,7 @@ class Frames:
         self.main = Frame()
         self.attaching = 0
         self._by_id: dict[str, Frame] = {}
-        self._page, self._tasks, self._prepare = page, tasks, prepare
+        self._page, self._tasks, self._prepare, self._scanned = page, tasks, prepare, scanned
         self._admit, self._changed, self._committed = admit, changed, committed
         self._remote: set[PlaywrightFrame] = set()
         self._inject, self._takes_files = False, takes_files
@@ -82,6 +83,13 @@ class Frames:
     def holding(self, document: Document) -> Frame:
         return self._by_id.get(document.frame_id, self.main)
 
+    def owner_url(self, document: Document) -> str:
+        """A blank or srcdoc frame is its parent's."""
+        owner = self.holding(document)
+        while owner.parent and owner.url.startswith("about:"):
+            owner = owner.parent
+        return owner.url
+
     def lose_all(self, loss: Loss) -> None:
         for document in self.documents():
             document.lose(loss)
@@ -105,6 +113,7 @@ class Frames:
         await session.send("Page.enable")
         await self._prepare(session)
         await self._scan(session)
+        await self._scanned(session)
 
     async def _scan(self, session: CDPSession) -> None:
         trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
@@ -174,10 +183,8 @@ class Frames:
                 for frame in self._page.frames:
                     with suppress(Error), anyio.move_on_after(timing.REPLY):
                         await frame.evaluate(inject.IN_THE_PAGE)
-            owner = self.holding(document)
-            while owner.parent and owner.url.startswith("about:"):  # A blank or srcdoc frame is its parent's.
-                owner = owner.parent
-            await document.watch(self._changed, takes_files=self._takes_files, forms=self._offers_forms(owner.url))
+            forms = self._offers_forms(self.owner_url(document))
+            await document.watch(self._changed, takes_files=self._takes_files, forms=forms)
         except Error as error:
             # Usually the event that says why is right behind this.
             await anyio.sleep(timing.NEXT_EVENT)

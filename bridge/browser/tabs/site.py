@@ -51,9 +51,10 @@ class Site:
         restarted: Callable[[str], None],
         downloaded: Callable[[Download], None],
         owned: Callable[[str], bool],
+        records_errors: Callable[[], bool],
     ) -> None:
         """`owned` says whether an origin is that of any site's URL."""
-        self._owned = owned
+        self._owned, self._records_errors = owned, records_errors
         self.plan, self.tabs = plan, list[Tab]()
         self.state = State.OPENING
         self.context: Context | None = None
@@ -139,6 +140,7 @@ class Site:
                 self._changed,
                 lambda page: self._adopt(page, around, tasks),
                 self._downloaded,
+                self._records_errors,
             )
             if context.borrowed:
                 listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))

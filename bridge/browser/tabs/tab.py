@@ -18,6 +18,7 @@ from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
+from bridge.browser.tabs.page_errors import PageErrors
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.rendered import Rendered
 from bridge.browser.tabs.traffic import Load, Traffic
@@ -41,6 +42,7 @@ class Surroundings:
     adopt: Callable[[Page], "Tab"]
     downloaded: Callable[[Download], None]
     """Hears of each saved file that is not a person's own."""
+    records_errors: Callable[[], bool]
 
 
 @dataclass(eq=False)
@@ -81,6 +83,7 @@ class Tab:
             changed=self._changed,
             committed=self._on_committed,
             prepare=self._prepare,
+            scanned=self._on_scanned,
             takes_files=around.plan.takes_files,
             offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
         )
@@ -103,6 +106,7 @@ class Tab:
         """Counts each beginning and each end of a call or a navigation."""
         self.position = Position(object(), "", object())
         self.traffic = Traffic(self.tasks, self._on_load, self.signal.fire)
+        self.errors = PageErrors(self.frames, self.traffic, self.tasks, around.permissions.allows)
         self.watches: list[Watch] = []
         self._arriving = anyio.CancelScope()
         self._registers: bool | None = None
@@ -261,6 +265,10 @@ class Tab:
     async def _prepare(self, session: CDPSession) -> None:
         await self.around.context.prepare_session(session)
         await self.adapters.prepare(session)
+
+    async def _on_scanned(self, session: CDPSession) -> None:
+        if self.around.records_errors():
+            await self.errors.follow(session)
 
     async def adapt(self) -> None:
         """Runs the adapters in a document whose origin has only now been allowed, and waits for their tools."""
