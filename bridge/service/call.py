@@ -109,10 +109,10 @@ class Call:
             name: redact_url(each) if name in self.urls and isinstance(each, str) else each
             for name, each in self.arguments.items()
         }
-        return dict(redact(given | edited, given if self.secrets is None else self._secrets))
+        return dict(redact(given | edited, given if self.secrets is None else self.secret_fields))
 
     @property
-    def _secrets(self) -> set[str]:
+    def secret_fields(self) -> set[str]:
         marked = [name for name, value in self.sent.values.items() if value is None] if self.sent else []
         return {*(self.secrets or ()), *marked}
 
@@ -134,9 +134,9 @@ class Call:
         if self.files:
             row["files"] = self.files
         if self.sent and not self.sent.blocked:
-            row["sent"] = redact(self.sent.values, self._secrets)
+            row["sent"] = redact(self.sent.values, self.secret_fields)
         elif self.reached_page and self.prepared not in (None, self.arguments):
-            row["sent"] = redact(self.prepared, self._secrets)
+            row["sent"] = redact(self.prepared, self.secret_fields)
         ending = {"outcome": self.result.status, "duration_ms": round(self.duration * 1000, 1)} if self.result else {}
         return row | ending
 

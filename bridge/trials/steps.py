@@ -37,3 +37,9 @@ class Step:
     """The page's own name for the tool, which is what a suite has. A host may see it shortened."""
     arguments: JsonObject
     result: Result
+    ran: bool = True
+    """False if it was refused before it reached the page."""
+    approved: bool = False
+    """It took a yes."""
+    secrets: frozenset[str] = frozenset()
+    """The fields that the page marks as secret."""

@@ -1,14 +1,13 @@
 """A model on loopback whose turns the test takes."""
 
 import json
-import threading
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from queue import Queue
 
-from tests.real_hosts.model_apis import Call, Tool, api_at
+from tests.support.model import model_server
+from tests.support.model_apis import Call, Tool
 
 PATIENCE = 120
 
@@ -48,39 +47,18 @@ class Model:
             self.turn.reply.set_result(None)
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["Content-Length"]))
-        if not (api := api_at(self.path)):
-            self.send_error(404)
-            return
-        request, call = json.loads(body), None
-        # A host also asks for titles and summaries, without tools.
-        if tools := api.tools(request):
-            self.server.model.turns.put(turn := Turn(tools, api.results(request)))
-            call = turn.reply.result(PATIENCE)
-        reply = api.reply(request, call)
-        streamed = isinstance(reply, list)
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream" if streamed else "application/json")
-        self.end_headers()
-        self.wfile.write(("".join(map(_event, reply)) if streamed else json.dumps(reply)).encode())
-
-    def log_message(self, *_):
-        pass
-
-
-def _event(data):
-    return (f"event: {data['type']}\n" if "type" in data else "") + f"data: {json.dumps(data)}\n\n"
-
-
 @contextmanager
 def scripted_model():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.model = Model(f"http://127.0.0.1:{server.server_port}")
-        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+    def hand_over(request):
+        if not request.tools:  # A host also asks for titles and summaries.
+            return "Done"
+        model.turns.put(turn := Turn(request.tools, request.results))
+        call = turn.reply.result(PATIENCE)
+        return [call] if call else "Done"
+
+    with model_server(hand_over) as server:
+        model = Model(server.url)
         try:
-            yield server.model
+            yield model
         finally:
-            server.model.finish()
-            server.shutdown()
+            model.finish()
