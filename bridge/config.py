@@ -193,6 +193,12 @@ class Settings(Access):
     def accesses(self) -> Mapping[str, Access]:
         return self.principals or {DEFAULT: self}
 
+    def for_one_page(self) -> Self:
+        """A command or a program serves nobody, shows no window and logs only trouble, unless it is told otherwise."""
+        quiet = {"headless": True, "log_level": "error"}
+        chosen = {name: value for name, value in quiet.items() if name not in self.model_fields_set}
+        return self.model_copy(update=chosen | {"principals": {}, "console": False, "transport": "stdio"})
+
     @model_validator(mode="after")
     def _agree(self) -> Self:
         if self.ephemeral and self.profile:
@@ -204,18 +210,20 @@ class Settings(Access):
         return self
 
 
-def load(flags: Mapping[str, Any], environment: Mapping[str, str] = os.environ) -> Settings:
+def load(
+    flags: Mapping[str, Any], environment: Mapping[str, str] = os.environ, source: str = "the command line"
+) -> Settings:
     flags = dict(flags)
     layers: list[tuple[Mapping[str, Any], str, Path | None]] = [
         (_from_environment(environment), "the environment", None),
-        (flags, "the command line", None),
+        (flags, source, None),
     ]
     if named := flags.pop("config", None) or environment.get("TABBRIDGE_CONFIG"):
         file = Path(named).expanduser().absolute()
         layers.insert(0, (_from_file(file), str(file), file.parent))
     merged: dict[str, Any] = {}
-    for given, source, folder in layers:
-        layer = _validate(given, source, folder)
+    for given, where, folder in layers:
+        layer = _validate(given, where, folder)
         if layer.profile or layer.ephemeral:
             merged |= {"profile": None, "ephemeral": False}
         for name in layer.model_fields_set:

@@ -9,6 +9,7 @@ import sys
 import structlog
 
 _LOGGER = logging.getLogger("tabbridge")
+_LOGGER.addHandler(logging.NullHandler())
 
 log: structlog.stdlib.BoundLogger = structlog.wrap_logger(
     _LOGGER,

@@ -6,6 +6,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 COPY pyproject.toml README.md /src/
 COPY bridge /src/bridge
+COPY tabbridge /src/tabbridge
 # The running container cannot write bytecode, and without it every start takes several seconds more.
 RUN python3 -m venv /opt/tabbridge \
     && /opt/tabbridge/bin/pip install --no-cache-dir --compile /src \

@@ -22,10 +22,7 @@ def settings_from(arguments: argparse.Namespace, urls: list[str], **fixed: Any) 
 
 
 def for_a_terminal(settings: "Settings") -> "Settings":
-    """A one-off command shows no window and logs only trouble, unless it is told otherwise."""
-    quiet = {"headless": True, "log_level": "error"}
-    chosen = {name: value for name, value in quiet.items() if name not in settings.model_fields_set}
-    return settings.model_copy(update=chosen | {"principals": {}, "console": False, "transport": "stdio"})
+    return settings.for_one_page()
 
 
 def run(main: Callable[[], Awaitable[T]], log_level: str | None) -> T:

@@ -2,8 +2,9 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import threading
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import anyio
@@ -16,6 +17,8 @@ from bridge.state.home import home
 _PRELOAD = Path(__file__).with_name("driver.cjs")
 _REGISTRY = "PWTEST_SERVER_REGISTRY"
 _started_early: list["asyncio.Future[Playwright]"] = []
+_displaced: list[str | None] = []
+_environment_lock = threading.Lock()
 
 
 @asynccontextmanager
@@ -54,12 +57,22 @@ def registry() -> Path:
 
 
 async def _start() -> Playwright:
-    # Playwright takes no environment for its driver, so ours holds the variable until that has been spawned.
-    before, os.environ[_REGISTRY] = os.environ.get(_REGISTRY), str(registry())
-    try:
+    with _naming_the_registry():
         return await async_playwright().start()
+
+
+@contextmanager
+def _naming_the_registry() -> Iterator[None]:
+    """Playwright takes no environment for its driver, so ours holds the variable until each has been spawned."""
+    with _environment_lock:
+        _displaced.append(os.environ.get(_REGISTRY))
+        os.environ[_REGISTRY] = str(registry())
+    try:
+        yield
     finally:
-        if before is None:
-            os.environ.pop(_REGISTRY, None)
-        else:
-            os.environ[_REGISTRY] = before
+        # Drivers may start side by side and finish in any order. The last puts back what the first found.
+        with _environment_lock:
+            if (before := _displaced.pop()) is None:
+                os.environ.pop(_REGISTRY, None)
+            else:
+                os.environ[_REGISTRY] = before
