@@ -33,7 +33,7 @@ class StartRedirects:
                 place = None if tab.has_registered_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
-            self._permissions.shared.granted -= self._passed - {destination}
+            self._keep_only(destination)
             self._permissions.shared.on_trial -= self._passed
             self._tab, self._passed = None, set()
         if destination:
@@ -42,6 +42,8 @@ class StartRedirects:
     def admit(self, url: str) -> bool:
         """Whether a tab's new top-level document may be looked into."""
         visiting = self._tab and self._tab.url == url and self._tab.errands == self._errand
+        if visiting:
+            self._keep_only(origin_of(url))  # The last page's tools can be called before the visit has ended.
         if visiting and url.startswith("http") and not self._permissions.allows(url):
             hosts = {urlsplit(each).netloc.removeprefix("www.") for each in (url, self._url)}
             # A signed-out start ends at the identity provider, which the operator did not mean to allow.
@@ -50,3 +52,9 @@ class StartRedirects:
                 self._permissions.shared.granted.add(origin_of(url))
                 self._permissions.shared.on_trial.add(origin_of(url))
         return self._permissions.allows(url)
+
+    def _keep_only(self, origin: str) -> None:
+        left = self._passed - {origin}
+        self._permissions.shared.granted -= left
+        self._permissions.shared.on_trial -= left
+        self._passed -= left
