@@ -66,21 +66,40 @@ async def test_a_debugging_tool_can_be_called_and_no_list_or_note_names_it(host,
     assert "For debugging" in text(await host.call("webmcp_list_tools"))
 
 
-async def test_an_option_whose_text_comes_after_its_form_was_listed_can_be_chosen(host, site):
+@pytest.mark.parametrize(("early", "late"), [(b"<option>", b"Attic"), (b"", b"<option>Attic")])
+async def test_an_option_that_is_parsed_after_its_form_was_listed_can_be_chosen(host, site, early, late):
     def in_two_parts(request):
         request.send_response(200)
         request.send_header("Content-Type", "text/html; charset=utf-8")
         request.end_headers()
-        request.wfile.write(b"""<script>document.modelContext.addEventListener('toolchange', () => fetch('/hit/listed'))</script>
+        request.wfile.write(
+            b"""<script>document.modelContext.addEventListener('toolchange', () => fetch('/hit/listed'))</script>
             <form toolname=book tooldescription=B toolautosubmit
             onsubmit="event.preventDefault(); event.respondWith(Promise.resolve(new FormData(this)))">
-            <select name=room required><option value="">Choose<option>""")
+            <select name=room required><option value="">Choose"""
+            + early
+        )
         site.wait(lambda: site.hits["listed"], 30)
-        request.wfile.write(b"Attic</select></form>")
+        request.wfile.write(late + b"</select></form>")
         request.close_connection = True
 
     await host.go(site.page(in_two_parts))
     assert (await host.call("book", {"room": "Attic"})).structured_content == {"room": "Attic"}
+
+
+@pytest.mark.parametrize("submits", ["toolautosubmit", ""])
+async def test_a_list_follows_the_options_that_a_script_gives_it(host, site, submits):
+    page = f"""<form toolname=book tooldescription=B {submits}
+        onsubmit="event.preventDefault(); event.respondWith(Promise.resolve(new FormData(this)))">
+        <select name=room onchange="this.form.beds.add(new Option('Cot'))"></select>
+        <select name=beds multiple></select><button>Book</button></form>"""
+    load = "const {room, beds} = document.forms[0]; room.innerHTML = '<option>Hall<option>Attic'; beds.add(new Option('Twin'))"
+    await host.go(site.page(page + js(f"tool('load', () => {{ {load} }})")))
+    assert "book" in text(await host.call("load"))
+    assert (await host.tools())["book"].input_schema["properties"]["room"]["enum"] == ["Hall", "Attic"]
+    host.answer = "accept"
+    booked = await host.call("book", {"room": "Attic", "beds": ["Twin"]})
+    assert {name: booked.structured_content[name] for name in ("room", "beds")} == {"room": "Attic", "beds": "Twin"}
 
 
 async def test_a_required_field_that_the_form_has_prefilled_may_be_left_out(host, site):

@@ -65,11 +65,17 @@ const describedForms = new WeakMap();
 /** @type {Promise<void> | undefined} */
 let lookingAtFields;
 
-/** Chromium has no `toolchange` for a field that is not in its schema. */
+/** What Chromium (156) has no `toolchange` for: the fields that are not in its schema, and a list's options.
+ * @param {HTMLFormElement} form @param {object[]} beside */
+function unannounced(form, beside) {
+  const lists = elementsOf(form).filter((each) => each instanceof HTMLSelectElement);
+  return JSON.stringify([beside, lists.map(({ options }) => [...options].map(({ value, text }) => [value, text]))]);
+}
+
 const fieldChanges = new MutationObserver(() => {
   const differs = (/** @type {LiveTool} */ { form }) => {
     const described = form && describedForms.get(form);
-    return described && described.print !== JSON.stringify(fieldsBeside(form, described.properties));
+    return described && described.print !== unannounced(form, fieldsBeside(form, described.properties));
   };
   if ([...live.values()].some(differs)) lookingAtFields = lookAfresh();
 });
@@ -79,8 +85,8 @@ function otherFields(form, schema) {
   if (schema === null) return [];
   const properties = JSON.parse(schema)?.properties ?? {};
   const fields = fieldsBeside(form, properties);
-  describedForms.set(form, { properties, print: JSON.stringify(fields) });
-  const attributeFilter = ["name", "type", "required", "multiple", "accept", "disabled"];
-  fieldChanges.observe(form, { childList: true, subtree: true, attributeFilter });
+  describedForms.set(form, { properties, print: unannounced(form, fields) });
+  const attributeFilter = ["name", "type", "required", "multiple", "accept", "disabled", "value"];
+  fieldChanges.observe(form, { childList: true, characterData: true, subtree: true, attributeFilter });
   return fields;
 }

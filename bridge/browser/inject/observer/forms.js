@@ -104,15 +104,13 @@ function describeFields(form, declared) {
   return JSON.stringify(schema);
 }
 
-/** Chromium (156) describes an option as it was when it was added, which may be before its text has been parsed.
+/** Chromium (156) lists the options that a form had when it was registered, which may be before they were all parsed.
  * @param {any} field @param {HTMLSelectElement} select */
 function updateOptions(field, select) {
-  if (field.enum?.length !== select.options.length) return;
-  for (const [n, { value, text }] of [...select.options].entries()) {
-    const choice = field.anyOf?.[n];
-    if (choice && (choice.const !== value || !choice.title)) Object.assign(choice, { const: value, title: text });
-    field.enum[n] = value;
-  }
+  if (field.type !== "string") return;
+  const options = [...select.options];
+  field.anyOf = options.map(({ value, text }) => ({ type: "string", const: value, title: text }));
+  field.enum = options.map(({ value }) => value);
 }
 
 /** @param {Control} control @param {boolean} [initial] the state that the markup gives it */
