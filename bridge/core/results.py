@@ -42,6 +42,8 @@ class Result:
     notes: tuple[JsonObject, ...] = ()
     downloads: tuple[Download, ...] = ()
     answer: Answered | None = None
+    landing: Place | None = None
+    """The page that the call led to."""
 
     @classmethod
     def of_text(cls, text: str, status: Status = "ok") -> "Result":
@@ -90,7 +92,8 @@ class Result:
 def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | None = None) -> Result:
     """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
     answer = outcome.answer if isinstance(outcome, Overruled) else outcome if isinstance(outcome, Answered) else None
-    return replace(_render(outcome, effects, origin, shown), downloads=tuple(effects.downloads), answer=answer)
+    result = _render(outcome, effects, origin, shown)
+    return replace(result, downloads=tuple(effects.downloads), answer=answer, landing=effects.landing)
 
 
 def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None) -> Result:

@@ -22,7 +22,7 @@ from bridge.service.planning import Planner
 class Hub(Commons):
     def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
         super().__init__(settings, tasks)
-        self.bridges = {name: self._bridge(name, access) for name, access in settings.accesses.items()}
+        self.bridges = {name: self.new_bridge(name, access) for name, access in settings.accesses.items()}
 
     @property
     def stands_by(self) -> bool:
@@ -62,8 +62,8 @@ class Hub(Commons):
             await call.signal.until(lambda: call.result and not call.attendants, 3)  # noqa: B023
         await anyio.sleep(0.1)  # The transports give no sign that the last result has left.
 
-    def _bridge(self, name: str, access: Access) -> Bridge:
-        planner = Planner(self.settings, name, access)
+    def new_bridge(self, name: str, access: Access, *, disposable: bool = False) -> Bridge:
+        planner = Planner(self.settings, name, access, disposable)
         if not ((urls := planner.urls) or planner.any_site):
             raise UsageError(f"the principal {name} has no urls. Set urls, or any_site = true, in the config.")
         layers = planner.layers

@@ -17,6 +17,7 @@ class Planner:
     settings: Settings
     principal: str
     access: Access
+    disposable: bool = False
 
     @property
     def layers(self) -> list[Access]:
@@ -61,6 +62,7 @@ class Planner:
             forms=any(layer.forms for layer in self.layers),
             takes_files=self.upload_dir is not None,
             adapters=self.adapters,
+            disposable=self.disposable,
         )
 
     def _profile(self, url: str) -> str:

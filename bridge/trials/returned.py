@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from bridge.core import values
+from bridge.core.outcomes import PageView
 from bridge.core.results import Result
 from bridge.trials import constraints
 from bridge.trials.constraints import MISSING
@@ -30,7 +31,7 @@ def value_of(result: Result) -> Any:
     if result.answer is None or result.answer.kind == "nothing":
         if result.is_error:
             return {"error": result.text if result.answer else _own_text(result)}
-        return NO_VALUE
+        return _linked_data(result.landing) if not result.answer and isinstance(result.landing, PageView) else NO_VALUE
     value = _parsed(result.data)
     if isinstance(value, dict):
         content = value.get("content")
@@ -42,9 +43,9 @@ def value_of(result: Result) -> Any:
     return {"error": result.text} if result.is_error and not reports_failure(value) else value
 
 
-def linked_data(scripts: str) -> list[Any]:
+def _linked_data(page: PageView) -> list[Any]:
     """What Chromium answers with for a form that leads to another page: a list of that page's JSON-LD."""
-    found, decoder = [], json.JSONDecoder()
+    found, scripts, decoder = [], page.json_ld, json.JSONDecoder()
     with suppress(ValueError, RecursionError):
         while scripts := scripts.lstrip():
             end = decoder.raw_decode(scripts)[1]

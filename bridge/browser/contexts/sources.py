@@ -1,10 +1,11 @@
 """Choosing where a site's context comes from, and sharing it among the sites that use the same one."""
 
 from collections.abc import Callable, Hashable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 from typing import Protocol
 
 from anyio.abc import TaskGroup
+from playwright.async_api import Error
 
 from bridge.browser.contexts import executable
 from bridge.browser.contexts.attached import Attached
@@ -14,6 +15,7 @@ from bridge.browser.contexts.isolated import Isolated
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.contexts.profile import OwnBrowser
 from bridge.config import Access
+from bridge.errors import BridgeError
 from bridge.state.profiles import Profile
 
 
@@ -48,6 +50,14 @@ class Contexts:
         A context that has yet to be made is made for the site at `url`, with the passwords of `access`.
         """
         return self._open.use(key, self._source(profile, allows, url, access or self._browsers.settings).open)
+
+    async def keep_open(
+        self, key: Hashable, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access | None
+    ) -> None:
+        """Holds a context, and so its browser, while sites come and go. What fails here, a site reports."""
+        with suppress(BridgeError, Error, OSError):
+            async with self.use(key, profile, allows, url, access) as context:
+                await context.closed.wait()
 
     def _source(self, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access) -> Source:
         browsers, settings = self._browsers, self._browsers.settings

@@ -23,6 +23,8 @@ class Plan:
     """Its ordinary forms are tools."""
     takes_files: bool = False
     """There is an upload folder, so its forms' file fields are arguments."""
+    disposable: bool = False
+    """Even in an attached Chrome, it opens a tab of its own and closes it afterwards."""
     access: Access | None = field(default=None, compare=False, repr=False)
     """Whose passwords its context has."""
     adapters: AdapterFiles | None = None

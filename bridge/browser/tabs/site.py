@@ -142,7 +142,7 @@ class Site:
                 self._downloaded,
                 self._records_errors,
             )
-            if context.borrowed:
+            if context.borrowed and not self.plan.disposable:
                 listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))
                 for page in context.playwright.pages:
                     self._consider(page, around)
@@ -220,7 +220,8 @@ class Site:
         finally:
             self.tabs.remove(tab)
             self._changed()
-            await tab.around.context.release(tab.page, broken=tab.ended in ("crashed", "frozen"))
+            useless = self.plan.disposable or tab.ended in ("crashed", "frozen")
+            await tab.around.context.release(tab.page, broken=useless)
 
     async def _recover(self, lost: str) -> None:
         if self.closed:

@@ -1,0 +1,212 @@
+"""Run a suite of cases, in the format of webmcp-evals, against a page. Each case gets a fresh tab.
+
+With no model, a case's calls are replayed, and their results and the page's uncaught errors are checked.
+With --model, the model is given the case's messages, and the calls that it chooses are checked.
+
+Exit codes: 0 passed, 1 a case did not pass or none ran, 2 wrong usage or not a suite, 3 no browser.
+"""
+
+import argparse
+import json
+import os
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bridge.cli import flags, model_flags, running, terminal
+from bridge.errors import UsageError
+
+if TYPE_CHECKING:
+    from bridge.config import Settings
+    from bridge.trials.findings import Made, Run, Tally
+    from bridge.trials.providers import Choice
+    from bridge.trials.reports import Report
+    from bridge.trials.runner import Options
+    from bridge.trials.suite import Case
+
+_COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("url", metavar="URL")
+    add("file", metavar="FILE", type=flags.path, help="the suite, such as evals.json")
+    add("--case", metavar="TEXT", action="append", default=[], help="only cases with this in their name; repeatable")
+    add("--yes", action="store_true", help="approve consequential tools, submit forms and accept confirm(), unasked")
+    add("--tool-timeout", metavar="S", type=model_flags.seconds, default=10, help="to wait for a tool (default: 10)")
+    add("--ignore-error", metavar="TEXT", action="append", default=[], help="allow page errors with this; repeatable")
+    add("--runs", metavar="N", type=model_flags.count, default=1, help="run each case N times (default: 1)")
+    add("--min-pass-rate", metavar="RATE", type=_rate, default=1.0, help="such as 0.8 or 80%% (default: every run)")
+    add("--junit", metavar="FILE", type=flags.path, help="write a JUnit XML report")
+    add("--json", action="store_true", help="print a JSON report, and the progress on stderr")
+    model_flags.add(parser)
+    flags.add(parser, browser=flags.BROWSER, policy=flags.POLICY)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from bridge.trials import reports, runner
+    from bridge.trials.findings import Tally
+
+    cases, settings, choice = _cases(arguments), _settings(arguments), model_flags.chosen(arguments)
+    tallies = [
+        Tally(case.name, arguments.runs, arguments.min_pass_rate, runner.why_skipped(case, with_model=bool(choice)))
+        for case in cases
+    ]
+    report = reports.Report(settings.urls[0], arguments.file.name, choice.name if choice else None, tallies)
+    options = runner.Options(arguments.yes, arguments.tool_timeout, arguments.ignore_error, arguments.max_steps)
+    progress = _Progress(report, to_stderr=arguments.json)
+    _check_junit(arguments.junit, arguments.file)
+    # Written now as well: it proves that it can be, and a run that is killed leaves no earlier pass behind.
+    _write_junit(arguments.junit, report)
+    try:
+        work = partial(_until_a_signal, settings, choice, options, list(zip(cases, tallies, strict=True)), progress)
+        signalled = running.run(work, settings.log_level)
+    finally:
+        if arguments.json:
+            print(json.dumps(report.as_json(), indent=2))
+        _write_junit(arguments.junit, report)
+    progress.end()
+    return 128 + signalled if signalled else 0 if report.passed else 1
+
+
+def _rate(text: str) -> float:
+    from decimal import Decimal
+
+    with suppress(ArithmeticError):
+        rate = Decimal(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
+        if 0 <= rate <= 1:
+            return float(rate)
+    raise argparse.ArgumentTypeError(f"give a rate such as 0.8 or 80%, not {text!r}")
+
+
+def _cases(arguments: argparse.Namespace) -> list["Case"]:
+    from bridge.trials import reports, suite
+
+    if not (cases := suite.load(arguments.file)):
+        raise UsageError(f"{arguments.file} has no cases. Write one, or add one with: tabbridge ask --save")
+    if not all(text.strip() for text in (*arguments.case, *arguments.ignore_error)):
+        raise UsageError("--case and --ignore-error need a text to look for")
+    picked = set() if arguments.case else set(range(len(cases)))
+    for text in arguments.case:
+        exact = {n for n, case in enumerate(cases) if case.name == text}
+        if not (found := exact or {n for n, case in enumerate(cases) if text.casefold() in case.name.casefold()}):
+            names = reports.one_line("; ".join(case.name for case in cases), 1000)
+            raise UsageError(f"no case has {text!r} in its name. The cases are: {names}")
+        picked |= found
+    for n in sorted(picked):
+        for doubt in cases[n].doubts:
+            print(f"tabbridge: {arguments.file}, case {n + 1}: {reports.one_line(doubt)}", file=sys.stderr)
+    return [cases[n] for n in sorted(picked)]
+
+
+def _settings(arguments: argparse.Namespace) -> "Settings":
+    """A suite should give the same result on any machine, so it gets a saved sign-in only when told to."""
+    settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]))
+    ephemeral = not (settings.profile or settings.cdp_url)
+    return settings.model_copy(update={"ephemeral": ephemeral, "ask": ["host"], "any_site": False})
+
+
+def _check_junit(path: Path | None, suite: Path) -> None:
+    with suppress(OSError):
+        if path and os.path.samefile(path, suite):  # noqa: PTH121
+            raise UsageError(f"--junit would overwrite the suite {suite}; name another file")
+
+
+def _write_junit(path: Path | None, report: "Report") -> None:
+    try:
+        if path:
+            if not path.parent.exists():
+                path.parent.mkdir(parents=True)
+            path.write_bytes(report.as_junit())
+    except OSError as error:
+        raise UsageError(f"cannot write the report {path}: {error.strerror}. Give --junit another file") from None
+
+
+async def _until_a_signal(
+    settings: "Settings",
+    choice: "Choice | None",
+    options: "Options",
+    cases: Sequence[tuple["Case", "Tally"]],
+    progress: "_Progress",
+) -> int:
+    """The signal that cut the run short, or 0."""
+    from bridge.service.fresh import fresh_bridges
+    from bridge.trials.runner import Trial
+    from bridge.waiting import first
+
+    async def run_all() -> int:
+        async with AsyncExitStack() as stack:
+            model = await stack.enter_async_context(model_flags.opened(choice)) if choice else None
+            bridges = None
+            progress.begin()
+            for case, tally in cases:
+                progress.begin_case(tally)
+                while not tally.finished:
+                    began = time.monotonic()
+                    bridges = bridges or await stack.enter_async_context(fresh_bridges(settings))
+                    async with bridges.next() as bridge:
+                        trial = Trial(bridge, case, options, progress.call)
+                        await (trial.with_model(model) if model else trial.replay())
+                        trial.run.seconds = time.monotonic() - began
+                        tally.runs.append(trial.run)
+                        progress.end_run(tally, trial.run)
+                progress.end_case(tally)
+        return 0
+
+    return await first(running.next_signal, run_all)
+
+
+class _Progress:
+    def __init__(self, report: "Report", *, to_stderr: bool) -> None:
+        self._report, self._stream = report, sys.stderr if to_stderr else sys.stdout
+        self._number = 0
+
+    def begin(self) -> None:
+        from bridge.trials.reports import one_line
+
+        report = self._report
+        how = f"with {report.model}" if report.model else "replayed without a model"
+        self._say(one_line(f"{report.suite} on {report.url}, {how}", 1000))
+
+    def begin_case(self, case: "Tally") -> None:
+        from bridge.trials.reports import one_line
+
+        self._number += 1
+        self._say(f"\n[{self._number}/{len(self._report.cases)}] {one_line(case.name)}", "bold")
+
+    def call(self, made: "Made") -> None:
+        from bridge.trials.reports import call_line
+
+        self._say(f"  > {call_line(made)}", "dim")
+
+    def end_run(self, case: "Tally", run: "Run") -> None:
+        from bridge.trials.reports import findings
+
+        for line in findings(run):
+            self._say(f"  {line}")
+        if case.planned > 1:
+            self._say(f"  run {len(case.runs)} of {case.planned}: {run.grade}")
+
+    def end_case(self, case: "Tally") -> None:
+        from bridge.trials.reports import pass_rate
+
+        rated = (self._report.model or case.planned > 1) and case.judged
+        detail = case.skipped or (pass_rate(case) if rated else "")
+        self._say(f"  {case.grade.upper()}{': ' * bool(detail)}{detail}", _COLOURS[case.grade])
+
+    def end(self) -> None:
+        from bridge.trials.reports import one_line
+
+        self._say("")
+        for case in self._report.cases:
+            if case.finished and case.grade in ("failed", "error"):
+                self._say(f"{case.grade.upper()}: {one_line(case.name)}", "red")
+        self._say(self._report.summary, "green" if self._report.passed else "red")
+
+    def _say(self, line: str, style: str = "") -> None:
+        styled = style and self._stream.isatty()
+        print(terminal.styled(line, style) if styled else line, file=self._stream, flush=True)

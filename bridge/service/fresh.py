@@ -1,0 +1,53 @@
+"""One bridge after another, each with a new tab, in a browser that is started once."""
+
+import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import anyio
+
+from bridge.config import DEFAULT, Settings
+from bridge.errors import BrowserError
+from bridge.service.bridge import Bridge
+from bridge.service.hub import Hub
+
+_OPENING = 60.0
+
+
+class FreshBridges:
+    def __init__(self, hub: Hub) -> None:
+        self._hub = hub
+
+    @asynccontextmanager
+    async def next(self) -> AsyncIterator[Bridge]:
+        """Returns once the page has loaded or failed to. With `ephemeral`, its context is new as well."""
+        hub = self._hub
+        bridge = hub.bridges[DEFAULT] = hub.new_bridge(DEFAULT, hub.settings, disposable=True)
+        mirror = bridge.mirror
+        mirror.sites.records_errors = True
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(bridge.run, math.inf)
+            bridge.wake()
+            await mirror.signal.until(lambda: mirror.running)
+            await mirror.sites.settled(_OPENING)
+            if failure := next((site.failure for site in mirror.sites.all if site.failure), None):
+                raise BrowserError(failure)
+            yield bridge
+            tasks.cancel_scope.cancel()
+
+
+@asynccontextmanager
+async def fresh_bridges(settings: Settings) -> AsyncIterator[FreshBridges]:
+    async with anyio.create_task_group() as tasks:
+        hub = Hub(settings, tasks)
+        await hub.browsers.check()
+        plan = hub.bridges[DEFAULT].mirror.sites.all[0].plan
+
+        def allows(url: str) -> bool:
+            return hub.bridges[DEFAULT].mirror.permissions.allows(url)
+
+        # An ephemeral context is to end with its tab, so an empty one beside it holds the browser.
+        key = object() if settings.ephemeral else plan.context_key
+        tasks.start_soon(hub.contexts.keep_open, key, plan.profile, allows, plan.url, plan.access)
+        yield FreshBridges(hub)
+        tasks.cancel_scope.cancel()

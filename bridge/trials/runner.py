@@ -1,0 +1,190 @@
+"""Running a case in a fresh tab: its own calls replayed, or those that a model chooses."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from typing import TYPE_CHECKING
+
+from bridge.core import wording
+from bridge.core.catalog import Entry
+from bridge.core.outcomes import Unreachable
+from bridge.core.page_errors import PageError
+from bridge.core.questions import Answer, Question
+from bridge.core.schemas import Schema
+from bridge.service.bridge import Bridge
+from bridge.service.call import Caller
+from bridge.trials import agent, concrete, returned, trajectory
+from bridge.trials.findings import Fault, Made, Run
+from bridge.trials.steps import Called, Responded, Said, Step
+from bridge.trials.suite import Case, Expected
+
+if TYPE_CHECKING:
+    from bridge.trials.models import Model
+
+_CLIENT = "tabbridge test"
+_YES = Answer(True, "waiver")
+_NOBODY = Answer(False, "nobody", why_none="Nobody answers in a test. The operator can pass --yes")
+
+
+@dataclass(frozen=True)
+class Options:
+    yes: bool
+    """The operator has said yes in advance to whatever needs a person."""
+    tool_timeout: float
+    ignored_errors: Sequence[str]
+    max_steps: int
+
+
+def why_skipped(case: Case, *, with_model: bool) -> str:
+    if with_model:
+        last = case.messages[-1] if case.messages else None
+        prompts = isinstance(last, Responded) or (isinstance(last, Said) and last.role == "user")
+        return "" if prompts else "its messages do not end with one for a model to answer"
+    return "" if any(not call.optional for call in case.expected.calls) else "it requires no call, so it needs --model"
+
+
+class Trial:
+    def __init__(self, bridge: Bridge, case: Case, options: Options, on_call: Callable[[Made], None]) -> None:
+        self.run = Run()
+        self._bridge, self._case, self._options, self._on_call = bridge, case, options, on_call
+        self._sites = bridge.mirror.sites
+        self._caller = Caller(_CLIENT, object(), can_elicit=True)
+        self._errors: dict[PageError, None] = {}
+        self._left_pending: set[str] = set()
+        """The forms that are expected to be filled in and not sent."""
+        self._unanswered: Question | None = None
+
+    async def replay(self) -> None:
+        if not await self._set_up():
+            return
+        for call in self._case.expected.calls:
+            if not (call.optional or self.run.faults):
+                self.run.faults += await self._replay(call)
+        await self._note_errors(count=True)
+
+    async def with_model(self, model: "Model") -> None:
+        """Only the model's choices are judged, and the results that the case names."""
+        from bridge.trials.models import ModelError
+
+        if not await self._set_up():
+            return
+        bridge, run, expected = self._bridge, self.run, self._case.expected
+        if not await bridge.mirror.signal.until(lambda: bridge.mirror.catalog.listed, self._options.tool_timeout):
+            run.error = " ".join(["The page offers no tools.", *await bridge.browsing.remarks()])
+            return await self._note_errors(count=False)
+        named = {call.name for call in expected.calls}
+        self._left_pending = {call.name for call in expected.calls if call.result == returned.PENDING}
+        chosen: list[Made] = []
+        aliases: dict[str, str] = {}
+
+        def on_call(name: str, _: str) -> None:
+            nonlocal aliases
+            aliases = schema.aliases if (schema := _schema(bridge.mirror.catalog.find(name))) else {}
+
+        def on_result(step: Step) -> None:
+            written = {key for call in expected.calls if call.name == step.name for key in call.arguments or ()}
+            own = {alias: name for name, alias in aliases.items() if name in written}
+            made = self._record(replace(step, arguments={own.get(key, key): v for key, v in step.arguments.items()}))
+            if step.name in named or not (step.name in bridge.fixed and bridge.fixed[step.name].read_only):
+                chosen.append(made)
+
+        try:
+            conversation = await agent.converse(
+                bridge,
+                model,
+                self._case.messages,
+                ask=self._answer,
+                max_steps=self._options.max_steps,
+                fixed_tools=not named.isdisjoint(bridge.fixed),
+                client=_CLIENT,
+                on_call=on_call,
+                on_result=on_result,
+            )
+        except ModelError as error:
+            run.error = str(error)
+            return None
+        run.reply, run.faults = conversation.text, trajectory.faults(expected, chosen)
+        if conversation.ending == "cut_off":
+            run.error, run.faults = "The model's reply was cut off, by its limit on length or by a filter", []
+        elif conversation.ending == "out_of_steps":
+            run.faults.insert(0, Fault(f"The model wanted more than {self._options.max_steps} calls (--max-steps)"))
+        held = [each for each in chosen if each.unanswered and each.name not in self._left_pending]
+        run.remarks += dict.fromkeys(returned.needs_a_person(each).message for each in held)
+        return await self._note_errors(count=False)
+
+    async def _set_up(self) -> bool:
+        """Makes the calls in the case's messages, so that the page is where they say. False if there is no page."""
+        place = await self._sites.read(tabs[0]) if (tabs := self._sites.tabs) else None
+        if place is None or isinstance(place, Unreachable):
+            self.run.error = wording.place(place, "") if place else "The tab did not stay open"
+            return False
+        for message in self._case.messages:
+            if isinstance(message, Called):
+                faults = await self._replay(Expected(message.name, {"$eq": message.arguments}), earlier=True)
+                self.run.remarks += [f"Of the earlier calls, {fault.message}" for fault in faults]
+        return True
+
+    async def _replay(self, expected: Expected, *, earlier: bool = False) -> list[Fault]:
+        bridge, name = self._bridge, expected.name
+        schema = None if name in bridge.fixed else _schema(await self._await_tool(name))
+        if not (schema or name in bridge.fixed):
+            self.run.remarks += await bridge.browsing.remarks()
+            offered = [entry.offer.tool.name for entry in bridge.mirror.catalog.listed]
+            waited = f"{self._options.tool_timeout:g} s (--tool-timeout)"
+            return [Fault(f"{name} is not among the page's tools after {waited}", name, offered)]
+        try:
+            given = concrete.arguments(expected.arguments, *((schema.plain, schema.aliases) if schema else ({}, {})))
+        except concrete.Unsatisfied as error:
+            message = f"{name}: no value could be made for {error.path}. Write one, or add it to the constraint as $eq"
+            return [Fault(message, error.constraint)]
+        self._left_pending = {name} if expected.result == returned.PENDING else set()
+        await bridge.catalog(self._caller)
+        call = bridge.begin(name, given, self._caller)
+        with call.attended(self._answer):
+            made = self._record(Step(name, given, await call.finished()), earlier=earlier)
+        await self._collect_errors()
+        return list(returned.faults(expected.result, made))
+
+    async def _await_tool(self, name: str) -> Entry | None:
+        mirror = self._bridge.mirror
+        await mirror.signal.until(lambda: mirror.catalog.find(name), self._options.tool_timeout)
+        return mirror.catalog.find(name)
+
+    async def _answer(self, question: Question) -> Answer:
+        left_pending = question.kind == "form" and question.tool in self._left_pending
+        if self._options.yes and question.kind in ("approval", "form", "confirm") and not left_pending:
+            return _YES
+        self._unanswered = question
+        return _NOBODY
+
+    def _record(self, step: Step, *, earlier: bool = False) -> Made:
+        result, question, self._unanswered = step.result, self._unanswered, None
+        if question and question.kind == "form" and result.status == "declined":
+            value = returned.PENDING
+        elif step.name in self._bridge.fixed and not result.is_error:
+            value = result.text
+        else:
+            value = returned.value_of(result)
+        made = Made(step.name, step.arguments, result.status, value, result.text, question.kind if question else "", earlier)
+        self.run.calls.append(made)
+        self._on_call(made)
+        return made
+
+    async def _collect_errors(self) -> None:
+        """After each call, since a tab's record goes with the tab."""
+        for tab in self._sites.tabs:
+            self._errors |= dict.fromkeys(await self._sites.page_errors(tab, 0))
+
+    async def _note_errors(self, *, count: bool) -> None:
+        await self._collect_errors()
+        for error in self._errors:
+            if any(text in str(error) for text in self._options.ignored_errors):
+                continue
+            if count and error.uncaught:
+                self.run.faults.append(Fault(f"Page error: {error}"))
+            else:
+                self.run.remarks.append(f"Page error: {error}")
+
+
+def _schema(entry: Entry | None) -> Schema | None:
+    return entry.offer.tool.schema if entry and isinstance(entry.offer.tool.schema, Schema) else None
