@@ -15,6 +15,7 @@ COMMANDS = {
     "demo": "try it on a bundled course shop",
     "tools": "list a page's tools",
     "call": "call one of a page's tools",
+    "test": "run a suite of cases against a page, with or without a model",
     "ask": "give a model a sentence, and watch it use a page's tools",
     "login": "sign in to a site by hand, and keep the sign-in",
     "profiles": "list, remove, export and import saved sign-ins",

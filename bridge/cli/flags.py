@@ -20,7 +20,7 @@ def _repeated(flag: str, metavar: str, summary: str) -> _Flag:
     return _value(flag, metavar, f"{summary}; repeatable", dest=flag[2:].replace("-", "_") + "s", action="append")
 
 
-def _path(text: str) -> Path:
+def path(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
@@ -29,17 +29,17 @@ def _words(text: str) -> list[str]:
 
 
 def _program(text: str) -> str:
-    return str(_path(text)) if len(Path(text).parts) > 1 or text.startswith(".") else text
+    return str(path(text)) if len(Path(text).parts) > 1 or text.startswith(".") else text
 
 
 SETUP = [
-    _value("--config", "FILE", "a TOML file of settings", type=_path),
+    _value("--config", "FILE", "a TOML file of settings", type=path),
     _value("--browser", "PATH", "the Chrome, Edge or Chromium to use (default: the first found)", type=_program),
-    _value("--basic-auth-file", "FILE", "sites' passwords, as lines of 'ORIGIN user:password'", type=_path),
+    _value("--basic-auth-file", "FILE", "sites' passwords, as lines of 'ORIGIN user:password'", type=path),
     _value("--proxy", "URL", "reach sites through this proxy (default: the system's)"),
-    _value("--proxy-auth-file", "FILE", "the proxy's 'user:password'", type=_path),
+    _value("--proxy-auth-file", "FILE", "the proxy's 'user:password'", type=path),
     _value("--proxy-bypass", "HOSTS", "hosts to reach without the proxy", type=_words, action="extend"),
-    _value("--ca-file", "FILE", "also trust the certificate authorities in this file", type=_path),
+    _value("--ca-file", "FILE", "also trust the certificate authorities in this file", type=path),
 ]
 PROFILE = [
     *SETUP,
@@ -63,7 +63,7 @@ PAGES = [
         "a script that gives a site tools; repeatable",
         dest="adapters",
         action="append",
-        type=_path,
+        type=path,
     ),
 ]
 POLICY = [
@@ -72,8 +72,8 @@ POLICY = [
     _switch("--read-only", "read_only", True, "offer only read-only tools"),
     *PAGES,
     _value("--call-timeout", "S", "seconds that a call may take (default: 55)"),
-    _value("--upload-dir", "DIR", "let file fields and file choosers take files from this folder", type=_path),
-    _value("--audit-log", "FILE", "record every call as JSON lines", type=_path),
+    _value("--upload-dir", "DIR", "let file fields and file choosers take files from this folder", type=path),
+    _value("--audit-log", "FILE", "record every call as JSON lines", type=path),
 ]
 HOST = [
     _switch("--any-site", "any_site", True, "let the agent open other sites, if a person agrees (default with no URL)"),

@@ -28,8 +28,8 @@ def add(parser: argparse.ArgumentParser) -> None:
 
     value("--model", "MODEL", providers.EXAMPLES)
     value("--model-url", "URL", f"an OpenAI-compatible server; its key, if it has one, goes in {providers.OWN_KEY}")
-    value("--model-timeout", "S", "seconds that the model may take for one reply", _seconds, "300")
-    value("--max-steps", "N", "the most calls that the model may make for one sentence", _count, "25")
+    value("--model-timeout", "S", "seconds that the model may take for one reply", seconds, "300")
+    value("--max-steps", "N", "the most calls that the model may make for one sentence", count, "25")
 
 
 def chosen(arguments: argparse.Namespace) -> providers.Choice | None:
@@ -56,13 +56,13 @@ async def opened(choice: providers.Choice) -> AsyncIterator["Model"]:
         yield model
 
 
-def _count(text: str) -> int:
+def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"give a whole number from 1 up, not {text!r}")
     return int(text)
 
 
-def _seconds(text: str) -> float:
+def seconds(text: str) -> float:
     try:
         if 0 < float(text) < math.inf:
             return float(text)

@@ -8,27 +8,25 @@ Exit codes: 0 passed, 1 a case did not pass or none ran, 2 wrong usage or not a 
 
 import argparse
 import json
-import os
 import sys
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bridge.cli import flags, model_flags, running, terminal
+from bridge.cli import flags, model_flags, running
 from bridge.errors import UsageError
 
 if TYPE_CHECKING:
+    from bridge.cli.progress import Progress
     from bridge.config import Settings
-    from bridge.trials.findings import Made, Run, Tally
+    from bridge.trials.findings import Tally
     from bridge.trials.providers import Choice
     from bridge.trials.reports import Report
-    from bridge.trials.runner import Options
     from bridge.trials.suite import Case
-
-_COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,22 +46,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from bridge.trials import reports, runner
+    from bridge.cli.progress import Progress
+    from bridge.trials import reports
     from bridge.trials.findings import Tally
 
     cases, settings, choice = _cases(arguments), _settings(arguments), model_flags.chosen(arguments)
     tallies = [
-        Tally(case.name, arguments.runs, arguments.min_pass_rate, runner.why_skipped(case, with_model=bool(choice)))
+        Tally(case.name, arguments.runs, arguments.min_pass_rate, case.why_skipped(with_model=bool(choice)))
         for case in cases
     ]
     report = reports.Report(settings.urls[0], arguments.file.name, choice.name if choice else None, tallies)
-    options = runner.Options(arguments.yes, arguments.tool_timeout, arguments.ignore_error, arguments.max_steps)
-    progress = _Progress(report, to_stderr=arguments.json)
+    progress = Progress(report, to_stderr=arguments.json)
     _check_junit(arguments.junit, arguments.file)
     # Written now as well: it proves that it can be, and a run that is killed leaves no earlier pass behind.
     _write_junit(arguments.junit, report)
     try:
-        work = partial(_until_a_signal, settings, choice, options, list(zip(cases, tallies, strict=True)), progress)
+        work = partial(_until_a_signal, arguments, settings, choice, list(zip(cases, tallies, strict=True)), progress)
         signalled = running.run(work, settings.log_level)
     finally:
         if arguments.json:
@@ -74,8 +72,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _rate(text: str) -> float:
-    from decimal import Decimal
-
     with suppress(ArithmeticError):
         rate = Decimal(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
         if 0 <= rate <= 1:
@@ -112,7 +108,7 @@ def _settings(arguments: argparse.Namespace) -> "Settings":
 
 def _check_junit(path: Path | None, suite: Path) -> None:
     with suppress(OSError):
-        if path and os.path.samefile(path, suite):  # noqa: PTH121
+        if path and path.samefile(suite):
             raise UsageError(f"--junit would overwrite the suite {suite}; name another file")
 
 
@@ -127,21 +123,23 @@ def _write_junit(path: Path | None, report: "Report") -> None:
 
 
 async def _until_a_signal(
+    arguments: argparse.Namespace,
     settings: "Settings",
     choice: "Choice | None",
-    options: "Options",
     cases: Sequence[tuple["Case", "Tally"]],
-    progress: "_Progress",
+    progress: "Progress",
 ) -> int:
     """The signal that cut the run short, or 0."""
-    from bridge.service.fresh import fresh_bridges
-    from bridge.trials.runner import Trial
+    from bridge.service.fresh import FreshBridges, fresh_bridges
+    from bridge.trials.runner import Options, Trial
     from bridge.waiting import first
+
+    options = Options(arguments.yes, arguments.tool_timeout, arguments.ignore_error, arguments.max_steps)
 
     async def run_all() -> int:
         async with AsyncExitStack() as stack:
             model = await stack.enter_async_context(model_flags.opened(choice)) if choice else None
-            bridges = None
+            bridges: FreshBridges | None = None
             progress.begin()
             for case, tally in cases:
                 progress.begin_case(tally)
@@ -158,55 +156,3 @@ async def _until_a_signal(
         return 0
 
     return await first(running.next_signal, run_all)
-
-
-class _Progress:
-    def __init__(self, report: "Report", *, to_stderr: bool) -> None:
-        self._report, self._stream = report, sys.stderr if to_stderr else sys.stdout
-        self._number = 0
-
-    def begin(self) -> None:
-        from bridge.trials.reports import one_line
-
-        report = self._report
-        how = f"with {report.model}" if report.model else "replayed without a model"
-        self._say(one_line(f"{report.suite} on {report.url}, {how}", 1000))
-
-    def begin_case(self, case: "Tally") -> None:
-        from bridge.trials.reports import one_line
-
-        self._number += 1
-        self._say(f"\n[{self._number}/{len(self._report.cases)}] {one_line(case.name)}", "bold")
-
-    def call(self, made: "Made") -> None:
-        from bridge.trials.reports import call_line
-
-        self._say(f"  > {call_line(made)}", "dim")
-
-    def end_run(self, case: "Tally", run: "Run") -> None:
-        from bridge.trials.reports import findings
-
-        for line in findings(run):
-            self._say(f"  {line}")
-        if case.planned > 1:
-            self._say(f"  run {len(case.runs)} of {case.planned}: {run.grade}")
-
-    def end_case(self, case: "Tally") -> None:
-        from bridge.trials.reports import pass_rate
-
-        rated = (self._report.model or case.planned > 1) and case.judged
-        detail = case.skipped or (pass_rate(case) if rated else "")
-        self._say(f"  {case.grade.upper()}{': ' * bool(detail)}{detail}", _COLOURS[case.grade])
-
-    def end(self) -> None:
-        from bridge.trials.reports import one_line
-
-        self._say("")
-        for case in self._report.cases:
-            if case.finished and case.grade in ("failed", "error"):
-                self._say(f"{case.grade.upper()}: {one_line(case.name)}", "red")
-        self._say(self._report.summary, "green" if self._report.passed else "red")
-
-    def _say(self, line: str, style: str = "") -> None:
-        styled = style and self._stream.isatty()
-        print(terminal.styled(line, style) if styled else line, file=self._stream, flush=True)

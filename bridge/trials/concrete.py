@@ -53,7 +53,9 @@ class _Maker:
         if is_constraint(expected):
             return self._satisfying(expected, schema, path)
         if isinstance(expected, dict):
-            return {key: self.value(each, self._field(schema, key), inside(path, key)) for key, each in expected.items()}
+            return {
+                key: self.value(each, self._field(schema, key), inside(path, key)) for key, each in expected.items()
+            }
         if isinstance(expected, list):
             return [self.value(each, _item(schema), inside(path, n)) for n, each in enumerate(expected)]
         return expected

@@ -115,7 +115,7 @@ def _side_by_side(fault: Fault) -> Iterator[str]:
     """Long values are shown from where they part."""
     sides = {"expected": fault.expected, "got": fault.got}
     texts = {label: dumps(value) for label, value in sides.items() if value is not MISSING}
-    alike = len(commonprefix(list(texts.values()))) if len(texts) == 2 else 0
+    alike = len(commonprefix(list(texts.values()))) if len(texts) == 2 else 0  # noqa: RUF071
     skip = alike - 40 if alike > _IN_A_LINE else 0
     for label, text in texts.items():
         yield f"  {label:8}  {'…' * bool(skip)}{printable(shorten(text[skip:], _IN_A_FAULT))}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-
 from typing import TYPE_CHECKING
 
 from bridge.core import wording
@@ -15,7 +14,7 @@ from bridge.service.bridge import Bridge
 from bridge.service.call import Caller
 from bridge.trials import agent, concrete, returned, trajectory
 from bridge.trials.findings import Fault, Made, Run
-from bridge.trials.steps import Called, Responded, Said, Step
+from bridge.trials.steps import Called, Step
 from bridge.trials.suite import Case, Expected
 
 if TYPE_CHECKING:
@@ -33,14 +32,6 @@ class Options:
     tool_timeout: float
     ignored_errors: Sequence[str]
     max_steps: int
-
-
-def why_skipped(case: Case, *, with_model: bool) -> str:
-    if with_model:
-        last = case.messages[-1] if case.messages else None
-        prompts = isinstance(last, Responded) or (isinstance(last, Said) and last.role == "user")
-        return "" if prompts else "its messages do not end with one for a model to answer"
-    return "" if any(not call.optional for call in case.expected.calls) else "it requires no call, so it needs --model"
 
 
 class Trial:
@@ -67,7 +58,7 @@ class Trial:
         from bridge.trials.models import ModelError
 
         if not await self._set_up():
-            return
+            return None
         bridge, run, expected = self._bridge, self.run, self._case.expected
         if not await bridge.mirror.signal.until(lambda: bridge.mirror.catalog.listed, self._options.tool_timeout):
             run.error = " ".join(["The page offers no tools.", *await bridge.browsing.remarks()])
@@ -165,7 +156,9 @@ class Trial:
             value = result.text
         else:
             value = returned.value_of(result)
-        made = Made(step.name, step.arguments, result.status, value, result.text, question.kind if question else "", earlier)
+        made = Made(
+            step.name, step.arguments, result.status, value, result.text, question.kind if question else "", earlier
+        )
         self.run.calls.append(made)
         self._on_call(made)
         return made

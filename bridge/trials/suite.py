@@ -54,6 +54,14 @@ class Case:
     doubts: tuple[str, ...] = ()
     """Keys that are ignored, but look like a slip for one that is not."""
 
+    def why_skipped(self, *, with_model: bool) -> str:
+        if with_model:
+            last = self.messages[-1] if self.messages else None
+            prompts = isinstance(last, Responded) or (isinstance(last, Said) and last.role == "user")
+            return "" if prompts else "its messages do not end with one for a model to answer"
+        required = any(not call.optional for call in self.expected.calls)
+        return "" if required else "it requires no call, so it needs --model"
+
 
 class _Fault(Exception):
     def __init__(self, path: str, what: str) -> None:

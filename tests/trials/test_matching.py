@@ -104,7 +104,11 @@ def made_for(constraint, schema=None, key="field"):
         ({"$gt": 0}, {"minimum": 7, "multipleOf": 5}, 10),
         ({"$any": True}, {"anyOf": [{"type": "null"}, {"type": "integer", "maximum": 0}]}, 0),
         ({"$any": True}, {"type": "array", "minItems": 2, "items": {"enum": ["a", "b", "c"]}}, ["a", "b"]),
-        ({"$any": True}, {"type": "object", "required": ["on"], "properties": {"on": {"type": "boolean"}}}, {"on": True}),
+        (
+            {"$any": True},
+            {"type": "object", "required": ["on"], "properties": {"on": {"type": "boolean"}}},
+            {"on": True},
+        ),
         ({"$type": "string"}, {"format": "date"}, TOMORROW),
         ({"$type": "string"}, {"pattern": r"^[A-Z]{2}-\d{3}$"}, "AA-111"),
         ({"$type": "string"}, {"maxLength": 2}, "sa"),
@@ -134,10 +138,31 @@ def test_required_fields_are_made_up_only_where_a_case_gives_no_arguments():
 
 def test_a_text_is_made_for_any_usual_pattern():
     chance = random.Random(5)
-    atoms = ["a", "é", ".", r"\d", r"\W", r"\.", r"\n", r"\u00e9", "[^a-z]", "[ぁ-ゖ]", r"[\]x]", "(b|cd)", r"(?:x(y|\d+))"]
+    atoms = [
+        "a",
+        "é",
+        ".",
+        r"\d",
+        r"\W",
+        r"\.",
+        r"\n",
+        r"\u00e9",
+        "[^a-z]",
+        "[ぁ-ゖ]",
+        r"[\]x]",
+        "(b|cd)",
+        r"(?:x(y|\d+))",
+    ]
     counts = ["", "", "*", "+", "?", "+?", "{3}", "{2,}", "{0,2}"]
     drawn = ["".join(chance.choice(atoms) + chance.choice(counts) for _ in range(4)) for _ in range(150)]
-    special = [r"^(?=.*\d)(?=.*[A-Z]).{8,}$", r"^(\w+) \1$", r"^(?!a)\w$", r"(?u)^\p{Script=Greek}+$", r"\bis\b", "^(?:a^|b)$"]
+    special = [
+        r"^(?=.*\d)(?=.*[A-Z]).{8,}$",
+        r"^(\w+) \1$",
+        r"^(?!a)\w$",
+        r"(?u)^\p{Script=Greek}+$",
+        r"\bis\b",
+        "^(?:a^|b)$",
+    ]
     for pattern in (*(f"^{each}$" for each in drawn), *special):
         assert matches({"$pattern": pattern}, made_for({"$pattern": pattern}))
 
@@ -162,8 +187,22 @@ def made_of(outcome, landing=None):
 
 def test_a_result_is_given_as_webmcp_evals_gives_it():
     blocks = {"content": [{"type": "text", "text": "[1]"}]}
-    outcomes = [Answered('{"a": 1}'), answer(None), answer(blocks), Answered("", "nothing"), Failed("no"), Refused("bad")]
-    assert [made_of(each).result for each in outcomes] == [{"a": 1}, None, "[1]", "Success", {"error": "no"}, {"error": "bad"}]
+    outcomes = [
+        Answered('{"a": 1}'),
+        answer(None),
+        answer(blocks),
+        Answered("", "nothing"),
+        Failed("no"),
+        Refused("bad"),
+    ]
+    assert [made_of(each).result for each in outcomes] == [
+        {"a": 1},
+        None,
+        "[1]",
+        "Success",
+        {"error": "no"},
+        {"error": "bad"},
+    ]
     assert made_of(Finding("ok", "Sent"), PageView("u", json_ld='{"a":\n1}\n[2]\n{"cut')).result == [{"a": 1}, [2]]
 
 
@@ -194,7 +233,12 @@ def test_no_result_excuses_a_call_whose_end_is_unknown_or_that_policy_denied():
 def test_a_case_passes_at_its_rate_and_an_error_is_not_a_wrong_choice():
     good, bad, error = Run(), Run(faults=[Fault("wrong")]), Run(error="no reply")
     tallies = [Tally("a", 5, 0.8, runs=[good] * 3 + rest) for rest in ([good, bad], [bad, bad], [good, error], [good])]
-    assert [(each.grade, each.rate) for each in tallies] == [("passed", 0.8), ("failed", 0.6), ("error", 1), ("error", 1)]
+    assert [(each.grade, each.rate) for each in tallies] == [
+        ("passed", 0.8),
+        ("failed", 0.6),
+        ("error", 1),
+        ("error", 1),
+    ]
     nothing = Report("u", "s", None, [Tally("a", 1, skipped="no call")])
     assert not nothing.passed and "Nothing ran" in nothing.summary
 

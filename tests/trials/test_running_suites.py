@@ -33,7 +33,11 @@ def expects(name, arguments=None, **more):
 
 
 def case(name, *calls, earlier=()):
-    return {"name": name, "messages": [*earlier, {"role": "user", "type": "message", "content": name}], "expectedCall": calls or None}
+    return {
+        "name": name,
+        "messages": [*earlier, {"role": "user", "type": "message", "content": name}],
+        "expectedCall": calls or None,
+    }
 
 
 @pytest.fixture
@@ -63,7 +67,12 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
         case("nothing leaks", expects("visit", result=[1, "x"]), expects("secret", optional=True)),
         case(
             "a journey",
-            {"unordered": [expects("echo", {"n": {"$gt": 4}}, result={"n": 5}), {"ordered": [expects("open"), expects("late")]}]},
+            {
+                "unordered": [
+                    expects("echo", {"n": {"$gt": 4}}, result={"n": 5}),
+                    {"ordered": [expects("open"), expects("late")]},
+                ]
+            },
             expects("echo", {"n": "many"}, result={"error": {"$contains": "n must be"}}),
             expects("book", {"who": "Ann"}, result="pending form submission"),
         ),
@@ -92,7 +101,11 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
 
 
 def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite, tmp_path):
-    acts = [expects("pay"), expects("wipe", result="wiped"), expects("book", {"who": "Ann"}, result=[{"@type": "Booking"}])]
+    acts = [
+        expects("pay"),
+        expects("wipe", result="wiped"),
+        expects("book", {"who": "Ann"}, result=[{"@type": "Booking"}]),
+    ]
     pending = expects("book", {"who": "Bo"}, result="pending form submission")
     file = suite(
         case("mine: acts", expects("visit"), pending, *acts),
@@ -118,18 +131,30 @@ def test_a_models_choices_get_a_pass_rate(home, site, page, suite):
     def script(request):
         return "Done." if request.results else next(firsts[request.body["messages"][-1]["content"]])
 
-    file = suite(case("half right", expects("echo", {"n": {"$lt": 5}}, result={"n": 2})), case("chat"), case("buy", expects("pay")))
+    file = suite(
+        case("half right", expects("echo", {"n": {"$lt": 5}}, result={"n": 2})),
+        case("chat"),
+        case("buy", expects("pay")),
+    )
     with model_server(script) as model:
         done = run(home, "test", page, file, *model.flags, "--runs", 2, "--min-pass-rate", "50%", "--json")
     rates = [(each["status"], each["pass_rate"]) for each in cases_in(done.stdout).values()]
     assert (done.returncode, rates) == (1, [("passed", 0.5), ("failed", 0), ("error", 1)]), done.stderr
-    for said in ("1 of 2 runs passed (50%)", "echo: arguments.n differs", "visit was not expected", "overloaded", "--yes"):
+    for said in (
+        "1 of 2 runs passed (50%)",
+        "echo: arguments.n differs",
+        "visit was not expected",
+        "overloaded",
+        "--yes",
+    ):
         assert said in done.stderr
     assert not site.hits["paid"]
 
 
 @pytest.mark.anyio
-async def test_ctrl_c_keeps_what_was_done_and_an_attached_chrome_keeps_its_tabs(home, site, page, suite, tmp_path, display):
+async def test_ctrl_c_keeps_what_was_done_and_an_attached_chrome_keeps_its_tabs(
+    home, site, page, suite, tmp_path, display
+):
     file = suite(case("done", expects("visit")), case("cut short", expects("hang")))
     async with running_chrome(tmp_path / "chrome", display) as chrome:
         chrome.open(own := site.page(js("hit('mine')")))

@@ -30,7 +30,9 @@ def file(tmp_path):
 
 
 def expecting(**call):
-    return json.dumps([{"expectedCall": None}, {"name": "Tea", "expectedCall": [{"unordered": [{"functionName": "a"} | call]}]}])
+    return json.dumps(
+        [{"expectedCall": None}, {"name": "Tea", "expectedCall": [{"unordered": [{"functionName": "a"} | call]}]}]
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -57,7 +59,10 @@ def test_a_case_is_read_whole_however_it_was_saved(file, encoding):
         ('[{"expectedCall": [{"name": "a"}]}]', "expectedCall[0] needs exactly one of functionName"),
         ('[{"expectedCall": [], "messages": [{"role": "user"}]}]', "messages[0].content is missing"),
         (expecting(optional="yes"), 'case 2 ("Tea"): expectedCall[0].unordered[0].optional must be true or false'),
-        (expecting(arguments={"q": {"$contain": "x"}}), "arguments.q.$contain is not an operator. Did you mean $contains?"),
+        (
+            expecting(arguments={"q": {"$contain": "x"}}),
+            "arguments.q.$contain is not an operator. Did you mean $contains?",
+        ),
         (expecting(result=[{"$gt": "1"}]), 'result[0].$gt must be a number, not "1"'),
         (expecting(result={"$type": "integer"}), "must be one of string, number"),
         (expecting(result={"$pattern": "(?P<n>a)"}), "is not a JavaScript regular expression"),
