@@ -4,6 +4,7 @@ Exit codes: 0 answered, 1 no answer or not saved, 2 wrong usage, key or model, 3
 """
 
 import argparse
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     ask = partial(_ask, settings, choice, sentence, arguments.max_steps, _Trace(arguments.full))
     conversation = running.run(ask, settings.log_level)
     if conversation.text:
-        print(values.printable(conversation.text), flush=True)
+        print(_harmless(conversation.text), flush=True)
     if fault := _fault(conversation, arguments.max_steps):
         raise BridgeError(fault + (". Nothing was saved" if file else ""))
     if file:
@@ -101,7 +102,12 @@ class _Trace:
         if not self._full:
             more = [f"… {len(lines) - _LINES:,} more lines (--full shows them)"] if len(lines) > _LINES else []
             lines = [*(values.shorten(line, _LINE_LENGTH) for line in lines[:_LINES]), *more]
-        print(mark + "\n  | ".join(map(values.printable, lines)), file=sys.stderr, flush=True)
+        print(mark + "\n  | ".join(map(_harmless, lines)), file=sys.stderr, flush=True)
+
+
+def _harmless(text: str) -> str:
+    """Also in a pipe, which is often a log. Models write no-break spaces freely, and those need no escape."""
+    return values.printable(re.sub(r"[^\S\n\t]", " ", text))
 
 
 def _fault(conversation: "Conversation", max_steps: int) -> str:
@@ -120,4 +126,4 @@ def _save(file: Path, sentence: str, conversation: "Conversation") -> None:
     calls = {0: "no call", 1: "1 call"}.get(len(steps), f"{len(steps)} calls")
     print(f"Added a case to {file} that expects {calls}.", file=sys.stderr)
     if any(step.approved for step in steps):
-        print("It needed your yes, so 'tabbridge test' will need --approve for it.", file=sys.stderr)
+        print("It needed your yes, so 'tabbridge test' will need --yes for it.", file=sys.stderr)

@@ -5,15 +5,19 @@ import shutil
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, TextIO
 
 from bridge.core.values import printable, shorten
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from bridge.core.questions import Answer, Question
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+
+_typed: "Future[bytes] | None" = None
+"""A read cannot be stopped. That of a withdrawn question serves the next, or it would swallow the answer."""
 
 
 def styled(text: str, style: str) -> str:
@@ -45,18 +49,27 @@ def is_interactive() -> bool:
 
 async def read_line(prompt: str) -> str:
     import asyncio
+    from concurrent.futures import Future
 
-    loop = asyncio.get_running_loop()
-    typed: asyncio.Queue[bytes] = asyncio.Queue()
+    global _typed
 
-    def read() -> None:
+    def read(into: Future[bytes]) -> None:
         # Not `input`: a thread left waiting in that holds a lock that the interpreter needs in order to exit.
-        with suppress(OSError, RuntimeError):
-            loop.call_soon_threadsafe(typed.put_nowait, os.read(0, 4096))
+        try:
+            into.set_result(os.read(0, 4096))
+        except OSError:
+            into.set_result(b"")
 
+    if _typed is None or _typed.done():
+        _typed = Future()
+        _typed.set_running_or_notify_cancel()
+        threading.Thread(target=read, args=(_typed,), daemon=True).start()
     print(prompt, end="", file=sys.stderr, flush=True)
-    threading.Thread(target=read, daemon=True).start()
-    return (await typed.get()).decode(errors="replace").strip()
+    try:
+        return (await asyncio.wrap_future(_typed)).decode(errors="replace").strip()
+    except asyncio.CancelledError:
+        print(file=sys.stderr)
+        raise
 
 
 async def confirm(prompt: str) -> bool:

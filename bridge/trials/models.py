@@ -77,7 +77,7 @@ class Model:
                 model_request_parameters=parameters,
                 instrument=False,
             )
-        except (exceptions.AgentRunError, exceptions.UserError, httpx2.HTTPError) as error:
+        except Exception as error:  # The clients do not check a reply's shape, so a wrong one can raise anything.
             raise self._explained(error) from None
 
     def _explained(self, error: Exception) -> BridgeError:

@@ -1,7 +1,9 @@
 """A model on loopback that speaks every provider's API, and replies as a script says."""
 
 import json
+import sys
 import threading
+import traceback
 from contextlib import contextmanager
 from dataclasses import dataclass
 from email.message import Message
@@ -78,6 +80,11 @@ def _event(data):
     return (f"event: {data['type']}\n" if "type" in data else "") + f"data: {json.dumps(data)}\n\n"
 
 
+def _unless_it_hung_up(*_):
+    if not isinstance(sys.exception(), ConnectionError):
+        traceback.print_exc()
+
+
 @contextmanager
 def model_server(script=None):
     """`script` takes a `Request` and gives words, a `call`, a list of calls or a `Raw`. The server has `url`, the
@@ -85,6 +92,7 @@ def model_server(script=None):
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
         server.script, server.requests, server.url = script, [], f"http://127.0.0.1:{server.server_port}"
         server.flags = ["--model", "scripted", "--model-url", server.url]
+        server.handle_error = _unless_it_hung_up
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
             yield server

@@ -1,6 +1,8 @@
 """A scripted model at work on a real page, in each provider's wire format."""
 
 import json
+import os
+import threading
 from contextlib import asynccontextmanager
 from datetime import date
 
@@ -9,6 +11,7 @@ import pytest
 from bridge import config
 from bridge.cli import model_flags
 from bridge.core.questions import Answer
+from bridge.errors import BridgeError
 from bridge.service.call import Caller
 from bridge.service.local import open_bridge
 from bridge.trials.agent import converse
@@ -54,9 +57,9 @@ async def bridge(shared_bridge, site):
 
 
 @asynccontextmanager
-async def scripted(script, spelled="m"):
+async def scripted(script, spelled="m", variables=None, seconds=60):
     with model_server(script) as server:
-        async with model_flags.opened(choose(spelled, server.url, 60, {})) as model:
+        async with model_flags.opened(choose(spelled, server.url, seconds, variables or {})) as model:
             yield model, server.requests
 
 
@@ -148,3 +151,43 @@ async def test_a_huge_result_comes_in_parts(bridge):
         await converse(bridge, model, GO, ask=None, max_steps=2)
     beginning, rest = requests[-1].results
     assert len(beginning) < 25_000 and "xthe end" in rest
+
+
+@pytest.mark.parametrize("spelled", PATHS)
+async def test_a_server_of_ones_own_gets_no_providers_key(spelled, monkeypatch):
+    for variable in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "GEMINI_API_KEY", "GOOGLE_API_KEY"):
+        monkeypatch.setenv(variable, "hush")
+    async with scripted(in_turn("Hello"), spelled, os.environ) as (model, requests):
+        assert (await model.chat("Be brief", GO).reply([])).text == "Hello"
+    assert "hush" not in requests[0].path + str(requests[0].headers)
+
+
+@pytest.mark.parametrize("spelled", PATHS)
+async def test_a_model_that_gives_no_reply_gets_one_line_without_the_key(spelled):
+    def refusal(status):
+        return Raw(status, {"error": {"code": status, "message": "No\n\x1b[2J for hush"}})
+
+    faults = [
+        (refusal(401), 2, "refused the key in TABBRIDGE_MODEL_KEY"),
+        (refusal(404), 2, "has no model 'm'"),
+        (refusal(429), 1, "rate limit"),
+        (refusal(400), 1, "HTTP 400: No \\x1b[2J for [key]"),
+        (Raw(200, "<html>\nhush"), 1, "no usable reply"),
+        (Raw(200, dict.fromkeys(("choices", "output", "content", "candidates"), 1)), 1, "no usable reply"),
+    ]
+    script = in_turn(*(reply for reply, *_ in faults))
+    async with scripted(script, spelled, {"TABBRIDGE_MODEL_KEY": "hush"}) as (model, requests):
+        for _, code, advice in faults:
+            with pytest.raises(BridgeError) as failed:
+                await model.chat("Be brief", GO).reply([])
+            line = str(failed.value)
+            assert advice in line and line.isprintable() and "hush" not in line and failed.value.exit_code == code
+    assert "hush" in str(requests[0].headers)
+
+
+async def test_a_model_that_never_replies_is_given_up_on():
+    over = threading.Event()
+    async with scripted(lambda _: over.wait(60) and "Late", seconds=0.2) as (model, _):
+        with pytest.raises(BridgeError, match=r"no reply in 0\.2 s.*--model-timeout"):
+            await model.chat("Be brief", GO).reply([])
+        over.set()
