@@ -143,6 +143,7 @@ FINE = {
     "a search beside a missing advertisement": ("await fetch('cart?q=lamp'); await fetch('ad'); say('1 found')", ""),
     "a stored entry with a long toast": ("localStorage.n = Math.random(); say('Saved'); setTimeout(say, 9000, '')", ""),
     "a reset and a new list": ("await post('save', {item: 'lamp'}); form.reset(); await fetch('cart?item=')", ""),
+    "a widget's masked key": ("await post('save'); out.innerHTML = '<input type=password id=chat-api-key>'", ""),
     "an offer of an account": (
         "await post('save'); out.innerHTML = '<label>Choose a password <input type=password></label>'",
         "",

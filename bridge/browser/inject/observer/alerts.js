@@ -30,7 +30,12 @@ function asksPassword() {
   const isAlone = (/** @type {HTMLInputElement} */ field) => fields.every((other) => other === field || other.form !== field.form);
   const isNew = (/** @type {HTMLInputElement} */ { autocomplete, placeholder, labels, parentElement }) =>
     autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(`${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`);
-  return fields.some((field) => isAlone(field) && !isNew(field));
+  // A widget masks the key of another service. A gate that takes a key is a form, or speaks of a password too.
+  const isForAKey = (/** @type {HTMLInputElement} */ { form, id, name, placeholder, ariaLabel, labels }) => {
+    const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
+    return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
+  };
+  return fields.some((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
 }
 
 /** @param {unknown} control */
