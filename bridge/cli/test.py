@@ -64,9 +64,11 @@ def run(arguments: argparse.Namespace) -> int:
         work = partial(_until_a_signal, arguments, settings, choice, list(zip(cases, tallies, strict=True)), progress)
         signalled = running.run(work, settings.log_level)
     finally:
-        if arguments.json:
-            print(json.dumps(report.as_json(), indent=2))
-        _write_junit(arguments.junit, report)
+        try:
+            _write_junit(arguments.junit, report)
+        finally:
+            if arguments.json:
+                print(json.dumps(report.as_json(), indent=2))
     progress.end()
     return 128 + signalled if signalled else 0 if report.passed else 1
 

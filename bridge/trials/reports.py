@@ -86,7 +86,7 @@ class Report:
 
 
 def one_line(text: str, length: int = _IN_A_LINE) -> str:
-    """With no line break, a page cannot start a line of the report, nor one that a CI server takes for a command."""
+    """With no line break, a page cannot write a line of the report."""
     return printable(shorten(" ".join(text[: 4 * length].split()), length))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from bridge.core import values
+from bridge.core import limits, values
 from bridge.core.outcomes import PageView
 from bridge.core.results import Result
 from bridge.trials import constraints
@@ -33,6 +33,8 @@ def value_of(result: Result) -> Any:
             return {"error": result.text if result.answer else _own_text(result)}
         return _linked_data(result.landing) if not result.answer and isinstance(result.landing, PageView) else NO_VALUE
     value = _parsed(result.data)
+    if values.deeper_than(limits.VALUE_DEPTH, value):
+        value = result.answer.text
     if isinstance(value, dict):
         content = value.get("content")
         text = content[0].get("text") if isinstance(content, list) and content and isinstance(content[0], dict) else ""

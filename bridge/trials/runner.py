@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+import anyio
+
 from bridge.core import wording
 from bridge.core.catalog import Entry
 from bridge.core.outcomes import Unreachable
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from bridge.trials.models import Model
 
 _CLIENT = "tabbridge test"
+# A call does not wait for the browser's own promises, such as the clipboard's, which reject a moment after its answer.
+_LATE_ERRORS = 0.2
 _YES = Answer(True, "waiver")
 _NOBODY = Answer(False, "nobody", why_none="Nobody answers in a test. The operator can pass --yes")
 
@@ -51,6 +55,7 @@ class Trial:
         for call in self._case.expected.calls:
             if not (call.optional or self.run.faults):
                 self.run.faults += await self._replay(call)
+        await anyio.sleep(_LATE_ERRORS)
         await self._note_errors(count=True)
 
     async def with_model(self, model: "Model") -> None:
@@ -107,7 +112,7 @@ class Trial:
         """Makes the calls in the case's messages, so that the page is where they say. False if there is no page."""
         place = await self._sites.read(tabs[0]) if (tabs := self._sites.tabs) else None
         if place is None or isinstance(place, Unreachable):
-            self.run.error = wording.place(place, "") if place else "The tab did not stay open"
+            self.run.error = wording.place(place, "The page is") if place else "The tab did not stay open"
             return False
         for message in self._case.messages:
             if isinstance(message, Called):
