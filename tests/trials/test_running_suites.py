@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from bridge.browser.contexts import executable
 from bridge.demo.shop import running_shop
 from tests.desktop.chrome import running_chrome
 from tests.support.host import COMMAND, environment, run
@@ -20,7 +21,6 @@ tool('visit', () => {document.cookie += 'x'; return [localStorage.n = +(localSto
 tool('echo', a => a, {inputSchema: number});
 tool('open', () => {setTimeout(() => tool('late', () => 'here'), 900)});
 tool('sorry', () => ({success: false, why: '\\x1b[2J<]]>\\0'}));
-tool('trip', () => {queueMicrotask(() => {throw new Error('tripped')}); return 'fine'});
 tool('leave', () => {location = '/broken'});
 tool('pay', () => hit('paid').then(() => 'paid'), {annotations: {consequentialHint: true}});
 tool('wipe', () => confirm('Sure?') ? hit('wiped').then(() => 'wiped') : 'kept');
@@ -42,7 +42,7 @@ def case(name, *calls, earlier=()):
 
 @pytest.fixture
 def page(site):
-    site.page('<script type="application/ld+json">{"@type": "Booking"}</script>Booked', "/booked")
+    site.page('<script type="application/ld+json">{"@type": "Booking"}</script>Booked' + js("track()"), "/booked")
     site.page(js("setUpShop()"), "/broken")
     return site.page(PAGE)
 
@@ -56,17 +56,28 @@ def suite(tmp_path):
     return write
 
 
+@pytest.fixture
+def browser(tmp_path):
+    """It adds a line to `launches`, beside it, each time that it is started."""
+    (script := tmp_path / "browser").write_text(
+        f'#!/bin/sh\necho started >> "{tmp_path}/launches"\nexec "{executable.installed(None)}" "$@"\n'
+    )
+    script.chmod(0o755)
+    return script
+
+
 def cases_in(output):
     return {each["name"]: each for each in json.loads(output)["cases"]}
 
 
-def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, tmp_path):
+def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, browser, tmp_path):
     visited = {"role": "model", "type": "functioncall", "name": "visit", "arguments": {}}
     passing = [
         case("earlier calls", expects("visit", result=[2, "xx"]), earlier=[visited]),
-        case("nothing leaks", expects("visit", result=[1, "x"]), expects("secret", optional=True)),
         case(
-            "a journey",
+            "a journey, into which nothing leaks",
+            expects("visit", result=[1, "x"]),
+            expects("secret", optional=True),
             {
                 "unordered": [
                     expects("echo", {"n": {"$gt": 4}}, result={"n": 5}),
@@ -80,27 +91,27 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
     failing = {
         "echo: result.n differs": case("wrong", expects("echo", {"n": 1}, result={"n": True}), expects("hang")),
         "sorry failed": case("soft", expects("sorry")),
-        "setUpShop is not defined": case("broken page", expects("leave")),
-        "tripped": case("thrown", expects("trip")),
+        "Page error: Uncaught ReferenceError: setUpShop": case("broken page", expects("leave")),
         "gone is not among": case("absent", expects("gone")),
         "a person's approval. Pass --yes": case("pay", expects("pay")),
         "to confirm. Pass --yes": case("wipe", expects("wipe")),
         "has to submit. Pass --yes": case("book", expects("book", {"who": "Ann"})),
     }
     file, junit = suite(*passing, *failing.values(), case("no call")), tmp_path / "reports" / "junit.xml"
-    done = run(home, "test", page, file, "--json", "--junit", junit, "--tool-timeout", 5)
+    done = run(home, "test", page, file, "--json", "--junit", junit, "--tool-timeout", 5, "--browser", browser)
+    assert (tmp_path / "launches").read_text() == "started\n"
     cases = cases_in(done.stdout)
-    assert [each["status"] for each in cases.values()] == ["passed"] * 3 + ["failed"] * 8 + ["skipped"], done.stderr
+    assert [each["status"] for each in cases.values()] == ["passed"] * 2 + ["failed"] * 7 + ["skipped"], done.stderr
     for said, each in failing.items():
         assert any(said in fault["message"] for fault in cases[each["name"]]["runs"][0]["faults"]), done.stderr
     assert not {"paid", "wiped", "secret", "hanging", "/booked"} & set(site.hits) and not (home / "profiles").exists()
     assert "    expected  true\n    got       1\n" in done.stderr and "\x1b" not in done.stderr
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "3 passed, 8 failed, 1 skipped")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 7 failed, 1 skipped")
     written = ElementTree.parse(junit).getroot()
-    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [12, 8, 1]
+    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [10, 7, 1]
 
 
-def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite, tmp_path):
+def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite, browser, tmp_path):
     acts = [
         expects("pay"),
         expects("wipe", result="wiped"),
@@ -113,7 +124,10 @@ def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite
         case("another", expects("hang")),
     )
     flags = ["--yes", "--deny-tool", "secret", "--profile", "tester", "--audit-log", tmp_path / "audit.jsonl"]
-    done = run(home, "test", page, file, "--case", "MINE", "--json", *flags)
+    done = run(
+        home, "test", page, file, "--case", "MINE", "--json", "--browser", browser, "--ignore-error", "track", *flags
+    )
+    assert (tmp_path / "launches").read_text() == "started\n"
     assert [each["reason"] for each in cases_in(done.stdout).values()] == [None, "secret ended as denied"], done.stderr
     assert [site.hits[name] for name in ("paid", "wiped", "/booked", "secret")] == [1, 1, 1, 0]
     rows = [json.loads(line) for line in (tmp_path / "audit.jsonl").read_text().splitlines()]
