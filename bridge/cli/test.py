@@ -2,6 +2,7 @@
 
 With no model, a case's calls are replayed, and their results and the page's uncaught errors are checked.
 With --model, the model is given the case's messages, and the calls that it chooses are checked.
+No saved sign-in is used, and no case sees the storage of another, unless you give --profile or --cdp-url.
 
 Exit codes: 0 passed, 1 a case did not pass or none ran, 2 wrong usage or not a suite, 3 no browser.
 """
