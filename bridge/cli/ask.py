@@ -42,6 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         from bridge.trials import suite
 
         suite.check_addable(file)
+        # The run starts where `test` will start the case, or it might pass only with this machine's cookies.
+        settings = settings.model_copy(update={"ephemeral": not (settings.profile or settings.cdp_url)})
     ask = partial(_ask, settings, choice, sentence, arguments.max_steps, _Trace(arguments.full))
     conversation = running.run(ask, settings.log_level)
     if conversation.text:

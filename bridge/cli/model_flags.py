@@ -33,9 +33,9 @@ def add(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen(arguments: argparse.Namespace) -> providers.Choice | None:
-    """None if no model is named. Raises UsageError."""
+    """None if no model is named. `--model ""` sets the variable aside. Raises UsageError."""
     if not (arguments.model or "").strip():
-        if arguments.model_url:
+        if arguments.model_url and arguments.model is None:
             raise UsageError("--model-url needs --model, with the name that the server has for its model")
         return None
     return providers.choose(arguments.model, arguments.model_url, arguments.model_timeout)

@@ -57,7 +57,7 @@ def choose(spelled: str, url: str | None, timeout: float, environment: Mapping[s
     """A provider's key goes only to the provider, or to where its own variable points. Raises UsageError."""
     variables = {name: text.strip() for name, text in environment.items() if text.strip()}
     prefix, provider, name = _split(spelled.strip(), bool(url), variables)
-    keys = (OWN_KEY,) if url else (*provider.keys, OWN_KEY)
+    keys = (OWN_KEY,) if url else provider.keys
     source = "--model-url" if url else next((each for each in provider.urls if each in variables), "")
     url = url or variables.get(source) or ("127.0.0.1" if provider is _OLLAMA else None)
     key_variable = next((each for each in keys if each in variables), keys[0])

@@ -29,7 +29,7 @@ def worth_saving(steps: Sequence[Step]) -> list[Step]:
         for field in _secrets(step.arguments, step.secrets):
             raise NotSaved(
                 f"{field} of {step.name} is a secret, and a suite is a plain file. "
-                "Sign in with `tabbridge login`, or write the case by hand with a test account"
+                "Sign in with `tabbridge login` and pass --profile, or write the case by hand with a test account"
             )
     acts = [step for step in steps if not (step.name in FIXED and FIXED[step.name].read_only)]
     for n, step in enumerate(acts):

@@ -39,6 +39,7 @@ def test_a_person_approves_on_the_terminal_and_the_saved_run_passes(home, site, 
             assert (asking.stdout.read(), asking.wait(), site.hits["paid"]) == (b"Paid\n", 0, 1)
         assert b"--yes" in os.read(keyboard, 4096)
         os.close(keyboard)
+    assert not list(home.glob("profiles/*"))
     [case] = json.loads(suite.read_bytes())
     assert case["expectedCall"] == [
         {"functionName": "cart.add", "arguments": {"item": "thé"}},

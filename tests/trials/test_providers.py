@@ -40,7 +40,7 @@ def test_a_model_is_found_as_people_spell_it(spelled, url, more, chosen):
     [
         ("gpt-5", None, {"OPENAI_API_KEY": " "}, "set OPENAI_API_KEY"),
         ("anthropic:m", None, {"OPENAI_API_KEY": "hush"}, "set ANTHROPIC_API_KEY"),
-        ("gemini:m", None, {}, "set GEMINI_API_KEY"),
+        ("gemini:m", None, {"TABBRIDGE_MODEL_KEY": "hush"}, "set GEMINI_API_KEY"),
         ("gpt-5", None, {"OPENAI_API_KEY": "hush\u2026"}, "copy the key again"),
         ("qwen3:8b", None, {}, "ollama:NAME"),
         ("gpt-oss:20b", None, KEYS, "ollama:NAME"),
