@@ -59,13 +59,18 @@ async def _ask(
     settings: "Settings", choice: providers.Choice, sentence: str, max_steps: int, trace: "_Trace"
 ) -> "Conversation":
     from bridge.core import wording
+    from bridge.core.outcomes import Unreachable
     from bridge.service.local import open_bridge
     from bridge.trials.agent import converse
     from bridge.trials.steps import Said
 
     async with model_flags.opened(choice) as model, open_bridge(settings) as bridge:
-        for remark in await bridge.browsing.remarks():
-            trace.write("", remark)
+        if not bridge.mirror.catalog.listed:
+            why = terminal.one_line(" ".join(await bridge.browsing.remarks()), 2000)
+            places = [await bridge.mirror.sites.read(tab) for tab in bridge.mirror.sites.tabs]
+            if all(isinstance(place, Unreachable) for place in places):
+                raise BridgeError(why)
+            print(f"tabbridge: {why}", file=sys.stderr)
         try:
             return await converse(
                 bridge,
