@@ -11,6 +11,7 @@ from bridge.browser.contexts.sources import Contexts
 from bridge.browser.sites import Sites
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.scout import Stopped
 from bridge.browser.tabs.screencast import Gesture, Picture, Screencast
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Screencast",
     "SiteHandle",
     "Sites",
+    "Stopped",
     "Superseded",
     "TabHandle",
     "Target",

@@ -13,7 +13,7 @@ from bridge.browser.calls.target import Target
 from bridge.browser.contexts import approval_window
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.failures import summary
-from bridge.browser.tabs import navigation, page_errors, screenshot, snapshot
+from bridge.browser.tabs import navigation, page_errors, published, scout, screenshot, snapshot
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
@@ -21,6 +21,7 @@ from bridge.browser.tabs.site import Site, State
 from bridge.browser.tabs.tab import Tab
 from bridge.core.acts import Act, FormRules
 from bridge.core.catalog import Offer
+from bridge.core.links import Link, Skip
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Download, Effects, Place, Unreachable
 from bridge.core.page_errors import PageError
@@ -194,6 +195,21 @@ class Sites:
         """This moment, for `page_errors`. It holds for other tabs too."""
         await self.page_errors(tab)
         return page_errors.now()
+
+    async def links(self, tab: TabHandle) -> list[Link]:
+        return await scout.links(_tab(tab))
+
+    async def come_to_rest(self, tab: TabHandle) -> None:
+        """Waits, briefly, for the tools and links that a page adds after it has loaded."""
+        await scout.come_to_rest(_tab(tab))
+
+    def scout(self, site: SiteHandle, refuses: Callable[[str], Skip | None]) -> scout.Scout:
+        """For visits in another tab than the site's own, which may be a person's. Close it after the last."""
+        return scout.Scout(_site(site), refuses)
+
+    async def published(self, site: SiteHandle, path: str, most: int) -> tuple[str, str] | None:
+        """The URL and text of a file on the origin that the site's tab is on, cut soon after `most` bytes."""
+        return await published.read(_site(site), self.signal, path, most)
 
     async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
         return await screenshot.take(_tab(tab), room)

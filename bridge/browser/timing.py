@@ -73,6 +73,10 @@ FRAME_ACKNOWLEDGED = 0.12
 """Chromium keeps up to three pictures in flight, so holding each acknowledgement this long caps it at 25 a second."""
 PICTURE_AT_REST = 0.3
 """With no new picture for this long, the page has stopped moving."""
+CRAWLED_PAGE = 20.0
+"""For a page that a crawl visits to load. It has others to get to."""
+NETWORK_AT_REST = 3.0
+"""For a crawled page's requests to end, which those of a page that polls never do."""
 
 # Calls
 
@@ -100,6 +104,11 @@ IN_THE_PAGE = {
     "images": 1.0,
     # For the tools of a route that the bridge itself went to, where no call is witnessed.
     "route": 0.175,
+    # A crawled page that adds no tool and no link for this long has them all. One that keeps on is left after this.
+    "rest": 0.5,
+    "restless": 3.0,
+    # For a file that a site may publish, such as its manifest.
+    "published": 5.0,
     # After an answer or a write, a timer this short is a debounce or a render. A longer one hides a toast.
     "followUp": 0.5,
     # Before anything is sent, a timer this short may be what sends it.

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bridge.cli import flags, running, terminal
-from bridge.errors import BridgeError, innermost
+from bridge.errors import BridgeError, UsageError, innermost
 
 if TYPE_CHECKING:
     from bridge.config import Settings
@@ -27,14 +27,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", nargs="?", metavar="URL")
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
+    flags.add_crawl(parser)
     flags.add(parser, browser=flags.BROWSER, policy=flags.PAGES)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url] if arguments.url else []))
-    findings = running.run(partial(_examine, settings), settings.log_level)
+    if arguments.crawl and not settings.urls:
+        raise UsageError("--crawl needs a URL to start from")
+    findings = running.run(partial(_examine, settings, arguments.crawl), settings.log_level)
     if arguments.json:
-        print(json.dumps([dataclasses.asdict(finding) for finding in findings], indent=2))
+        rows = ({k: v for k, v in dataclasses.asdict(each).items() if k != "page" or v} for each in findings)
+        print(json.dumps(list(rows), indent=2))
     else:
         _show(findings)
     failing = ("problem", "warning") if arguments.strict else ("problem",)
@@ -42,8 +46,12 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _show(findings: list["Finding"]) -> None:
-    for subject in dict.fromkeys(finding.subject for finding in findings):
-        for finding in (each for each in findings if each.subject == subject):
+    heading = ""
+    for page, subject in dict.fromkeys((finding.page, finding.subject) for finding in findings):
+        if page != heading:
+            print(f"\n{terminal.styled(terminal.one_line(page, 200), 'cyan')}" if page else "")
+            heading = page
+        for finding in (each for each in findings if (each.page, each.subject) == (page, subject)):
             level = terminal.styled(f"{finding.level:8}", _STYLES[finding.level])
             name = terminal.styled(terminal.one_line(subject, 200), "bold")
             print(level, f"{name}: {terminal.one_line(finding.text, 600)}")
@@ -53,7 +61,7 @@ def _show(findings: list["Finding"]) -> None:
     print("\n" + ", ".join(f"{n} {level}{'s' * (n != 1)}" for level, n in counts.items()) + ".")
 
 
-async def _examine(settings: "Settings") -> list["Finding"]:
+async def _examine(settings: "Settings", crawl: int | None) -> list["Finding"]:
     from bridge.core.lint import Finding
 
     findings: list[Finding] = []
@@ -65,7 +73,7 @@ async def _examine(settings: "Settings") -> list["Finding"]:
                 trial = settings.model_copy(update={"urls": [blank.as_uri()], "ephemeral": True, "profile": None})
                 findings += [finding async for finding in _of_site(trial, with_page=False)]
         for url in settings.urls:
-            findings += [finding async for finding in _of_site(settings.model_copy(update={"urls": [url]}))]
+            findings += [finding async for finding in _of_site(settings.model_copy(update={"urls": [url]}), crawl)]
     except* BridgeError as errors:
         findings.append(Finding("problem", "set-up", str(innermost(errors))))
     return findings
@@ -102,12 +110,15 @@ def _of_machine(settings: "Settings") -> Iterator["Finding"]:
             yield Finding("ok", "profile", f"There is no {profile.name} yet, so the page is seen signed out.")
 
 
-async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIterator["Finding"]:
+async def _of_site(
+    settings: "Settings", crawl: int | None = None, *, with_page: bool = True
+) -> AsyncIterator["Finding"]:
     from bridge import browser
-    from bridge.core import lint, shell, wording
+    from bridge.core import lint, shell, site_lint, wording
     from bridge.core.lint import Finding
     from bridge.core.origins import site_of
     from bridge.core.outcomes import PageView
+    from bridge.service.crawl import survey
     from bridge.service.local import open_bridge
     from bridge.state.profiles import Profile
 
@@ -115,23 +126,27 @@ async def _of_site(settings: "Settings", *, with_page: bool = True) -> AsyncIter
     login = shell.command(["tabbridge", "login", url, *(["--profile", settings.profile] if settings.profile else [])])
     if Profile(settings.profile or site_of(url)) not in Profile.all():  # Looking at a page makes no profile.
         settings = settings.model_copy(update={"ephemeral": True, "profile": None})
-    async with open_bridge(settings) as bridge:
-        sites, catalog = bridge.mirror.sites, bridge.mirror.catalog
-        if not sites.tabs:
-            raise BridgeError("the tab did not stay open; the page may be crashing the browser")
-        tab = sites.tabs[0]
-        place, version = await sites.read(tab), sites.browser_version(tab)
-        await sites.discard(tab)
+    async with open_bridge(settings, record_errors=True) as bridge:
+        sites = bridge.mirror.sites
+        tab = next(iter(sites.tabs), None)
+        version = sites.browser_version(tab) if tab else ""
+        found = await survey(bridge.mirror, crawl, terminal.visiting)
+        if tab:
+            await sites.discard(tab)
+    place = found.visits[0].place
     elsewhere = "attached" if settings.cdp_url else "remote" if settings.browser_endpoints else ""
     program = elsewhere or browser.installed(settings.browser) or "Playwright's own build"
     yield Finding("ok", "browser", f"{program}, version {version}")
     if isinstance(place, PageView) and place.secure:
         missing = Finding("warning", "WebMCP", "It is not native in this browser.", wording.NO_NATIVE)
         yield Finding("ok", "WebMCP", "It is native in this browser.") if place.native else missing
-    if with_page:
-        if catalog.entries:
-            yield Finding("ok", "page", f"{url} offers {wording.names(list(catalog.entries))}.")
-        for finding in lint.of_adapters(bridge.adapters.current, place):
-            yield finding
-        for finding in (*lint.of_page(place, bool(catalog.entries), login), *lint.of_tools(catalog)):
-            yield finding
+    if not with_page:
+        return
+    pages = (each if crawl else dataclasses.replace(each, page="") for each in site_lint.of_pages(found, login))
+    for finding in (
+        *lint.of_adapters(bridge.adapters.current, place),
+        *pages,
+        *site_lint.of_manifest(found, crawled=bool(crawl)),
+        *(site_lint.of_crawl(found, login) if crawl else ()),
+    ):
+        yield finding

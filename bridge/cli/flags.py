@@ -101,6 +101,15 @@ def add(parser: argparse.ArgumentParser, **groups: Sequence[_Flag]) -> None:
             group.add_argument(flag, **options)
 
 
+def add_crawl(parser: "argparse._ActionsContainer") -> None:
+    def pages(text: str) -> int:
+        if not text.isdecimal() or int(text) < 1:
+            raise argparse.ArgumentTypeError(f"give the most pages to visit, such as 20, and not {text!r}")
+        return int(text)
+
+    parser.add_argument("--crawl", type=pages, metavar="N", help="follow the site's links, to at most N pages in all")
+
+
 def add_bridge_flags(parser: argparse.ArgumentParser) -> None:
     """What a bridge that a host starts can be told."""
     add(parser, browser=BROWSER, policy=POLICY, host=HOST)

@@ -43,6 +43,12 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join([styled(lines[0], "bold"), *lines[1:]])
 
 
+def visiting(url: str) -> None:
+    """The progress of a crawl, for a person only."""
+    if sys.stderr.isatty():
+        print(one_line(f"Visiting {url}"), file=sys.stderr, flush=True)
+
+
 def is_interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty()
 

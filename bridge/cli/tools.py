@@ -1,11 +1,12 @@
 """List a page's WebMCP tools.
 
-Exit codes: 0 there are tools, 1 there are none, 2 wrong usage, 3 no browser.
+Exit codes: 0 there are tools, 1 there are none or a crawl was signed out, 2 wrong usage, 3 no browser.
 """
 
 import argparse
 import json
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +24,9 @@ _COLUMNS = ("TOOL", "ARGUMENTS", "KIND", "SOURCE", "DESCRIPTION")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", metavar="URL")
-    parser.add_argument(
+    either = parser.add_mutually_exclusive_group()
+    flags.add_crawl(either)
+    either.add_argument(
         "--watch", action="store_true", help="keep running, show each change, and reload adapters on save"
     )
     parser.add_argument("--json", action="store_true", help="print a JSON list; with --watch, one line for each change")
@@ -32,10 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]))
+    if arguments.crawl:
+        return running.run(partial(_crawl, settings, arguments.json, arguments.crawl), settings.log_level)
     return running.run(partial(_list, settings, arguments.json, arguments.watch), settings.log_level)
 
 
 async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
+    from bridge.core import wording
     from bridge.service.local import open_bridge
     from bridge.waiting import first
 
@@ -49,19 +55,47 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
             told = mirror.catalog
         return 0
 
-    async with open_bridge(settings) as bridge:
+    async with open_bridge(settings, record_errors=True) as bridge:
         mirror = bridge.mirror
         catalog, notes = mirror.catalog, await bridge.browsing.remarks()
+        for tab in () if catalog.entries else mirror.sites.tabs[:1]:
+            if errors := await mirror.sites.page_errors(tab):
+                notes.append(wording.page_errors(errors))
         if as_json:
             _print_json(catalog, None if watch else 2)
         elif catalog.offered:
-            print(_table(catalog))
+            print(_table(list(catalog.offered.values())))
         sys.stdout.flush()
         for note in notes:
             terminal.show(note, sys.stderr)
         if watch:
             await first(follow, partial(_reload_adapters, bridge), running.next_signal)
     return 0 if watch or catalog.offered else 1
+
+
+async def _crawl(settings: "Settings", as_json: bool, most: int) -> int:
+    from bridge.core import shell, wording
+    from bridge.service.crawl import survey
+    from bridge.service.local import open_bridge
+
+    async with open_bridge(settings, record_errors=True) as bridge:
+        found = await survey(bridge.mirror, most, terminal.visiting)
+    tools = found.tools()
+    if as_json:
+        print(json.dumps([entry.report | {"page": pages[0], "pages": pages} for entry, pages in tools], indent=2))
+    elif tools:
+        where = [found.short(first) + (f" +{len(others)}" if others else "") for _, (first, *others) in tools]
+        print(_table([entry for entry, _ in tools], where))
+    sys.stdout.flush()
+    notes = [found.summary(), *map(found.trouble, found.visits), *found.remarks(), *found.omissions()]
+    if unseen := found.unseen_hints():
+        notes.append(f"The site's manifest also names {wording.names(unseen)}.")
+    if found.signed_out_at:
+        named = ["--profile", settings.profile] if settings.profile else []
+        notes.append(f"{found.signed_out()} Run: {shell.command(['tabbridge', 'login', settings.urls[0], *named])}")
+    for note in filter(None, notes):
+        terminal.show(note, sys.stderr)
+    return 0 if tools and not found.signed_out_at else 1
 
 
 async def _reload_adapters(bridge: "Bridge") -> None:
@@ -108,11 +142,13 @@ def _print_change(now: "Catalog", before: "Catalog") -> None:
             print(f"{terminal.styled(f'{sign} {name}', style)}  {described}".rstrip(), flush=True)
 
 
-def _table(catalog: "Catalog") -> str:
-    rows = [_COLUMNS, *map(_row, catalog.offered.values())]
-    if all(tool.source == "page" for tool in catalog.tools.values()):
+def _table(entries: Sequence["Entry"], pages: Sequence[str] = ()) -> str:
+    rows = [_COLUMNS, *map(_row, entries)]
+    if all(entry.offer.tool.source == "page" for entry in entries):
         at = _COLUMNS.index("SOURCE")
         rows = [row[:at] + row[at + 1 :] for row in rows]
+    if pages:
+        rows = [(row[0], page, *row[1:]) for row, page in zip(rows, ["PAGE", *pages], strict=True)]
     return terminal.table(rows[0], rows[1:])
 
 

@@ -28,6 +28,12 @@ class Sighting:
 
     url: str
     after: str = ""
+    hinted: bool = False
+    """It has not been seen: the site's manifest names it. `url` is empty if that gives no page."""
+
+    @property
+    def way(self) -> str:
+        return wording.way_to_hinted(self.url) if self.hinted else wording.way_to(self.url, self.after)
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Entry:
         assert isinstance(tool.schema, Schema)
         description = tool.description + fields.remark(tool.unfillable)
         if isinstance(place, Sighting):
-            description = wording.remembered_description(description, place.url, place.after)
+            description = wording.remembered_description(description, place.way)
         if tool.debugging:
             description = f"[For debugging the page.] {description}"
         annotations = {

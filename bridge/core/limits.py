@@ -35,5 +35,8 @@ FILES_LISTED = 200
 TABS_PER_SITE = 16
 # For each tab.
 PAGE_ERRORS = 100
+# Those read from one document, and those that wait for a visit.
+CRAWL_LINKS = 10_000
+MANIFEST_BYTES = 2_000_000
 REMEMBERED_TOOLS = 200
 REMEMBERED_CHARACTERS = 500_000

@@ -47,6 +47,10 @@ class Namer:
         self._current: dict[Hashable, str] = {}
         self._owners: dict[str, tuple[str, str]] = {}
 
+    def afresh(self) -> "Namer":
+        """One that has given no name yet."""
+        return Namer(self._max_length, self._reserved)
+
     def assign(self, tools: Mapping[Hashable, tuple[str, str]]) -> dict[Hashable, str]:
         """`tools` gives each tool's site label and own name, under a key that tells same-named tools apart."""
         names = {key: self._current[key] for key in tools if key in self._current}

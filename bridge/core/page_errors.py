@@ -25,6 +25,8 @@ class PageError:
     """Where it was thrown, or what asked for the script."""
     line: int = 0
     """0 if the browser does not tell."""
+    third_party: bool = False
+    """The script that did not load is another origin's, and may be no more than analytics."""
 
     @classmethod
     def of(cls, kind: Kind, message: str, url: str, line: int) -> Self:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from bridge.core import limits, network, shell
+from bridge.core.notes import defused
 from bridge.core.origins import origin_of, without_secrets
 from bridge.core.outcomes import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
+from bridge.core.page_errors import PageError
 from bridge.core.questions import EXPIRED, NOBODY, WAIVER
 from bridge.core.tools import Change
 from bridge.core.values import dumps, shorten
@@ -202,15 +204,21 @@ def stale(fields: Sequence[str]) -> str:
     )
 
 
-def elsewhere(name: str, url: str, after: str, now: Sequence[str]) -> str:
-    return f"Not run: {name} is not on the page now (gone, or elsewhere). {_way_to(url, after)} {offered(now)}"
+def elsewhere(name: str, way: str, now: Sequence[str]) -> str:
+    return f"Not run: {name} is not on the page now (gone, or elsewhere). {way} {offered(now)}"
 
 
-def remembered_description(description: str, url: str, after: str) -> str:
-    return f"[Belongs to another page or state. {_way_to(url, after)}] {description}"
+def remembered_description(description: str, way: str) -> str:
+    return f"[Belongs to another page or state. {way}] {description}"
 
 
-def _way_to(url: str, after: str) -> str:
+def way_to_hinted(url: str) -> str:
+    if not url:
+        return "The site's manifest names it, but not its page."
+    return defused(f"The site's manifest puts it on {shorten(url, 500)}: go there with webmcp_navigate.")
+
+
+def way_to(url: str, after: str) -> str:
     way = f"it appeared after {after}; do that, or go there" if after else "go there"
     return f"It was last seen on {shorten(url, 500)}: {way} with webmcp_navigate."
 
@@ -302,6 +310,12 @@ def why_no_tools(where: Place) -> str:
     lines += ["It has ordinary forms, which the operator can offer as tools with --forms."] if where.plain_forms else []
     lines += [f"The browser refused {refusal}" for refusal in where.refusals]
     return " ".join([*lines, *adapter_faults(where)])
+
+
+def page_errors(errors: Sequence[PageError]) -> str:
+    likeliest = sorted(errors, key=lambda error: error.third_party)
+    more = f" It has {len(errors) - 3} more, which doctor shows." if len(errors) > 3 else ""
+    return "An error may have stopped it: " + "; ".join(map(str, likeliest[:3])) + f".{more}"
 
 
 def adapter_faults(page: PageView) -> list[str]:

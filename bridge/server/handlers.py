@@ -98,15 +98,15 @@ class McpServer(Server[Any]):
 
     async def _list_tools(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
         caller = self._caller(ctx)
+        remember = self._settings.remember_tools
+        remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         try:
             with ExitStack() as stack:
                 for listener in self._listeners.of(caller.key) if caller.is_known else ():
                     stack.enter_context(listener.listing())
-                catalog = await self._bridge.catalog(caller)
+                catalog = await self._bridge.catalog(caller, hints=remembers)
         except AtCapacity as error:
             raise MCPError(types.INTERNAL_ERROR, str(error)) from None
-        remember = self._settings.remember_tools
-        remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         entries = [*catalog.listed, *(catalog.remembered.values() if remembers else ())]
         fixed = [tool.listing for tool in self._bridge.fixed.values() if tool.listed]
         listings = [*fixed, *(entry.listing for entry in entries)]

@@ -105,11 +105,18 @@ class Bridge:
             self._users -= 1
             self._last_use = anyio.current_time()
 
-    async def catalog(self, caller: Caller) -> Catalog:
-        """The tools, after a brief wait for pages that are still opening. Raises AtCapacity."""
+    async def catalog(self, caller: Caller, *, hints: bool = False) -> Catalog:
+        """The tools, after a brief wait for pages that are still opening. Raises AtCapacity.
+
+        With `hints`, its remembered tools include those that the sites' manifests name.
+        """
         with self.in_use():
             await self._started()
+            if hints:
+                self.mirror.hints.refresh(self._commons.tasks)
             await self.mirror.sites.settled(_FIRST_LIST)
+            if hints:
+                await self.mirror.hints.settled()
         self._callers.tell(caller.key, self.mirror.catalog.tools, [tab.position for tab in self.mirror.sites.tabs])
         return self.mirror.catalog
 

@@ -1,18 +1,19 @@
 """One principal's sites, and the catalog that follows them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import anyio
 
 from bridge.browser import Contexts, Plan, SiteHandle, Sites, TabHandle
 from bridge.core.catalog import Catalog, Offer, Sighting
-from bridge.core.names import Namer
+from bridge.core.names import Namer, safe
 from bridge.core.origins import origin_of
 from bridge.core.outcomes import Download
 from bridge.core.policy import Permissions, Policy
-from bridge.core.tools import Change
+from bridge.core.tools import Change, PageTool
 from bridge.errors import UsageError
 from bridge.log import log
+from bridge.service.hints import Hints
 from bridge.state.remembered import RememberedTools
 from bridge.waiting import Signal
 
@@ -31,6 +32,7 @@ class Mirror:
     ) -> None:
         self.permissions = Permissions(rules)
         self.sites = Sites(contexts, self.permissions, self._refresh, restarted, downloaded)
+        self.hints = Hints(self.sites, lambda: self.apply(self.permissions.rules))
         self.catalog = Catalog()
         self.version = 0
         """Counts the changes that a host should hear of."""
@@ -58,6 +60,7 @@ class Mirror:
         self.sites.remove(site)
         self._save_memories()
         del self._memories[site.plan]
+        self.hints.forget(site.plan)
         self.apply(self.permissions.rules)
 
     def apply(self, rules: Policy) -> None:
@@ -66,6 +69,13 @@ class Mirror:
         if self.running:
             self._offers = self.sites.offers()
             self._publish()
+
+    def catalog_of(self, tab: TabHandle) -> Catalog:
+        """As it would be if this were the only page ever opened."""
+        return Catalog.build(self.sites.offers().get(tab, ()), self._namer.afresh(), self.permissions.policy)
+
+    def remember(self, plan: Plan, tools: Iterable[PageTool], url: str) -> None:
+        self._memories[plan].see((tool for tool in tools if tool.source != "form"), Sighting(url))
 
     async def run(self) -> None:
         self.running, self._resuming = True, self.version > 0
@@ -114,11 +124,22 @@ class Mirror:
             for tool, where in memory.all()
             if (plan.label, tool.name) not in live and policy.allows(where.url)
         ]
+        offers += self._hinted(offers, policy) if self.hints.manifests else ()
         earlier, self.catalog = self.catalog, Catalog.build(offers, self._namer, policy, self.catalog.promises)
         if change := self.catalog.since(earlier.tools, debugging=True):
             self.version += bool(self.catalog.since(earlier.tools))
             self.announcements.fire()
             self._announce(change)
+
+    def _hinted(self, seen: Sequence[Offer], policy: Policy) -> list[Offer]:
+        taken = {(offer.site, safe(offer.tool.name)) for offer in seen}
+        return [
+            Offer(hint.tool, plan.label, hint.tool.origin, Sighting(next(iter(hint.pages), ""), hinted=True))
+            for plan, manifest in self.hints.manifests.items()
+            if policy.allows(manifest.url)
+            for hint in manifest.hints.values()
+            if (plan.label, safe(hint.tool.name)) not in taken
+        ]
 
     def _save_memories(self) -> None:
         try:

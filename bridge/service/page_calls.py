@@ -148,7 +148,7 @@ class PageCalls:
         elif name in catalog.unusable:
             text = wording.unusable(name, catalog.unusable[name])
         elif (entry := catalog.remembered.get(name)) and isinstance(where := entry.offer.place, Sighting):
-            text = wording.elsewhere(name, where.url, where.after, now)
+            text = wording.elsewhere(name, where.way, now)
         else:
             text = wording.gone(name, now)
         return Result.of_text(text, "error").noting(*await self.browsing.troubles())

@@ -57,7 +57,7 @@ IN_THE_PAGE = _once(
 
 _OBSERVER = """
 tools forms form-fields form-files form-values alerts form-calls form-signs form-kinds form-pickers form-arguments
-form-offers calls rendered reading picture acts adapters start
+form-offers calls rendered reading picture acts adapters survey start
 """
 # For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
 OBSERVER = f"""(() => {{
@@ -65,4 +65,10 @@ const LIMITS = {json.dumps(_LIMITS)};
 {_TIMING}
 {_read("observer", _OBSERVER)}
 return exported;
+}})()"""
+# For another isolated world. It evaluates to a function.
+PUBLISHED_FILE = f"""(() => {{
+{_TIMING}
+{(Path(__file__).parent / "observer/published.js").read_text(encoding="utf-8")}
+return publishedFile;
 }})()"""

@@ -335,7 +335,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
 declare const LIMITS: { items: number; tools: number; forms: number; choices: number; schema: number; description: number; result: number };
 declare const TIMING: Record<
   | "burst" | "grace" | "churn" | "lookAgain" | "formRegisters" | "images" | "route" | "followUp" | "sendsLater"
-  | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger" | "partOfAResult",
+  | "postponed" | "sideRequest" | "routeData" | "noSign" | "busy" | "held" | "linger" | "partOfAResult" | "rest" | "restless" | "published",
   number
 >;
 /** A CDP binding that only the observer's world has. */

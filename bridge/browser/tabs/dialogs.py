@@ -97,6 +97,8 @@ class Dialogs:
         self.open: OpenDialog | None = None
         self.unreported: deque[DialogSeen] = deque(maxlen=10)
         """Those that came and went between calls."""
+        self.unattended = False
+        """The tab is the bridge's alone, so nobody will answer there, even in a window."""
         self._tab, self._context, self._permissions = tab, context, permissions
         self._origin = ""
         self._times: deque[float] = deque(maxlen=_STORM)
@@ -125,15 +127,16 @@ class Dialogs:
         tab, dialog, context = self._tab, self.open, self._context
         if dialog is None or dialog.taken or dialog.fate or tab.ended:
             return
+        attended = context.visible and not self.unattended
         if not dialog.is_question:
-            if tab.watches or not context.visible or (dialog.dialog.type == "alert" and not context.borrowed):
+            if tab.watches or not attended or (dialog.dialog.type == "alert" and not context.borrowed):
                 tab.tasks.start_soon(dialog.close, "accepted")
         elif tab.allowed and any(watch.takes_dialogs for watch in tab.watches):
             return
         elif self._operator and remaining(self._operator[1]):
             dialog.taken = True
             tab.tasks.start_soon(self._operator[0], dialog)
-        elif not context.visible:
+        elif not attended:
             tab.tasks.start_soon(dialog.close, "nobody")
 
     def on_opened(self, dialog: Dialog) -> None:

@@ -7,7 +7,7 @@ load failed. CDP then also sends every request and console line, so the record i
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -23,6 +23,7 @@ from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
 from bridge.browser.tabs.traffic import Traffic
 from bridge.core import limits, network
+from bridge.core.origins import origin_of
 from bridge.core.page_errors import MODULE_IN_A_FILE, Kind, PageError
 
 _STACK_LINE = re.compile(r"^\s+at (?:.*? \(|async )?([^\s<(]+):(\d+):\d+\)?$", re.MULTILINE)
@@ -69,7 +70,7 @@ class PageErrors:
             return
         self._followed.add(session)
         worlds: dict[int, str] = {}
-        for event, on in {
+        listeners: dict[str, Callable[[Any], object]] = {
             "Runtime.executionContextCreated": partial(_on_world, worlds),
             "Runtime.executionContextDestroyed": lambda event: worlds.pop(event["executionContextId"], None),
             "Runtime.executionContextsCleared": lambda _: worlds.clear(),
@@ -80,7 +81,8 @@ class PageErrors:
             "Network.responseReceived": self._on_response,
             "Network.loadingFailed": self._on_failed,
             "Log.entryAdded": self._on_log,
-        }.items():
+        }
+        for event, on in listeners.items():
             listen(self._tasks, session, event, on)
         self._traffic.start([session])
         with suppress(Error), anyio.move_on_after(timing.REPLY):
@@ -180,7 +182,9 @@ class PageErrors:
     def _not_loaded(self, request: str, why: str) -> None:
         if script := self._scripts.pop(request, None):
             message = f"The script {script.url} did not load: {why}"
-            self._add(script.document, PageError.of("load", message, script.asker or script.document.url, script.line))
+            error = PageError.of("load", message, script.asker or script.document.url, script.line)
+            foreign = script.url.startswith("http") and origin_of(script.url) != origin_of(script.document.url)
+            self._add(script.document, replace(error, third_party=foreign))
 
     def _release_now_and_then(self, session: CDPSession) -> None:
         """The page keeps whatever it has logged or thrown alive for us."""

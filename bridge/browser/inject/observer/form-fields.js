@@ -59,6 +59,12 @@ function fieldsBeside(form, properties) {
   return [...fields.values()].slice(0, 200);
 }
 
+/** Required and empty, but only a widget such as a date picker can write there. @param {HTMLFormElement} form */
+const lockedFields = (form) =>
+  controlsOf(form)
+    .filter((each) => each.matches("[readonly][required]:enabled") && !each.value)
+    .map((each) => (each.name || labelOf(each) || each.localName).slice(0, 200).toWellFormed());
+
 /** What was last reported of each form. @type {WeakMap<Node, {properties: object, print: string}>} */
 const describedForms = new WeakMap();
 

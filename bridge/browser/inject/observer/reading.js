@@ -44,6 +44,7 @@ function readPage(offset, length, form, links, texts, ...owners) {
       .map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed())
       .filter((name) => !live.has(name))
       .slice(0, 20),
+    locked_fields: [...live].flatMap(([name, tool]) => (tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : [])).slice(0, 20),
     early_api: [...wrapped.values()].some(({ early }) => early),
     closed_frames: [...document.querySelectorAll("iframe")]
       .filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow))
