@@ -15,6 +15,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PrivateAttr,
     SecretStr,
     ValidationError,
     ValidationInfo,
@@ -182,12 +183,21 @@ class Settings(Access):
     idle_timeout: Seconds = 900
     session_timeout: Seconds = 86_400
     drain_timeout: Seconds = 25
+    tab_per_session: bool = False
+    max_session_tabs: Count = 16
     max_contexts: Count = 32
     max_calls_in_flight: Count = 256
     max_calls_per_minute: Count | None = None
     max_body_bytes: Count = 16_000_000
     max_http_result_bytes: Count = 1_000_000
     max_result_bytes: Count | None = None
+
+    _file: Path | None = PrivateAttr(None)
+
+    @property
+    def file(self) -> Path | None:
+        """The config file that they were read from."""
+        return self._file
 
     @property
     def accesses(self) -> Mapping[str, Access]:
@@ -207,6 +217,8 @@ class Settings(Access):
             raise ValueError(
                 "cdp_url uses a running Chrome as it is: drop profile, ephemeral, endpoints and principals"
             )
+        if self.cdp_url and self.tab_per_session:
+            raise ValueError("cdp_url uses the tabs that a running Chrome has: drop tab_per_session")
         return self
 
 
@@ -218,8 +230,8 @@ def load(
         (_from_environment(environment), "the environment", None),
         (flags, source, None),
     ]
-    if named := flags.pop("config", None) or environment.get("TABBRIDGE_CONFIG"):
-        file = Path(named).expanduser().absolute()
+    named = flags.pop("config", None) or environment.get("TABBRIDGE_CONFIG")
+    if file := Path(named).expanduser().absolute() if named else None:
         layers.insert(0, (_from_file(file), str(file), file.parent))
     merged: dict[str, Any] = {}
     for given, where, folder in layers:
@@ -228,7 +240,9 @@ def load(
             merged |= {"profile": None, "ephemeral": False}
         for name in layer.model_fields_set:
             merged[name] = merged.get(name, []) + getattr(layer, name) if name in _CUMULATIVE else getattr(layer, name)
-    return _validate(merged, "the settings", None)
+    settings = _validate(merged, "the settings", None)
+    settings._file = file
+    return settings
 
 
 def _from_file(file: Path) -> dict[str, Any]:

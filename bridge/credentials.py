@@ -1,4 +1,4 @@
-"""Which token is whose. Read and checked before anything starts."""
+"""Which token is whose. Read and checked before anything starts, and at each reload."""
 
 from dataclasses import dataclass
 
@@ -29,6 +29,12 @@ class Credentials:
             if settings.console and not operators:
                 raise UsageError(f"a console on {settings.host} needs TABBRIDGE_CONSOLE_TOKEN, or [operators]")
         return cls(dict(agents), dict(operators))
+
+    def replace_with(self, new: "Credentials") -> None:
+        """In place, so that whoever holds one of the tables has the new one."""
+        for ours, theirs in ((self.agents, new.agents), (self.operators, new.operators)):
+            ours.clear()
+            ours.update(theirs)
 
 
 def _check(settings: Settings) -> None:

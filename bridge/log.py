@@ -42,4 +42,8 @@ def configure(level: str) -> None:
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=processors))
     # The libraries' debug lines hold whole messages, secrets included, so they stay at warning whatever our level.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    set_level(level)
+
+
+def set_level(level: str) -> None:
     _LOGGER.setLevel(level.upper())

@@ -1,6 +1,7 @@
 """One principal's sites: adding and removing them, what they offer, and calling, navigating and reading them."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import cast
 
 import anyio
@@ -86,6 +87,26 @@ class Sites:
     def remove(self, site: SiteHandle) -> None:
         _site(site).remove()
         self._sites.pop(_site(site)).cancel()
+        self._permissions.forget(site.plan)
+        self._changed()
+
+    def replan(self, handle: SiteHandle, plan: Plan) -> bool:
+        """Gives the site's plan the values of `plan`. False, with nothing changed, if its tabs cannot stay for that."""
+        site, kept = _site(handle), plan.adapters.paths if plan.adapters else []
+        # Nothing takes the tools of an adapter that has run out of its page again.
+        lost = any(each.path not in kept for tab in site.tabs for each in tab.adapters.at(tab.url))
+        if lost or plan.built_in != site.plan.built_in:
+            return False
+        if plan.label != site.plan.label:
+            for tab in self._offers.keys() & site.tabs:
+                self._offers[tab] = (None, [replace(offer, site=plan.label) for offer in self._offers[tab][1]])
+        vars(site.plan).update(vars(plan))
+        return True
+
+    def review(self) -> None:
+        """For when the rules have changed: a tab may now be on an origin that is allowed, or no longer is."""
+        for tab in self._tabs:
+            tab.review()
         self._changed()
 
     async def run(self) -> None:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from bridge.cli import flags, running
 
 if TYPE_CHECKING:
+    from bridge.cli.watching import Watcher
     from bridge.config import Settings
     from bridge.service.hub import Hub
 
@@ -39,19 +40,22 @@ def serve(load_settings: Callable[[], "Settings"]) -> int:
 
 async def _start(load_settings: Callable[[], "Settings"]) -> None:
     from bridge import browser
+    from bridge.cli.watching import Watcher
 
+    watcher = Watcher()
     async with browser.head_start():
         from bridge import log
 
         settings = load_settings()
         log.configure(settings.log_level)
-        await _serve(settings)
+        await _serve(settings, load_settings, watcher)
 
 
-async def _serve(settings: "Settings") -> None:
+async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], watcher: "Watcher") -> None:
     from bridge.config import DEFAULT
     from bridge.credentials import Credentials
     from bridge.service.hub import open_hub
+    from bridge.service.reloading import Reloader
     from bridge.waiting import first
     from bridge.web import listening
 
@@ -72,7 +76,7 @@ async def _serve(settings: "Settings") -> None:
         else:
             from bridge.server import handlers, stdio
 
-            await stdio.serve(handlers.McpServer(hub.bridges[DEFAULT], settings))
+            await stdio.serve(handlers.McpServer(hub.bridges[DEFAULT]))
 
     async def until_told_to_stop() -> None:
         if await running.next_signal() == signal.SIGTERM:
@@ -83,6 +87,7 @@ async def _serve(settings: "Settings") -> None:
 
     async with open_hub(settings, prepare) as hub:
         jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
+        jobs.append(partial(watcher.run, Reloader(hub, credentials, load_settings)))
         if console_port:
             from bridge.console import app
 

@@ -97,7 +97,7 @@ class Api:
     async def wake(self, request: Request, operator: str) -> ASGIApp:
         bridge = self._bridge(request)
         try:
-            bridge.wake()
+            bridge.workspaces.shared.wake()
         except AtCapacity as error:
             raise Refusal(429, str(error)) from None
         for site in bridge.mirror.sites.all:

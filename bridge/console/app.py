@@ -1,7 +1,7 @@
 """The console's server: the checks that every request passes, and the page's files."""
 
 import socket
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,6 +19,7 @@ from bridge.log import log
 from bridge.service.hub import Hub
 from bridge.waiting import first
 from bridge.web import listening
+from bridge.web.admissions import Admissions
 from bridge.web.guard import Addressing, for_operators, refusal
 from bridge.web.routing import AppRoute, router
 
@@ -43,16 +44,19 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 16_384)
     timeline = Timeline(hub)
     with link.operators(credentials, url, listener.getsockname()[1]) as (operators, link_file):
-        app = _console(hub.settings, Api(hub, timeline), operators)
+        admissions = Admissions()
+        hub.after_reload.append(admissions.review)
+        app = _console(hub.settings, Api(hub, timeline), operators, admissions)
         log.info("console", url=url, **({"link_file": str(link_file)} if link_file else {}))
         await first(timeline.run, partial(listening.serve, app, listener))
 
 
-def _console(settings: Settings, api: Api, operators: dict[str, str]) -> ASGIApp:
+def _console(settings: Settings, api: Api, operators: Mapping[str, str], admissions: Admissions) -> ASGIApp:
     actions = [AppRoute(path, _action(partial(handler, api)), [method]) for (method, path), handler in ROUTES.items()]
     private = for_operators(
         router(*actions, otherwise=refusal(404, "The console has no such route.")),
         operators,
+        admissions,
         otherwise=refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"}),
     )
     app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), router(*_files(), otherwise=private))

@@ -66,7 +66,7 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
     return {
         "tabs": tabs,
         "sites": len(sites),
-        "closed": not bridge.awake or any(site.closed for site in sites),
+        "closed": not bridge.workspaces.shared.awake or any(site.closed for site in sites),
         "failure": next((site.failure for site in sites if site.failure), ""),
     }
 

@@ -2,7 +2,8 @@
 
 import secrets
 import sys
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from bridge.state.home import home, private_folder
 
 
 @contextmanager
-def operators(credentials: Credentials, url: str, port: int) -> Iterator[tuple[dict[str, str], Path | None]]:
+def operators(credentials: Credentials, url: str, port: int) -> Iterator[tuple[Mapping[str, str], Path | None]]:
     """The operators by token, and the file that holds the link if a token had to be made."""
     if credentials.operators:
         yield credentials.operators, None
@@ -27,6 +28,6 @@ def operators(credentials: Credentials, url: str, port: int) -> Iterator[tuple[d
     try:
         if sys.stderr.isatty():  # Anything else may be a log.
             print(f"\nThe console is at {link}\n", file=sys.stderr, flush=True)
-        yield {token: "operator"}, file
+        yield ChainMap({token: "operator"}, credentials.operators), file  # A reload may add some.
     finally:
         file.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ class Screens:
     def of(self, bridge: Bridge) -> dict[str, Screencast]:
         self._known = {tab: known for tab, known in self._known.items() if not tab.ended}
         sites = bridge.mirror.sites
-        tabs = [tab for tab in sites.tabs if tab.usable] if bridge.awake else []
+        tabs = [tab for tab in sites.tabs if tab.usable] if bridge.workspaces.shared.awake else []
         self._known |= {tab: (secrets.token_hex(6), sites.screencast(tab)) for tab in tabs if tab not in self._known}
         return dict(self._known[tab] for tab in tabs)
 
@@ -31,6 +31,6 @@ async def show(bridge: Bridge, screen: Screencast, emit: Emit) -> None:
             sent = screen.picture
             await emit(asdict(sent) if fresh and sent else {})
 
-    if bridge.awake and screen.available:
-        with bridge.in_use(), screen.watched():
+    if bridge.workspaces.shared.awake and screen.available:
+        with bridge.workspaces.shared.in_use(), screen.watched():
             await first(pictures, screen.until_gone)

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections import deque
+from collections import defaultdict, deque
 
 import anyio
 
@@ -23,7 +23,7 @@ class Timeline:
     def __init__(self, hub: Hub) -> None:
         self.version = 0
         self.signal = Signal()
-        self._rows: dict[str, dict[str, tuple[int, JsonObject]]] = {name: {} for name in hub.bridges}
+        self._rows: dict[str, dict[str, tuple[int, JsonObject]]] = defaultdict(dict)
         self._inbox: deque[tuple[float, Event]] = deque(maxlen=4096)
         self._arrived = Signal()
         hub.observers.append(self._observe)

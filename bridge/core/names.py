@@ -54,6 +54,7 @@ class Namer:
     def assign(self, tools: Mapping[Hashable, tuple[str, str]]) -> dict[Hashable, str]:
         """`tools` gives each tool's site label and own name, under a key that tells same-named tools apart."""
         names = {key: self._current[key] for key in tools if key in self._current}
+        names = {key: name for key, name in names.items() if name not in self._reserved}
         taken = {*self._reserved, *names.values()}
         # A name that needs no change goes to its own tool first: `cart_add` before `cart.add`.
         for key in sorted((key for key in tools if key not in names), key=lambda k: safe(tools[k][1]) != tools[k][1]):

@@ -81,6 +81,12 @@ class Permissions:
     """Those that are allowed only while a site is open."""
     on_trial: set[str] = field(default_factory=set)
     """Those of `granted` that a start page is passing through, and that may not stay allowed."""
+    reached: dict[Hashable, str] = field(default_factory=dict)
+    """Where each site's start has ended, which keeps that origin in `granted`."""
+
+    def forget(self, site: Hashable) -> None:
+        if (origin := self.reached.pop(site, None)) and origin not in self.reached.values():
+            self.granted.discard(origin)
 
     @property
     def policy(self) -> Policy:

@@ -8,7 +8,7 @@ import anyio
 import jwt
 from starlette.responses import Response
 
-from bridge.config import DEFAULT, Settings
+from bridge.config import DEFAULT, OAuth, Settings
 from bridge.core.origins import origin_of
 from bridge.core.values import JsonObject
 from bridge.credentials import Credentials
@@ -27,14 +27,28 @@ class Identity:
     principal: str
     subject: str = ""
     expires: float | None = None
+    judged_by: OAuth | None = None
 
 
 class Authenticator:
     def __init__(self, settings: Settings, credentials: Credentials, own_url: str) -> None:
-        self._tokens, self._oauth = credentials.agents, settings.oauth
-        self._subjects = {each: name for name, principal in settings.principals.items() for each in principal.subjects}
+        self._tokens = credentials.agents
         self.resource = (settings.public_url or own_url).rstrip("/").removesuffix("/mcp") + "/mcp"
-        self._keys = _IssuerKeys(self._oauth.jwks_url) if self._oauth else None
+        self._oauth: OAuth | None = None
+        self._keys: _IssuerKeys | None = None
+        self.reconfigure(settings)
+
+    def reconfigure(self, settings: Settings) -> None:
+        if (oauth := settings.oauth) is None or self._oauth is None or oauth.jwks_url != self._oauth.jwks_url:
+            self._keys = _IssuerKeys(oauth.jwks_url) if oauth else None
+        self._oauth = oauth
+        self._subjects = {each: name for name, principal in settings.principals.items() for each in principal.subjects}
+
+    def stands_by(self, token: str, who: Identity) -> bool:
+        """Whether a token that was let in as `who` would be again, expiry aside."""
+        if who.subject:
+            return who.judged_by == self._oauth and self._subjects.get(who.subject) == who.principal
+        return owner_of(token, self._tokens) == who.principal or not (self._tokens or self._oauth)
 
     def metadata(self) -> JsonObject | None:
         """RFC 9728's protected-resource metadata."""
@@ -54,30 +68,28 @@ class Authenticator:
             return self._challenge(401, "This server needs a bearer token in the Authorization header.")
         if principal := owner_of(token, self._tokens):
             return Identity(principal)
-        if self._oauth is None or self._keys is None:
+        if (oauth := self._oauth) is None or self._keys is None:
             return self._challenge(401, "The token is not valid.", "invalid_token")
         try:
             claims = jwt.decode(
                 token,
                 await self._keys.named(jwt.get_unverified_header(token).get("kid")),
                 algorithms=_ALGORITHMS,
-                audience=self._oauth.audience or self.resource,
-                issuer=self._oauth.issuer,
-                options={"require": ["exp", "aud", "iss", self._oauth.claim], "verify_iat": False},
+                audience=oauth.audience or self.resource,
+                issuer=oauth.issuer,
+                options={"require": ["exp", "aud", "iss", oauth.claim], "verify_iat": False},
             )
         except jwt.PyJWKClientConnectionError:
             return refusal(503, "The issuer's keys cannot be fetched. Try again shortly.", {"Retry-After": "5"})
         except jwt.PyJWTError as error:
             return self._challenge(401, f"The token is not valid: {error}.", "invalid_token")
         granted = claims.get("scope") or claims.get("scp") or []
-        if not all(
-            scope in (granted if isinstance(granted, list) else str(granted).split()) for scope in self._oauth.scopes
-        ):
+        if not all(scope in (granted if isinstance(granted, list) else str(granted).split()) for scope in oauth.scopes):
             return self._challenge(403, "The token lacks a scope that this server needs.", "insufficient_scope")
-        subject = str(claims[self._oauth.claim])
+        subject = str(claims[oauth.claim])
         if subject not in self._subjects:
             return refusal(403, "The token's subject is not one of this server's principals.")
-        return Identity(self._subjects[subject], subject, float(claims["exp"]))
+        return Identity(self._subjects[subject], subject, float(claims["exp"]), oauth)
 
     def _challenge(self, status: int, message: str, error: str = "") -> Response:
         fields = {"error": error} if error else {}

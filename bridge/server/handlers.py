@@ -1,6 +1,7 @@
 """One principal's MCP server: `tools/list`, `tools/call` and the change notifications."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -17,12 +18,11 @@ from mcp.shared.subscriptions import (
 )
 
 from bridge import __version__
-from bridge.config import Settings
 from bridge.core import wording
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
 from bridge.server import eliciting
-from bridge.server.announcing import Listener, Listeners
+from bridge.server.announcing import Listener, Listeners, Send
 from bridge.server.attending import Attendant
 from bridge.server.identity import Context, caller_of, invents_structure, is_modern, lists_once
 from bridge.server.paging import page_of
@@ -36,7 +36,7 @@ from bridge.waiting import first
 
 
 class McpServer(Server[Any]):
-    def __init__(self, bridge: Bridge, settings: Settings) -> None:
+    def __init__(self, bridge: Bridge) -> None:
         super().__init__(
             "tabbridge",
             version=__version__,
@@ -49,10 +49,10 @@ class McpServer(Server[Any]):
         self.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
         self.add_notification_handler("notifications/initialized", types.NotificationParams, self._accompany)
         self.middleware.clear()  # The SDK's tracing spans cost time on every call, and nothing exports them.
-        self._bridge, self._settings = bridge, settings
+        self._bridge, settings = bridge, bridge.settings
         self._listeners = Listeners()
         self._tickets = eliciting.Tickets(bridge.calls)
-        self._resources = ResourceHandlers(self, bridge.resources, settings)
+        self._resources = ResourceHandlers(self, bridge.resources, self._caller)
         self._page_bytes = settings.max_http_result_bytes if settings.transport == "http" else None
 
     def create_initialization_options(self, *_: Any, **__: Any) -> InitializationOptions:
@@ -64,18 +64,24 @@ class McpServer(Server[Any]):
             listener.resume()
 
     def _caller(self, ctx: Context) -> Caller:
-        return caller_of(ctx, self._settings)
+        return caller_of(ctx, self._bridge.settings)
+
+    @contextmanager
+    def _listening(self, caller: Caller, send: Send) -> Iterator[Listener]:
+        workspace = self._bridge.workspaces.of(caller)
+        with workspace.held(), self._listeners.holding(caller.key, Listener(workspace.mirror, send)) as listener:
+            yield listener
 
     async def _accompany(self, ctx: Context, _: types.NotificationParams) -> None:
         """Runs for as long as an earlier client's session does: the SDK cancels it when that ends."""
-        key = self._caller(ctx).key
-        if self._listeners.of(key):
+        caller = self._caller(ctx)
+        if self._listeners.of(caller.key):
             return
         try:
-            with self._listeners.holding(key, Listener(self._bridge.mirror, ctx.session.send_tool_list_changed)) as ear:
+            with self._listening(caller, ctx.session.send_tool_list_changed) as ear:
                 await first(ear.run, partial(self._resources.announce, ctx.session.send_resource_list_changed))
         finally:
-            self._bridge.abandon(key)
+            self._bridge.abandon(caller.key)
 
     async def _listen(
         self, ctx: Context, params: types.SubscriptionsListenRequestParams
@@ -83,22 +89,24 @@ class McpServer(Server[Any]):
         meta: Any = {SUBSCRIPTION_ID_META_KEY: ctx.request_id}
         wanted = params.notifications.tools_list_changed or None
         send = partial(ctx.session.send_notification, related_request_id=ctx.request_id)
-        listener = Listener(self._bridge.mirror, partial(send, event_to_notification(ToolsListChanged(), meta)))
         resources = params.notifications.resources_list_changed or None
         honored = types.SubscriptionFilter(tools_list_changed=wanted, resources_list_changed=resources)
         acknowledged = types.SubscriptionsAcknowledgedNotificationParams(notifications=honored, _meta=meta)
-        await send(types.SubscriptionsAcknowledgedNotification(params=acknowledged))
+        acknowledge = partial(send, types.SubscriptionsAcknowledgedNotification(params=acknowledged))
         announce = partial(self._resources.announce, partial(send, event_to_notification(ResourcesListChanged(), meta)))
         beside = announce if resources else anyio.sleep_forever
         if not wanted:
+            await acknowledge()
             await beside()
-        with self._listeners.holding(self._caller(ctx).key, listener):
+        changed = partial(send, event_to_notification(ToolsListChanged(), meta))
+        with self._listening(self._caller(ctx), changed) as listener:
+            await acknowledge()
             await first(listener.run, beside)
         return types.SubscriptionsListenResult(_meta=meta)
 
     async def _list_tools(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
         caller = self._caller(ctx)
-        remember = self._settings.remember_tools
+        remember = self._bridge.settings.remember_tools
         remembers = remember == "on" or (remember == "auto" and lists_once(caller))
         try:
             with ExitStack() as stack:
@@ -155,7 +163,7 @@ class McpServer(Server[Any]):
             for listener in own_stream:
                 changed = partial(ctx.session.send_notification, types.ToolListChangedNotification(), ctx.request_id)
                 stack.enter_context(listener.through(changed))
-            await attendant.attend(wait.patience(self._settings, waiting))
+            await attendant.attend(wait.patience(self._bridge.settings, waiting))
             for listener in listeners:
                 if listener.is_behind:
                     with anyio.move_on_after(0.25):

@@ -17,6 +17,8 @@ Context = ServerRequestContext[Any]
 SUBJECT = "tabbridge.subject"
 """The key of the ASGI scope that says whom the token was issued to."""
 SESSION_HEADER = "mcp-session-id"
+CONVERSATION_HEADER = "tabbridge-conversation"
+"""What a 2026-07-28 client, which has no session, can name its conversation with."""
 
 _CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)", re.IGNORECASE)
 _CLAUDE_DESKTOP_BYTES = 1_000_000
@@ -32,6 +34,8 @@ def caller_of(ctx: Context, settings: Settings) -> Caller:
     # Without a session, another client may look just the same.
     known = bool(session) and not (request and is_modern(ctx) and "session_id" not in request.query_params)
     key: Hashable = session if known else (subject, client, request and request.client and request.client.host)
+    if request and not known and (named := request.headers.get(CONVERSATION_HEADER)):
+        key, known = (subject, values.shorten(named, 200)), True
     limits = [
         settings.max_result_bytes or (_CLAUDE_DESKTOP_BYTES if _CLAUDE_DESKTOP.search(client) else None),
         settings.max_http_result_bytes if request else None,
@@ -44,6 +48,7 @@ def caller_of(ctx: Context, settings: Settings) -> Caller:
         eliciting.can_elicit(ctx),
         subject,
         limit,
+        has_own_tab=settings.tab_per_session and request is not None,
         is_known=known,
         may_give_up=client == "mcp",
         reads_resources=True,

@@ -1,17 +1,18 @@
 """A principal's resources, over MCP."""
 
+from collections.abc import Callable
 from typing import Any
 
 import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from bridge.config import Settings
 from bridge.core import notes
 from bridge.core.values import JsonObject
 from bridge.server.announcing import Send
-from bridge.server.identity import Context, caller_of, is_modern
+from bridge.server.identity import Context, is_modern
 from bridge.server.paging import page_of
+from bridge.service.call import Caller
 from bridge.service.resources import NoSuchResource, Resources
 
 _NEXT = "tabbridge/next"
@@ -20,8 +21,8 @@ _NOT_FOUND = -32002
 
 
 class ResourceHandlers:
-    def __init__(self, server: Server[Any], resources: Resources, settings: Settings) -> None:
-        self._resources, self._settings = resources, settings
+    def __init__(self, server: Server[Any], resources: Resources, caller_of: Callable[[Context], Caller]) -> None:
+        self._resources, self._caller_of = resources, caller_of
         self._was_listed = False
         server.add_request_handler("resources/list", types.PaginatedRequestParams, self._list)
         server.add_request_handler("resources/templates/list", types.PaginatedRequestParams, self._list_templates)
@@ -38,7 +39,7 @@ class ResourceHandlers:
 
     async def _list(self, ctx: Context, params: types.PaginatedRequestParams) -> JsonObject:
         self._was_listed = True
-        most = caller_of(ctx, self._settings).result_bytes
+        most = self._caller_of(ctx).result_bytes
         page, cursor = page_of(self._resources.listings(), params.cursor, most)
         return _uncached(ctx, {"resources": page, **({"nextCursor": cursor} if cursor else {})})
 
@@ -47,7 +48,7 @@ class ResourceHandlers:
 
     async def _read(self, ctx: Context, params: types.ReadResourceRequestParams) -> JsonObject:
         try:
-            part = await self._resources.read(params.uri, caller_of(ctx, self._settings))
+            part = await self._resources.read(params.uri, self._caller_of(ctx))
         except NoSuchResource as error:
             code = types.INVALID_PARAMS if is_modern(ctx) else _NOT_FOUND
             raise MCPError(code, str(error), {"uri": params.uri[:200]}) from None

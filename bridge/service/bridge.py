@@ -1,16 +1,15 @@
 """One principal's bridge: its sites, its policy and its calls. Nothing in it is shared with another's."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+import math
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 
 import anyio
 
-from bridge.browser import Plan
+from bridge.config import Settings
 from bridge.core import arguments, results, values, wording
 from bridge.core.catalog import Catalog
-from bridge.core.names import Namer
 from bridge.core.outcomes import Cancelled, Effects, Refused
-from bridge.core.policy import Policy
 from bridge.core.results import Result
 from bridge.core.tools import Change
 from bridge.core.values import JsonObject
@@ -19,109 +18,100 @@ from bridge.service.browsing import Browsing
 from bridge.service.call import Call, Caller
 from bridge.service.callers import Callers
 from bridge.service.commons import AtCapacity, Commons
-from bridge.service.events import CallChanged, Restarted, ToolsChanged
+from bridge.service.events import CallChanged
 from bridge.service.mirror import Mirror
-from bridge.service.openings import Openings
-from bridge.service.page_calls import PageCalls
 from bridge.service.planning import Planner
 from bridge.service.resources import Resources
 from bridge.service.tools import FIXED, call_tool, wait
+from bridge.service.tools.tool import FixedTool
 from bridge.service.unheard import SHORTEST_PATIENCE, Unheard, not_again
 from bridge.service.uploads import Uploads
-from bridge.state.upload_folder import UploadFolder
-from bridge.waiting import Signal
+from bridge.service.workspace import Belongings, Workspace
+from bridge.service.workspaces import Workspaces
+from bridge.state.adapters import AdapterFiles
 
 _FIRST_LIST = 15.0
 
 
 class Bridge:
-    def __init__(self, commons: Commons, planner: Planner, plans: list[Plan], rules: Policy) -> None:
-        name = self.name = planner.principal
-        self._commons, self._settings = commons, commons.settings
-        self.adapters = planner.adapters
-        uploads = Uploads(UploadFolder(planner.upload_dir) if planner.upload_dir else None)
-        self.fixed = {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}
-        namer = Namer(self._settings.max_name_length, self.fixed)
+    def __init__(self, commons: Commons, planner: Planner) -> None:
+        self.name = planner.principal
+        self._commons, self._planner = commons, planner
+        self.fixed = _fixed_tools(planner)
         self.resources = Resources()
-        self.mirror = Mirror(
-            commons.contexts,
-            rules,
-            namer,
-            self._announce,
-            lambda what: commons.tell(Restarted(name, what)),
-            self.resources.add_download,
-        )
-        for plan in plans:
-            self.mirror.add(plan)
+        self._uploads = Uploads(planner.upload_folder)
+        self.workspaces = Workspaces(commons, self.name, self._new_workspace)
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
-        self.awake = False
-        openings = Openings(self.mirror, planner, self._reserve)
-        self.browsing = Browsing(self.mirror, commons, openings, self._record_begin, uploads, self.resources)
-        self._page_calls = PageCalls(self.browsing)
         self.unheard = Unheard()
+        self.closed = anyio.Event()
+        """Set when a reload has removed its principal."""
         self._callers = Callers()
-        self._users, self._last_use = 0, 0.0
-        self._signal = Signal()
-        self._allowance = (float(commons.settings.max_calls_per_minute or 0), anyio.current_time())
+        self._allowance = (math.inf, anyio.current_time())
 
-    async def run(self, idle_timeout: float) -> None:
-        """Opens the sites on first use, and closes them again when nobody has used them for `idle_timeout`."""
-        while await self._signal.until(lambda: self.awake):
-            async with anyio.create_task_group() as tasks:
-                tasks.start_soon(self.mirror.run)
-                await self._until_idle(idle_timeout)
-                log.info("closing an idle context", principal=self.name)
-                self.awake = self.mirror.running = False
-                self._commons.reserve(self.name, ())
-                tasks.cancel_scope.cancel()
+    @property
+    def settings(self) -> Settings:
+        return self._commons.settings
 
-    async def _until_idle(self, idle_timeout: float) -> None:
-        while True:
-            left = idle_timeout - (0 if self._users else anyio.current_time() - self._last_use)
-            if left <= 0:
-                return
-            await anyio.sleep(left)
+    @property
+    def adapters(self) -> AdapterFiles:
+        return self._planner.adapters
 
-    def wake(self) -> None:
-        self._last_use = anyio.current_time()
-        if self.awake:
-            return
-        self._reserve()
-        self.awake = True
-        self._signal.fire()
+    @property
+    def mirror(self) -> Mirror:
+        """That of the tabs that its callers share."""
+        return self.workspaces.shared.mirror
 
-    def _reserve(self) -> None:
-        self._commons.reserve(self.name, [site.plan.context_key for site in self.mirror.sites.all])
+    @property
+    def browsing(self) -> Browsing:
+        return self.workspaces.shared.browsing
 
-    @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """Opens the sites if need be, and keeps them open. Raises AtCapacity."""
-        self.wake()
-        self._users += 1
-        try:
-            yield
-        finally:
-            self._users -= 1
-            self._last_use = anyio.current_time()
+    def reconfigure(self, planner: Planner) -> None:
+        fixed, earlier = _fixed_tools(planner), set(self.fixed)
+        self._planner, self._uploads.folder = planner, planner.upload_folder
+        self.fixed.clear()
+        self.fixed.update(fixed)
+        for workspace in self.workspaces:
+            workspace.reconfigure(planner)
+            if earlier != fixed.keys():
+                workspace.mirror.announce_anew()
+        self.withdraw(lambda call: call.name in earlier - fixed.keys())
+        with suppress(AtCapacity):  # Its new contexts are open by now, and count from its next waking.
+            self.workspaces.reserve()
+
+    def withdraw(self, lapsed: Callable[[Call], bool]) -> None:
+        """Cancels those calls, of the ones that wait for a person, so that no later yes can run them."""
+        for call in self.calls.values():
+            if call.waiting_for and lapsed(call):
+                call.cancel()
+
+    def close(self) -> None:
+        for call in self.calls.values():
+            call.cancel()
+        self.workspaces.close()
+        self.closed.set()
 
     async def catalog(self, caller: Caller, *, hints: bool = False) -> Catalog:
         """The tools, after a brief wait for pages that are still opening. Raises AtCapacity.
 
         With `hints`, its remembered tools include those that the sites' manifests name.
         """
-        with self.in_use():
-            await self._started()
+        mirror = (workspace := self.workspaces.of(caller)).mirror
+        with workspace.in_use():
+            await workspace.started()
             if hints:
-                self.mirror.hints.refresh(self._commons.tasks)
-            await self.mirror.sites.settled(_FIRST_LIST)
+                mirror.hints.refresh(self._commons.tasks)
+            await mirror.sites.settled(_FIRST_LIST)
             if hints:
-                await self.mirror.hints.settled()
-        self._callers.tell(caller.key, self.mirror.catalog.tools, [tab.position for tab in self.mirror.sites.tabs])
-        return self.mirror.catalog
+                await mirror.hints.settled()
+        self._callers.tell(caller.key, mirror.catalog.tools, [tab.position for tab in mirror.sites.tabs])
+        return mirror.catalog
 
-    def begin(self, name: str, given: JsonObject, caller: Caller) -> Call:
-        """Starts a call of a page's tool or a fixed one. A repeat of a call, or `webmcp_wait` for it, returns that."""
+    def begin(self, name: str, given: JsonObject, caller: Caller, workspace: Workspace | None = None) -> Call:
+        """Starts a call of a page's tool or a fixed one. A repeat of a call, or `webmcp_wait` for it, returns that.
+
+        `workspace` is for an operator, who may use any conversation's.
+        """
         fault = ""
         try:
             if name == call_tool.TOOL.name:
@@ -137,7 +127,7 @@ class Bridge:
         if original and caller.is_known and not original.scope.cancel_called:
             return original
         call = Call(self.name, caller, name, given, lambda call: self._commons.tell(CallChanged(call)))
-        now = self.mirror.sites.tabs if caller.sees_the_tab else ()
+        now = (workspace or self.workspaces.shared).mirror.sites.tabs if caller.sees_the_tab else ()
         call.made_for = self._callers.positions(caller.key) | {tab.position.seat: tab.position for tab in now}
         if name in self.fixed and name != call_tool.TOOL.name:
             call.secrets, call.urls = self.fixed[name].secrets, self.fixed[name].urls
@@ -146,7 +136,7 @@ class Bridge:
         if reason := "" if original else fault or self._over_a_cap():
             refusal = Result.of_text(reason, "error")
         self.calls[call.id] = call
-        self._commons.tasks.start_soon(self._run, call, refusal)
+        self._commons.tasks.start_soon(self._run, call, refusal, workspace)
         return call
 
     def abandon(self, key: Hashable) -> None:
@@ -156,12 +146,13 @@ class Bridge:
         for call in self.calls.values():
             if call.caller.key == key:
                 call.cancel()
+        self.workspaces.end(key)
 
-    async def _run(self, call: Call, refusal: Result | None) -> None:
+    async def _run(self, call: Call, refusal: Result | None, workspace: Workspace | None) -> None:
         result = results.render(Cancelled(), Effects())
         try:
             with call.scope:
-                result = refusal or self.resources.attach(call, await self._perform(call))
+                result = refusal or self.resources.attach(call, await self._perform(call, workspace))
         except AtCapacity as error:
             result = Result.of_text(str(error), "error")
         except Exception:
@@ -174,28 +165,34 @@ class Bridge:
         if call.broke_off is not None or (not call.scope.cancel_called and (call.involved_person or call.doubted)):
             self.unheard.keep(call)
         if call.involved_person and not call.scope.cancel_called:
-            await call.signal.until(lambda: call.collected, self._settings.person_timeout)
+            await call.signal.until(lambda: call.collected, self.settings.person_timeout)
         del self.calls[call.id]
 
-    async def _perform(self, call: Call) -> Result:
-        fixed = self.fixed.get(call.name)
-        if fixed and fixed.needs_a_site and not self.mirror.sites.all:
-            return Result.of_text(wording.NO_SITE, "error")
-        with self.in_use():
-            await self._started()
-            before = self._callers.tools(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
-            result = await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
-        change = self.mirror.catalog.since(before) if before is not None else Change()
-        self._callers.tell(call.caller.key, self.mirror.catalog.tools, call.seen)
+    async def _perform(self, call: Call, workspace: Workspace | None) -> Result:
+        fixed, key = self.fixed.get(call.name), call.caller.key
+        mirror = (workspace := workspace or self.workspaces.of(call.caller)).mirror
+        with workspace.in_use():
+            await workspace.started()
+            before = self._callers.tools(key, mirror.catalog.tools if mirror.version else None)
+            result = await workspace.perform(call, fixed)
+        change = mirror.catalog.since(before) if before is not None else Change()
+        self._callers.tell(key, mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
-        return result.noting(wording.change(change) if change else "", self.browsing.open_hint(call))
+        if call.caller.has_own_tab and workspace.was_closed:
+            result, workspace.was_closed = result.noting(wording.TAB_WAS_IDLE), False
+        return result.noting(wording.change(change) if change else "", workspace.browsing.open_hint(call))
 
-    async def _started(self) -> None:
-        await self.mirror.signal.until(lambda: self.mirror.running)
+    def _new_workspace(self, caller: Caller | None, title: str) -> Workspace:
+        ours = Belongings(
+            self.fixed, self._uploads, self.resources, self._record_begin, lambda: self.workspaces.reserve()
+        )
+        workspace = Workspace(self._commons, self._planner, ours, title)
+        workspace.was_closed = caller is not None and bool(self._callers.positions(caller.key))
+        return workspace
 
     def _over_a_cap(self) -> str:
-        settings = self._settings
+        settings = self.settings
         if self._commons.draining:
             return wording.SHUTTING_DOWN
         if len(self.calls) >= settings.max_calls_in_flight:
@@ -207,12 +204,6 @@ class Bridge:
             if left < 1:
                 return wording.over_cap("calls a minute", rate, "max_calls_per_minute")
         return ""
-
-    def _announce(self, change: Change) -> None:
-        if change.changed:
-            log.warning("tools changed under the same name", principal=self.name, tools=change.changed[:20])
-        log.debug("tools changed", principal=self.name, added=change.added[:20], removed=change.removed[:20])
-        self._commons.tell(ToolsChanged(self.name, change))
 
     def _record_begin(self, call: Call) -> Refused | None:
         try:
@@ -235,3 +226,7 @@ class Bridge:
         tool, ms = values.shorten(call.name, 200), round(call.duration * 1000, 1)
         log.info("call", call=call.id, principal=self.name, tool=tool, outcome=call.result.status, ms=ms)
         self._commons.tell(CallChanged(call))
+
+
+def _fixed_tools(planner: Planner) -> dict[str, FixedTool]:
+    return {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}

@@ -35,6 +35,8 @@ class Caller:
     """The largest result that the caller's transport can carry."""
     sees_the_tab: bool = False
     """A person with the live view, who needs no result to tell them where a tab is."""
+    has_own_tab: bool = False
+    """It is a conversation that does not share its principal's tabs."""
     is_known: bool = True
     """False if another client may have the same `key`. Then no call of one is told or handed to the other."""
     may_give_up: bool = False

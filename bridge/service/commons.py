@@ -27,6 +27,7 @@ class Commons:
         self.sign_in_window = anyio.Lock()
         self.observers: list[Callable[[Event], None]] = []
         self.draining = False
+        self.forbidden_origins: frozenset[str] = frozenset()
         self._reserved: dict[str, Collection[Hashable]] = {}
 
     def tell(self, event: Event) -> None:
@@ -34,8 +35,12 @@ class Commons:
             observer(event)
 
     def reserve(self, principal: str, contexts: Collection[Hashable]) -> None:
-        """Notes which contexts the principal needs from now on. Raises AtCapacity."""
+        """Notes which contexts the principal needs from now on. Raises AtCapacity, but only if they are more."""
         wanted, limit = self._reserved | {principal: contexts}, self.settings.max_contexts
-        if self.settings.principals and len({key for keys in wanted.values() for key in keys}) > limit:
+        if self.settings.principals and _count(wanted) > max(limit, _count(self._reserved)):
             raise AtCapacity(wording.over_cap("open browser contexts", limit, "max_contexts"))
-        self._reserved = wanted
+        self._reserved = {name: keys for name, keys in wanted.items() if keys}
+
+
+def _count(reserved: dict[str, Collection[Hashable]]) -> int:
+    return len({key for keys in reserved.values() for key in keys})

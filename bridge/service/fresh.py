@@ -1,6 +1,5 @@
 """One bridge after another, each with a new tab, in a browser that is started once."""
 
-import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -26,8 +25,8 @@ class FreshBridges:
         mirror = bridge.mirror
         mirror.sites.records_errors = True
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(bridge.run, math.inf)
-            bridge.wake()
+            tasks.start_soon(bridge.workspaces.run_shared)
+            bridge.workspaces.shared.wake()
             await mirror.signal.until(lambda: mirror.running)
             await mirror.sites.settled(_OPENING)
             if failure := next((site.failure for site in mirror.sites.all if site.failure), None):

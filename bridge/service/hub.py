@@ -1,7 +1,6 @@
 """Everything that one process runs: a bridge for each principal, on shared browsers."""
 
-import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
@@ -9,10 +8,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from bridge.config import Access, Settings
-from bridge.core.names import site_labels
 from bridge.core.origins import origin_of
-from bridge.core.policy import Policy
-from bridge.errors import UsageError
 from bridge.log import log
 from bridge.service.bridge import Bridge
 from bridge.service.commons import Commons
@@ -23,6 +19,9 @@ class Hub(Commons):
     def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
         super().__init__(settings, tasks)
         self.bridges = {name: self.new_bridge(name, access) for name, access in settings.accesses.items()}
+        self.after_reload: list[Callable[[], None]] = []
+        self.reload_failed = False
+        """The files hold settings that were not taken."""
 
     @property
     def stands_by(self) -> bool:
@@ -44,7 +43,7 @@ class Hub(Commons):
         self.browsers.fenced.append(f"http://*:{port}/*")
         if public_url:
             self.browsers.fenced.append(f"{origin_of(public_url)}/*")
-        own = frozenset(f"http://{host}:{port}" for host in ("localhost", "127.0.0.1"))
+        self.forbidden_origins = own = frozenset(f"http://{host}:{port}" for host in ("localhost", "127.0.0.1"))
         for bridge in self.bridges.values():
             bridge.mirror.apply(replace(bridge.mirror.permissions.rules, forbidden_origins=own))
 
@@ -63,14 +62,26 @@ class Hub(Commons):
         await anyio.sleep(0.1)  # The transports give no sign that the last result has left.
 
     def new_bridge(self, name: str, access: Access, *, disposable: bool = False) -> Bridge:
-        planner = Planner(self.settings, name, access, disposable)
-        if not ((urls := planner.urls) or planner.any_site):
-            raise UsageError(f"the principal {name} has no urls. Set urls, or any_site = true, in the config.")
-        layers = planner.layers
-        extra = {origin for layer in layers for origin in layer.allow_origins}
-        policy = Policy(frozenset({*map(origin_of, urls), *extra}), layers, [layer.origins for layer in layers])
-        labelled = zip(urls, site_labels(urls), strict=True)
-        return Bridge(self, planner, [planner.plan(*each, follow_redirects=not extra) for each in labelled], policy)
+        return Bridge(self, Planner(self.settings, name, access, disposable).checked())
+
+    def start(self, bridge: Bridge) -> None:
+        self.tasks.start_soon(bridge.workspaces.run_shared)
+        if not self.settings.principals:
+            bridge.workspaces.shared.wake()
+
+    def reconfigure(self, settings: Settings, planners: Sequence[Planner]) -> None:
+        """`planners` are checked ones, of all the principals that there are to be."""
+        self.settings = self.browsers.settings = settings
+        for name in self.bridges.keys() - settings.accesses.keys():
+            self.bridges.pop(name).close()
+        for planner in planners:
+            if bridge := self.bridges.get(planner.principal):
+                bridge.reconfigure(planner)
+            else:
+                bridge = self.bridges[planner.principal] = Bridge(self, planner)
+                self.start(bridge)
+        for react in self.after_reload:
+            react()
 
 
 @asynccontextmanager
@@ -83,8 +94,6 @@ async def open_hub(settings: Settings, prepare: Callable[[Hub], None] = lambda _
         if hub.stands_by:
             tasks.start_soon(hub.browsers.stand_by)
         for bridge in hub.bridges.values():
-            tasks.start_soon(bridge.run, settings.idle_timeout if settings.principals else math.inf)
-            if not settings.principals:
-                bridge.wake()
+            hub.start(bridge)
         yield hub
         tasks.cancel_scope.cancel()

@@ -77,6 +77,11 @@ class Mirror:
     def remember(self, plan: Plan, tools: Iterable[PageTool], url: str) -> None:
         self._memories[plan].see((tool for tool in tools if tool.source != "form"), Sighting(url))
 
+    def announce_anew(self) -> None:
+        """For a change to a host's list that is none to the catalog."""
+        self.version += 1
+        self.announcements.fire()
+
     async def run(self) -> None:
         self.running, self._resuming = True, self.version > 0
         self.signal.fire()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bridge.browser import SiteHandle
+from bridge.browser import Plan, SiteHandle
 from bridge.core import names, origins
 from bridge.service.mirror import Mirror
 from bridge.service.planning import Planner
@@ -19,6 +19,8 @@ class Openings:
     sites: list[SiteHandle] = field(default_factory=list)
     _labels: dict[str, str] = field(default_factory=dict)
     """The origin that each label has stood for, so that no tool's name ever passes to another site."""
+    _agreed: set[Plan] = field(default_factory=set)
+    """Those that a person agreed to. The others are open because the operator allows their origins."""
 
     def site_at(self, origin: str) -> SiteHandle | None:
         """The open site that the origin belongs to."""
@@ -34,6 +36,7 @@ class Openings:
         origin = origins.origin_of(url)
         plan = self.planner.plan(url, self._label(origin), follow_redirects=False)
         self.mirror.permissions.opened[plan] = origins.spellings(origin) if asked else frozenset([origin])
+        self._agreed |= {plan} if asked else set()
         self.sites.append(site := self.mirror.add(plan, remembered_as=f"{origin}/"))
         try:
             self.reserve()
@@ -44,9 +47,20 @@ class Openings:
 
     def close(self, site: SiteHandle) -> None:
         self.sites.remove(site)
+        self._agreed.discard(site.plan)
         del self.mirror.permissions.opened[site.plan]
         self.mirror.remove(site)
         self.reserve()
+
+    def reconsider(self, planner: Planner) -> None:
+        """Closes the sites that the new settings would not have opened like this, or open by themselves."""
+        self.planner, named = planner, set(map(origins.origin_of, planner.urls))
+        for site in list(self.sites):
+            url, label = site.plan.url, site.plan.label
+            allowed = site.plan in self._agreed or planner.policy(frozenset()).allows(url)
+            stays = planner.any_site and allowed and origins.origin_of(url) not in named
+            if not (stays and self.mirror.sites.replan(site, planner.plan(url, label, follow_redirects=False))):
+                self.close(site)
 
     def _label(self, origin: str) -> str:
         taken = {site.plan.label for site in self.mirror.sites.all}

@@ -6,6 +6,7 @@ from typing import Literal
 import anyio
 
 from bridge.browser import Pin, Request, Superseded, Target
+from bridge.config import Settings
 from bridge.core import arguments, asking, limits, results, uploads, wording
 from bridge.core.catalog import Entry, Sighting
 from bridge.core.facts import Facts
@@ -29,7 +30,11 @@ _RESOLVING = 20.0
 class PageCalls:
     def __init__(self, browsing: Browsing) -> None:
         self.browsing = browsing
-        self.mirror, self.sites, self.settings = browsing.mirror, browsing.sites, browsing.settings
+        self.mirror, self.sites = browsing.mirror, browsing.sites
+
+    @property
+    def settings(self) -> Settings:
+        return self.browsing.settings
 
     async def run(self, call: Call) -> Result:
         began = anyio.current_time()

@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from bridge.browser import Plan
 from bridge.config import Access, Settings
-from bridge.core.origins import site_of
+from bridge.core.names import site_labels
+from bridge.core.origins import origin_of, site_of
+from bridge.core.policy import Policy
+from bridge.errors import UsageError
 from bridge.state.adapters import AdapterFiles
 from bridge.state.home import home
 from bridge.state.profiles import Profile
+from bridge.state.upload_folder import UploadFolder
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,32 @@ class Planner:
     @cached_property
     def adapters(self) -> AdapterFiles:
         return AdapterFiles(self.layers)
+
+    @cached_property
+    def upload_folder(self) -> UploadFolder | None:
+        return UploadFolder(self.upload_dir) if self.upload_dir else None
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        """Those of the sites that the operator named."""
+        follows = not any(layer.allow_origins for layer in self.layers)
+        return [
+            self.plan(*each, follow_redirects=follows) for each in zip(self.urls, site_labels(self.urls), strict=True)
+        ]
+
+    def checked(self) -> Self:
+        """Reads all that it depends on, so that nothing can fail once it is in use. Raises UsageError."""
+        if not (self.urls or self.any_site):
+            raise UsageError(
+                f"the principal {self.principal} has no urls. Set urls, or any_site = true, in the config."
+            )
+        _ = self.adapters, self.upload_folder, self.plans
+        return self
+
+    def policy(self, forbidden: frozenset[str]) -> Policy:
+        layers = self.layers
+        allowed = {*map(origin_of, self.urls), *(origin for layer in layers for origin in layer.allow_origins)}
+        return Policy(frozenset(allowed), layers, [layer.origins for layer in layers], forbidden)
 
     def sign_in(self, url: str) -> str:
         """Names the sign-in that the site would be used with."""

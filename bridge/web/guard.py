@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bridge.core.origins import is_loopback, origin_of
+from bridge.web.admissions import Admissions
 
 T = TypeVar("T")
 
@@ -43,14 +44,16 @@ class Addressing:
         return None
 
 
-def for_operators(app: ASGIApp, operators: Mapping[str, str], *, otherwise: ASGIApp) -> ASGIApp:
+def for_operators(app: ASGIApp, operators: Mapping[str, str], admissions: Admissions, *, otherwise: ASGIApp) -> ASGIApp:
     """A request with an operator's token goes to `app`, which finds the operator's name as `request.user`."""
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
-        if (operator := owner_of(bearer(Headers(scope=scope)), operators)) is None:
+        token = bearer(Headers(scope=scope))
+        if (operator := owner_of(token, operators)) is None:
             await otherwise(scope, receive, send)
         else:
-            await app({**scope, "user": operator}, receive, send)
+            admitted = admissions.admit(app, lambda: operators.get(token) == operator)
+            await admitted({**scope, "user": operator}, receive, send)
 
     return checked
 

@@ -169,8 +169,10 @@ class HttpBridge:
         return find()
 
     @asynccontextmanager
-    async def connect(self, transport="http", *, era="legacy", token=None, person=False, client_name="tests"):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async def connect(
+        self, transport="http", *, era="legacy", token=None, person=False, client_name="tests", headers=()
+    ):
+        headers = dict(headers) | ({"Authorization": f"Bearer {token}"} if token else {})
         async with httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False) as http:
             if transport == "sse":
                 server = sse_client(f"{self.url}/sse", headers=headers)

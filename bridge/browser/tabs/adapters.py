@@ -15,21 +15,19 @@ from bridge.browser import inject, timing
 from bridge.browser.inject import adapters as scripts
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
+from bridge.browser.tabs.plan import Plan
 from bridge.core.adapters import Adapter
 from bridge.core.notes import defused
 from bridge.core.outcomes import AdapterFault
 from bridge.core.policy import Policy, SitePermissions
 from bridge.log import log
-from bridge.state.adapters import AdapterFiles
 
 _MOST_LOGGED = 200
 
 
 class Adapters:
-    def __init__(
-        self, files: AdapterFiles | None, permissions: SitePermissions, frames: Frames, tasks: TaskGroup
-    ) -> None:
-        self._files, self._permissions, self._frames, self._tasks = files, permissions, frames, tasks
+    def __init__(self, plan: Plan, permissions: SitePermissions, frames: Frames, tasks: TaskGroup) -> None:
+        self._plan, self._permissions, self._frames, self._tasks = plan, permissions, frames, tasks
         self._installed: WeakKeyDictionary[CDPSession, dict[str, str]] = WeakKeyDictionary()
         """Chromium's identifier for each script."""
         self._reviewed: object = None
@@ -42,13 +40,12 @@ class Adapters:
         return [adapter for adapter in self._all if adapter.is_for(url) and self._policy.allows(url)]
 
     async def prepare(self, session: CDPSession) -> None:
-        if self._all:
-            self._installed[session] = {}
-            await self._install(session)
+        self._installed[session] = {}
+        await self._install(session)
 
     def review(self) -> None:
         """Call when a document, an adapter or the allowed origins may have changed."""
-        if not self._installed:
+        if not (self._installed and (self._all or self._reviewed)):
             return
         if (wanted := (self._all, self._policy)) != self._reviewed:
             self._reviewed = wanted
@@ -74,7 +71,7 @@ class Adapters:
 
     @property
     def _all(self) -> tuple[Adapter, ...]:
-        return self._files.current if self._files else ()
+        return self._plan.adapters.current if self._plan.adapters else ()
 
     @property
     def _policy(self) -> Policy:
@@ -89,12 +86,14 @@ class Adapters:
                 self._installed.pop(session, None)
 
     async def _install(self, session: CDPSession) -> None:
+        if not (self._all or self._installed.get(session)):
+            return
         async with self._turn:
             installed, adapters = self._installed.get(session, {}), self._all
             self._syntax = {adapter: await self._check(adapter, session) for adapter in adapters}
             policy = self._policy
             # Nothing says that another session's scripts, and so the shim, come before this one's.
-            wanted = [inject.IN_THE_PAGE]
+            wanted = [inject.IN_THE_PAGE] if adapters else []
             wanted += [scripts.script(each, policy, compiles=not self._syntax[each]) for each in adapters]
             # Playwright's own `evaluate` would hand the source to the page's `eval`, which a page can replace.
             for script in (each for each in wanted if each not in installed):

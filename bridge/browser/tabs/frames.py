@@ -167,12 +167,12 @@ class Frames:
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
             self._tasks.start_soon(self._watch, frame.document)
         if event.get("type") == "BackForwardCacheRestore":  # its frames come back with no events of their own
-            self._tasks.start_soon(self._rescan, session)
+            self._tasks.start_soon(self.rescan, session)
         if frame is self.main:
             self._committed()
         self._changed()
 
-    async def _rescan(self, session: CDPSession) -> None:
+    async def rescan(self, session: CDPSession) -> None:
         with suppress(Error):
             await self._scan(session)
 

@@ -1,7 +1,7 @@
 """What it takes to open a site."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bridge.config import Access
@@ -9,8 +9,10 @@ from bridge.state.adapters import AdapterFiles
 from bridge.state.profiles import Profile
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Plan:
+    """It stands for its site, and a reload may change it under the open tabs: see `Sites.replan`."""
+
     url: str
     label: str
     profile: Profile | None
@@ -25,6 +27,15 @@ class Plan:
     """There is an upload folder, so its forms' file fields are arguments."""
     disposable: bool = False
     """Even in an attached Chrome, it opens a tab of its own and closes it afterwards."""
-    access: Access | None = field(default=None, compare=False, repr=False)
+    access: Access | None = field(default=None, repr=False)
     """Whose passwords its context has."""
     adapters: AdapterFiles | None = None
+
+    @property
+    def built_in(self) -> Hashable:
+        """What a tab is opened with, and cannot change."""
+        return self.url, self.profile, self.context_key, self.forms, self.takes_files
+
+    def anew(self) -> "Plan":
+        """The same, for another site."""
+        return replace(self)

@@ -29,6 +29,8 @@ class StartRedirects:
         try:
             yield
             self._tab, self.expected = None, self.expected and bool(tab.failure)
+            if tab.errands == self._errand and origin_of(tab.url) in self._permissions.shared.granted:
+                self._permissions.shared.reached[self._permissions.site] = origin_of(tab.url)
             if tab.errands == self._errand and origin_of(tab.url) in self._passed:
                 place = None if tab.has_registered_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)

@@ -88,7 +88,7 @@ class Tab:
             offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
         )
         self.rendered = Rendered(self.frames, around.permissions.allows)
-        self.adapters = Adapters(around.plan.adapters, around.permissions, self.frames, self.tasks)
+        self.adapters = Adapters(around.plan, around.permissions, self.frames, self.tasks)
         self.attached = False
         self.holding = False
         self.ready = False
@@ -172,6 +172,11 @@ class Tab:
             finally:
                 self.end("browser_gone")
                 self.tasks.cancel_scope.cancel()
+
+    def review(self) -> None:
+        if self.attached and self.allowed and not (self.frames.main.document or self.failed):
+            self.tasks.start_soon(self.frames.rescan, self.session)
+        self._changed()
 
     def end(self, loss: Loss) -> None:
         if not self.ended:

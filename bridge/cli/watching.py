@@ -1,0 +1,78 @@
+"""When to reload: on SIGHUP, and when a file of the settings has changed."""
+
+import asyncio
+import signal
+import stat
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import anyio
+
+from bridge.waiting import first
+
+if TYPE_CHECKING:
+    from bridge.service.reloading import Reloader
+
+# A file is read once it has stayed the same for this long, since an editor or a script may write it in parts.
+_SETTLES = 0.3
+# A network volume, or a file that is mounted by itself, sends no events.
+_LOOK_EVERY_MS = 2000
+
+_Stamps = dict[Path, object]
+
+
+class Watcher:
+    """Make it first of all: until then SIGHUP ends the process."""
+
+    def __init__(self) -> None:
+        self._hung_up = asyncio.Event()
+        if sys.platform != "win32":
+            loop = asyncio.get_running_loop()
+            signal.signal(signal.SIGHUP, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(self._hung_up.set))
+
+    async def run(self, reloader: "Reloader") -> None:
+        seen = _stamps(reloader.files)
+        while True:
+            await first(self._hung_up.wait, lambda: _until_changed(seen))  # noqa: B023
+            self._hung_up.clear()
+            seen = _stamps(reloader.files)
+            reloader.reload()
+            seen = {path: seen.get(path, stamp) for path, stamp in _stamps(reloader.files).items()}
+
+
+async def _until_changed(seen: _Stamps) -> None:
+    if not seen:
+        await anyio.sleep_forever()
+    from watchfiles import awatch
+
+    from bridge.log import log
+
+    # An editor replaces a file, and Kubernetes a link on the way to it, so it is the folders that are watched.
+    folders = {each.parent for path in seen for each in (path, path.resolve()) if each.parent.is_dir()}
+    events = awatch(
+        *folders, watch_filter=None, recursive=False, step=200, yield_on_timeout=True, rust_timeout=_LOOK_EVERY_MS
+    )
+    try:
+        async for _ in events:
+            now = seen
+            while (later := _stamps(seen)) != now:
+                now = later
+                await anyio.sleep(_SETTLES)
+            if now != seen:
+                return
+    except OSError as error:
+        log.warning("the settings' files are not watched; send SIGHUP to reload", reason=str(error))
+    await anyio.sleep_forever()
+
+
+def _stamps(files: Iterable[Path]) -> _Stamps:
+    stamps: _Stamps = dict.fromkeys(files)
+    for path in stamps:
+        with suppress(OSError):
+            status = path.stat()
+            if stat.S_ISREG(status.st_mode):  # A pipe cannot be read again.
+                stamps[path] = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return stamps

@@ -1,0 +1,111 @@
+"""Taking new settings while the bridge runs: all of them that can be taken, or on any fault none."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from bridge import gates
+from bridge.config import Access, Settings
+from bridge.credentials import Credentials
+from bridge.errors import UsageError
+from bridge.log import log, set_level
+from bridge.service.call import Call
+from bridge.service.hub import Hub
+from bridge.service.planning import Planner
+
+_LIVE = {
+    *Access.model_fields,
+    *("principals", "oauth", "operators", "console_token", "log_level", "ask", "remember_tools"),
+    *("call_timeout", "person_timeout", "still_waiting_after", "idle_timeout", "drain_timeout"),
+    *("max_sites", "max_session_tabs", "max_contexts", "max_calls_in_flight", "max_calls_per_minute"),
+    *("max_result_bytes", "download_dir"),
+}
+"""Any other setting needs a restart."""
+
+
+class Reloader:
+    def __init__(self, hub: Hub, credentials: Credentials, load: Callable[[], Settings]) -> None:
+        self._hub, self._credentials, self._load = hub, credentials, load
+        self._latest = hub.settings
+        """As last read, even if they were not taken."""
+        self._plain_origins = set(gates.plain_origins(hub.settings))
+        self._logins = _logins(hub.settings)
+
+    @property
+    def files(self) -> set[Path]:
+        """Those whose change calls for a reload."""
+        return {*_files(self._hub.settings), *_files(self._latest)}
+
+    def reload(self) -> None:
+        before = self._hub.settings
+        try:
+            self._latest = given = self._load()
+            stale = [name for name in Settings.model_fields if name not in _LIVE and _differs(name, before, given)]
+            settings = given.model_copy(update={name: getattr(before, name) for name in stale})
+            stale += self._take(settings)
+        except (UsageError, OSError) as error:
+            self._hub.reload_failed = True
+            log.error("not reloaded; the earlier settings stay", reason=str(error))
+            with suppress(UsageError, OSError):  # A slip elsewhere must not keep a revoked token alive.
+                if Credentials.of(before) != self._credentials:
+                    self._take(before)
+        else:
+            self._hub.reload_failed = False
+            if stale:
+                log.warning("these settings need a restart", settings=stale)
+            log.info("reloaded", changed=[name for name in Settings.model_fields if _differs(name, before, settings)])
+
+    def _take(self, settings: Settings) -> list[str]:
+        """Returns what the browser cannot take while it runs. If it raises, nothing has changed."""
+        hub, before, credentials = self._hub, self._hub.settings, Credentials.of(settings)
+        self._refuse_another_kind(settings, credentials)
+        gates.check(settings)
+        logins = _logins(settings)
+        planners = [Planner(settings, name, access).checked() for name, access in settings.accesses.items()]
+
+        revoked = {name for token, name in self._credentials.agents.items() if credentials.agents.get(token) != name}
+        self._credentials.replace_with(credentials)
+        set_level(settings.log_level)
+        hub.reconfigure(settings, planners)
+        for name, bridge in hub.bridges.items():
+            bridge.withdraw(partial(_is_shut_out, before, settings, name in revoked))
+        for name in sorted(revoked):
+            log.info("token revoked", principal=name)
+        return list(self._held_by_the_browser(settings, logins))
+
+    def _refuse_another_kind(self, settings: Settings, credentials: Credentials) -> None:
+        before = self._hub.settings
+        if bool(settings.principals) != bool(before.principals):
+            raise UsageError("adding the first principal, or removing the last, needs a restart")
+        if self._credentials.agents and not (credentials.agents or settings.oauth):
+            raise UsageError("with no token anyone could connect; give a new one, or restart to do without")
+
+    def _held_by_the_browser(self, settings: Settings, logins: dict[str, object]) -> Iterator[str]:
+        if any(self._logins.setdefault(name, each) != each for name, each in logins.items()):
+            yield "basic_auth_file"
+        yield from (f"{each} (plain http)" for each in gates.plain_origins(settings) if each not in self._plain_origins)
+
+
+def _differs(name: str, one: Settings, other: Settings) -> bool:
+    return bool(getattr(one, name) != getattr(other, name))
+
+
+def _logins(settings: Settings) -> dict[str, object]:
+    return {name: gates.site_logins(settings, access) for name, access in settings.accesses.items()}
+
+
+def _files(settings: Settings) -> Iterator[Path]:
+    layers = [settings, *settings.principals.values()]
+    tokens = [each.token_file for each in (*layers, *settings.operators.values())]
+    yield from filter(None, [settings.file, *tokens, *(layer.basic_auth_file for layer in layers)])
+    yield from (path for layer in layers for rules in (layer, *layer.origins.values()) for path in rules.adapters)
+
+
+def _is_shut_out(before: Settings, now: Settings, token_is_revoked: bool, call: Call) -> bool:
+    """Whether the token that the call was made with no longer holds."""
+    if call.caller.sees_the_tab:
+        return False
+    if not call.caller.subject:
+        return token_is_revoked
+    return now.oauth != before.oauth or call.caller.subject not in now.principals[call.principal].subjects

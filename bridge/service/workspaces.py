@@ -1,0 +1,63 @@
+"""One principal's workspaces: the one that its callers share and, with `tab_per_session`, one for each conversation."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator
+from itertools import count
+
+from bridge.core import wording
+from bridge.service.call import Caller
+from bridge.service.commons import AtCapacity, Commons
+from bridge.service.workspace import Workspace
+
+
+class Workspaces:
+    def __init__(self, commons: Commons, principal: str, make: Callable[[Caller | None, str], Workspace]) -> None:
+        self._commons, self._principal, self._make = commons, principal, make
+        self.shared = make(None, "")
+        self._own: dict[Hashable, Workspace] = {}
+        self._numbers, self._conversations = count(1), 0
+
+    def __iter__(self) -> Iterator[Workspace]:
+        return iter([self.shared, *self._own.values()])
+
+    def of(self, caller: Caller) -> Workspace:
+        """Wake it or hold it at once, or a conversation's is gone again."""
+        if not caller.has_own_tab:
+            return self.shared
+        if caller.key not in self._own:
+            workspace = self._own[caller.key] = self._make(caller, f"{next(self._numbers)} · {caller.client}")
+            self._commons.tasks.start_soon(self._run_own, caller.key, workspace)
+        return self._own[caller.key]
+
+    def end(self, key: Hashable) -> None:
+        if workspace := self._own.pop(key, None):
+            workspace.close()
+            self.reserve()
+
+    def close(self) -> None:
+        for workspace in self:
+            workspace.close()
+        self._own.clear()
+        self.reserve()
+
+    async def run_shared(self) -> None:
+        """Without principals it stays open, as the one thing that the bridge is there for."""
+        with self.shared.held():
+            await self.shared.run(lambda: self._idle_timeout() if self._commons.settings.principals else math.inf)
+
+    def reserve(self) -> None:
+        """Raises AtCapacity."""
+        awake, limit = [each for each in self if each.awake], self._commons.settings.max_session_tabs
+        conversations = sum(each is not self.shared for each in awake)
+        if conversations > max(limit, self._conversations):  # A cap that a reload has lowered closes nothing.
+            raise AtCapacity(wording.over_cap("conversations with a tab of their own", limit, "max_session_tabs"))
+        self._commons.reserve(self._principal, {s.plan.context_key for each in awake for s in each.mirror.sites.all})
+        self._conversations = conversations
+
+    async def _run_own(self, key: Hashable, workspace: Workspace) -> None:
+        await workspace.run(self._idle_timeout)
+        if self._own.get(key) is workspace:
+            del self._own[key]
+
+    def _idle_timeout(self) -> float:
+        return self._commons.settings.idle_timeout

@@ -1,0 +1,255 @@
+"""One bridge whose files are laid out, and swapped, as Kubernetes does it with a mounted volume."""
+
+import signal
+from itertools import count
+
+import anyio
+import pytest
+
+from tests.support.host import over_http, over_stdio, text, value
+from tests.support.site import js
+from tests.team import wire
+
+pytestmark = pytest.mark.anyio
+
+COUNTER = js("""let n = 0; tool('add', () => 'count ' + ++n);
+tool('buy', () => hit('bought').then(() => 'bought'), {annotations: {consequentialHint: true}});
+tool('hold', () => (hit('holding'), gate('held')).then(() => 'the secret'))""")
+
+
+class Volume:
+    def __init__(self, folder, url, issuer):
+        self.folder, self.url, self.issuer, self.bridge, self._versions = folder, url, issuer, None, count()
+
+    def swap(self, top="", ada="", more="", token="ada", operator="ops", subjects='["ada@work", "ada@home"]', **files):
+        config = f"""{top}
+            urls = ["{self.url}"]
+            console = true
+            operators.ops.token = "{operator}"
+            public_url = "https://bridge.example"
+            oauth = {{ issuer = "{self.issuer.url}", jwks_url = "{self.issuer.jwks_url}" }}
+            [principals.bob]
+            token = "bob"
+            [principals.ada]
+            token_file = "token"
+            subjects = {subjects}
+            {ada}
+            {more}"""
+        (version := self.folder / f"..{next(self._versions)}").mkdir()
+        for name, content in {"config.toml": config, "token": token, **files}.items():
+            (version / name).write_text(content)
+            if not (self.folder / name).is_symlink():
+                (self.folder / name).symlink_to(f"..data/{name}")
+        (self.folder / "..new").symlink_to(version.name)
+        (self.folder / "..new").replace(self.folder / "..data")
+
+    async def change(self, event="reloaded", hang_up=True, **given):
+        """Returns the log's line. SIGHUP spares the wait for the files to settle."""
+        times = sum(line.get("event") == event for line in self.bridge.log) + 1
+        self.swap(**given)
+        if hang_up:
+            self.bridge.process.send_signal(signal.SIGHUP)
+        return await wire.logged(self.bridge, event, times)
+
+
+@pytest.fixture(scope="module")
+async def running(shared_site, issuer, tmp_path_factory):
+    volume = Volume(tmp_path_factory.mktemp("volume"), shared_site.page(COUNTER), issuer)
+    volume.swap()
+    words = "serve", "--config", volume.folder / "config.toml"
+    async with over_http(tmp_path_factory.mktemp("home"), *words, NO_PROXY="127.0.0.1") as volume.bridge:
+        volume.console = (await volume.bridge.logged("console"))["url"].rstrip("/")
+        yield volume
+        assert not [line for line in volume.bridge.log if "exception" in line or "text" in line]
+
+
+@pytest.fixture
+async def volume(running, site):
+    """Whatever a test changes, Bob's tab keeps its state."""
+    await running.change()
+    async with running.bridge.connect(token="bob") as bob:
+        before = await counted(bob)
+        yield running
+        assert await counted(bob) == before + 1
+
+
+async def counted(host, name="add"):
+    return int(value(await host.call(name)).removeprefix("count "))
+
+
+async def unanswered(_):
+    await anyio.sleep_forever()
+
+
+async def test_a_swapped_token_file_ends_the_old_tokens_streams_and_keeps_its_tab(volume, site):
+    url = volume.bridge.url
+    async with volume.bridge.connect(token="ada") as ada:
+        before = await counted(ada)
+    session = await wire.open_session(url, "ada")
+    hold = wire.message("tools/call", {"name": "hold"})
+    async with (
+        wire.stream(url, "GET", "/mcp", "ada", session) as standing,
+        wire.stream(url, "GET", "/sse", "ada") as sse,
+        wire.stream(url, "POST", "/mcp", "ada", session, json=hold) as call,
+    ):
+        await site.hit("holding")
+        await volume.change(token="\ufeffnew\r\n", hang_up=False)
+        site.open_gate("held")
+        assert "the secret" not in str([await each.aread() for each in (standing, sse, call)])
+    assert await wire.statuses(url, "ada") == {401}
+    assert "the secret" in (await wire.request(url, "POST", "/mcp", "new", session, json=hold | {"id": 2})).text
+    async with volume.bridge.connect(token="new") as ada:
+        assert await counted(ada) == before + 1
+
+
+async def test_a_revoked_tokens_approval_can_no_longer_be_given(volume, site):
+    url = volume.bridge.url
+    session = await wire.open_session(url, "ada")
+    async with (
+        wire.stream(volume.console, "GET", "/api/events", "ops") as events,
+        wire.stream(url, "POST", "/mcp", "ada", session, json=wire.message("tools/call", {"name": "buy"})),
+    ):
+        async for line in events.aiter_lines():
+            if "Run buy" in line:
+                break
+        await volume.change(token="new")
+    await wire.logged(volume.bridge, "call", tool="buy", outcome="cancelled")
+    assert not site.hits["bought"]
+
+
+async def test_a_removed_subject_and_a_replaced_operator_lose_their_streams(volume, issuer):
+    url, work, home = volume.bridge.url, issuer.token("ada@work"), issuer.token("ada@home")
+    async with (
+        wire.stream(url, "GET", "/sse", home) as sse,
+        wire.stream(volume.console, "GET", "/api/events", "ops") as events,
+        volume.bridge.connect("sse", token=work) as staying,
+    ):
+        assert (sse.status_code, events.status_code) == (200, 200)
+        await volume.change(subjects='["ada@work"]', operator="next")
+        await sse.aread(), await events.aread()
+        assert await counted(staying)
+    assert await wire.status(url, "GET", "/sse", home) == 403
+    assert [await wire.status(volume.console, "GET", "/api/events", each) for each in ("ops", "next")] == [401, 200]
+
+
+async def test_a_principal_comes_and_goes(volume):
+    url, contexts = volume.bridge.url, (await wire.metrics(volume.bridge.url, "ops"))["tabbridge_contexts"]
+    await volume.change(more='[principals.cy]\ntoken = "cy"')
+    async with volume.bridge.connect(token="cy", era="modern") as cy:
+        assert await counted(cy) == 1
+    async with wire.stream(url, "GET", "/sse", "cy") as sse:
+        await volume.change()
+        await sse.aread()
+    assert await wire.statuses(url, "cy") == {401}
+    await volume.change(more='[principals.cy]\ntoken = "cy"')
+    async with volume.bridge.connect(token="cy") as cy:
+        assert await counted(cy) == 1
+    assert (await wire.metrics(url, "ops"))["tabbridge_contexts"] == contexts + 1
+
+
+async def test_a_new_rule_is_announced_and_withdraws_a_question_that_it_forbids(volume, site):
+    async with volume.bridge.connect(token="ada", person=True) as ada, anyio.create_task_group() as tasks:
+        before, ada.answer, results = await counted(ada), unanswered, []
+
+        async def buy():
+            results.append(await ada.call("buy"))
+            ada.signal.fire()
+
+        tasks.start_soon(buy)
+        await ada.signal.until(lambda: ada.asked)
+        await volume.change(ada='deny_tools = ["buy"]\ncontrols = true')
+        await ada.until_tools("add", "hold")
+        await ada.signal.until(lambda: results)
+        assert results[0].is_error and not site.hits["bought"]
+        assert "webmcp_act" in await ada.listed() and await counted(ada) == before + 1
+        heard = ada.changes
+        await volume.change(ada='deny_tools = ["buy"]')
+        assert await ada.signal.until(lambda: ada.changes > heard, 30) and "webmcp_act" not in await ada.listed()
+
+
+async def test_a_site_comes_and_goes_beside_one_that_keeps_its_state(volume, site):
+    second = site.page(js("tool('find', () => 'found')")).replace(site.url, site.other)
+    async with volume.bridge.connect(token="ada") as ada:
+        before = await counted(ada)
+        await volume.change(ada=f'urls = ["{volume.url}", "{second}"]')
+        await ada.until_tools("localhost_add", "localhost_buy", "localhost_hold", "127_0_0_1_find")
+        assert await counted(ada, "localhost_add") == before + 1
+        await volume.change()
+        await ada.until_tools("add", "buy", "hold")
+        assert await counted(ada) == before + 2
+        assert "not on an allowed origin" in text(await ada.go(second))
+
+
+async def test_an_origin_is_allowed_and_forbidden_under_a_tab_that_is_there(volume, site):
+    there = site.page(js("tool('find', () => 'found')")).replace(site.url, site.other)
+    async with volume.bridge.connect(token="ada") as ada:
+        await ada.go(site.redirect(there))
+        assert await ada.tools() == {}
+        await volume.change(ada=f'allow_origins = ["{site.other}"]')
+        await ada.until_tools("find")
+        await volume.change()
+        await ada.until_tools()
+        assert (await ada.call("find")).is_error
+        await ada.go(volume.url)
+
+
+async def test_the_origin_that_a_removed_site_was_redirected_to_goes_with_it(volume, site):
+    there = site.page(js("tool('find', () => 'found')")).replace(site.url, site.other)
+    async with volume.bridge.connect(token="ada") as ada:
+        await volume.change(ada=f'urls = ["{site.redirect(there)}"]')
+        await ada.until_tools("find")
+        assert not (await ada.go(there)).is_error
+        await volume.change()
+        await ada.until_tools("add", "buy", "hold")
+        assert "not on an allowed origin" in text(await ada.go(there))
+
+
+async def test_an_adapter_comes_changes_and_goes(volume):
+    def adapter(name):
+        return f"document.modelContext.registerTool({{name: '{name}', description: 'A', execute: () => 1}})"
+
+    async with volume.bridge.connect(token="ada") as ada:
+        before = await counted(ada)
+        for name in ("first", "second"):
+            await volume.change(ada='adapters = ["extra"]', extra=adapter(name))
+            await ada.until_tools("add", "buy", "hold", name)
+        assert await counted(ada) == before + 1
+        await volume.change()
+        await ada.until_tools("add", "buy", "hold")
+
+
+@pytest.mark.parametrize(
+    ("broken", "reason"),
+    [
+        ({"top": "deny_tools = ["}, "not valid TOML"),
+        ({"top": "deny_tool = []"}, "did you mean deny_tools"),
+        ({"token": "bob"}, "the same token"),
+        ({"token": ""}, "is empty"),
+        ({"top": 'deny_tools = ["add"]', "ada": 'adapters = ["missing.js"]'}, "cannot read the adapter"),
+    ],
+)
+async def test_broken_settings_keep_the_old_ones_and_say_why(volume, broken, reason):
+    assert reason in (await volume.change("not reloaded; the earlier settings stay", **broken))["reason"]
+    async with volume.bridge.connect(token="ada") as ada:
+        assert await counted(ada)
+
+
+async def test_a_token_is_revoked_though_the_config_is_broken(volume):
+    await volume.change("token revoked", top="[", token="new")
+    assert [await wire.status(volume.bridge.url, "GET", "/sse", each) for each in ("ada", "new")] == [401, 200]
+
+
+async def test_a_setting_that_needs_a_restart_is_named_and_the_rest_is_taken(volume):
+    line = await volume.change("these settings need a restart", top="max_body_bytes = 10", token="new")
+    assert line["settings"] == ["max_body_bytes"]
+    async with volume.bridge.connect(token="new") as ada:
+        assert await counted(ada)
+
+
+async def test_a_desktop_bridge_takes_a_config_that_is_saved_in_place(home, site, tmp_path):
+    (config := tmp_path / "config.toml").write_text(urls := f'urls = ["{site.page(COUNTER)}"]\n')
+    async with over_stdio(home, "serve", "--config", config) as host:
+        assert await counted(host) == 1
+        config.write_text(urls + 'deny_tools = ["buy"]')
+        await host.until_tools("add", "hold")
+        assert await counted(host) == 2
