@@ -1,5 +1,6 @@
 """Starting the bridge: headless, with a scratch home, and otherwise as it comes."""
 
+import os
 import re
 import secrets
 import signal
@@ -24,11 +25,34 @@ class HttpBridge:
     port: int
     tokens: dict[str, str]
     gauge_file: Path
+    config: Path
+    settings: str
+    """What the config holds at each reload, beside what that changes."""
+    reloads: int = 0
     clients: list[HttpClient] = field(default_factory=list)
 
     async def join(self, principal: str = "") -> HttpClient:
         self.clients.append(client := HttpClient(self.port, self.tokens.get(principal, "")))
         return await client.join()
+
+    async def reload(self) -> None:
+        """Changes a rule and the operator's token. With principals, one more comes or goes too."""
+        self.reloads += 1
+        top = f'deny_tools = ["denied_{self.reloads}"]\noperators.ops.token = "{secrets.token_hex(24)}"\n'
+        extra = f'[principals.extra]\ntoken = "{secrets.token_hex(24)}"\nany_site = true\n'
+        with self.tree.log.open("rb") as log:
+            log.seek(0, os.SEEK_END)
+            draft, written = self.config.with_suffix(".new"), bytearray()
+            draft.write_text(top + self.settings + (extra if self.tokens and self.reloads % 2 else ""))
+            draft.replace(self.config)
+            self.tree.root.send_signal(signal.SIGHUP)
+
+            async def is_done() -> bool:
+                written.extend(log.read())
+                require(b"not reloaded" not in written, "the bridge refused the config")
+                return b'"reloaded"' in written
+
+            await until(is_done, "the reload")
 
     async def gauges(self) -> tuple[int, int]:
         """Tasks and CDP sessions, of a bridge that was started with `probed`."""
@@ -61,11 +85,12 @@ async def over_http(url: str, principals: Sequence[str] = (), *, probed: bool = 
     with processes.scratch() as home:
         gauge_file, config = home / "gauges", home / "team.toml"
         tokens = {name: secrets.token_hex(24) for name in principals}
-        config.write_text("".join(f'[principals.{n}]\ntoken = "{t}"\nurls = ["{url}"]\n' for n, t in tokens.items()))
+        settings = "".join(f'[principals.{n}]\ntoken = "{t}"\nurls = ["{url}"]\n' for n, t in tokens.items())
+        config.write_text(settings)
         command = [
             *([sys.executable, str(Path(__file__).with_name("probe.py")), str(gauge_file)] if probed else _COMMAND),
             *("serve", "--headless", "--transport", "http", "--port", "0"),
-            *(["--config", str(config)] if tokens else [url]),
+            *("--config", str(config), *([] if tokens else [url])),
         ]
         async with processes.running(command, home, _at(home)) as tree:
 
@@ -73,7 +98,8 @@ async def over_http(url: str, principals: Sequence[str] = (), *, probed: bool = 
                 require(tree.child.returncode is None, "the bridge exited at start")
                 return re.search(r"127\.0\.0\.1:(\d+)/mcp", tree.log.read_text())
 
-            bridge = HttpBridge(tree, int((await until(announced, "the start", 0.005))[1]), tokens, gauge_file)
+            port = int((await until(announced, "the start", 0.005))[1])
+            bridge = HttpBridge(tree, port, tokens, gauge_file, config, settings)
             try:
                 yield bridge
             finally:

@@ -1,4 +1,4 @@
-"""Call, navigate, come and go, and kill renderers for long, and see that nothing is lost and nothing grows."""
+"""Call, navigate, come and go, reload and kill renderers for long, and see that nothing is lost and nothing grows."""
 
 import argparse
 import asyncio
@@ -16,7 +16,7 @@ from benchmarks.report import Check, amount, require, require_equal
 from benchmarks.rpc import Client
 from bridge.server.streamable import IDLE_KEPT
 
-CALLS, NAVIGATIONS, CLIENTS, KILLS = 100_000, 2_000, 1_000, 50
+CALLS, NAVIGATIONS, CLIENTS, KILLS, RELOADS = 100_000, 2_000, 1_000, 50, 200
 _LANES = 10
 _SAMPLES = 15
 # The unit of each gauge, and how far it may rise between the last two thirds. One object kept for each call would
@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 async def run(arguments: argparse.Namespace) -> bool:
-    calls, navigations, clients, kills = (math.ceil(n * arguments.scale) for n in (CALLS, NAVIGATIONS, CLIENTS, KILLS))
+    totals = (CALLS, NAVIGATIONS, CLIENTS, KILLS, RELOADS)
+    calls, navigations, clients, kills, reloads = (math.ceil(n * arguments.scale) for n in totals)
     steps = max(navigations, _SAMPLES)
     spent = Counter[str]()
     rows, samples = list[list[str]](), list[dict[str, float]]()
@@ -53,7 +54,9 @@ async def run(arguments: argparse.Namespace) -> bool:
             "navigations": (navigations, soak.navigate),
         }
         for step in range(steps):
-            spent["calls"] += round(await elapsed_ms(soak.call(_share(calls, step, steps))))
+            spent["calls"] += round(
+                await elapsed_ms(soak.call(_share(calls, step, steps), _share(reloads, step, steps)))
+            )
             for name, (total, chore) in chores.items():
                 for _ in range(_share(total, step, steps)):
                     spent[name] += round(await elapsed_ms(chore()))
@@ -66,8 +69,8 @@ async def run(arguments: argparse.Namespace) -> bool:
         f"{soak.called:,} calls ({spent['calls'] / 1000:.0f} s), {soak.visit:,} navigations"
         f" ({spent['navigations'] / 1000:.0f} s), {soak.guests:,} clients ({spent['clients'] / 1000:.0f} s), of which"
         f" {soak.vanished:,} left without ending their session, and {soak.kills:,} kills of the renderers in mid-call"
-        f" ({spent['kills'] / 1000:.0f} s), over HTTP. Calls refused while a tab reopened: {soak.refused}."
-        " Memory is RSS.\n"
+        f" ({spent['kills'] / 1000:.0f} s), over HTTP. The config was reloaded {bridge.reloads} times in mid-call."
+        f" Calls refused while a tab reopened: {soak.refused}. Memory is RSS.\n"
     )
     report.print_table(("time", "calls", *_GAUGES), rows)
     cut_off = [site.hangs[n + 1] for n in range(soak.kills)]
@@ -95,7 +98,7 @@ class _Soak:
         self.lost = self.doubled = self.refused = 0
         self._framed = False
 
-    async def call(self, count: int) -> None:
+    async def call(self, count: int, reloads: int) -> None:
         serials = range(self.called, self.called + count)
         self.called += count
 
@@ -103,7 +106,11 @@ class _Soak:
             for serial in itertools.islice(serials, first, None, _LANES):
                 require_equal(await self._client.call("enter", serial=serial), f"{self.visit}/{serial}", "a call")
 
-        await together(lane(n) for n in range(_LANES))
+        async def reload() -> None:
+            for _ in range(reloads):
+                await self._bridge.reload()
+
+        await together([*map(lane, range(_LANES)), reload()])
         sent, ran = Counter(serials), Counter(json.loads(await self._client.call("close_ledger")))
         self.lost += (sent - ran).total()
         self.doubled += (ran - sent).total()

@@ -1,4 +1,4 @@
-"""Hold many principals and clients on one bridge, all calling at once, and weigh a principal."""
+"""Hold many principals and clients on one bridge, all calling at once through reloads, and weigh a principal."""
 
 import argparse
 import asyncio
@@ -10,6 +10,8 @@ from benchmarks.measure import elapsed_ms, together, within
 from benchmarks.processes import Tree, pss_mb
 from benchmarks.report import Check, amount, require, require_equal
 from benchmarks.rpc import HttpClient
+
+_BETWEEN_RELOADS = 2.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +39,11 @@ async def run(arguments: argparse.Namespace) -> bool:
         for n in range(arguments.calls):
             times.append(await elapsed_ms(ask(*seats[seat], f"{seat}.{n}")))
 
+    async def keep_reloading() -> None:
+        while True:
+            await bridge.reload()
+            await asyncio.sleep(_BETWEEN_RELOADS)
+
     async with (
         within(900, "the team's run"),
         website.serving() as site,
@@ -53,7 +60,10 @@ async def run(arguments: argparse.Namespace) -> bool:
                 await together(work(seat) for seat in range(len(seats)))
                 alone = await _weigh(bridge.tree)
                 times.clear()
-        seconds = await elapsed_ms(together(work(seat) for seat in range(len(seats)))) / 1000
+        async with asyncio.TaskGroup() as group:
+            reloading = group.create_task(keep_reloading())
+            seconds = await elapsed_ms(together(work(seat) for seat in range(len(seats)))) / 1000
+            reloading.cancel()
         full = await _weigh(bridge.tree)
         misled = await _announce(seats)
         dropped = sum(not client.is_listening for _, client in seats)
@@ -61,7 +71,8 @@ async def run(arguments: argparse.Namespace) -> bool:
     print(
         f"{len(names)} principals and {len(seats)} clients, each with its notification stream open and one call in"
         f" flight: {len(times):,} calls that reach the site in {seconds:.1f} s, {len(times) / seconds:,.0f} a second."
-        f" The median took {amount(statistics.median(times), 'ms')}, the slowest {amount(max(times), 'ms')}.\n"
+        f" The median took {amount(statistics.median(times), 'ms')}, the slowest {amount(max(times), 'ms')}."
+        f" The config was reloaded {bridge.reloads} times meanwhile.\n"
     )
     report.print_table(
         ("memory (PSS)", "1 principal", f"{len(names)} principals", f"each further one, with {len(clients)} clients"),
