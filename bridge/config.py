@@ -80,6 +80,7 @@ Secret = Annotated[SecretStr, AfterValidator(_not_blank)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Port = Annotated[int, Field(ge=0, le=65535)]
 Count = Annotated[int, Field(gt=0)]
+_OneOrMore = BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
 
 
 class _Table(BaseModel):
@@ -132,9 +133,12 @@ class Principal(Access):
 class OAuth(_Table):
     issuer: WebUrl
     jwks_url: WebUrl
-    audience: str | None = None
+    other_issuers: list[WebUrl] = []
+    audience: Annotated[list[str], _OneOrMore] = []
     claim: str = "sub"
     scopes: list[str] = []
+    roles: list[str] = []
+    clock_skew: Annotated[float, Field(ge=0, le=600)] = 60
 
 
 class Settings(Access):
@@ -176,6 +180,9 @@ class Settings(Access):
     console_url: WebUrl | None = None
     console_token: Secret | None = None
     operators: dict[Name, Credential] = {}
+
+    notify: Annotated[list[Secret], _OneOrMore] = []
+    browser_lost_after: Seconds = 20
 
     principals: dict[Name, Principal] = {}
     oauth: OAuth | None = None
@@ -252,7 +259,8 @@ def _from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
         if get_origin(field.annotation) is not list:
             given[name] = text
         elif not text.startswith("["):
-            given[name] = [each.strip() for each in text.split(",") if each.strip()]
+            comma = r",(?=\s*(?:\w+://|$))" if name == "notify" else ","  # An Apprise URL can have commas of its own.
+            given[name] = [each.strip() for each in re.split(comma, text) if each.strip()]
         else:
             try:
                 given[name] = json.loads(text)
@@ -285,6 +293,10 @@ def _explain(error: ErrorDetails, source: str) -> str:
         return f"version {error['input']!r} is not one that this tabbridge reads; upgrade it, or write version = 1"
     if error["type"] == "value_error":
         return ": ".join(filter(None, [key, error["msg"].removeprefix("Value error, ")]))
-    shown = error["type"] != "missing" and "token" not in key.lower() and not isinstance(error["input"], dict | list)
+    shown = (
+        error["type"] != "missing"
+        and not re.search("token|notify", key, re.I)
+        and not isinstance(error["input"], dict | list)
+    )
     given = logins.masked(error["input"]) if isinstance(error["input"], str) else error["input"]
     return f"{key}: {error['msg']}" + (f", not {given!r}" if shown else "")

@@ -9,7 +9,7 @@ COPY bridge /src/bridge
 COPY tabbridge /src/tabbridge
 # The running container cannot write bytecode, and without it every start takes several seconds more.
 RUN python3 -m venv /opt/tabbridge \
-    && /opt/tabbridge/bin/pip install --no-cache-dir --compile /src \
+    && /opt/tabbridge/bin/pip install --no-cache-dir --compile '/src[notify,traces]' \
     && /opt/tabbridge/bin/pip uninstall --yes pip setuptools
 
 FROM debian:bookworm-slim

@@ -51,6 +51,7 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 async def _serve(settings: "Settings") -> None:
     from bridge.config import DEFAULT
     from bridge.credentials import Credentials
+    from bridge.monitoring.monitor import open_monitor
     from bridge.service.hub import open_hub
     from bridge.waiting import first
     from bridge.web import listening
@@ -62,6 +63,7 @@ async def _serve(settings: "Settings") -> None:
     def prepare(hub: "Hub") -> None:
         if console_port:
             hub.fence_off(console_port.getsockname()[1], settings.console_url)
+        monitor.attach(hub, listening.address(console_port) if console_port else "")
 
     async def transport() -> None:
         await _load_server(settings.transport)
@@ -81,7 +83,7 @@ async def _serve(settings: "Settings") -> None:
     async def impatience() -> None:
         await running.next_signal()
 
-    async with open_hub(settings, prepare) as hub:
+    async with open_monitor(settings) as monitor, open_hub(settings, prepare) as hub:
         jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
         if console_port:
             from bridge.console import app

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,9 +18,10 @@ from bridge.console.timeline import Timeline
 from bridge.credentials import Credentials
 from bridge.log import log
 from bridge.service.hub import Hub
+from bridge.service.refusals import Refusals
 from bridge.waiting import first
 from bridge.web import listening
-from bridge.web.guard import Addressing, for_operators, refusal
+from bridge.web.guard import Addressing, address_of, bearer, for_operators, refusal
 from bridge.web.routing import AppRoute, router
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -43,20 +45,26 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 16_384)
     timeline = Timeline(hub)
     with link.operators(credentials, url, listener.getsockname()[1]) as (operators, link_file):
-        app = _console(hub.settings, Api(hub, timeline), operators)
+        app = _console(hub.settings, Api(hub, timeline), operators, hub.refusals)
         log.info("console", url=url, **({"link_file": str(link_file)} if link_file else {}))
         await first(timeline.run, partial(listening.serve, app, listener))
 
 
-def _console(settings: Settings, api: Api, operators: dict[str, str]) -> ASGIApp:
+def _console(settings: Settings, api: Api, operators: dict[str, str], refusals: Refusals) -> ASGIApp:
     actions = [AppRoute(path, _action(partial(handler, api)), [method]) for (method, path), handler in ROUTES.items()]
     private = for_operators(
         router(*actions, otherwise=refusal(404, "The console has no such route.")),
         operators,
-        otherwise=refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"}),
+        otherwise=partial(_turn_away, refusals),
     )
     app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), router(*_files(), otherwise=private))
     return _hardened(Addressing(app, settings.host, settings.console_url, settings.allowed_hosts))
+
+
+async def _turn_away(refusals: Refusals, scope: Scope, receive: Receive, send: Send) -> None:
+    if bearer(Headers(scope=scope)):  # Without one it is only a browser that looks for an icon.
+        refusals.note("console", "", address_of(scope))
+    await refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"})(scope, receive, send)
 
 
 def _files() -> Iterator[AppRoute]:

@@ -6,13 +6,14 @@ from urllib.parse import urlsplit
 
 import anyio
 import jwt
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
-from bridge.config import DEFAULT, Settings
+from bridge.config import DEFAULT, OAuth, Settings
 from bridge.core.origins import origin_of
 from bridge.core.values import JsonObject
 from bridge.credentials import Credentials
 from bridge.log import log
+from bridge.service.refusals import Reason
 from bridge.web.guard import owner_of, refusal
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
@@ -20,6 +21,13 @@ _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "E
 # A token with an unknown key id makes us fetch the issuer's keys again, but not more often than this.
 _BETWEEN_FETCHES = 1.0
 _KEYS_STAY_FRESH = 300.0
+# PyJWT comes to these only once the signature has held.
+_WRONG_CLAIMS: dict[type[Exception], Reason] = {
+    jwt.ExpiredSignatureError: "expired",
+    jwt.ImmatureSignatureError: "early",
+    jwt.InvalidAudienceError: "audience",
+    jwt.InvalidIssuerError: "issuer",
+}
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,14 @@ class Identity:
     principal: str
     subject: str = ""
     expires: float | None = None
+
+
+class Rejection(JSONResponse):
+    """The answer to a token that is refused."""
+
+    reason: Reason
+    principal: str
+    """Empty unless the token proves whose it is."""
 
 
 class Authenticator:
@@ -51,41 +67,65 @@ class Authenticator:
         if not self._tokens and not self._oauth:
             return Identity(DEFAULT)
         if not token:
-            return self._challenge(401, "This server needs a bearer token in the Authorization header.")
+            return self._reject("missing", "This server needs a bearer token in the Authorization header.")
         if principal := owner_of(token, self._tokens):
             return Identity(principal)
         if self._oauth is None or self._keys is None:
-            return self._challenge(401, "The token is not valid.", "invalid_token")
+            return self._reject("invalid", "The token is not valid.")
         try:
             claims = jwt.decode(
                 token,
                 await self._keys.named(jwt.get_unverified_header(token).get("kid")),
                 algorithms=_ALGORITHMS,
-                audience=self._oauth.audience or self.resource,
-                issuer=self._oauth.issuer,
+                audience=[*filter(None, self._oauth.audience)] or self.resource,
+                issuer=[self._oauth.issuer, *self._oauth.other_issuers],
+                leeway=self._oauth.clock_skew,
                 options={"require": ["exp", "aud", "iss", self._oauth.claim], "verify_iat": False},
             )
         except jwt.PyJWKClientConnectionError:
             return refusal(503, "The issuer's keys cannot be fetched. Try again shortly.", {"Retry-After": "5"})
         except jwt.PyJWTError as error:
-            return self._challenge(401, f"The token is not valid: {error}.", "invalid_token")
-        granted = claims.get("scope") or claims.get("scp") or []
-        if not all(
-            scope in (granted if isinstance(granted, list) else str(granted).split()) for scope in self._oauth.scopes
-        ):
-            return self._challenge(403, "The token lacks a scope that this server needs.", "insufficient_scope")
+            reason = _WRONG_CLAIMS.get(type(error), "invalid")
+            signed = jwt.decode(token, options={"verify_signature": False}) if reason != "invalid" else {}
+            principal = self._subjects.get(str(signed.get(self._oauth.claim, "")), "")
+            return self._reject(reason, f"The token is not valid: {error}.", principal)
         subject = str(claims[self._oauth.claim])
+        if not _is_permitted(claims, self._oauth):
+            message = "The token lacks a scope that this server needs."
+            return self._reject("scope", message, self._subjects.get(subject, ""))
         if subject not in self._subjects:
-            return refusal(403, "The token's subject is not one of this server's principals.")
-        return Identity(self._subjects[subject], subject, float(claims["exp"]))
+            return self._reject("subject", "The token's subject is not one of this server's principals.")
+        return Identity(self._subjects[subject], subject, float(claims["exp"]) + self._oauth.clock_skew)
 
-    def _challenge(self, status: int, message: str, error: str = "") -> Response:
+    def _reject(self, reason: Reason, message: str, principal: str = "") -> Rejection:
+        error = {"missing": "", "scope": "insufficient_scope"}.get(reason, "invalid_token")
         fields = {"error": error} if error else {}
         if self._oauth:
             fields["resource_metadata"] = origin_of(self.resource) + METADATA_PATH + urlsplit(self.resource).path
             fields |= {"scope": " ".join(self._oauth.scopes)} if self._oauth.scopes else {}
         challenge = ", ".join(f'{key}="{value}"' for key, value in fields.items())
-        return refusal(status, message, {"WWW-Authenticate": f"Bearer {challenge}".strip()})
+        headers = {} if reason == "subject" else {"WWW-Authenticate": f"Bearer {challenge}".strip()}
+        rejection = Rejection({"error": message}, 403 if reason in ("scope", "subject") else 401, headers)
+        rejection.reason, rejection.principal = reason, principal
+        return rejection
+
+
+def _is_permitted(claims: JsonObject, oauth: OAuth) -> bool:
+    """It has all the scopes, or all the roles: Entra gives a program that acts for no user only those."""
+    if oauth.roles and set(oauth.roles) <= _words(claims.get("roles")):
+        return True
+    granted, short = _words(claims.get("scope") or claims.get("scp")), _words(claims.get("scp"))
+
+    def has(scope: str) -> bool:
+        # Entra is asked for api://app/use and issues "use". Asked for api://app/.default, it issues what was agreed to.
+        application, _, name = scope.rpartition("/")
+        return scope in granted or bool(application and (name in short or (name == ".default" and short)))
+
+    return all(map(has, oauth.scopes)) if oauth.scopes else not oauth.roles
+
+
+def _words(claim: object) -> set[str]:
+    return set(map(str, claim) if isinstance(claim, list) else str(claim or "").split())
 
 
 class _IssuerKeys:

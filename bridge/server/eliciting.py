@@ -48,7 +48,7 @@ class Ticket:
             message=asking.for_a_host(self.question), requested_schema=_schema(self.question)
         )
         return types.InputRequiredResult(
-            input_requests={_KEY: types.ElicitRequest(params=params)}, request_state=self.state
+            input_requests={_KEY: types.ElicitRequest(params=params)}, request_state=self.state, _meta=self.call.meta
         )
 
     async def answered(self) -> Answer:

@@ -48,7 +48,7 @@ class McpServer(Server[Any]):
         self.add_request_handler("tools/list", types.PaginatedRequestParams, self._list_tools)
         self.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
         self.add_notification_handler("notifications/initialized", types.NotificationParams, self._accompany)
-        self.middleware.clear()  # The SDK's tracing spans cost time on every call, and nothing exports them.
+        self.middleware.clear()  # The SDK's spans follow requests. Ours follow calls, which may outlast several.
         self._bridge, self._settings = bridge, settings
         self._listeners = Listeners()
         self._tickets = eliciting.Tickets(bridge.calls)
@@ -140,11 +140,11 @@ class McpServer(Server[Any]):
         if attendant.ticket and not call.result:
             return attendant.ticket.as_result()
         if attendant.hung_up:
-            return _wire(ctx, wait.still_waiting(call).as_mcp())
+            return _wire(ctx, wait.still_waiting(call).as_mcp() | {"_meta": call.meta})
         call.put_off = call.result is None
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
         result = result.noting(*self._bridge.unheard.reminders(caller))
-        shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp()
+        shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp() | {"_meta": call.meta}
         return _wire(ctx, {"structuredContent": {}} | shaped if invents_structure(caller) else shaped)
 
     async def _attend(self, ctx: Context, attendant: Attendant, caller: Caller, waiting: JsonObject) -> None:

@@ -19,15 +19,16 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bridge.config import Settings
 from bridge.credentials import Credentials
 from bridge.log import log
-from bridge.server.auth import METADATA_PATH, Authenticator, Identity
+from bridge.server.auth import METADATA_PATH, Authenticator, Identity, Rejection
 from bridge.server.handlers import McpServer
 from bridge.server.identity import SUBJECT
 from bridge.server.metrics import Metrics
 from bridge.server.streamable import Streamable
 from bridge.service.bridge import Bridge
 from bridge.service.hub import Hub
+from bridge.service.refusals import Refusals
 from bridge.web import listening
-from bridge.web.guard import Addressing, bearer, for_operators, refusal
+from bridge.web.guard import Addressing, address_of, bearer, for_operators, refusal
 from bridge.web.routing import AppRoute, router
 
 
@@ -40,11 +41,11 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         return PlainTextResponse("ready") if hub.ready else PlainTextResponse("not ready", 503)
 
     @request_response
-    async def figures(_: Request) -> Response:
-        return metrics.response()
+    async def figures(request: Request) -> Response:
+        return metrics.response(request.user.username if isinstance(request.user, AuthenticatedUser) else None)
 
     endpoints = {name: _Endpoint(bridge, settings, figures) for name, bridge in hub.bridges.items()}
-    for_agents = _for_agents(endpoints, authenticator, settings.max_body_bytes)
+    for_agents = _for_agents(endpoints, authenticator, settings.max_body_bytes, hub.refusals)
     # These need no agent's token. A probe says one word, and the metadata tells how to get a token.
     public = [
         AppRoute("/healthz", PlainTextResponse("ok")),
@@ -91,13 +92,17 @@ def _ignoring_final_slashes(app: ASGIApp) -> ASGIApp:
     return trimmed
 
 
-def _for_agents(endpoints: dict[str, _Endpoint], authenticator: Authenticator, max_body_bytes: int) -> ASGIApp:
+def _for_agents(
+    endpoints: dict[str, _Endpoint], authenticator: Authenticator, max_body_bytes: int, refusals: Refusals
+) -> ASGIApp:
     """Hands a request to the endpoint of the principal whose token it bears."""
     apps = {name: _limited(endpoint.app, max_body_bytes) for name, endpoint in endpoints.items()}
 
     async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         who = await authenticator.identify(bearer(headers))
+        if isinstance(who, Rejection):
+            refusals.note(who.reason, who.principal, address_of(scope))
         if not isinstance(who, Identity):
             return await who(scope, receive, send)
         app = apps[who.principal]

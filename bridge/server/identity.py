@@ -20,6 +20,7 @@ SESSION_HEADER = "mcp-session-id"
 
 _CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)", re.IGNORECASE)
 _CLAUDE_DESKTOP_BYTES = 1_000_000
+_TRACE_CHARACTERS = 512
 _LINKS_SINCE = "2025-06-18"
 _LISTS_ONCE = re.compile(rf"{_CLAUDE_DESKTOP.pattern}|codex|cursor", re.IGNORECASE)
 
@@ -49,7 +50,13 @@ def caller_of(ctx: Context, settings: Settings) -> Caller:
         reads_resources=True,
         knows_links=ctx.protocol_version >= _LINKS_SINCE,
         escapes=bool(request) and is_modern(ctx),
+        traces=tuple(filter(None, map(_trace_context, (ctx.meta, request and request.headers)))),
     )
+
+
+def _trace_context(carrier: Any) -> dict[str, str]:
+    given = {name: carrier.get(name) for name in ("traceparent", "tracestate")} if carrier else {}
+    return {name: text for name, text in given.items() if isinstance(text, str) and len(text) <= _TRACE_CHARACTERS}
 
 
 def is_modern(ctx: Context) -> bool:

@@ -9,6 +9,8 @@ from bridge.config import Settings
 from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.results import Result
+from bridge.core.signed_out import at_sign_in
+from bridge.service.alerts import Alert
 from bridge.service.call import Call
 from bridge.service.commons import Commons
 from bridge.service.mirror import Mirror
@@ -106,12 +108,18 @@ class Browsing:
         return next(map(wording.could_open, away), "") if self.openings.planner.any_site else ""
 
     def sign_in_hint(self, tab: TabHandle, place: Place | None, result: Result | None = None) -> str:
-        """How the person can sign in, if the page or the result looks like a session that has ended."""
+        """How the person can sign in, if the page or the result looks like a session that has ended.
+
+        The operator is alerted too, where the signs are strong, until a call goes through again."""
         read = (*result.own_content[:1], *result.notes[: result.is_error]) if result else ()
+        said = result and any(wording.sounds_signed_out(block.get("text", ""), result.is_error) for block in read)
+        signed_out = bool(said) or at_sign_in(place, has_tools=tab.has_tools)
+        if signed_out or (result and not result.is_error and tab.allowed and not origins.is_sign_in_page(tab.url)):
+            self.commons.alerts.note(Alert("sign_in", self.openings.planner.principal, tab.plan.url), signed_out)
         signs = (
             isinstance(place, Away) and place.origin,
             isinstance(place, PageView) and (place.asks_password or place.status == 401),
-            result and any(wording.sounds_signed_out(block.get("text", ""), result.is_error) for block in read),
+            said,
         )
         if not any(signs):
             return ""

@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Collection, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import anyio
@@ -44,6 +44,8 @@ class Caller:
     """Its protocol version has `resource_link` blocks."""
     escapes: bool = False
     """Its transport writes JSON in ASCII."""
+    traces: tuple[dict[str, str], ...] = field(default=(), compare=False)
+    """The W3C trace contexts that came with its request, the nearest first."""
 
     def bytes_of(self, value: object) -> int:
         return len(json.dumps(value, ensure_ascii=self.escapes, separators=(",", ":")).encode())
@@ -91,6 +93,11 @@ class Call:
         self.signal = Signal()
         self._changed = changed
         self._clock = time.perf_counter()
+
+    @property
+    def meta(self) -> JsonObject:
+        """The `_meta` of each of its results."""
+        return {"tabbridge/callId": self.id}
 
     @property
     def heard(self) -> bool:

@@ -8,8 +8,10 @@ from anyio.abc import TaskGroup
 from bridge.browser import Browsers, Contexts
 from bridge.config import Settings
 from bridge.core import wording
+from bridge.service.alerts import Alerts
 from bridge.service.events import Event
 from bridge.service.people import Approvals
+from bridge.service.refusals import Refusals
 from bridge.state.audit import AuditLog
 
 
@@ -24,6 +26,7 @@ class Commons:
         self.contexts = Contexts(self.browsers, tasks)
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.approvals = Approvals()
+        self.alerts, self.refusals = Alerts(), Refusals(tasks)
         self.sign_in_window = anyio.Lock()
         self.observers: list[Callable[[Event], None]] = []
         self.draining = False

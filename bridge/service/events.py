@@ -1,4 +1,4 @@
-"""What the hub tells its observers: the metrics and the console."""
+"""What the hub tells its observers: the metrics, the console and the monitor."""
 
 from dataclasses import dataclass
 

@@ -14,7 +14,7 @@ _SHORTEST_NOTE = 200
 
 def fits(call: Call, result: Result) -> bool:
     limit = call.caller.result_bytes
-    return limit is None or call.caller.bytes_of(call.shape(result).as_mcp()) <= limit
+    return limit is None or call.caller.bytes_of(call.shape(result).as_mcp() | {"_meta": call.meta}) <= limit
 
 
 def says_it_twice(result: Result) -> bool:

@@ -55,6 +55,10 @@ def for_operators(app: ASGIApp, operators: Mapping[str, str], *, otherwise: ASGI
     return checked
 
 
+def address_of(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
+
+
 def bearer(headers: Headers) -> str:
     scheme, _, token = headers.get("authorization", "").partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""

@@ -14,11 +14,11 @@ from tests.team.issuer import AUDIENCE, Issuer, new_key
 
 pytestmark = pytest.mark.anyio
 
-ALICE = "alice@work"
+ALICE, SKEW = "alice@work", 60
 REFUSED = {
     "missing": (401, lambda issuer: None),
     "malformed": (401, lambda issuer: "not.a.jwt"),
-    "expired": (401, lambda issuer: issuer.token(ALICE, exp=time.time() - 1)),
+    "expired": (401, lambda issuer: issuer.token(ALICE, exp=time.time() - SKEW - 1)),
     "everlasting": (401, lambda issuer: issuer.token(ALICE, exp=None)),
     "not yet valid": (401, lambda issuer: issuer.token(ALICE, nbf=time.time() + 300)),
     "for another audience": (401, lambda issuer: issuer.token(ALICE, aud="https://other.example/mcp")),
@@ -88,7 +88,7 @@ async def test_an_sse_session_belongs_to_the_subject_that_opened_it(team, issuer
 
 async def test_a_standing_stream_ends_with_its_token(team, issuer):
     with anyio.fail_after(30):
-        response = await wire.request(team.url, "GET", "/sse", issuer.token(ALICE, exp=int(time.time()) + 3))
+        response = await wire.request(team.url, "GET", "/sse", issuer.token(ALICE, exp=int(time.time()) - SKEW + 3))
     assert "event: endpoint" in response.text
 
 
@@ -128,3 +128,55 @@ async def test_an_issuer_that_is_down_is_not_blamed_on_the_token(authenticator, 
     assert (await authenticator.identify(own_issuer.token(ALICE))).status_code == 503
     own_issuer.is_up = True
     assert isinstance(await authenticator.identify(own_issuer.token(ALICE)), Identity)
+
+
+APP, TENANT = "6e74172b-be56-4843-9ff4-e66a39bb12e3", "aaaabbbb-0000-cccc-1111-dddd2222eeee"
+V1, V2 = f"https://sts.windows.net/{TENANT}/", f"https://login.microsoftonline.com/{TENANT}/v2.0"
+ENTRA = {
+    "issuer": V2,
+    "other_issuers": [V1],
+    "audience": [APP, "api://app"],
+    "claim": "oid",
+    "scopes": ["api://app/use"],
+    "roles": ["Bridge.Use"],
+}
+
+
+@pytest.mark.parametrize(
+    ("oauth", "claims", "expected"),
+    [
+        ({}, {}, "alice"),
+        ({}, {"iss": V1, "aud": "api://app", "scp": "profile use"}, "alice"),
+        ({}, {"scp": "api://app/use"}, "alice"),
+        ({}, {"scp": None, "roles": ["Other", "Bridge.Use"]}, "alice"),
+        ({"scopes": ["api://app/.default"]}, {"scp": "anything"}, "alice"),
+        ({"scopes": ["https://bridge.example/mcp/use"]}, {}, "alice"),
+        ({}, {"exp": -30}, "alice"),
+        ({}, {"nbf": 30, "iat": 30}, "alice"),
+        ({"clock_skew": 0}, {"exp": -30}, (401, "expired", "alice")),
+        ({}, {"nbf": 300}, (401, "early", "alice")),
+        ({}, {"aud": "00000003-0000-0000-c000-000000000000"}, (401, "audience", "alice")),
+        ({}, {"iss": V2.replace("aaaa", "ffff")}, (401, "issuer", "alice")),
+        ({"other_issuers": []}, {"iss": V1}, (401, "issuer", "alice")),
+        ({}, {"exp": -300, "key": "a stranger's"}, (401, "invalid", "")),
+        ({}, {"scp": "user"}, (403, "scope", "alice")),
+        ({}, {"scp": None, "scope": "use"}, (403, "scope", "alice")),
+        ({}, {"scp": None, "roles": ["use"]}, (403, "scope", "alice")),
+        ({"scopes": ["api://app/.default"]}, {"scp": None}, (403, "scope", "alice")),
+        ({"scopes": []}, {}, (403, "scope", "alice")),
+        ({}, {"oid": "someone else"}, (403, "subject", "")),
+    ],
+    ids=str,
+)
+async def test_tokens_in_the_shapes_of_entra(issuer, monkeypatch, oauth, claims, expected):
+    """Only the keys are fetched, from loopback, and like Entra's they name no `alg`."""
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    oauth = ENTRA | {"jwks_url": issuer.jwks_url} | oauth
+    settings = load({"transport": "http", "oauth": oauth, "principals": {"alice": {"subjects": ["her-oid"]}}}, {})
+    authenticator = Authenticator(settings, Credentials.of(settings), "http://127.0.0.1")
+    claims = {"iss": V2, "aud": APP, "oid": "her-oid", "scope": None, "scp": "use"} | claims
+    claims |= {name: time.time() + claims[name] for name in ("exp", "nbf", "iat") if name in claims}
+    claims |= {"key": new_key()} if "key" in claims else {}
+    who = await authenticator.identify(issuer.token("pairwise", **claims))
+    assert (who.principal if isinstance(who, Identity) else (who.status_code, who.reason, who.principal)) == expected
+    assert authenticator.metadata()["scopes_supported"] == oauth["scopes"]

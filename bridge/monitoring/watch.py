@@ -1,0 +1,121 @@
+"""Noticing what needs a person, also while nobody is calling."""
+
+import math
+from dataclasses import dataclass
+
+import anyio
+
+from bridge.browser import SiteHandle, TabHandle
+from bridge.core.origins import is_sign_in_page
+from bridge.core.outcomes import Away, Unreachable
+from bridge.core.signed_out import at_sign_in
+from bridge.log import log
+from bridge.service.alerts import Alert
+from bridge.service.bridge import Bridge
+from bridge.service.events import CallChanged, Event
+from bridge.service.hub import Hub
+
+_ROUND = 1.0
+# A silent renewal passes through the sign-in page too.
+_DWELL = 2.0
+# A page without tools can put up its password field at any time, and nothing tells of that.
+_LOOK_AGAIN = 15.0
+# A browser that dies as soon as it has started is not back.
+_STEADY = 5.0
+
+
+@dataclass
+class _Look:
+    """At a site's own tab."""
+
+    tab: TabHandle
+    url: str
+    has_tools: bool
+    due: float
+    at_start: bool
+    signed_out: bool = False
+
+
+class Watch:
+    def __init__(self, hub: Hub) -> None:
+        self._hub, self._alerts = hub, hub.alerts
+        self._looks: dict[SiteHandle, _Look] = {}
+        self._outages: dict[str, tuple[float, float]] = {}
+        """When each principal was first and last seen without a browser."""
+        hub.observers.append(self._observe)
+
+    async def run(self) -> None:
+        hub = self._hub
+        async with anyio.create_task_group() as looks:
+            while not hub.draining:
+                self._forget_the_gone()
+                # On a desktop that notifies nobody, the person is at the window and every result tells the agent.
+                is_unattended = hub.settings.notify or hub.settings.transport == "http"
+                for bridge in hub.bridges.values():
+                    self._check_browser(bridge)
+                    for site in bridge.mirror.sites.all if is_unattended else ():
+                        if look := self._due_look(site):
+                            looks.start_soon(self._check_sign_in, bridge, site, look)
+                await anyio.sleep(_ROUND)
+
+    def _observe(self, event: Event) -> None:
+        if isinstance(event, CallChanged) and (call := event.call).involved_person:
+            alert = Alert("approval", call.principal, call.id, call.page_name or call.name)
+            self._alerts.note(alert, bool(call.waiting_for))
+
+    def _forget_the_gone(self) -> None:
+        bridges, alerts = self._hub.bridges, self._alerts
+        sites = {site: name for name, bridge in bridges.items() for site in bridge.mirror.sites.all}
+        there = {Alert("sign_in", name, site.plan.url) for site, name in sites.items()}
+        there |= {Alert("browser", name) for name in bridges}
+        alerts.standing -= {alert for alert in alerts.standing - there if alert.kind != "approval"}
+        self._looks = {site: look for site, look in self._looks.items() if site in sites}
+        self._outages = {name: times for name, times in self._outages.items() if name in bridges}
+
+    def _check_browser(self, bridge: Bridge) -> None:
+        hub, name, now = self._hub, bridge.name, anyio.current_time()
+        sites = bridge.mirror.sites.all if bridge.awake else []
+        if (hub.stands_by and not hub.ready) or any(not (site.closed or site.has_browser) for site in sites):
+            since, _ = self._outages.get(name, (now, now))
+            self._outages[name] = since, now
+            if now - since >= hub.settings.browser_lost_after:
+                self._alerts.note(Alert("browser", name), True)
+        elif name in self._outages and now - self._outages[name][1] >= _STEADY:
+            del self._outages[name]
+            self._alerts.note(Alert("browser", name), False)
+
+    def _due_look(self, site: SiteHandle) -> _Look | None:
+        tab, look, now = next(iter(site.tabs), None), self._looks.get(site), anyio.current_time()
+        if tab is None or not tab.usable or tab.failed or not tab.url.startswith("http"):
+            return None
+        if tab.allowed and not tab.ready:
+            return None
+        if look is None or (look.tab, look.url, look.has_tools) != (tab, tab.url, tab.has_tools):
+            at_start = not tab.allowed and (look is None or look.tab is not tab or look.at_start)
+            was_out = bool(look and look.signed_out)
+            self._looks[site] = _Look(tab, tab.url, tab.has_tools, now + _DWELL, at_start, was_out)
+            return None
+        if now < look.due:
+            return None
+        look.due = now + _LOOK_AGAIN if tab.allowed and not tab.has_tools else math.inf
+        return look
+
+    async def _check_sign_in(self, bridge: Bridge, site: SiteHandle, look: _Look) -> None:
+        if look.has_tools:
+            signed_out = is_sign_in_page(look.url)
+        else:
+            try:
+                place = await bridge.mirror.sites.read(look.tab)
+            except Exception:  # Nothing that a page does may end the bridge.
+                log.exception("a page could not be looked at", principal=bridge.name)
+                return
+            # A start is not let onto another site that asks for a password, whatever that site's URL is like.
+            turned_away = look.at_start and isinstance(place, Away) and bridge.browsing.focus is not look.tab
+            signed_out = turned_away or at_sign_in(place, has_tools=False)
+            # Neither says that the sign-in is good: it may be on its way through another site.
+            if isinstance(place, Unreachable | Away) and not signed_out:
+                return
+        # An ordinary page does not end an alert that a call's result began, unless it comes after a sign-in page.
+        if self._looks.get(site) is look and (signed_out or look.signed_out):
+            look.signed_out = signed_out
+            self._alerts.note(Alert("sign_in", bridge.name, site.plan.url), signed_out)
