@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from apprise import Apprise
 
 _INSTALL = "uv tool install --compile-bytecode '.[notify]'"
+_THREAD = "notify"
 BACKLOG = 100
 
 
@@ -27,7 +28,9 @@ def check(urls: Sequence[SecretStr]) -> None:
 
 def _service(url: SecretStr, number: int) -> "Apprise":
     # Its own lines quote URLs and replies, and it can only guess which parts of those are secret.
-    logging.getLogger("apprise").propagate = False
+    logging.getLogger("apprise").disabled = True
+    for handler in logging.root.handlers:
+        handler.addFilter(_is_not_about_a_receiver)
     try:
         from apprise import Apprise, AppriseAsset
     except ImportError:
@@ -47,6 +50,11 @@ def _service(url: SecretStr, number: int) -> "Apprise":
     return service
 
 
+def _is_not_about_a_receiver(record: logging.LogRecord) -> bool:
+    """The libraries that Apprise sends with quote URLs too."""
+    return record.name == "tabbridge" or not (record.threadName == _THREAD or record.name.startswith("apprise"))
+
+
 class Receivers:
     def __init__(self, outcomes: Counter[str]) -> None:
         self._outcomes = outcomes
@@ -61,7 +69,7 @@ class Receivers:
                 number = urls.index(url) + 1
                 if url not in self._backlogs:
                     self._backlogs[url] = deque(maxlen=BACKLOG)
-                    threading.Thread(target=self._work, args=(url, number), name="notify", daemon=True).start()
+                    threading.Thread(target=self._work, args=(url, number), name=_THREAD, daemon=True).start()
                 if len(self._backlogs[url]) == BACKLOG:
                     self._note("dropped", number)
                 self._backlogs[url].append(message)

@@ -216,8 +216,3 @@ async def test_over_stdio_the_exit_sends_the_last_spans_and_waits_for_no_receive
     assert [span.name for span in collector.items] == ["approval", "tools/call refund"]
     assert collector.resource["service.name"] == "desk"
     assert '"name": "tools/call refund"' in capfd.readouterr().err
-
-
-async def test_a_result_carries_its_calls_id_on_every_transport(any_host):
-    results = [await any_host.call(name) for name in ("webmcp_list_tools", "no_such_tool")]
-    assert len({bytes.fromhex(result.meta["tabbridge/callId"]) for result in results}) == 2

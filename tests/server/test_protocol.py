@@ -133,3 +133,8 @@ async def test_gemini_cli_alone_gets_structured_content_with_a_list(shared_http,
             await host.go(site.page(js("tool('sizes', () => [1, 2])")))
             result = await host.call("sizes")
             assert (value(result), result.structured_content) == ("[1,2]", structured)
+
+
+async def test_a_result_carries_its_calls_id_on_every_transport(any_host):
+    results = [await any_host.call(name) for name in ("webmcp_list_tools", "no_such_tool")]
+    assert len({bytes.fromhex(result.meta["tabbridge/callId"]) for result in results}) == 2
