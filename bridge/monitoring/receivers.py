@@ -45,7 +45,7 @@ def _service(url: SecretStr, number: int) -> "Apprise":
     if not is_usable:
         raise UsageError(
             f"notify: URL {number} is not one that Apprise can use. Write it like slack://…, ntfy://… or "
-            "jsons://HOST/PATH; `apprise --dry-run -vv URL` says what is wrong with it"
+            "jsons://HOST/PATH; `uvx apprise --dry-run -vv URL` says what is wrong with it"
         )
     return service
 
