@@ -54,6 +54,7 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], watcher: "Watcher") -> None:
     from bridge.config import DEFAULT
     from bridge.credentials import Credentials
+    from bridge.monitoring import monitor as monitoring
     from bridge.service.hub import open_hub
     from bridge.service.reloading import Reloader
     from bridge.waiting import first
@@ -66,6 +67,7 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     def prepare(hub: "Hub") -> None:
         if console_port:
             hub.fence_off(console_port.getsockname()[1], settings.console_url)
+        monitor.attach(hub, listening.address(console_port) if console_port else "")
 
     async def transport() -> None:
         await _load_server(settings.transport)
@@ -85,9 +87,9 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     async def impatience() -> None:
         await running.next_signal()
 
-    async with open_hub(settings, prepare) as hub:
+    async with monitoring.open_monitor(settings) as monitor, open_hub(settings, prepare) as hub:
         jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
-        jobs.append(partial(watcher.run, Reloader(hub, credentials, load_settings)))
+        jobs.append(partial(watcher.run, Reloader(hub, credentials, load_settings, monitoring.check)))
         if console_port:
             from bridge.console import app
 

@@ -39,7 +39,7 @@ class Watcher:
             await first(self._hung_up.wait, lambda: _until_changed(seen))  # noqa: B023
             self._hung_up.clear()
             seen = _stamps(reloader.files)
-            reloader.reload()
+            await reloader.reload()
             seen = {path: seen.get(path, stamp) for path, stamp in _stamps(reloader.files).items()}
 
 

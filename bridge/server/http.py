@@ -16,14 +16,14 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bridge.credentials import Credentials
 from bridge.log import log
-from bridge.server.auth import METADATA_PATH, Authenticator, Identity
+from bridge.server.auth import METADATA_PATH, Authenticator, Identity, Rejection
 from bridge.server.endpoints import Endpoints
 from bridge.server.identity import SUBJECT
 from bridge.server.metrics import Metrics
 from bridge.service.hub import Hub
 from bridge.web import listening
 from bridge.web.admissions import Admissions
-from bridge.web.guard import Addressing, bearer, for_operators
+from bridge.web.guard import Addressing, address_of, bearer, for_operators
 from bridge.web.routing import AppRoute, router
 
 
@@ -36,8 +36,8 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         return PlainTextResponse("ready") if hub.ready else PlainTextResponse("not ready", 503)
 
     @request_response
-    async def figures(_: Request) -> Response:
-        return metrics.response()
+    async def figures(request: Request) -> Response:
+        return metrics.response(request.user.username if isinstance(request.user, AuthenticatedUser) else None)
 
     async def metadata(scope: Scope, receive: Receive, send: Send) -> None:
         described = authenticator.metadata()
@@ -72,6 +72,8 @@ def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, ad
     async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
         token = bearer(headers := Headers(scope=scope))
         who = await authenticator.identify(token)
+        if isinstance(who, Rejection):
+            hub.refusals.note(who.reason, who.principal, address_of(scope))
         if not isinstance(who, Identity):
             return await who(scope, receive, send)
         # A standing stream ends when the token that opened it expires. Any request ends when its token is revoked.

@@ -13,6 +13,7 @@ from bridge.log import log
 from bridge.service.bridge import Bridge
 from bridge.service.commons import Commons
 from bridge.service.planning import Planner
+from bridge.waiting import Signal
 
 
 class Hub(Commons):
@@ -20,6 +21,8 @@ class Hub(Commons):
         super().__init__(settings, tasks)
         self.bridges = {name: self.new_bridge(name, access) for name, access in settings.accesses.items()}
         self.after_reload: list[Callable[[], None]] = []
+        self.reloaded = Signal()
+        """Fires once all of `after_reload` have run."""
         self.reload_failed = False
         """The files hold settings that were not taken."""
 
@@ -82,6 +85,7 @@ class Hub(Commons):
                 self.start(bridge)
         for react in self.after_reload:
             react()
+        self.reloaded.fire()
 
 
 @asynccontextmanager

@@ -1,6 +1,6 @@
 """Taking new settings while the bridge runs: all of them that can be taken, or on any fault none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -19,14 +19,21 @@ _LIVE = {
     *("principals", "oauth", "operators", "console_token", "log_level", "ask", "remember_tools"),
     *("call_timeout", "person_timeout", "still_waiting_after", "idle_timeout", "drain_timeout"),
     *("max_sites", "max_session_tabs", "max_contexts", "max_calls_in_flight", "max_calls_per_minute"),
-    *("max_result_bytes", "download_dir"),
+    *("max_result_bytes", "download_dir", "notify", "browser_lost_after"),
 }
 """Any other setting needs a restart."""
 
 
 class Reloader:
-    def __init__(self, hub: Hub, credentials: Credentials, load: Callable[[], Settings]) -> None:
-        self._hub, self._credentials, self._load = hub, credentials, load
+    def __init__(
+        self,
+        hub: Hub,
+        credentials: Credentials,
+        load: Callable[[], Settings],
+        vet: Callable[[Settings], Awaitable[None]],
+    ) -> None:
+        """`vet` raises UsageError for what the layers above cannot use."""
+        self._hub, self._credentials, self._load, self._vet = hub, credentials, load, vet
         self._latest = hub.settings
         """As last read, even if they were not taken."""
         self._plain_origins = set(gates.plain_origins(hub.settings))
@@ -37,12 +44,13 @@ class Reloader:
         """Those whose change calls for a reload."""
         return {*_files(self._hub.settings), *_files(self._latest)}
 
-    def reload(self) -> None:
+    async def reload(self) -> None:
         before = self._hub.settings
         try:
             self._latest = given = self._load()
             stale = [name for name in Settings.model_fields if name not in _LIVE and _differs(name, before, given)]
             settings = given.model_copy(update={name: getattr(before, name) for name in stale})
+            await self._vet(settings)
             stale += self._take(settings)
         except (UsageError, OSError) as error:
             self._hub.reload_failed = True
