@@ -30,6 +30,9 @@ from bridge.errors import UsageError
 DEFAULT = "default"
 """The one principal of a bridge whose settings name none."""
 
+FOLLOWED = "dns+ws://"
+"""Starts an endpoint that stands for every address of its name."""
+
 # A flag that denies one more tool must not lift the file's denials, so these add up where the rest override.
 _CUMULATIVE = ("deny_tools", "approve_tools")
 
@@ -53,6 +56,21 @@ def _proxy(text: str) -> str:
     return logins.attach(found[1], login)
 
 
+def _endpoint(text: str) -> str:
+    """No message quotes it, since its path is a secret."""
+    if text.startswith("dns+wss://"):
+        raise ValueError("dns+ connects to addresses, which no certificate names: write dns+ws://, or plain wss://")
+    if not re.fullmatch(r"(wss?|dns\+ws)://\S+", text):
+        raise ValueError("write ws://HOST:PORT/PATH, wss://… or dns+ws://NAME:PORT/PATH, with no space in it")
+    if text.startswith(FOLLOWED):
+        found = re.fullmatch(
+            r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?(?::(\d{1,5}))?(?:[/?].*)?", text.removeprefix(FOLLOWED), re.ASCII
+        )
+        if not found or not 0 < int(found[1] or 80) <= 65535:
+            raise ValueError("write dns+ws://NAME:PORT/PATH, with a DNS name and a port from 1 to 65535")
+    return text
+
+
 def _keeping_its_login(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     """The merged layers are validated a second time, which would make a plain string of it."""
     return value if isinstance(value, logins.UrlWithLogin) else validate(value)
@@ -74,6 +92,7 @@ File = Annotated[Path, AfterValidator(_beside_its_file)]
 Page = Annotated[str, AfterValidator(_page), WrapValidator(_keeping_its_login)]
 Proxy = Annotated[str, AfterValidator(_proxy), WrapValidator(_keeping_its_login)]
 WebUrl = Annotated[str, Field(pattern=r"^https?://\S+$")]
+Endpoint = Annotated[str, AfterValidator(_endpoint)]
 Origin = Annotated[str, AfterValidator(origins.parse_origin)]
 Name = Annotated[str, AfterValidator(check_name)]
 Secret = Annotated[SecretStr, AfterValidator(_not_blank)]
@@ -153,7 +172,7 @@ class Settings(Access):
     sandbox: bool | None = None
     ephemeral: bool = False
     cdp_url: str | None = None
-    browser_endpoints: list[Annotated[str, Field(pattern=r"^wss?://\S+$")]] = []
+    browser_endpoints: list[Endpoint] = []
     download_dir: File | None = None
     sign_in_tool: bool = False
 

@@ -30,6 +30,10 @@ def test_a_flag_beats_a_variable_beats_the_file_but_denials_add_up(tmp_path):
         ('allow_origins = ["https://a.example/path"]', "allow_origins: 'https://a.example/path' has a path"),
         ('[origins."https://a.example"]\nport = 1', "port does not belong there"),
         ("version = 2", "version 2 is not one that this tabbridge reads"),
+        ('browser_endpoints = ["dns+wss://pool/x"]', "browser_endpoints: dns+ connects to addresses"),
+        ('browser_endpoints = ["dns+ws://pool:99999/x"]', "a port from 1 to 65535"),
+        ('browser_endpoints = ["dns+ws://pool..internal/x"]', "with a DNS name"),
+        ('browser_endpoints = ["http://pool/x"]', "write ws://HOST:PORT/PATH"),
         ("port = ", "is not valid TOML"),
     ],
 )

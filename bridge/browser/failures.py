@@ -11,6 +11,7 @@ from bridge.browser import timing
 from bridge.core import network
 from bridge.errors import BrowserError
 
+NO_SANDBOX_HINT = "Its sandbox needs user namespaces; allow them, or set sandbox = false and accept the risk."
 _ERROR_CODE = """new Promise((done) => document.readyState === "complete" ? done() : addEventListener("load", done))
   .then(() => globalThis.loadTimeDataRaw?.errorCode ?? document.querySelector(".error-code")?.textContent ?? "")"""
 
@@ -30,10 +31,14 @@ async def shown_failure(session: CDPSession, otherwise: str = "the site did not 
     return network.cause_and_way_on(code.strip()) or otherwise
 
 
+def lacks_a_sandbox(error: Error) -> bool:
+    return bool(re.search("sandbox(ing)? failed|no usable sandbox", str(error), re.IGNORECASE))
+
+
 def launch_failure(error: Error) -> BrowserError:
     hint = "Check that it starts by itself, or name another with the browser setting."
-    if re.search("sandbox(ing)? failed|no usable sandbox", str(error), re.IGNORECASE):
-        hint = "Its sandbox needs user namespaces; allow them, or set sandbox = false and accept the risk."
+    if lacks_a_sandbox(error):
+        hint = NO_SANDBOX_HINT
     elif "X server" in str(error) or "$DISPLAY" in str(error):
         hint = "It found no display; use --headless."
     return BrowserError(f"the browser did not start: {summary(error)}. {hint}")

@@ -1,6 +1,7 @@
 """One principal's sites: adding and removing them, what they offer, and calling, navigating and reading them."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractAsyncContextManager
 from typing import cast
 
 import anyio
@@ -114,6 +115,10 @@ class Sites:
         await self.signal.until(
             lambda: not any(tab.holding for tab in self._tabs), min(timing.CATCH_UP, remaining(deadline))
         )
+
+    def staying(self) -> AbstractAsyncContextManager[None]:
+        """For the length of a call, in which no site moves to another browser."""
+        return self._contexts.moves.staying(lambda context: any(site.context is context for site in self._sites))
 
     # Tools
 

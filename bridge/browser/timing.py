@@ -30,6 +30,10 @@ PING_EVERY, PING_PATIENCE = 2.0, 10.0
 """A machine that freezes or drops off the network closes no connection, so only a question can find it out."""
 BROWSER_BACK_OFF, BROWSER_BACK_OFF_AT_MOST, BROWSER_STEADY = 0.25, 10.0, 60.0
 """Between attempts to reach a browser. One that has lasted a minute starts the series afresh."""
+LOOK_UP_EVERY, LOOKUPS_MISSED = 2.0, 3
+"""A name changes unannounced. Two caches can disagree, so an address has left only when several answers lack it."""
+GIVE_WAY = 5.0
+"""A context that has to move holds new calls back while those under way are younger than this, and may end soon."""
 POLL = 0.05
 """Nothing tells a process that another has finished launching, has let go of a lock or has exited."""
 PROFILE_HELD = 40.0

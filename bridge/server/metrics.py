@@ -21,6 +21,10 @@ class Metrics:
         self._seconds = Histogram("tabbridge_call_seconds", "How long calls took", buckets=_BUCKETS, registry=registry)
         self._restarts = Counter("tabbridge_restarts", "Tabs and browsers reopened", ["what"], registry=registry)
         Gauge("tabbridge_contexts", "Open browser contexts", registry=registry).set_function(lambda: hub.contexts.count)
+        if hub.stands_by:
+            Gauge("tabbridge_browsers", "Browsers that answer", registry=registry).set_function(
+                lambda: len(hub.browsers.answering)
+            )
         Gauge("tabbridge_calls_in_flight", "Calls under way", registry=registry).set_function(
             lambda: sum(not call.result for bridge in hub.bridges.values() for call in bridge.calls.values())
         )

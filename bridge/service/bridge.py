@@ -177,7 +177,8 @@ class Bridge:
         with self.in_use():
             await self._started()
             before = self._callers.tools(call.caller.key, self.mirror.catalog.tools if self.mirror.version else None)
-            result = await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
+            async with self.mirror.sites.staying():
+                result = await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
         change = self.mirror.catalog.since(before) if before is not None else Change()
         self._callers.tell(call.caller.key, self.mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:

@@ -2,11 +2,9 @@
 
 import tempfile
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 import anyio
 from anyio.abc import TaskGroup
@@ -14,17 +12,17 @@ from playwright.async_api import Browser, Error, Playwright
 
 from bridge import gates
 from bridge.browser import timing
-from bridge.browser.contexts import executable, fence, flags, user_data
+from bridge.browser.contexts import executable, fence, flags, remote, user_data
+from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.driver import running_driver
+from bridge.browser.contexts.moves import Moves
+from bridge.browser.contexts.places import LOCAL, Places, label
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.failures import best_effort, launch_failure, summary
 from bridge.config import Settings
 from bridge.errors import BrowserError
 from bridge.log import log
-from bridge.waiting import first
-
-_LOCAL = ""
-_NO_BUILD_HINT = ". Start that server with --unsafe, and set browser to the path of a Chromium on its machine."
+from bridge.waiting import Signal, first
 
 
 class Browsers:
@@ -36,7 +34,10 @@ class Browsers:
         """The places whose browser `stand_by` holds at this moment."""
         # These browsers keep a sign-in as a storage state, which has no place for partitioned storage.
         self._partitioned = settings.ephemeral
-        self._places = list(dict.fromkeys(settings.browser_endpoints)) or [_LOCAL]
+        self.moves = Moves()
+        self._signal = Signal()
+        self._signal.followers.add(self.moves.signal)
+        self._places = Places(settings.browser_endpoints, self._signal)
         self._warned_of: set[str] = set()
         self._drivers: Pool[Playwright] = Pool(tasks)
         self._browsers: Pool[Browser] = Pool(tasks, Browser.is_connected)
@@ -80,47 +81,91 @@ class Browsers:
     @asynccontextmanager
     async def browser(self) -> AsyncIterator[Browser]:
         """A browser to make contexts in: the least busy endpoint that answers, or a local one."""
-        reasons = []
-        for place in sorted(self._places, key=lambda each: (each not in self.answering, self._browsers.users(each))):
+        if not self._places.listed:
+            with anyio.move_on_after(timing.CONNECT):
+                await self._places.look_up()
+        reasons: dict[str, str] = {}
+        while untried := [each for each in self._places.listed if each not in reasons]:
+            place = min(untried, key=lambda each: (each not in self.answering, self._browsers.users(each)))
             async with AsyncExitStack() as stack:
+                stack.callback(self._signal.fire)
                 try:
                     browser = await stack.enter_async_context(self._browser_at(place))
                 except BrowserError as error:
-                    reasons.append(str(error))
+                    reasons[place] = str(error)
                     continue
                 yield browser
                 return
-        raise BrowserError("; ".join(reasons))
+        raise BrowserError("; ".join([*reasons.values(), *self._places.troubles]))
+
+    def hosting(self, browser: Browser, context: Context) -> AbstractAsyncContextManager[None]:
+        """Has the context move once the browser's address has left its name, if there is somewhere to move to."""
+        place, places = str(self._browsers.key_of(browser)), self._places
+        if place in places.fixed:
+            return nullcontext()
+        return self.moves.watching(
+            context, lambda: places.has_left(place) and not self.answering.isdisjoint(places.listed)
+        )
 
     async def stand_by(self) -> None:
         """Keeps a browser running in each place, so that its health is known before any caller depends on it."""
+        kept: set[str] = set()
+
+        def new() -> list[str]:
+            return [place for place in self._places.listed if place not in kept]
+
+        async def keep(place: str) -> None:
+            await self._keep_running(place)
+            log.info("browser released", place=label(place))
+            kept.remove(place)
+            self._signal.fire()
+
         async with anyio.create_task_group() as tasks:
-            for place in self._places:
-                tasks.start_soon(self._keep_running, place)
+            tasks.start_soon(self._places.follow)
+            while await self._signal.until(new):
+                for place in new():
+                    kept.add(place)
+                    tasks.start_soon(keep, place)
 
     async def _keep_running(self, place: str) -> None:
-        delay = timing.BROWSER_BACK_OFF
-        while True:
+        """Returns when the address has left its name, and its browser is empty or gone."""
+        delay, places = timing.BROWSER_BACK_OFF, self._places
+        while not places.has_left(place):
             began = anyio.current_time()
             try:
                 async with self._browser_at(place) as browser:
-                    self.answering.add(place)
-                    log.info("browser ready", place=_label(place), version=browser.version)
-                    await _until_lost(browser)
-                    self.answering.remove(place)
-                    log.error("browser lost", place=_label(place))
+                    if await self._hold(place, browser):
+                        return
+                    log.error("browser lost", place=label(place))
                     # Its contexts end with it, and their sites open again wherever a browser answers.
                     with best_effort(timing.SLOW_WORK):
                         await browser.close()
             except (BrowserError, Error, OSError) as error:
                 reason = str(error) if isinstance(error, BrowserError) else summary(error)
-                log.error("browser not reached", place=_label(place), reason=reason)
+                log.error("browser not reached", place=label(place), reason=reason)
             steady = anyio.current_time() - began > timing.BROWSER_STEADY
             delay = timing.BROWSER_BACK_OFF if steady else min(2 * delay, timing.BROWSER_BACK_OFF_AT_MOST)
             await anyio.sleep(delay)
+            # An address that is out of its name may be another program's by now.
+            await self._signal.until(lambda: place in places.listed or places.has_left(place))
+
+    async def _hold(self, place: str, browser: Browser) -> bool:
+        """True when it is needed no more, False when it is lost."""
+
+        def is_spare() -> bool:
+            return self._places.has_left(place) and self._browsers.users(place) == 1 and browser.is_connected()
+
+        self.answering.add(place)
+        log.info("browser ready", place=label(place), version=browser.version)
+        self._signal.fire()
+        try:
+            return bool(await first(partial(_until_lost, browser), partial(self._signal.until, is_spare)))
+        finally:
+            self.answering.remove(place)
+            self._signal.fire()
 
     def _browser_at(self, place: str) -> AbstractAsyncContextManager[Browser]:
-        return self._browsers.use(place, self._launch if place == _LOCAL else partial(self._connect, place))
+        return self._browsers.use(place, self._launch if place == LOCAL else partial(self._connect, place))
 
     @asynccontextmanager
     async def _launch(self) -> AsyncIterator[Browser]:
@@ -141,34 +186,12 @@ class Browsers:
                 yield browser
 
     @asynccontextmanager
-    async def _connect(self, endpoint: str) -> AsyncIterator[Browser]:
+    async def _connect(self, place: str) -> AsyncIterator[Browser]:
+        headers = self._places.headers(place)
         async with self.driver() as driver:
-            try:
-                browser = await self._launch_remotely(driver, endpoint, self.settings.browser)
-            except Error as error:
-                hint = _NO_BUILD_HINT if _has_no_build(error) else ""
-                raise BrowserError(
-                    f"the browser endpoint {_label(endpoint)} gave no browser: {summary(error)}{hint}"
-                ) from None
+            browser = await remote.launch(driver, self.settings, place, headers, partitioned=self._partitioned)
             async with self._holding(browser):
                 yield browser
-
-    async def _launch_remotely(self, driver: Playwright, endpoint: str, program: str | None) -> Browser:
-        # The server heeds these only if it runs with --unsafe. Without them, its browser has no native WebMCP.
-        options: Any = {
-            "headless": True,
-            "args": flags.automated(self.settings, headless=True, partitioned=self._partitioned),
-            "ignoreDefaultArgs": flags.unwanted(self.settings),
-            "chromiumSandbox": executable.is_sandboxed(self.settings),
-            **({"executablePath": program} if program else {}),
-        }
-        try:
-            return await driver.chromium.connect(endpoint, launch_options=options, timeout=timing.CONNECT * 1000)
-        except Error as error:
-            # A server with no build of Playwright's own is most often set up like this machine.
-            if program is None and _has_no_build(error) and (ours := executable.installed(None)):
-                return await self._launch_remotely(driver, endpoint, ours)
-            raise
 
     @asynccontextmanager
     async def _holding(self, browser: Browser) -> AsyncIterator[None]:
@@ -201,12 +224,3 @@ async def _until_lost(browser: Browser) -> None:
                     await session.send("Browser.getVersion")
 
     await first(disconnected.wait, falls_silent)
-
-
-def _has_no_build(error: Error) -> bool:
-    return "executable doesn't exist" in str(error).lower()
-
-
-def _label(place: str) -> str:
-    """An endpoint's host and port. The rest of its URL may be a secret."""
-    return urlsplit(place).netloc.rpartition("@")[2] or "local"

@@ -30,6 +30,8 @@ class Context:
     passwords: Passwords | None = None
     """To give tab by tab, where the context was not made with them."""
     closed: anyio.Event = field(default_factory=anyio.Event)
+    moving: anyio.Event = field(default_factory=anyio.Event)
+    """Its users are to let go of it, and ask again: its sign-in is then saved, and it opens in another browser."""
 
     @property
     def version(self) -> str:

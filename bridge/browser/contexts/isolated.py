@@ -38,7 +38,8 @@ class Isolated:
                         await sign_ins.restore(made, profile.create().sign_in())
                         await sign_ins.take_incoming(made, profile)
                         await stack.enter_async_context(sign_ins.keeping(context, profile, whole=True))
-                    yield context
+                    async with self.browsers.hosting(browser, context):
+                        yield context
             finally:
                 with best_effort(timing.WORK):
                     await made.close()

@@ -32,6 +32,10 @@ class Pool(Generic[T]):
     def users(self, key: Hashable) -> int:
         return self._slots[key].users if key in self._slots else 0
 
+    def key_of(self, value: T) -> Hashable:
+        """For a user of `value`."""
+        return next(key for key, slot in self._slots.items() if slot.value is value)
+
     def values(self) -> list[T]:
         return [slot.value for slot in self._slots.values() if slot.value is not None and self._usable(slot)]
 

@@ -17,6 +17,7 @@ from bridge.browser.contexts.profile import OwnBrowser
 from bridge.config import Access
 from bridge.errors import BridgeError
 from bridge.state.profiles import Profile
+from bridge.waiting import first
 
 
 class Source(Protocol):
@@ -26,7 +27,10 @@ class Source(Protocol):
 class Contexts:
     def __init__(self, browsers: Browsers, tasks: TaskGroup) -> None:
         self._browsers = browsers
-        self._open: Pool[Context] = Pool(tasks, lambda context: not context.closed.is_set())
+        self._open: Pool[Context] = Pool(
+            tasks, lambda context: not (context.closed.is_set() or context.moving.is_set())
+        )
+        self.moves = browsers.moves
 
     @property
     def count(self) -> int:
@@ -57,7 +61,7 @@ class Contexts:
         """Holds a context, and so its browser, while sites come and go. What fails here, a site reports."""
         with suppress(BridgeError, Error, OSError):
             async with self.use(key, profile, allows, url, access) as context:
-                await context.closed.wait()
+                await first(context.closed.wait, context.moving.wait)
 
     def _source(self, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access) -> Source:
         browsers, settings = self._browsers, self._browsers.settings

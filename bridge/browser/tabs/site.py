@@ -117,6 +117,9 @@ class Site:
                 async with self._contexts.use(plan.context_key, plan.profile, allows, plan.url, plan.access) as context:
                     self.context, self.failure = context, ""
                     await self._use(context)
+                if context.moving.is_set():
+                    self.state = State.OPENING
+                    continue
             except Exception as errors:
                 # Even a fault of our own ends only this site's tabs, never the other sites and principals.
                 error = innermost(errors)
@@ -130,7 +133,7 @@ class Site:
             await self._recover("browser")
 
     async def _use(self, context: Context) -> None:
-        """Returns when the context is gone."""
+        """Returns when the context is gone, or is moving."""
         async with anyio.create_task_group() as tasks:
             around = Surroundings(
                 self.plan,
@@ -146,7 +149,7 @@ class Site:
                 listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))
                 for page in context.playwright.pages:
                     self._consider(page, around)
-            await first(context.closed.wait, lambda: self._keep_a_tab(around))
+            await first(context.closed.wait, context.moving.wait, lambda: self._keep_a_tab(around))
             for tab in list(self.tabs):
                 tab.end("browser_gone")
             tasks.cancel_scope.cancel()
