@@ -27,7 +27,7 @@ pytestmark = [pytest.mark.anyio, pytest.mark.skipif(sys.platform != "linux", rea
 PAGE = APP + js("""
 tool('order', async ({id}) => {
   await fetch('/order?' + id, {method: 'POST'});
-  await sleep(100);
+  await sleep(400);
   return Intl.DateTimeFormat().resolvedOptions().timeZone;
 });
 tool('connect', ({url}) => new Promise(done => Object.assign(new WebSocket(url), {onopen: () => done('open'), onerror: () => done('refused')})));
