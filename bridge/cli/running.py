@@ -36,7 +36,9 @@ def run(main: Callable[[], Awaitable[T]], log_level: str | None) -> T:
     try:
         return anyio.run(main, backend_options={"use_uvloop": sys.platform != "win32"})
     except* (BridgeError, KeyboardInterrupt, BrokenPipeError) as errors:
-        raise innermost(errors) from None
+        error = innermost(errors)
+    # Raised in the clause, it would be wrapped in a group again by Python 3.11.2, which Debian 12 has.
+    raise error from None
 
 
 async def next_signal() -> int:
