@@ -129,7 +129,8 @@ class Workspace:
             return Result.of_text(wording.NO_SITE, "error")
         self._calls.add(call)
         try:
-            return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
+            async with self.mirror.sites.staying():
+                return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
         finally:
             self._calls.remove(call)
 
