@@ -117,6 +117,16 @@ async def test_a_revoked_tokens_approval_can_no_longer_be_given(volume, site):
     assert not site.hits["bought"]
 
 
+async def test_a_receiver_that_a_reload_adds_is_notified(volume, site):
+    await volume.change(top=f'notify = ["json://127.0.0.1:{site.port}/hit/notified"]')
+    session = await wire.open_session(volume.bridge.url, "ada")
+    async with wire.stream(
+        volume.bridge.url, "POST", "/mcp", "ada", session, json=wire.message("tools/call", {"name": "buy"})
+    ):
+        await site.hit("notified")
+    await wire.request(volume.bridge.url, "DELETE", "/mcp", "ada", session)
+
+
 async def test_a_removed_subject_and_a_replaced_operator_lose_their_streams(volume, issuer):
     url, work, home = volume.bridge.url, issuer.token("ada@work"), issuer.token("ada@home")
     async with (
@@ -224,12 +234,14 @@ async def test_an_adapter_comes_changes_and_goes(volume):
         ({"top": "deny_tools = ["}, "not valid TOML"),
         ({"top": "deny_tool = []"}, "did you mean deny_tools"),
         ({"token": "bob"}, "the same token"),
+        ({"top": 'notify = ["nowhere"]'}, "notify: URL 1"),
         ({"token": ""}, "is empty"),
         ({"top": 'deny_tools = ["add"]', "ada": 'adapters = ["missing.js"]'}, "cannot read the adapter"),
     ],
 )
 async def test_broken_settings_keep_the_old_ones_and_say_why(volume, broken, reason):
     assert reason in (await volume.change("not reloaded; the earlier settings stay", **broken))["reason"]
+    assert (await wire.metrics(volume.bridge.url, "ops"))["tabbridge_reload_failed"] == 1
     async with volume.bridge.connect(token="ada") as ada:
         assert await counted(ada)
 
