@@ -35,10 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = running.settings_from(arguments, [])
     if arguments.serve or settings.transport == "http":
+        from bridge import log
         from bridge.demo.shop import running_shop
 
         # The shop's port and its accounts are new each time, so there is no sign-in worth keeping.
         with running_shop() as url:
+            log.configure(settings.log_level)
+            log.log.info("shop", url=url)
             return serve.serve(lambda: settings.model_copy(update={"urls": [url], "ephemeral": not settings.profile}))
     running.run(partial(_tour, settings, flags.as_words(arguments)), "error")
     return 0

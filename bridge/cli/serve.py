@@ -77,6 +77,7 @@ async def _serve(settings: "Settings") -> None:
     async def until_told_to_stop() -> None:
         if await running.next_signal() == signal.SIGTERM:
             await first(hub.drain, impatience)
+        hub.cancel_calls()
 
     async def impatience() -> None:
         await running.next_signal()

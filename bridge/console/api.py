@@ -24,6 +24,7 @@ from bridge.service.commons import AtCapacity
 from bridge.service.hub import Hub
 
 _BODY_BYTES = 1_000_000
+_KEYS_KEPT = 1000
 
 
 class Refusal(Exception):
@@ -39,6 +40,8 @@ class _Body(BaseModel):
 class _Call(_Body):
     name: str
     arguments: JsonObject = {}
+    key: str = Field("", max_length=64)
+    """A request that is sent again with the same key gets the same call."""
 
 
 class _Cancel(_Body):
@@ -66,6 +69,7 @@ B = TypeVar("B", bound=_Body)
 class Api:
     def __init__(self, hub: Hub, timeline: Timeline) -> None:
         self._hub, self._timeline, self._screens = hub, timeline, screens.Screens()
+        self._begun: dict[tuple[str, str], str] = {}
 
     async def events(self, request: Request, operator: str) -> ASGIApp:
         return Stream(partial(feed.follow, self._hub, self._bridge(request), self._timeline, self._screens, operator))
@@ -81,10 +85,10 @@ class Api:
 
         async def ask(question: Question) -> Answer:
             with anyio.move_on_after(self._hub.settings.person_timeout):
-                return await self._hub.approvals.ask(principal, f"console:{operator}", question)
+                return await self._hub.approvals.ask(principal, f"console:{operator}", question, screen.tab)
             return EXPIRED
 
-        if not await screen.perform(body.gestures, ask):
+        if not await screen.perform(body.gestures, f"console:{operator}", ask):
             raise Refusal(409, "The tab did not take that input. It may be busy, or waiting on a dialog.")
         return JSONResponse({})
 
@@ -111,11 +115,22 @@ class Api:
         leave none to approve them with.
         """
         body = await self._read(request, _Call)
+        if begun := self._begun.get((operator, body.key)):
+            return JSONResponse({"id": begun}, 202)
         caller = Caller(client=f"console:{operator}", key=(BY_HAND, operator), sees_the_tab=True)
         call = self._bridge(request).begin(body.name, body.arguments, caller)
         if call.caller is caller:  # `webmcp_wait` gives an agent's call, whose result is the agent's to collect.
             self._hub.tasks.start_soon(call.finished)
+        if body.key:
+            self._begun[operator, body.key] = call.id
+        if len(self._begun) > _KEYS_KEPT:
+            del self._begun[next(iter(self._begun))]
         return JSONResponse({"id": call.id}, 202)
+
+    async def image(self, request: Request, operator: str) -> ASGIApp:
+        if (url := self._timeline.images.get(request.query_params.get("id", ""))) is None:
+            raise Refusal(404, "This image is no longer kept.")
+        return JSONResponse({"url": url})
 
     async def cancel(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Cancel)
@@ -123,7 +138,7 @@ class Api:
         if call is None or call.result:
             raise Refusal(409, "That call has already ended.")
         log.info("call cancelled at the console", call=call.id, operator=operator)
-        call.cancel()
+        call.cancel(f"console:{operator}")
         return JSONResponse({})
 
     async def answer(self, request: Request, operator: str) -> ASGIApp:
@@ -163,6 +178,7 @@ class Api:
 ROUTES: dict[tuple[str, str], Callable[[Api, Request, str], Awaitable[ASGIApp]]] = {
     ("GET", "/api/events"): Api.events,
     ("GET", "/api/screen"): Api.screen,
+    ("GET", "/api/image"): Api.image,
     ("POST", "/api/input"): Api.input,
     ("POST", "/api/go"): Api.go,
     ("POST", "/api/wake"): Api.wake,

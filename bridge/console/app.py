@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bridge.config import Settings
-from bridge.console import link
+from bridge.console import link, sockets
 from bridge.console.api import ROUTES, Api, Refusal
 from bridge.console.timeline import Timeline
 from bridge.credentials import Credentials
@@ -45,7 +45,7 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
     with link.operators(credentials, url, listener.getsockname()[1]) as (operators, link_file):
         app = _console(hub.settings, Api(hub, timeline), operators)
         log.info("console", url=url, **({"link_file": str(link_file)} if link_file else {}))
-        await first(timeline.run, partial(listening.serve, app, listener))
+        await first(timeline.run, partial(listening.serve, app, listener, sockets.MESSAGE_BYTES))
 
 
 def _console(settings: Settings, api: Api, operators: dict[str, str]) -> ASGIApp:
@@ -55,7 +55,8 @@ def _console(settings: Settings, api: Api, operators: dict[str, str]) -> ASGIApp
         operators,
         otherwise=refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"}),
     )
-    app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), router(*_files(), otherwise=private))
+    routes = router(*_files(), otherwise=sockets.over_sockets(private))
+    app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), routes)
     return _hardened(Addressing(app, settings.host, settings.console_url, settings.allowed_hosts))
 
 

@@ -1,5 +1,6 @@
 """What one open console is told: everything at first, then each part again when it changes."""
 
+from dataclasses import asdict
 from functools import partial
 
 import anyio
@@ -9,7 +10,9 @@ from bridge.console.stream import HEARTBEAT, Emit
 from bridge.console.timeline import Timeline
 from bridge.core import asking
 from bridge.core.catalog import Entry
+from bridge.core.origins import origin_of
 from bridge.core.policy import Verdict
+from bridge.core.questions import PageName
 from bridge.core.schemas import Schema
 from bridge.core.values import JsonObject, printable, shorten
 from bridge.service.bridge import Bridge
@@ -41,9 +44,14 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         if "tools" in message:
             message["tools"] = [_tool(entry) for entry in mirror.catalog.entries.values()]
         if "approvals" in message:
-            message["approvals"] = [_approval(pending) for pending in hub.approvals.pending.values()]
+            message["approvals"] = [_approval(each, hub, screens) for each in hub.approvals.pending.values()]
+            message["answered"] = {
+                name: {"yes": answer.yes, "always": answer.always, "by": answer.by}
+                for name, answer in hub.approvals.answered.items()
+            }
         if "timeline" in message:
             message["timeline"] = timeline.since(bridge.name, told.get("timeline", 0))
+            message["running"] = timeline.running(bridge.name)
         told = now
         await emit(message)
         await anyio.sleep(0.03)  # A burst of changes makes one message.
@@ -57,9 +65,10 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
         {
             "id": name,
             "site": [site.plan for site in sites].index(screen.tab.plan),
-            "url": "" if screen.private else shorten(screen.tab.url, 2000),
+            "url": "" if screen.private else shorten(asking.without_user(screen.tab.url), 2000),
             "allowed": screen.tab.allowed,
             "private": screen.private,
+            "alerts": [asdict(alert) | {"text": printable(alert.text)} for alert in screen.alerts],
         }
         for name, screen in screens.of(bridge).items()
     ]
@@ -92,15 +101,36 @@ def _tool(entry: Entry) -> JsonObject:
     }
 
 
-def _approval(pending: Pending) -> JsonObject:
-    question = pending.question
+def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
+    question, bridge = pending.question, hub.bridges.get(pending.principal)
+    tabs = screens.of(bridge) if bridge else {}
     return {
         "id": pending.id,
         "kind": question.kind,
         "principal": pending.principal,
+        "tab": next((name for name, screen in tabs.items() if screen.tab is pending.tab), ""),
+        "tool": printable(question.tool),
+        "page": _page(pending),
         "client": printable(shorten(pending.client, 100)),
         "headline": printable(asking.headline(question)),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,
     }
+
+
+def _page(pending: Pending) -> JsonObject | None:
+    """A dialog names only its origin, so its page is the tab's."""
+    page = pending.question.page or (PageName(pending.tab.url, "") if pending.tab else None)
+    if page is None or pending.question.kind == "site":
+        return None
+    has_address = pending.question.page is None or origin_of(page.url) == pending.question.origin
+    return {
+        "url": _address(page.url if has_address else pending.question.origin),
+        "title": printable(shorten(page.title, 100)),
+        "framed_by": _address(page.framed_by),
+    }
+
+
+def _address(url: str) -> str:
+    return printable(shorten(asking.without_user(url), 300))

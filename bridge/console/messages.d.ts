@@ -1,6 +1,7 @@
 // What the server sends: see feed.py, timeline.py and screens.py.
 
-interface TabState { id: string; site: number; url: string; allowed: boolean; private: boolean }
+interface Alert { id: string; time: number; text: string }
+interface TabState { id: string; site: number; url: string; allowed: boolean; private: boolean; alerts: Alert[] }
 interface BrowserState { tabs: TabState[]; sites: number; closed: boolean; failure: string }
 interface Picture { jpeg: string; width: number; height: number }
 
@@ -13,6 +14,8 @@ interface Schema {
   title?: string;
   oneOf?: Schema[];
   anyOf?: Schema[];
+  allOf?: Schema[];
+  minLength?: number;
   format?: string;
   writeOnly?: boolean;
   minimum?: number;
@@ -26,12 +29,16 @@ interface Approval {
   id: string;
   kind: "approval" | "form" | "confirm" | "prompt" | "site";
   principal: string;
+  tab: string;
+  tool: string;
+  page: { url: string; title: string; framed_by: string } | null;
   client: string;
   headline: string;
   text: string;
   values: string;
   default: string;
 }
+interface Answered { yes: boolean; always: boolean; by: string }
 
 interface CallRow {
   kind: "call";
@@ -44,13 +51,28 @@ interface CallRow {
   arguments: string;
   approved_by: string | null;
   waiting_for: string;
-  result: string;
+  approved_in?: "live_view";
+  declined_by?: string;
+  cancelled_by?: string;
+  sent?: string;
+  files?: string;
+  blocks?: ({ text: string } | { image: string })[];
+  notes?: string;
   outcome?: string;
   duration_ms?: number;
 }
 interface ToolsRow { kind: "tools"; id: string; time: number; added: string[]; removed: string[]; changed: string[]; more: number }
 interface RestartRow { kind: "restart"; id: string; time: number; what: string }
-type Row = CallRow | ToolsRow | RestartRow;
+interface AlertRow extends Alert { kind: "alert" }
+type Row = CallRow | ToolsRow | RestartRow | AlertRow;
 
 interface Hello { operator: string; principal: string; principals: string[] }
-interface Update { hello?: Hello; browser?: BrowserState; tools?: Tool[]; approvals?: Approval[]; timeline?: Row[] }
+interface Update {
+  hello?: Hello;
+  browser?: BrowserState;
+  tools?: Tool[];
+  approvals?: Approval[];
+  answered?: Record<string, Answered>;
+  timeline?: Row[];
+  running?: string[];
+}

@@ -9,7 +9,7 @@ from starlette.types import Receive, Scope, Send
 from bridge.core.values import JsonObject
 from bridge.waiting import first
 
-HEARTBEAT = 15.0
+HEARTBEAT = 5.0
 """The longest that a stream stays silent. Proxies drop idle ones, and the page takes silence for a dead line."""
 
 Emit = Callable[[JsonObject], Awaitable[None]]

@@ -2,10 +2,11 @@
 
 import json
 import time
-from collections import deque
+from collections import defaultdict, deque
 
 import anyio
 
+from bridge.console import results
 from bridge.core.values import JsonObject, shorten
 from bridge.service.call import Call
 from bridge.service.events import CallChanged, Event, Restarted, ToolsChanged
@@ -23,7 +24,9 @@ class Timeline:
     def __init__(self, hub: Hub) -> None:
         self.version = 0
         self.signal = Signal()
-        self._rows: dict[str, dict[str, tuple[int, JsonObject]]] = {name: {} for name in hub.bridges}
+        self.images = results.Images()
+        self._rows: dict[str, dict[str, tuple[int, JsonObject]]] = defaultdict(dict)
+        """In the order of their latest change."""
         self._inbox: deque[tuple[float, Event]] = deque(maxlen=4096)
         self._arrived = Signal()
         hub.observers.append(self._observe)
@@ -32,19 +35,30 @@ class Timeline:
         """The rows that are new or have changed, oldest first."""
         return [row for changed, row in self._rows[principal].values() if changed > version]
 
+    def running(self, principal: str) -> list[str]:
+        return [row["id"] for _, row in self._rows[principal].values() if _is_running(row)]
+
     async def run(self) -> None:
         """Makes rows off the calls' path, and soon, because an event keeps its call's whole result alive."""
         while await self._arrived.until(lambda: self._inbox):
             await anyio.sleep(0.05)
             for when, event in self._latest():
                 self.version += 1
-                principal, facts = _row(event)
+                principal, facts = _row(event, self.images)
                 row: JsonObject = {"id": str(self.version), "time": when, **facts}
-                rows = self._rows[principal]
-                rows[row["id"]] = (self.version, row)
-                if len(rows) > ROWS:
-                    del rows[next(iter(rows))]
+                self._add(self._rows[principal], row)
             self.signal.fire()
+
+    def _add(self, rows: dict[str, tuple[int, JsonObject]], row: JsonObject) -> None:
+        """A call that is still running is never dropped, and takes no other row's place."""
+        self._drop(rows, row["id"])
+        rows[row["id"]] = (self.version, row)
+        for old in [name for name, (_, each) in rows.items() if not _is_running(each)][:-ROWS]:
+            self._drop(rows, old)
+
+    def _drop(self, rows: dict[str, tuple[int, JsonObject]], name: str) -> None:
+        for block in rows.pop(name, (0, {}))[1].get("blocks", ()):
+            self.images.drop(block.get("image", ""))
 
     def _observe(self, event: Event) -> None:
         self._inbox.append((time.time(), event))
@@ -57,10 +71,14 @@ class Timeline:
         return list(events.values())
 
 
-def _row(event: Event) -> tuple[str, JsonObject]:
+def _is_running(row: JsonObject) -> bool:
+    return row["kind"] == "call" and "outcome" not in row
+
+
+def _row(event: Event, images: results.Images) -> tuple[str, JsonObject]:
     match event:
         case CallChanged(call):
-            return call.principal, _call_row(call)
+            return call.principal, _call_row(call, images)
         case ToolsChanged(principal, change):
             parts = {"added": change.added, "removed": change.removed, "changed": change.changed}
             more = sum(max(0, len(names) - _NAMES) for names in parts.values())
@@ -69,10 +87,12 @@ def _row(event: Event) -> tuple[str, JsonObject]:
             return principal, {"kind": "restart", "what": what}
 
 
-def _call_row(call: Call) -> JsonObject:
+def _call_row(call: Call, images: results.Images) -> JsonObject:
     key = call.caller.key
     length = _TEXT_BY_HAND if isinstance(key, tuple) and key[:1] == (BY_HAND,) else _TEXT
     record = call.record()
+    record |= {part: results.laid_out(record[part], _TEXT) for part in ("sent", "files") if part in record}
+    record |= results.shown(call.result, length, images.keep) if call.result else {}
     return record | {
         "kind": "call",
         "time": call.began,

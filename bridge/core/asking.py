@@ -69,13 +69,13 @@ def _page(question: Question) -> str:
     """The address comes first, since the page writes its own title."""
     if (page := question.page) is None:
         return question.origin
-    url = _without_user(page.url) if origin_of(page.url) == question.origin else question.origin
+    url = without_user(page.url) if origin_of(page.url) == question.origin else question.origin
     titled = f" ({dumps(shorten(page.title, 100))})" if page.title else ""
-    framed = f", in a frame of {shorten(_without_user(page.framed_by), 300)}" if page.framed_by else ""
+    framed = f", in a frame of {shorten(without_user(page.framed_by), 300)}" if page.framed_by else ""
     return printable(f"{shorten(url, 300)}{titled}{framed}")
 
 
-def _without_user(url: str) -> str:
+def without_user(url: str) -> str:
     return re.sub(r"^(\w+://)[^/]*@", r"\1", url)
 
 
@@ -116,7 +116,7 @@ def _short_headline(question: Question) -> str:
     lead = f"{'Run' if question.kind == 'approval' else 'Submit'} {question.tool} on {origin.removeprefix('https://')}"
     if page is None or origin_of(page.url) != origin:
         return printable(f"{lead}?")
-    path, framed = _without_user(page.url).removeprefix(origin), ", in a frame" * bool(page.framed_by)
+    path, framed = without_user(page.url).removeprefix(origin), ", in a frame" * bool(page.framed_by)
     room = max(_WIDTH - len(lead) - len(framed) - 1, 12)
     if len(path) > room:
         path = f"{path[: room // 3]}…{path[room // 3 + 1 - room :]}"

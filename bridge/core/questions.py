@@ -74,7 +74,10 @@ class Person(Protocol):
 
     async def ask(self, question: Question) -> Answer: ...
 
-    def answered_by_hand(self) -> None: ...
+    def answered_by_hand(self, operator: str = "") -> None:
+        """`operator` is who did so through the live view, if that is known."""
+
+    def declined_by_hand(self) -> None: ...
 
     def sent(self, form: Submission) -> None:
         """Puts on record what the form went out with."""

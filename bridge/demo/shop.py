@@ -26,7 +26,6 @@ _MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-_COOKIE = "kiln_session"
 _PASSWORD = "kiln"
 _CODE = "246810"
 _MAX_VISITORS = 256
@@ -193,7 +192,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _call_api(self) -> None:
         # SimpleCookie drops the whole header over one odd cookie, and every local port shares a cookie jar.
-        cookie = re.search(rf"(?:^|;\s*){_COOKIE}=([\w-]+)", self.headers.get("Cookie", ""))
+        cookie = re.search(rf"(?:^|;\s*){self.server.cookie}=([\w-]+)", self.headers.get("Cookie", ""))
         held = cookie[1] if cookie else ""
         try:
             body = self._read_body() if self.command == "POST" else {}
@@ -219,7 +218,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Cache-Control", "no-cache")
         self.send_header("X-Content-Type-Options", "nosniff")
         if token:
-            self.send_header("Set-Cookie", f"{_COOKIE}={token}; Path=/; HttpOnly; SameSite=Lax")
+            self.send_header("Set-Cookie", f"{self.server.cookie}={token}; Path=/; HttpOnly; SameSite=Lax")
         self.end_headers()
         self.wfile.write(content)
 
@@ -233,6 +232,8 @@ class _Server(ThreadingHTTPServer):
         known = (file for file in _SITE.rglob("*") if file.suffix in _MEDIA_TYPES)
         self.files = {f"/{file.relative_to(_SITE).as_posix()}": file for file in known} | {"/": _SITE / "index.html"}
         super().__init__(("127.0.0.1", port), _Handler)
+        self.cookie = f"kiln_session_{self.server_address[1]}"
+        """A cookie belongs to a host, whatever its port, and another shop may be running there."""
 
     def server_bind(self) -> None:
         # HTTPServer looks up the host's name here, which can take seconds on macOS.

@@ -60,7 +60,7 @@ class Attendant:
         self.hung_up = True
         self._call.break_off()
         if self.owns and is_modern(self._ctx):
-            self._call.cancel()
+            self._call.cancel("host")
 
     async def _elicit(self, question: Question) -> Answer:
         if asking.wants_a_secret(question):  # MCP forbids asking for one in a form.

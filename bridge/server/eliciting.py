@@ -77,7 +77,7 @@ class Tickets:
         if ticket is None:
             return None
         if ticket.request != (params.name, params.arguments or {}):
-            ticket.call.cancel()
+            ticket.call.cancel("host")
             return None
         reply = (params.input_responses or {}).get(_KEY)
         ticket.answer = _answer(ticket.question, reply) if isinstance(reply, types.ElicitResult) else CANCELLED

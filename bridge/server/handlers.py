@@ -135,7 +135,7 @@ class McpServer(Server[Any]):
                 await call.signal.until(lambda: call.result)  # Nobody reads on, but the client may yet cancel.
         except anyio.get_cancelled_exc_class():
             if attendant.owns:
-                call.cancel()
+                call.cancel("host")
             raise
         if attendant.ticket and not call.result:
             return attendant.ticket.as_result()

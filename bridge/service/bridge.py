@@ -148,7 +148,7 @@ class Bridge:
         self.unheard.forget(key)
         for call in self.calls.values():
             if call.caller.key == key:
-                call.cancel()
+                call.cancel("host")
 
     async def _run(self, call: Call, refusal: Result | None) -> None:
         result = results.render(Cancelled(), Effects())

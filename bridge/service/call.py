@@ -60,6 +60,9 @@ class Call:
         self.began = time.time()
         self.duration = 0.0
         self.origin = self.page_name = self.source = self.approved_by = ""
+        self.declined_by = self.cancelled_by = ""
+        self.in_live_view = False
+        """The yes was the page's own button, pressed there."""
         self.secrets: Collection[str] | None = None
         """The fields that the tool marks as secret. None until the tool has been found."""
         self.urls: Collection[str] = ()
@@ -131,6 +134,13 @@ class Call:
             "arguments": self.redacted_arguments,
             "approved_by": self.approved_by or None,
         }
+        status = self.result.status if self.result else None
+        if self.in_live_view:
+            row["approved_in"] = "live_view"
+        if self.declined_by or status == "declined":
+            row["declined_by"] = self.declined_by or "page"
+        if status == "cancelled":
+            row["cancelled_by"] = self.cancelled_by or "shutdown"
         if self.files:
             row["files"] = self.files
         if self.sent and not self.sent.blocked:
@@ -140,7 +150,8 @@ class Call:
         ending = {"outcome": self.result.status, "duration_ms": round(self.duration * 1000, 1)} if self.result else {}
         return row | ending
 
-    def cancel(self) -> None:
+    def cancel(self, by: str) -> None:
+        self.cancelled_by = self.cancelled_by or by
         self.scope.cancel()
 
     def break_off(self) -> None:

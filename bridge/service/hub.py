@@ -57,10 +57,16 @@ class Hub(Commons):
             for call in calls:
                 await call.signal.until(lambda: call.result or (call.waiting_for and not call.attendants))  # noqa: B023
         for call in calls:
-            call.cancel()
+            call.cancel("shutdown")
         for call in calls:
             await call.signal.until(lambda: call.result and not call.attendants, 3)  # noqa: B023
         await anyio.sleep(0.1)  # The transports give no sign that the last result has left.
+
+    def cancel_calls(self) -> None:
+        """Before the transports end, which to a call would look like its host leaving."""
+        for bridge in self.bridges.values():
+            for call in bridge.calls.values():
+                call.cancel("shutdown")
 
     def _bridge(self, name: str, access: Access) -> Bridge:
         planner = Planner(self.settings, name, access)

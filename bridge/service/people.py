@@ -16,12 +16,15 @@ from bridge.core.questions import EXPIRED, NOBODY, Answer, Question
 from bridge.service.call import Call
 from bridge.waiting import Signal, first
 
+_ANSWERS_KEPT = 100
+
 
 @dataclass(eq=False)
 class Pending:
     principal: str
     client: str
     question: Question
+    tab: TabHandle | None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     answer: Answer | None = None
 
@@ -31,10 +34,12 @@ class Approvals:
 
     def __init__(self) -> None:
         self.pending: dict[str, Pending] = {}
+        self.answered: dict[str, Answer] = {}
+        """The latest answers, for a console that missed the reply to its own."""
         self.signal = Signal()
 
-    async def ask(self, principal: str, client: str, question: Question) -> Answer:
-        pending = Pending(principal, client, question)
+    async def ask(self, principal: str, client: str, question: Question, tab: TabHandle | None) -> Answer:
+        pending = Pending(principal, client, question, tab)
         self.pending[pending.id] = pending
         self.signal.fire()
         try:
@@ -48,7 +53,9 @@ class Approvals:
     def answer(self, question_id: str, answer: Answer) -> bool:
         """False if the question has been answered or withdrawn."""
         if pending := self.pending.pop(question_id, None):
-            pending.answer = answer
+            pending.answer, self.answered[question_id] = answer, replace(answer, text="")
+            if len(self.answered) > _ANSWERS_KEPT:
+                del self.answered[next(iter(self.answered))]
             self.signal.fire()
         return pending is not None
 
@@ -72,8 +79,11 @@ class People:
     def waiting(self, what: str) -> AbstractContextManager[None]:
         return self.call.waiting(what)
 
-    def answered_by_hand(self) -> None:
-        self.call.approved_by = "tab"
+    def answered_by_hand(self, operator: str = "") -> None:
+        self.call.approved_by, self.call.in_live_view = operator or "tab", bool(operator)
+
+    def declined_by_hand(self) -> None:
+        self.call.declined_by = "tab"
 
     def sent(self, form: Submission) -> None:
         self.call.sent = form
@@ -86,12 +96,15 @@ class People:
         else:
             ways: list[Callable[[], Awaitable[Answer]]] = [partial(self._nearby, question)]
             if self._at_console:
-                ways.append(partial(self.approvals.ask, self.call.principal, self.call.caller.client, question))
+                call = self.call
+                ways.append(partial(self.approvals.ask, call.principal, call.caller.client, question, self.tab))
             answer = EXPIRED
             with self.waiting(asking.waits_for(question)), anyio.move_on_after(self.settings.person_timeout):
                 answer = await first(*ways)
         if answer.yes:
             self.call.approved_by = answer.by
+        else:
+            self.call.declined_by = answer.by
         return answer
 
     @property

@@ -29,8 +29,8 @@ def address(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-async def serve(app: "ASGIApp", listener: socket.socket) -> None:
-    """Serves until it is cancelled."""
+async def serve(app: "ASGIApp", listener: socket.socket, socket_bytes: int = 0) -> None:
+    """Serves until it is cancelled. With `socket_bytes` it takes WebSockets too, with messages up to that size."""
     import uvicorn
 
     class Server(uvicorn.Server):
@@ -42,7 +42,15 @@ async def serve(app: "ASGIApp", listener: socket.socket) -> None:
             await anyio.sleep_forever()  # uvicorn's own wakes ten times a second.
 
     config = uvicorn.Config(
-        app, lifespan="off", ws="none", log_config=None, access_log=False, proxy_headers=False, timeout_keep_alive=75
+        app,
+        lifespan="off",
+        ws="websockets-sansio" if socket_bytes else "none",
+        ws_max_size=socket_bytes,
+        ws_per_message_deflate=False,
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,
     )
     server = Server(config)
     try:

@@ -6,11 +6,18 @@ import pytest
 from playwright.async_api import async_playwright, expect
 
 from bridge.browser.contexts import executable
+from tests.console.interference import Proxy
 from tests.support.host import over_http
 
 OPERATOR, AGENT = "operator+token/0123456789", "agent-token-0123456789"
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 
 expect.set_options(timeout=30_000)
+
+
+def token_of(name):
+    return f"{name}-token-0123456789"
 
 
 class Console:
@@ -25,8 +32,8 @@ class Console:
     def agent(self, **options):
         return self.bridge.connect(token=AGENT, **options)
 
-    async def open(self):
-        await self.page.goto(f"{self.url}#token={OPERATOR}")
+    async def open(self, link="", token=OPERATOR):
+        await self.page.goto(f"{self.url}#{link}{link and '&'}token={token}")
         await expect(self.page.locator("#connection")).to_have_text("Live")
 
     async def point(self, x, y):
@@ -47,6 +54,12 @@ class Console:
 
     def row(self, text):
         return self.page.locator("#rows > li").filter(has_text=text)
+
+    async def fact(self, text, name):
+        """What the newest call with that text has under `name`, once it has."""
+        row = self.row(text).filter(has=self.page.locator("dl")).first
+        await row.locator("details").first.evaluate("details => details.open = true")
+        return row.locator(f"dt:text-is('{name}') + dd")
 
     async def form(self, name):
         await self.page.locator(".tool summary code").get_by_text(name, exact=True).click()
@@ -75,9 +88,14 @@ async def operators_browser():
 
 
 @pytest.fixture
-async def page(operators_browser):
+def device():
+    return DESKTOP
+
+
+@pytest.fixture
+async def page(operators_browser, device):
     """A tab of the operator's, in which no script may fail and nothing may break the CSP."""
-    context = await operators_browser.new_context(viewport={"width": 1440, "height": 900})
+    context = await operators_browser.new_context(**device)
     page, faults = await context.new_page(), []
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
@@ -115,6 +133,32 @@ async def shared_bridge(shared_site, tmp_path_factory):
 @pytest.fixture
 def console(shared_bridge, page):
     return Console(*shared_bridge, page)
+
+
+@pytest.fixture
+async def proxy(console):
+    """Puts itself in front of `console`."""
+    async with await anyio.create_tcp_listener(local_host="127.0.0.1") as listener, anyio.create_task_group() as tasks:
+        tasks.start_soon((proxy := Proxy(console, listener)).serve)
+        yield proxy
+        tasks.cancel_scope.cancel()
+
+
+@pytest.fixture(scope="session")
+async def team_bridge(shared_site, tmp_path_factory):
+    """With the principals alice and bob, and a second operator, grace. Each one's token is `token_of` the name."""
+    home = tmp_path_factory.mktemp("home")
+    tables = {"alice": "principals", "bob": "principals", "grace": "operators"}
+    config = "".join(f"[{table}.{name}]\ntoken = '{token_of(name)}'\n" for name, table in tables.items())
+    words = ("serve", shared_site.url, "--ephemeral", "--audit-log", home / "audit.jsonl")
+    async with _bridge(home, *words, config=config) as (bridge, url):
+        bridge.audit = home / "audit.jsonl"
+        yield bridge, url
+
+
+@pytest.fixture
+def team(team_bridge, page):
+    return Console(*team_bridge, page)
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from bridge.service.call import Caller
 from bridge.service.hub import Hub, open_hub
 from bridge.waiting import Signal
 from bridge.web import listening
+from tests.console.conftest import Console
 from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
@@ -44,12 +45,12 @@ def running(home, monkeypatch):
     monkeypatch.setenv("TABBRIDGE_HOME", str(home))
     requests, serve = [], listening.serve
 
-    async def counting(application, listener):
+    async def counting(application, *rest):
         async def counted(scope, receive, send):
             requests.append(scope["path"])
             await application(scope, receive, send)
 
-        await serve(counted, listener)
+        await serve(counted, *rest)
 
     monkeypatch.setattr(listening, "serve", counting)
 
@@ -167,7 +168,32 @@ async def test_the_timeline_keeps_a_bounded_number_of_short_and_redacted_rows(ru
         assert await kept.signal.until(lambda: "xxx" in str(kept.since("default", 0)[-1:]), 30)
         rows = kept.since("default", 0)
         assert len(rows) == timeline.ROWS
-        assert len(str(rows[-1])) < 10_000 and "hunter2" not in str(rows[-1])
+        assert len(str(rows[-1])) < 15_000 and "hunter2" not in str(rows[-1])
+
+
+async def test_a_running_call_outlasts_200_others_and_an_expiry_is_named(running, site, page, tmp_path, audit_rows):
+    url = site.page(js("tool('slow', never); tool('pay', () => 1, {annotations: {consequentialHint: true}})"))
+    audit = tmp_path / "audit.jsonl"
+    async with running(urls=[url], ephemeral=True, person_timeout=0.2, call_timeout=300, audit_log=audit) as started:
+        bridge, console = started.hub.bridges["default"], Console(None, started.url, page)
+        await started.tab()
+        await console.open(token="token")
+        slow, running_rows = bridge.begin("slow", {}, CALLER), page.locator("#rows .mark", has_text="running")
+        await expect(running_rows).to_have_count(1)
+        for _ in range(timeline.ROWS + 10):
+            await bridge.begin("webmcp_wait", {}, Caller("busy", "busy")).finished()
+        await bridge.begin("pay", {}, CALLER).finished()
+        await expect(await console.fact("nobody approved", "Declined by")).to_contain_text("nobody answered in time")
+        await expect(running_rows).to_have_count(1)
+        await page.reload()
+        await page.get_by_role("button", name="1 running").click()
+        await page.get_by_role("button", name="Cancel the call").click()
+        await expect(await console.fact(slow.id, "Cancelled by")).to_have_text("console:operator")
+        await expect(page.locator("#rows > li")).to_have_count(timeline.ROWS)
+        bridge.begin("slow", {}, CALLER)
+        await expect(running_rows).to_have_count(1)
+    named = [(row.get("declined_by"), row.get("cancelled_by")) for row in audit_rows(audit)[-3:]]
+    assert named == [("expired", None), (None, "console:operator"), (None, "shutdown")]
 
 
 async def test_an_attached_chrome_is_not_shown_off_the_allowed_origins(running, site, page, tmp_path):
@@ -179,14 +205,15 @@ async def test_an_attached_chrome_is_not_shown_off_the_allowed_origins(running, 
         await chrome.pages[0].goto(url := site.page("Allowed"))
         async with running(urls=[url], allow_origins=[site.url], cdp_url=f"http://127.0.0.1:{port}") as console:
             await page.goto(f"{console.url}/#token=token")
-            async with page.expect_request("**/api/screen*") as watching:
+            async with page.expect_websocket(lambda socket: "/api/screen" in socket.url) as watching:
                 await page.reload()
             await expect(page.locator("#picture")).to_be_visible()
             await chrome.pages[0].goto(f"{site.other}/private")
             await expect(page.locator("#address")).not_to_contain_text(url)
             await expect(page.locator("#picture")).to_be_hidden()
             assert "/private" not in await page.content()
-            again = await page.request.get((await watching.value).url, headers={"Authorization": "Bearer token"})
+            screen = (await watching.value).url.replace("ws", "http", 1)
+            again = await page.request.get(screen, headers={"Authorization": "Bearer token"})
             assert again.status == 404
     finally:
         await chrome.close()

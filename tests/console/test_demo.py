@@ -14,6 +14,7 @@ async def test_an_operator_signs_in_through_the_live_view_and_approves_a_purchas
         page = console.page
         await agent.call("open_account")
         await console.open()
+        await expect(page.locator("#address")).to_contain_text((await console.bridge.logged("shop"))["url"])
         await expect(console.picture).to_be_visible()
         await page.get_by_role("button", name="Use keyboard").press("Enter")
         await page.keyboard.type("buyer@example.com")
@@ -38,7 +39,7 @@ async def test_an_operator_signs_in_through_the_live_view_and_approves_a_purchas
 
         row = page.locator("#rows > .call").filter(has_text="Test Buyer")
         await expect(row.locator(".mark")).to_have_text("ok")
-        await row.locator("summary").click()
+        await row.locator("summary.line").click()
         await expect(row).to_contain_text("console:operator")
         await expect(row).to_contain_text("K-1001")
         await expect(console.row("+my_orders")).to_have_count(1)
@@ -67,5 +68,7 @@ async def test_beside_stdio_the_link_is_in_a_private_file_that_goes_at_exit(home
         await page.reload()
         await expect(page.locator("#rows > .call")).to_contain_text("view_cart")
     await expect(page.locator("#connection")).to_have_text("Reconnecting")
+    await page.get_by_role("button", name="Reload").click()
+    await expect(page.locator("#toast")).to_contain_text("The bridge does not answer")
     assert not file.exists()
     assert link.partition("#token=")[2] not in capfd.readouterr().err

@@ -1,6 +1,12 @@
+import json
+import socket
+from urllib.parse import urlsplit
+
 import httpx2
 import pytest
 from playwright.async_api import expect
+from websockets.asyncio.client import connect
+from websockets.exceptions import InvalidStatus
 
 from bridge.console.api import ROUTES
 
@@ -33,6 +39,30 @@ async def test_every_route_takes_only_an_operators_token_from_the_consoles_own_p
         assert await status(ours | {"Origin": "http://localhost:1"}) == 403, path
         assert await status(ours | {"Origin": "null"}) == 403, path
         assert await status(ours) in (200, 400, 404), path
+
+
+async def test_a_socket_passes_the_same_checks_with_its_token_as_the_first_message(console):
+    address = urlsplit(console.url)
+
+    async def status(token, route="events", host=address.netloc, **options):
+        try:
+            line = socket.create_connection((address.hostname, address.port))
+            async with connect(f"ws://{host}/api/{route}", sock=line, proxy=None, **options) as opened:
+                await opened.send(token)
+                return json.loads(await opened.recv())["status"]
+        except InvalidStatus as refused:
+            return refused.response.status_code
+
+    assert await status(console.token) == 200
+    assert await status(console.token, origin=console.url.rstrip("/")) == 200
+    for wrong in ("", "wrong", "é\n", b"bytes", console.agent_token):
+        assert await status(wrong) == 401
+    assert await status("", f"events?token={console.token}") == 401
+    assert await status(console.token, host="rebound.example") == 421
+    assert await status(console.token, origin="http://localhost:1") == 403
+    assert await status(console.token, origin="null") == 403
+    assert await status(console.token, "wake") == 404
+    assert console.token not in str(console.bridge.log)
 
 
 async def test_the_page_is_served_without_a_token_under_a_strict_policy(http):

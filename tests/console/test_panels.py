@@ -5,6 +5,7 @@ import pytest
 from playwright.async_api import expect
 
 from bridge.browser.contexts.flags import NO_UPDATES
+from tests.console.interference import stop_the_clock
 from tests.support.host import text, value
 from tests.support.site import js
 
@@ -39,10 +40,10 @@ async def test_a_form_is_made_from_the_schema_and_sends_typed_values(console, ag
     await expect(console.page.locator("#tool-list")).to_contain_text("extra")
     await form.get_by_role("button", name="Call").dblclick()
     await expect(form.locator("output .mark")).to_have_text("ok")
-    echoed = json.loads((await form.locator("pre").text_content()).splitlines()[0])
+    echoed = json.loads(await form.locator("pre").text_content())
     assert echoed == {"name": "Ada", "size": 20, "gift": False, "weight": 1.5, "address": {"lines": ["a"]}}
-    await expect(console.row("Ada")).to_have_count(1)
-    await expect(console.row("Ada")).to_contain_text("console:operator")
+    await expect(console.row("lines")).to_have_count(1)
+    await expect(console.row("lines")).to_contain_text("console:operator")
 
 
 async def test_a_call_by_hand_is_bound_by_policy_and_can_be_cancelled(console, agent, site):
@@ -56,7 +57,7 @@ async def test_a_call_by_hand_is_bound_by_policy_and_can_be_cancelled(console, a
 
     form = await console.form("slow")
     await form.get_by_role("button", name="Call").click()
-    await console.row("running").locator("summary").click()
+    await console.row("running").locator("summary.line").click()
     await console.page.get_by_role("button", name="Cancel the call").click()
     await expect(form.locator("output .mark")).to_have_text("cancelled")
 
@@ -90,9 +91,8 @@ async def test_clicking_on_after_an_answer_never_approves_the_next_question(cons
 async def test_a_question_that_has_just_appeared_takes_no_yes_and_a_withdrawn_one_goes(console, agent, site):
     await agent.go(site.page(PAY))
     page = console.page
-    await page.clock.install(time=0)
+    await stop_the_clock(page)
     await console.open()
-    await page.clock.pause_at(30)
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(agent.call, "pay", {"to": "hasty"})
         await console.questions.get_by_role("button", name="Approve").dispatch_event("click")
@@ -130,13 +130,12 @@ async def test_what_a_page_or_an_agent_writes_stays_text(console, site):
     assert await console.page.locator("#planted").count() == 0
 
 
-async def test_the_page_reconnects_by_itself_and_catches_up(console, agent, site):
+async def test_the_page_reconnects_by_itself_and_catches_up(console, proxy, agent, site):
     await console.open()
-    await console.page.route("**/api/events*", lambda route: route.abort())
-    await console.page.evaluate("stop()")
+    proxy.cut()
     await expect(console.page.locator("#connection")).to_have_text("Reconnecting")
     await agent.go(site.page(js("tool('meanwhile', () => 1)")))
-    await console.page.unroute_all()
+    proxy.mend()
     await expect(console.page.locator("#tool-list")).to_contain_text("meanwhile")
     await expect(console.row("+meanwhile")).to_have_count(1)
 

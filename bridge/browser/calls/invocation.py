@@ -63,7 +63,7 @@ async def _run(line: Line, definition: int) -> Facts:
         finally:
             line.watch.takes_dialogs = False
             if ledger.by_hand:
-                line.person.answered_by_hand()
+                line.person.answered_by_hand(line.pressed_by)
             if ledger.form:
                 line.person.sent(ledger.form)
             if not line.is_over:

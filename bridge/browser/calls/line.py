@@ -37,6 +37,9 @@ class Line:
         self.signal = Signal()
         """Follows the tab's, and also fires for the call's facts, which are no other call's business."""
         self.watch: Watch
+        self.pressed_by = ""
+        """The operator who sent the form from the live view."""
+        self._began = anyio.current_time()
         self._sent: list[asyncio.Future[Any]] = []
         self._refusals = 0
 
@@ -121,7 +124,10 @@ class Line:
                 tab.end("frozen")
 
     def _on_fact(self, fact: dict[str, Any]) -> None:
+        by_hand = self.ledger.by_hand
         self.ledger.add(fact)
+        if self.ledger.by_hand and not by_hand:
+            self.pressed_by = self.tab.hands.behind_a_press(self._began, has_window=self.tab.visible)
         self.signal.fire()
 
     async def _wait_out_modal(self, holds: Callable[[], object]) -> bool:
@@ -148,6 +154,8 @@ class Line:
                 await dialog.answer(answer)
             elif dialog.fate == "accepted":
                 self.person.answered_by_hand()
+            elif dialog.fate == "dismissed" and self.tab.visible and not self.document.lost:
+                self.person.declined_by_hand()
         finally:
             await dialog.close("dismissed")
             self._refusals += dialog.fate != "accepted" and self.tab.dialogs.may_quote(dialog)

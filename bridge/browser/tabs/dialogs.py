@@ -1,5 +1,7 @@
 """A tab's `alert`, `confirm`, `prompt` and `beforeunload` dialogs."""
 
+import secrets
+import time
 from collections import deque
 from collections.abc import Callable, Coroutine, MutableSequence, Sequence
 from dataclasses import dataclass
@@ -17,11 +19,19 @@ from bridge.core.origins import origin_of
 from bridge.core.outcomes import DialogSeen, Effects, Loss
 from bridge.core.policy import SitePermissions
 from bridge.core.questions import Answer, Question
-from bridge.core.values import well_formed
+from bridge.core.values import shorten, well_formed
 from bridge.waiting import Signal, remaining
 
 # This many dialogs in `timing.DIALOG_STORM` are a loop that no answer will end.
 _STORM = 200
+_ALERTS, _ALERT_TEXT = 10, 2000
+
+
+@dataclass(frozen=True)
+class Alert:
+    id: str
+    time: float
+    text: str
 
 
 @dataclass(eq=False)
@@ -93,11 +103,13 @@ class _Tab(Protocol):
 
 
 class Dialogs:
-    def __init__(self, tab: _Tab, context: Context, permissions: SitePermissions) -> None:
+    def __init__(self, tab: _Tab, context: Context, permissions: SitePermissions, alerted: Callable[[], None]) -> None:
         self.open: OpenDialog | None = None
         self.unreported: deque[DialogSeen] = deque(maxlen=10)
         """Those that came and went between calls."""
-        self._tab, self._context, self._permissions = tab, context, permissions
+        self.alerts: deque[Alert] = deque(maxlen=_ALERTS)
+        """The latest, for the live view, whose pictures cannot show them."""
+        self._tab, self._context, self._permissions, self._alerted = tab, context, permissions, alerted
         self._origin = ""
         self._times: deque[float] = deque(maxlen=_STORM)
         self._operator: tuple[Ask, float] | None = None
@@ -138,6 +150,9 @@ class Dialogs:
 
     def on_opened(self, dialog: Dialog) -> None:
         self.open = OpenDialog(dialog, self._on_stuck, self._origin)
+        if dialog.type == "alert" and (self._tab.allowed or not self._context.borrowed):
+            self.alerts.append(Alert(secrets.token_hex(8), time.time(), shorten(self.open.message, _ALERT_TEXT)))
+            self._alerted()
         self._times.append(anyio.current_time())
         if len(self._times) == _STORM and self._times[-1] - self._times[0] < timing.DIALOG_STORM:
             self._tab.end("frozen")

@@ -1,7 +1,7 @@
 """A tab as a person at a distance has it: pictures out, mouse and keyboard in."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -14,7 +14,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
 from bridge.browser.tabs import navigation
-from bridge.browser.tabs.dialogs import OpenDialog
+from bridge.browser.tabs.dialogs import Alert, OpenDialog
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.tab import Tab
 from bridge.core.questions import EXPIRED, Answer, Question
@@ -111,6 +111,10 @@ class Screencast:
     def available(self) -> bool:
         return self._tab.usable and not self.private
 
+    @property
+    def alerts(self) -> Sequence[Alert]:
+        return self._tab.dialogs.alerts
+
     @contextmanager
     def watched(self) -> Iterator[None]:
         if self.available and not self._running:
@@ -138,7 +142,7 @@ class Screencast:
         await navigation.go(tab, found, anyio.current_time() + timing.SLOW_WORK, read=False, by_hand=True)
         return f"The page did not load: {tab.failure}." if tab.failure else ""
 
-    async def perform(self, gestures: Sequence[Gesture], ask: Ask) -> bool:
+    async def perform(self, gestures: Sequence[Gesture], who: str, ask: Ask) -> bool:
         """False if the tab did not take them all. The rest are dropped, so that they never land somewhere else.
 
         The pictures cannot show a `confirm()` or `prompt()`, so one that these gestures open is put through `ask`.
@@ -150,7 +154,8 @@ class Screencast:
                 for gesture in gestures:
                     if not self.available:
                         return False
-                    with anyio.fail_after(timing.WORK):
+                    presses = gesture.type not in ("mouseMoved", "mouseWheel")
+                    with anyio.fail_after(timing.WORK), self._tab.hands.pressing(who) if presses else nullcontext():
                         await self._tab.session.send(*gesture.command())
                 return True
             return False

@@ -18,6 +18,7 @@ from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
+from bridge.browser.tabs.hands import Hands
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.rendered import Rendered
 from bridge.browser.tabs.traffic import Load, Traffic
@@ -92,7 +93,8 @@ class Tab:
         """The current document has loaded and had its chance to register tools."""
         self.ended: Loss | None = None
         self._closed_in_order = False
-        self.dialogs = Dialogs(self, around.context, around.permissions)
+        self.dialogs = Dialogs(self, around.context, around.permissions, around.changed)
+        self.hands = Hands()
         self.failure = ""
         """The browser's reason for the last navigation that failed."""
         self.resume_url = ""

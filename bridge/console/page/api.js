@@ -1,14 +1,17 @@
 // Talking to the server, with the operator's token. URLs are relative, so that a proxy may put us under a path.
 
-// The server sends something at least every 15 s.
-const SILENCE = 40_000;
+const PATIENCE = 10_000;
 
 export const session = {
   token: "",
   principal: "",
   onRefused() {},
+  onUnanswered() {},
+  /** @param {string} _principal */
+  switchTo(_principal) {},
 };
 
+/** The bridge said no, and did nothing. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
@@ -17,67 +20,54 @@ export class Refusal extends Error {
   }
 }
 
-/** @param {string} route @param {Record<string, string>} query @param {RequestInit} options */
-async function request(route, query, options) {
-  const { token, principal } = session;
-  const url = `api/${route}?${new URLSearchParams({ principal, ...query })}`;
+/** The bridge may or may not have got the request. */
+export class Unanswered extends Error {
+  constructor(timedOut = false) {
+    super("The bridge does not answer. It may be restarting, or the network may be down.");
+    this.timedOut = timedOut;
+  }
+}
+
+/** @param {string} route @param {Record<string, string>} query */
+export const urlOf = (route, query) =>
+  new URL(`api/${route}?${new URLSearchParams({ principal: session.principal, ...query })}`, location.href);
+
+/** @param {number} status @param {string} body @param {string} token The one that was sent. */
+export function failure(status, body, token) {
+  if (status >= 500) return new Unanswered(); // A proxy's, which may have passed the request on.
+  if (status === 401 && token === session.token) session.onRefused();
+  try {
+    return new Refusal(status, JSON.parse(body).error ?? `The server answered ${status}.`);
+  } catch {
+    return new Refusal(status, `The server answered ${status}.`);
+  }
+}
+
+/** @param {URL} url @param {RequestInit} options */
+export async function request(url, options) {
+  const { token } = session;
   const response = await fetch(url, { ...options, headers: { Authorization: `Bearer ${token}` } });
   if (response.ok) return response;
-  if (response.status === 401 && token === session.token) session.onRefused();
-  const { error } = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, error ?? `The server answered ${response.status}.`);
+  throw failure(response.status, await response.text(), token);
 }
 
-/** @param {string} route @param {object} body @param {Record<string, string>} query */
-export async function post(route, body = {}, query = {}) {
-  return (await request(route, query, { method: "POST", body: JSON.stringify(body) })).json();
+/** Gives up after `patience`, so that nothing waits in the browser and goes out later.
+ * @param {URL} url @param {RequestInit} options @param {number} patience */
+async function exchange(url, options, patience) {
+  const signal = AbortSignal.timeout(patience);
+  try {
+    return await (await request(url, { ...options, signal })).json();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    // What has a patience of its own waits for a page, whose slowness says nothing about the line.
+    if (!signal.aborted || patience === PATIENCE) session.onUnanswered();
+    throw new Unanswered(signal.aborted);
+  }
 }
 
-/**
- * Follows a stream, and opens it again whenever it breaks, until the function that this returns is called.
- * @param {string} route
- * @param {Record<string, string>} query
- * @param {(message: any) => void} onMessage
- * @param {(error: unknown) => void} onBreak
- */
-export function follow(route, query, onMessage, onBreak) {
-  let line = new AbortController();
-  let [stopped, failures, timer] = [false, 0, 0];
+/** @param {string} route @param {Record<string, string>} query */
+export const get = (route, query) => exchange(urlOf(route, query), {}, 3 * PATIENCE);
 
-  function heard() {
-    clearTimeout(timer);
-    timer = setTimeout(() => line.abort(), SILENCE);
-  }
-
-  async function read() {
-    heard();
-    const { body } = await request(route, query, { signal: line.signal });
-    const reader = /** @type {ReadableStream} */ (body).pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let chunk; !(chunk = await reader.read()).done && !stopped; ) {
-      heard();
-      const lines = chunk.value.split("\n");
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? "";
-      for (const each of lines) if (each.startsWith("data: ") && !stopped) onMessage(JSON.parse(each.slice(6)));
-      failures = 0;
-    }
-  }
-
-  async function connect() {
-    line = new AbortController();
-    const error = await read().catch((/** @type {unknown} */ reason) => reason);
-    line.abort();
-    clearTimeout(timer);
-    if (stopped) return;
-    timer = setTimeout(connect, Math.min(5000, 250 * 2 ** failures++));
-    onBreak(error);
-  }
-
-  connect();
-  return () => {
-    stopped = true;
-    clearTimeout(timer);
-    line.abort();
-  };
-}
+/** @param {string} route @param {object | string} body A string is JSON already. @param {Record<string, string>} query */
+export const post = (route, body = {}, query = {}, patience = PATIENCE) =>
+  exchange(urlOf(route, query), { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) }, patience);

@@ -1,79 +1,117 @@
-// A form for a tool's arguments, made from its schema. A field that is left empty is left out.
+// A form for a tool's arguments, made from its schema. A field is read as JSON text, which keeps every digit.
 
 import { h } from "./dom.js";
 
-/** @typedef {{ input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement, read: () => unknown }} Control */
+/** @typedef {{ input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement, read: () => string, isText?: boolean }} Control */
 
 /** @param {unknown} value */
 const spell = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+
+/** @param {Schema} schema */
+const hint = (schema) => ([undefined, null, ""].some((none) => none === schema.default) ? "" : `default: ${spell(schema.default)}`);
+
+/** @param {string} text */
+function faultIn(text) {
+  try {
+    JSON.parse(text);
+    return "";
+  } catch (error) {
+    return `This is not JSON. ${/** @type {Error} */ (error).message}`;
+  }
+}
+
+/** Zod and Pydantic write an optional value as a choice between it and null. @param {unknown} declared @returns {Schema} */
+function withoutNull(declared) {
+  const schema = /** @type {Schema} */ (Object(declared));
+  const { anyOf, oneOf, allOf, ...own } = schema;
+  const branches = (anyOf ?? oneOf ?? allOf ?? []).filter((each) => each?.type !== "null" && JSON.stringify(each) !== '{"not":{}}');
+  return branches.length === 1 ? { ...withoutNull(branches[0]), ...own } : schema;
+}
+
+/** @param {Schema} schema @returns {string[]} */
+function typesOf(schema) {
+  const types = schema.type ?? (schema.anyOf ?? schema.oneOf ?? []).flatMap((each) => typesOf(Object(each)));
+  return [...new Set([types].flat())].filter((each) => each !== "null");
+}
 
 /** @param {unknown[]} values @param {Schema} schema @returns {Control} */
 function choice(values, schema) {
   const titles = new Map((schema.oneOf ?? schema.anyOf ?? []).map((each) => [each.const, each.title]));
   const options = values.map((value, n) => h("option", { value: String(n) }, titles.get(value) || spell(value) || '""'));
   const input = h("select", {}, h("option", { value: "" }, hint(schema) || "—"), ...options);
-  return { input, read: () => values[Number(input.value)] };
+  return { input, read: () => JSON.stringify(values[Number(input.value)]) };
 }
 
 /** @param {Schema} schema @param {string} placeholder @returns {Control} */
 function json(schema, placeholder) {
   const input = h("textarea", { rows: 3, spellcheck: false, placeholder: hint(schema) || placeholder });
-  input.oninput = () => {
-    try {
-      if (input.value) JSON.parse(input.value);
-      input.setCustomValidity("");
-    } catch (error) {
-      input.setCustomValidity(`This is not JSON. ${/** @type {Error} */ (error).message}`);
-    }
-  };
-  return { input, read: () => JSON.parse(input.value) };
-}
-
-/** @param {Schema} schema */
-const hint = (schema) => (schema.default === undefined || schema.default === "" ? "" : `default: ${spell(schema.default)}`);
-
-/** @param {Schema} schema */
-const typeOf = (schema) => [schema.type ?? []].flat().filter((each) => each !== "null").join(" or ");
-
-/** @param {string} name @param {Schema} schema @returns {Control} */
-function control(name, schema) {
-  const [type, branches] = [typeOf(schema), schema.oneOf ?? schema.anyOf];
-  if (Array.isArray(schema.enum)) return choice(schema.enum, schema);
-  if (branches?.length && branches.every((each) => each?.const !== undefined)) {
-    return choice(branches.map((each) => each.const), schema);
-  }
-  if (type === "boolean") return choice([true, false], schema);
-  if (type === "number" || type === "integer") {
-    const input = h("input", { type: "number", step: type === "integer" ? "1" : "any", placeholder: hint(schema) });
-    if (schema.minimum !== undefined) input.min = String(type === "integer" ? Math.ceil(schema.minimum) : schema.minimum);
-    if (schema.maximum !== undefined) input.max = String(schema.maximum);
-    return { input, read: () => input.valueAsNumber };
-  }
-  if (type !== "string") return json(schema, { array: "[ ]", object: "{ }" }[type] ?? "JSON");
-  const secret = schema.writeOnly || schema.format === "password" || /passw/i.test(name);
-  const input = h("input", { type: secret ? "password" : "text", autocomplete: "off", placeholder: hint(schema) });
+  input.oninput = () => input.setCustomValidity(input.value && faultIn(input.value));
   return { input, read: () => input.value };
 }
 
-/** @param {Schema} schema @returns {{ fields: HTMLElement[], read: () => unknown }} */
+/** @param {Schema} schema @param {boolean} whole @returns {Control} */
+function number(schema, whole) {
+  const input = h("input", { type: "number", step: whole ? "1" : "any", placeholder: hint(schema) });
+  if (schema.minimum !== undefined) input.min = String(whole ? Math.ceil(schema.minimum) : schema.minimum);
+  if (schema.maximum !== undefined) input.max = String(schema.maximum);
+  // HTML allows 007 and .5, and JSON neither.
+  return { input, read: () => input.value.replace(/^(-?)0*(\d*)/, (_, sign, digits) => sign + (digits || "0")) };
+}
+
+/** An `input` would turn line breaks into spaces. @param {string} placeholder */
+function lines(placeholder) {
+  const input = h("textarea", { className: "lines", rows: 1, autocapitalize: "off", placeholder });
+  input.oninput = () => (input.rows = Math.min(8, input.value.split("\n").length));
+  input.onkeydown = (event) => {
+    // A phone's keyboard has no Shift+Enter.
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || matchMedia("(pointer: coarse)").matches) return;
+    event.preventDefault();
+    input.form?.requestSubmit();
+  };
+  return input;
+}
+
+/** @param {string} name @param {Schema} schema @returns {Control} */
+function control(name, schema) {
+  const [types, branches] = [typesOf(schema), schema.oneOf ?? schema.anyOf];
+  const type = types.join();
+  if (Array.isArray(schema.enum)) return choice(schema.enum, schema);
+  if (schema.const !== undefined) return choice([schema.const], schema);
+  if (branches?.length && branches.every((each) => each?.const !== undefined || each?.type === "null")) {
+    return choice(branches.map((each) => each.const ?? null), schema);
+  }
+  if (type === "boolean") return choice([true, false], schema);
+  if (types.length && types.every((each) => each === "number" || each === "integer")) return number(schema, type === "integer");
+  if (types.length && !types.includes("string")) return json(schema, { array: "[ ]", object: "{ }" }[type] ?? "JSON");
+  const secret = schema.writeOnly || schema.format === "password" || /passw/i.test(name);
+  const placeholder = hint(schema) || (type === "string" || secret ? "" : "text or JSON");
+  const input = secret ? h("input", { type: "password", autocomplete: "off", placeholder }) : lines(placeholder);
+  const read = () => (type === "string" || secret || faultIn(input.value) ? JSON.stringify(input.value) : input.value);
+  return { input, read, isText: true };
+}
+
+/** Empty text is a value too: it is sent if the field is required, or if the person says so.
+ * @param {string} name @param {Schema} schema @param {boolean} required */
+function field(name, schema, required) {
+  const { input, read, isText } = control(name, schema);
+  const mayBeEmpty = isText && !schema.minLength;
+  input.required = required && !mayBeEmpty;
+  const empty = mayBeEmpty && !required && h("input", { type: "checkbox" });
+  const kind = [typesOf(schema).join(" or "), required && "required"].filter(Boolean).join(", ");
+  const title = h("span", {}, h("code", {}, name), " ", h("small", {}, kind));
+  const label = h("label", { className: "field" }, title, input, schema.description && h("small", {}, schema.description));
+  const element = h("div", { className: "argument" }, label, empty && h("label", { className: "empty" }, empty, "send if empty"));
+  const members = () => (input.value || required || (empty && empty.checked) ? [`${JSON.stringify(name)}:${read()}`] : []);
+  return { element, members };
+}
+
+/** @param {Schema} schema @returns {{ fields: HTMLElement[], read: () => string }} */
 export function formFor(schema) {
   if (!schema.properties) {
-    const { input, read } = json({}, "{ }");
+    const { input } = json({}, "{ }");
     input.ariaLabel = "Arguments";
-    const fields = [h("details", { className: "raw" }, h("summary", {}, "Arguments, as JSON"), input)];
-    return { fields, read: () => (input.value ? read() : {}) };
+    return { fields: [h("details", { className: "raw" }, h("summary", {}, "Arguments, as JSON"), input)], read: () => input.value || "{}" };
   }
-  const controls = Object.entries(schema.properties).map(([name, declared]) => {
-    const own = /** @type {Schema} */ (Object(declared));
-    const { input, read } = control(name, own);
-    input.required = Boolean(schema.required?.includes(name));
-    const kind = [typeOf(own), input.required && "required"].filter(Boolean).join(", ");
-    const title = h("span", {}, h("code", {}, name), " ", h("small", {}, kind));
-    const field = h("label", { className: "field" }, title, input, own.description && h("small", {}, own.description));
-    return { name, input, read, field };
-  });
-  return {
-    fields: controls.map(({ field }) => field),
-    read: () => Object.fromEntries(controls.filter(({ input }) => input.value).map(({ name, read }) => [name, read()])),
-  };
+  const all = Object.entries(schema.properties).map(([name, each]) => field(name, withoutNull(each), Boolean(schema.required?.includes(name))));
+  return { fields: all.map(({ element }) => element), read: () => `{${all.flatMap(({ members }) => members())}}` };
 }

@@ -4,8 +4,11 @@ import { post } from "./api.js";
 import { $, complain } from "./dom.js";
 
 const BUTTONS = ["left", "middle", "right"];
+/** @type {Record<string, [string, number]>} */
+const EDITS = { deleteContentBackward: ["Backspace", 8], insertLineBreak: ["Enter", 13] };
 const DOUBLE_PRESS = 500;
 const BATCH = 500;
+const PATIENCE = 20_000;
 
 const picture = $("#picture", HTMLImageElement);
 // A real text field, because only one of those gets pastes, input methods and a phone's keyboard.
@@ -21,6 +24,19 @@ let held = false;
 let lastEscape = -Infinity;
 
 export const isTyping = () => document.activeElement === keys;
+
+/** Leaving the field first sends a word that is still being composed. @param {string} inputMode */
+function focusKeys(inputMode) {
+  keys.blur();
+  keys.inputMode = inputMode;
+  keys.focus({ preventScroll: true });
+}
+
+/** For a tap, which must not bring up a phone's keyboard over the picture, nor put it away. */
+export function takeKeys() {
+  if (!isTyping()) focusKeys("none");
+  else if (keys.value) focusKeys(keys.inputMode);
+}
 
 /** Says whether the tab is another. What was meant for one tab never reaches the next. @param {typeof target} next */
 export function aim(next) {
@@ -45,7 +61,7 @@ async function send(gesture) {
   sending = true;
   while (queue.length) {
     const [gestures, to] = [queue.splice(0, BATCH), target];
-    await post("input", { gestures }, to).catch((error) => {
+    await post("input", { gestures }, to, PATIENCE).catch((error) => {
       if (to !== target) return;
       queue = [];
       // A click that closes a popup leaves nothing to take its release.
@@ -59,7 +75,7 @@ async function send(gesture) {
 const modifiersOf = (event) => +event.altKey + 2 * +event.ctrlKey + 4 * +event.metaKey + 8 * +event.shiftKey;
 
 /** @param {string} type @param {MouseEvent} event @param {object} more */
-function mouse(type, event, more) {
+export function pointAt(type, event, more) {
   const box = picture.getBoundingClientRect();
   if (!box.width) return;
   const x = ((event.clientX - box.left) / box.width) * viewport.width;
@@ -74,21 +90,21 @@ picture.addEventListener("mousedown", (event) => {
   event.preventDefault();
   keys.focus({ preventScroll: true });
   held = true;
-  mouse("mousePressed", event, click(event));
+  pointAt("mousePressed", event, click(event));
 });
 // On the window, so that a drag may leave the picture.
 addEventListener("mouseup", (event) => {
-  if (held) mouse("mouseReleased", event, click(event));
+  if (held) pointAt("mouseReleased", event, click(event));
   held &&= event.buttons > 0;
 });
 addEventListener("mousemove", (event) => {
-  if (held || event.target === picture) mouse("mouseMoved", event, { button: held && event.buttons & 1 ? "left" : "none" });
+  if (held || event.target === picture) pointAt("mouseMoved", event, { button: held && event.buttons & 1 ? "left" : "none" });
 });
 picture.addEventListener("contextmenu", (event) => event.preventDefault());
 picture.addEventListener("wheel", (event) => {
   event.preventDefault();
   const unit = [1, 32, viewport.height][event.deltaMode];
-  mouse("mouseWheel", event, { deltaX: event.deltaX * unit, deltaY: event.deltaY * unit });
+  pointAt("mouseWheel", event, { deltaX: event.deltaX * unit, deltaY: event.deltaY * unit });
 });
 
 /** @param {KeyboardEvent} event */
@@ -117,4 +133,11 @@ keys.addEventListener("keydown", sendKey);
 keys.addEventListener("keyup", sendKey);
 keys.addEventListener("input", (event) => /** @type {InputEvent} */ (event).isComposing || sendText());
 keys.addEventListener("compositionend", sendText);
-$("#control").onclick = () => keys.focus({ preventScroll: true });
+// A phone's keyboard may name no key.
+keys.addEventListener("beforeinput", (event) => {
+  const [key, windowsVirtualKeyCode] = EDITS[event.inputType] ?? [];
+  if (!key || keys.value) return;
+  event.preventDefault();
+  for (const type of ["keyDown", "keyUp"]) send({ type, key, code: key, windowsVirtualKeyCode });
+});
+$("#control").onclick = () => focusKeys("text");

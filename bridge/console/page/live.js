@@ -1,27 +1,51 @@
 // The live view: which tab is shown, and its pictures.
 
-import { follow, post, session } from "./api.js";
+import { address } from "./address.js";
+import { dismissAlerts, showAlerts } from "./alerts.js";
+import { Unanswered, post, session } from "./api.js";
 import { $, arrange, complain, h } from "./dom.js";
 import { aim, isTyping, viewport } from "./input.js";
+import { follow } from "./stream.js";
+import "./touch.js";
+import { fit } from "./zoom.js";
+
+// A page may take longer to load, and the picture then tells. Waiting for it would hold one of the six connections.
+const STEERING = 3000;
 
 const picture = $("#picture", HTMLImageElement);
-const steering = /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("[data-go], #control"));
+const steering = /** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll("[data-go], #control, #zoom"));
 /** @type {Map<string, HTMLButtonElement>} */
 let buttons = new Map();
 /** @type {BrowserState | null} */
 let browser = null;
 /** @type {TabState | undefined} */
 let shown;
+/** The tab to show once its principal's browser is known. */
+let wantedTab = "";
 let watching = "";
-let stopWatching = () => {};
+let pictures = { stop() {} };
+
+/** With no `tab`, whether that principal's browser is. @param {string} principal @param {string} tab */
+export const isShown = (principal, tab) => Boolean(browser) && principal === session.principal && (!tab || tab === shown?.id);
+
+/** @param {string} principal @param {string} tab */
+export function leadTo(principal, tab) {
+  wantedTab = tab;
+  if (principal === session.principal) showBrowser(browser);
+  else session.switchTo(principal);
+  scrollTo(0, 0);
+}
 
 /** @param {BrowserState | null} state */
 export function showBrowser(state) {
   const tabs = state?.tabs ?? [];
   const popup = isTyping() && tabs.findLast(({ id, site }) => !buttons.has(id) && site === shown?.site);
+  const wanted = tabs.find(({ id }) => id === wantedTab);
   browser = state;
+  if (state) wantedTab = "";
   // A tab that crashed comes back under another id, and a popup that closes gives way to its opener.
-  show(popup || (tabs.find(({ id }) => id === shown?.id) ?? tabs.find(({ site }) => site === shown?.site) ?? tabs[0]));
+  show(wanted || popup || (tabs.find(({ id }) => id === shown?.id) ?? tabs.find(({ site }) => site === shown?.site) ?? tabs[0]));
+  if (state) showAlerts(tabs, shown?.id ?? "");
 }
 
 /** @param {TabState | undefined} tab */
@@ -31,12 +55,13 @@ function show(tab) {
   buttons = new Map(tabs.map((each) => [each.id, tabButton(each)]));
   arrange($("#tabs"), [...buttons.values()]);
   $("#tabs").hidden = tabs.length < 2;
-  showAddress(tab?.url ?? "");
+  $("#address").replaceChildren(...address(($("#address").title = tab?.url ?? "")));
   $("#away").hidden = !tab || tab.allowed || tab.url === "about:blank";
   $("#wake").hidden = !browser?.closed || Boolean(tab);
   $("#why").textContent = whyNoPicture();
   for (const button of steering) button.disabled = !tab || tab.private;
   watch();
+  $("#live").dispatchEvent(new Event("view"));
 }
 
 /** @param {TabState} tab */
@@ -46,14 +71,6 @@ function tabButton(tab) {
     ariaPressed: String(tab.id === shown?.id),
     onclick: () => show(tab),
   });
-}
-
-/** The host stands out, because it says who gets the password. @param {string} url */
-function showAddress(url) {
-  const [, scheme = "", rest = url] = url.match(/^(https?:\/\/)(?:[^/]*@)?(.*)/s) ?? [];
-  const host = scheme && rest.split("/")[0];
-  $("#address").replaceChildren(scheme, h("b", {}, host), rest.slice(host.length));
-  $("#address").title = url;
 }
 
 function whyNoPicture() {
@@ -68,11 +85,15 @@ function watch() {
   const target = { principal: session.principal, tab: shown && !shown.private ? shown.id : "" };
   const wanted = document.hidden ? "" : target.tab;
   // While the console is hidden, the last picture and the keyboard stay: the person is fetching a code.
-  if (aim(target)) draw(null);
+  if (aim(target)) {
+    draw(null);
+    fit();
+    dismissAlerts();
+  }
   if (wanted === watching) return;
-  stopWatching();
+  pictures.stop();
   watching = wanted;
-  if (wanted) stopWatching = follow("screen", target, (each) => each.jpeg && draw(each), () => draw(null));
+  if (wanted) pictures = follow("screen", target, (each) => each.jpeg && draw(each), () => draw(null));
 }
 
 /** @param {Picture | null} latest */
@@ -82,11 +103,16 @@ function draw(latest) {
   if (!latest) return picture.removeAttribute("src");
   picture.src = `data:image/jpeg;base64,${latest.jpeg}`;
   Object.assign(viewport, { width: latest.width, height: latest.height });
+  $("#stage").style.setProperty("--ratio", String(latest.width / latest.height));
+  $("#stage").style.setProperty("--width", `${latest.width}px`);
 }
+
+/** @param {unknown} error */
+const unlessSlow = (error) => (error instanceof Unanswered && error.timedOut) || complain(error);
 
 for (const button of steering) {
   const to = button.dataset.go;
-  if (to) button.onclick = () => post("go", { to }, { tab: shown?.id ?? "" }).catch(complain);
+  if (to) button.onclick = () => post("go", { to }, { tab: shown?.id ?? "" }, STEERING).catch(unlessSlow);
 }
 $("#wake").onclick = () => post("wake").catch(complain);
 document.addEventListener("visibilitychange", watch);

@@ -1,45 +1,61 @@
 // Signing in, and handing each part of the server's feed to the panel that shows it.
 
-import { Refusal, follow, session } from "./api.js";
-import { clearApprovals, showApprovals } from "./approvals.js";
-import { $, h } from "./dom.js";
-import { showBrowser } from "./live.js";
+import { forgetAlerts } from "./alerts.js";
+import { Refusal, session } from "./api.js";
+import { clearApprovals, revealApproval, showApprovals } from "./approvals.js";
+import { $, complain, h } from "./dom.js";
+import { linked, setFragment, takeToken } from "./link.js";
+import { leadTo, showBrowser } from "./live.js";
+import { follow } from "./stream.js";
 import { clearTimeline, showRows } from "./timeline.js";
 import { showResults, showTools } from "./tools.js";
 
 const switcher = $("#principal", HTMLSelectElement);
 const tokenField = $("#token", HTMLInputElement);
-let hangUp = () => {};
+let feed = { stop() {}, doubt() {} };
 
 /** @param {string} principal */
 function connect(principal) {
   disconnect();
-  session.principal = principal;
+  switcher.value = session.principal = principal;
   showConnection("Connecting");
-  hangUp = follow("events", {}, update, (error) => {
-    // The bridge has restarted without this principal.
-    if (error instanceof Refusal && error.status === 404 && session.principal) connect("");
-    else showConnection("Reconnecting");
+  feed = follow("events", {}, update, (error) => {
+    if (!(error instanceof Refusal && error.status === 404 && session.principal)) return showConnection("Reconnecting");
+    complain(`The bridge has no principal named ${session.principal}.`);
+    setFragment("");
+    connect("");
   });
 }
 
 function disconnect() {
-  hangUp();
+  feed.stop();
   showBrowser(null);
   showTools([]);
   clearTimeline();
 }
 
 /** @param {Update} message */
-function update({ hello, browser, tools, approvals, timeline }) {
+function update({ hello, browser, tools, approvals, answered = {}, timeline, running }) {
   if (hello) greet(hello);
   if (browser) showBrowser(browser);
   if (tools) showTools(tools);
-  if (approvals) showApprovals(approvals, switcher.length > 1);
+  if (approvals) showApprovals(approvals, answered, switcher.length > 1);
   if (timeline) {
-    showRows(timeline);
-    showResults(timeline);
+    showRows(timeline, running);
+    showResults(timeline, running);
   }
+  if (approvals) followLink(approvals);
+}
+
+/** @param {Approval[]} approvals */
+function followLink(approvals) {
+  const { principal, approval } = linked();
+  if (!principal && !approval) return;
+  setFragment("");
+  const found = approvals.find((each) => (approval ? each.id === approval : each.principal === principal));
+  if (!found) return void (approval && complain("That approval is no longer waiting."));
+  leadTo(found.principal, found.tab);
+  revealApproval(found.id);
 }
 
 /** @param {Hello} hello */
@@ -51,6 +67,7 @@ function greet({ operator, principal, principals }) {
   $("#sign-in").hidden = true;
   $("main").hidden = false;
   clearTimeline();
+  forgetAlerts();
   showConnection("Live");
 }
 
@@ -65,7 +82,7 @@ function signIn(token) {
   // `fetch` throws on such a header, which would look like a server that is down.
   if (/[^\x20-\x7e]/.test(token)) return session.onRefused();
   sessionStorage.setItem("token", (session.token = token));
-  connect(sessionStorage.getItem("principal") ?? "");
+  connect(linked().principal || (sessionStorage.getItem("principal") ?? ""));
 }
 
 /** @param {string} reason */
@@ -81,15 +98,14 @@ function signOut(reason) {
 }
 
 function start() {
-  // Not URLSearchParams, which would turn the plus signs of a base64 token into spaces.
-  const linked = location.hash.match(/^#token=(.+)/)?.[1];
-  if (linked) history.replaceState(null, "", location.pathname + location.search);
-  const token = linked?.replace(/%([0-7][0-9a-f])/gi, decodeURIComponent) ?? sessionStorage.getItem("token");
+  const token = takeToken() ?? sessionStorage.getItem("token");
   if (token) signIn(token);
   else signOut("");
 }
 
 session.onRefused = () => signOut("That is not an operator's token. One that tabbridge made lasts until it exits.");
+session.onUnanswered = () => feed.doubt();
+session.switchTo = connect;
 switcher.onchange = () => connect(switcher.value);
 $("#sign-out").onclick = () => signOut("");
 $("#sign-in").onsubmit = (event) => {
@@ -97,5 +113,6 @@ $("#sign-in").onsubmit = (event) => {
   signIn(tokenField.value.trim());
   tokenField.value = "";
 };
+addEventListener("offline", () => feed.doubt());
 addEventListener("hashchange", start);
 start();

@@ -1,33 +1,49 @@
 // Calls, their results and changes to the tool list, newest first.
 
 import { post } from "./api.js";
-import { $, complain, h, mark } from "./dom.js";
+import { $, arrange, complain, h, mark } from "./dom.js";
+import { gistOf, resultOf } from "./result.js";
 
 const MOST_ROWS = 200;
+/** What the record names where no operator did it. @type {Record<string, string>} */
+const WHO = {
+  host: "the person at the host", window: "a person in the approval window", tab: "a person in the tab",
+  terminal: "the person at the terminal", waiver: "a waiver in the config", standing: "an earlier “Always allow”",
+  expired: "expiry: nobody answered in time", nobody: "default: there was nobody to ask",
+  page: "the page: its form was reset or changed", shutdown: "the bridge, which was shutting down",
+};
 
-/** @type {Map<string, { row: Row, element: HTMLLIElement }>} */
+/** In the order of their latest change. @type {Map<string, { row: Row, element: HTMLLIElement }>} */
 const known = new Map();
 let opened = "";
 
 export function clearTimeline() {
   known.clear();
-  $("#rows").replaceChildren();
+  showRows([]);
 }
 
-/** @param {Row[]} rows */
-export function showRows(rows) {
+/** @param {Row} row */
+const isRunning = (row) => row.kind === "call" && !row.outcome;
+
+/** @param {Row[]} rows @param {string[]} [running] Another call's end was dropped before this page could hear of it. */
+export function showRows(rows, running) {
   for (const row of rows) {
     const element = known.get(row.id)?.element ?? h("li", { className: row.kind });
-    if (!known.has(row.id)) $("#rows").prepend(element);
+    known.delete(row.id);
     known.set(row.id, { row, element });
     if (row.kind === "call") drawCall(element, row);
     else element.replaceChildren(h("div", { className: "line" }, clock(row), ...happening(row)));
   }
-  for (const [id, { element }] of known) {
-    if (known.size <= MOST_ROWS) break;
-    known.delete(id);
-    element.remove();
-  }
+  for (const [id, { row }] of known) if (running && isRunning(row) && !running.includes(id)) known.delete(id);
+  for (const { row } of [...known.values()].filter(({ row }) => !isRunning(row)).slice(0, -MOST_ROWS)) known.delete(row.id);
+  const newestFirst = [...known.values()].reverse().sort((a, b) => b.row.time - a.row.time);
+  arrange($("#rows"), newestFirst.map(({ element }) => element));
+  const unended = newestFirst.filter(({ row }) => isRunning(row));
+  Object.assign($("#running"), { hidden: !unended.length, textContent: `${unended.length} running` });
+  $("#running").onclick = () => {
+    for (const { row } of unended) openRow(row.id);
+    unended.at(-1)?.element.scrollIntoView({ block: "nearest" });
+  };
 }
 
 /** @param {string} id */
@@ -49,8 +65,9 @@ const clock = (row) => h("time", {}, new Date(row.time * 1000).toLocaleTimeStrin
 /** @param {number} ms */
 const duration = (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-/** @param {ToolsRow | RestartRow} row */
+/** @param {ToolsRow | RestartRow | AlertRow} row */
 function happening(row) {
+  if (row.kind === "alert") return [mark("alert"), h("span", { className: "said" }, row.text)];
   if (row.kind === "restart") return [mark("restart"), h("span", {}, `The ${row.what} was lost, and is being reopened.`)];
   const names = [
     ...row.added.map((name) => h("code", { className: "good" }, `+${name}`)),
@@ -70,7 +87,7 @@ function drawCall(element, row) {
     element.append(h("details", { open: row.id === opened }, h("summary", { className: "line" }), h("dl")));
   }
   const given = row.arguments === "{}" ? "" : row.arguments;
-  const gist = `${given.slice(0, 200)} ${row.result && "→"} ${row.result.slice(0, 200)}`;
+  const gist = [given.slice(0, 200), row.outcome && "→", gistOf(row)].filter(Boolean).join(" ");
   element.querySelector("summary")?.replaceChildren(
     clock(row),
     mark(statusOf(row)),
@@ -78,17 +95,36 @@ function drawCall(element, row) {
     h("small", { className: "who" }, row.client),
     h("small", { className: "took" }, row.duration_ms === undefined ? "" : duration(row.duration_ms)),
   );
+  const details = /** @type {HTMLDetailsElement} */ (element.firstChild);
+  let drawn = false;
+  // Only an open row fetches its images.
+  const drawFacts = () => {
+    if (!drawn) element.querySelector("dl")?.replaceChildren(...factsOf(row, given, (drawn = details.open)));
+  };
+  details.ontoggle = drawFacts;
+  drawFacts();
+}
+
+/** @param {string | null | undefined} name */
+const who = (name) => name && (WHO[name] ?? name);
+
+/** @param {CallRow} row @param {string} given @param {boolean} isOpen */
+function factsOf(row, given, isOpen) {
+  const text = (/** @type {string | undefined} */ each) => each && h("pre", { tabIndex: 0 }, each);
   const cancel = () => post("cancel", { id: row.id }).catch(complain);
   const facts = {
     "Waiting for": row.waiting_for,
-    Result: row.result && h("pre", { tabIndex: 0 }, row.result),
-    Arguments: given && h("pre", { tabIndex: 0 }, given),
-    "Approved by": row.approved_by,
+    Result: resultOf(isOpen ? row : { ...row, blocks: row.blocks?.filter((block) => "text" in block) }),
+    Arguments: text(given),
+    Sent: text(row.sent),
+    Files: text(row.files),
+    "Approved by": row.approved_in ? `${row.approved_by}, with the page's own button in the live view` : who(row.approved_by),
+    "Declined by": who(row.declined_by),
+    "Cancelled by": row.cancelled_by === "host" ? "the host, which gave up on it or left" : who(row.cancelled_by),
     Caller: row.subject ? `${row.client}, for ${row.subject}` : row.client,
     Origin: row.origin,
     "Call id": h("code", {}, row.id),
     "": !row.outcome && h("button", { onclick: cancel }, "Cancel the call"),
   };
-  const pairs = Object.entries(facts).flatMap(([name, fact]) => (fact ? [h("dt", {}, name), h("dd", {}, fact)] : []));
-  element.querySelector("dl")?.replaceChildren(...pairs);
+  return Object.entries(facts).flatMap(([name, fact]) => (fact ? [h("dt", {}, name), h("dd", {}, fact)] : []));
 }

@@ -1,12 +1,15 @@
 // The tool list, and calling a tool by hand.
 
-import { post } from "./api.js";
+import { Unanswered, post } from "./api.js";
 import { $, arrange, complain, h, mark } from "./dom.js";
 import { formFor } from "./form.js";
+import { resultOf } from "./result.js";
 import { callRow, openRow, statusOf } from "./timeline.js";
 
 // A page may offer thousands. The filter finds the rest.
 const MOST_SHOWN = 300;
+const DOUBLE_PRESS = 1000;
+const LOST = "The bridge did not answer, so this may have run. Call again to find out: unless the bridge has restarted, that cannot run it twice.";
 
 const filter = $("#filter", HTMLInputElement);
 /** @type {Tool[]} */
@@ -30,13 +33,20 @@ export function showTools(latest) {
   }
 }
 
-/** @param {Row[]} rows */
-export function showResults(rows) {
+/** @param {Row[]} rows @param {string[]} [running] */
+export function showResults(rows, running) {
+  // A call that the bridge no longer knows of must not keep its form from calling again.
+  for (const [id, output] of outputs) {
+    if (!output.dataset.begun || output.ariaBusy !== "true" || !running || running.includes(id)) continue;
+    output.ariaBusy = "false";
+    output.replaceChildren(mark("unknown"));
+  }
   for (const row of rows) {
     const output = outputs.get(row.id);
     if (!output || row.kind !== "call") continue;
-    const text = row.waiting_for ? `Waiting for ${row.waiting_for}.` : row.result;
-    output.replaceChildren(mark(statusOf(row)), text && h("pre", { tabIndex: 0 }, text));
+    output.ariaBusy = String(!row.outcome);
+    output.dataset.begun = "yes";
+    output.replaceChildren(mark(statusOf(row)), row.waiting_for ? h("p", {}, `Waiting for ${row.waiting_for}.`) : (resultOf(row) ?? ""));
     if (output.closest("form")?.matches(":focus-within")) output.scrollIntoView({ block: "nearest" });
   }
 }
@@ -57,22 +67,41 @@ function caller(tool) {
   const output = h("output");
   const actions = h("div", { className: "actions" }, button, h("small", {}, tool.origin));
   const form = h("form", { ariaLabel: tool.name }, ...fields, actions, output);
-  // A double click is one call.
+  let last = { given: "", at: -Infinity, key: "", lost: false };
+  // A double click is one call, and so is an Enter that is held.
   button.onclick = (event) => event.detail < 2;
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.repeat || event.shiftKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, { capture: true });
   form.onsubmit = async (event) => {
     event.preventDefault();
+    const given = read();
+    const again = given === last.given;
+    if (again && !last.lost && (output.ariaBusy === "true" || performance.now() - last.at < DOUBLE_PRESS)) return;
+    const key = again && last.lost ? last.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+    last = { given, at: performance.now(), key, lost: false };
+    const attempt = last;
     for (const [id, each] of outputs) if (each === output) outputs.delete(id);
+    output.ariaBusy = "true";
+    delete output.dataset.begun;
     output.replaceChildren(mark("running"));
     try {
-      const { id } = await post("call", { name: tool.name, arguments: read() });
+      const { id } = await post("call", `{"name":${JSON.stringify(tool.name)},"key":"${key}","arguments":${given}}`);
       // A tool that changes the page often takes itself off the list, and its form with it.
       if (!output.isConnected) return openRow(id);
+      if (attempt !== last) return;
       outputs.set(id, output);
       const overtook = callRow(id);
       if (overtook) showResults([overtook]);
     } catch (error) {
-      output.replaceChildren();
-      complain(error);
+      attempt.lost = error instanceof Unanswered;
+      if (attempt === last) {
+        output.ariaBusy = "false";
+        output.replaceChildren(...(attempt.lost ? [mark("unknown"), h("p", {}, LOST)] : []));
+      }
+      if (!attempt.lost || !output.isConnected || attempt !== last) complain(error);
     }
   };
   return form;

@@ -31,6 +31,22 @@ export function complain(error) {
   if (error.name !== "AbortError") toast(error.message, "bad");
 }
 
+/** While `action` is under way, asking for it again gets the same result. */
+export function oneAtATime(action) {
+  let running;
+  return () => (running ??= action().finally(() => (running = undefined)));
+}
+
+/** The second click of a double click would land on whatever the first one has put under the pointer. */
+export function ignoreSecondClicks() {
+  const ignore = (event) => {
+    if (event.detail < 2 || !event.target.closest("a, button")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", ignore, { capture: true });
+}
+
 /** Wrap what a tool does as a listener for a person, who has no caller to throw to. */
 export const byHand = (action) => async (event) => {
   event.preventDefault();

@@ -1,6 +1,6 @@
 import { cart } from "./cart.js";
 import { courses } from "./catalogue.js";
-import { stamp } from "./dom.js";
+import { ignoreSecondClicks, stamp } from "./dom.js";
 import { go, start } from "./router.js";
 import { offer, showOffered } from "./tools.js";
 import { accountView, openAccount } from "./views/account.js";
@@ -29,6 +29,7 @@ function innerView(hash, root, signal) {
   return root.append(stamp("missing-view"));
 }
 
+ignoreSecondClicks();
 showOffered();
 start(async (hash, root, signal) => {
   if (hash === "#/") await homeView(root, signal);

@@ -1,6 +1,6 @@
 import { api } from "../api.js";
 import { courseById, titlesOf } from "../catalogue.js";
-import { byHand, money, stamp, stampCourse } from "../dom.js";
+import { byHand, money, oneAtATime, stamp, stampCourse } from "../dom.js";
 import { go, redraw } from "../router.js";
 import { objectOf, offer } from "../tools.js";
 import { signInView } from "./sign-in.js";
@@ -43,7 +43,7 @@ export async function accountView(root, signal) {
     const button = item.querySelector("button");
     item.className = status;
     if (status === "refunded") Object.assign(button, { disabled: true, textContent: "Refunded" });
-    else Object.assign(button, { ariaLabel: `Refund ${order}`, onclick: byHand(() => refund({ order })) });
+    else Object.assign(button, { ariaLabel: `Refund ${order}`, onclick: byHand(oneAtATime(() => refund({ order }))) });
     return item;
   }
 

@@ -1,6 +1,6 @@
 import { api } from "../api.js";
 import { cart } from "../cart.js";
-import { byHand, element, fieldsOf, stampCourse } from "../dom.js";
+import { byHand, element, fieldsOf, oneAtATime, stampCourse } from "../dom.js";
 import { go } from "../router.js";
 import { objectOf, offer } from "../tools.js";
 import { DEFAULT_SECONDS, MAX_SECONDS, prepareSyllabus } from "./syllabus.js";
@@ -31,7 +31,7 @@ export function courseView(root, signal, course) {
   label();
   addButton.onclick = byHand(() => (cart.has(course.id) ? go("#/cart") : add()));
   root.querySelector(".prepare").onclick = byHand(() => prepareSyllabus(jobs, course));
-  giftForm.onsubmit = byHand(() => gift(fieldsOf(giftForm)));
+  giftForm.onsubmit = byHand(oneAtATime(() => gift(fieldsOf(giftForm))));
 
   const seconds = {
     type: "number",

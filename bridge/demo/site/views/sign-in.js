@@ -1,5 +1,5 @@
 import { api } from "../api.js";
-import { complain, fieldsOf, stamp } from "../dom.js";
+import { complain, fieldsOf, oneAtATime, stamp } from "../dom.js";
 import { redraw } from "../router.js";
 
 /** These forms are not tools on purpose: a password and a code are for a person to type. */
@@ -10,8 +10,7 @@ export function signInView(root, signal) {
     const inputs = [...form.querySelectorAll("input")];
     // `autofocus` acts only once in a document's life.
     inputs[0].focus();
-    form.onsubmit = async (event) => {
-      event.preventDefault();
+    const send = oneAtATime(async () => {
       try {
         await api(path, fieldsOf(form));
         if (!signal.aborted) next();
@@ -19,6 +18,10 @@ export function signInView(root, signal) {
         form.querySelector(".bad").textContent = error.message;
         inputs.at(-1).select();
       }
+    });
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      send();
     };
   }
 

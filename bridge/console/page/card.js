@@ -1,0 +1,126 @@
+// One question. It takes a yes only while the live view shows its own tab, and not in the moment after it has moved.
+
+import { address } from "./address.js";
+import { Refusal, post } from "./api.js";
+import { complain, h } from "./dom.js";
+import { isShown, leadTo } from "./live.js";
+
+const ARMING = 600;
+const LINGERING = 1500;
+const LINGERING_AFTER_DOUBT = 10_000;
+const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once" };
+
+/** @param {Approval} question */
+const heading = ({ kind, tool, headline }) => (kind === "approval" ? `Run ${tool}?` : kind === "form" ? `Submit ${tool}?` : headline);
+
+/** @param {Answered} answer */
+const fateOf = ({ yes, always, by }) => `${yes && always ? "Always allowed" : yes ? "Approved" : "Declined"} by ${by.replace(/^console:/, "")}`;
+
+export class Card {
+  /** When it may be taken away. */
+  dueAt = Infinity;
+  /** @type {"open" | "answering" | "doubted" | "settled"} */
+  #state = "open";
+  #timer = 0;
+
+  /** @param {Approval} question @param {boolean} named Whether to say which principal it is for. @param {() => void} onDue */
+  constructor(question, named, onDue) {
+    const { kind, page, principal, text } = question;
+    const [isDialog, isSite] = [kind === "confirm" || kind === "prompt", kind === "site"];
+    const lead = () => leadTo(principal, this.question.tab);
+    this.question = question;
+    this.onDue = onDue;
+    this.field = kind === "prompt" && h("input", { value: question.default, ariaLabel: "Your answer" });
+    this.yes = h("button", { className: "primary", onclick: () => this.#answer(true) }, YES[kind]);
+    this.always = h("button", { onclick: () => this.#answer(true, true) }, "Always allow");
+    this.no = h("button", { onclick: () => this.#answer(false) }, isDialog ? "Cancel" : "Decline");
+    this.lead = h("button", { className: "primary", onclick: lead }, isSite ? "Show its browser" : "Show its page");
+    this.where = h("small", { className: "where" });
+    this.fate = h("b", { role: "status" });
+    this.element = h("li", { className: "question", tabIndex: -1 },
+      h("h3", {}, heading(question)),
+      h("p", { className: "muted" }, `Called by ${question.client}`, named && " as ", named && h("strong", {}, principal)),
+      page && h("button", { className: "page", onclick: lead },
+        page.title && h("strong", {}, page.title),
+        h("span", { className: "url" }, ...address(page.url)),
+        page.framed_by && h("span", { className: "url" }, "in a frame of ", ...address(page.framed_by)),
+        this.where,
+      ),
+      question.values && h("pre", { tabIndex: 0 }, question.values),
+      text && (isSite ? h("p", {}, text) : h("blockquote", { title: "The page's own words" }, text)),
+      this.field,
+      h("div", { className: "actions" }, this.no, isSite && this.always, this.yes, this.lead, this.fate),
+    );
+    this.followView();
+    this.holdOff();
+  }
+
+  holdOff() {
+    // Not `disabled`, which would take the focus from someone who has just tabbed here.
+    this.yes.ariaDisabled = this.always.ariaDisabled = "true";
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => (this.yes.ariaDisabled = this.always.ariaDisabled = null), ARMING);
+  }
+
+  followView() {
+    const beside = isShown(this.question.principal, this.question.tab);
+    if (beside && this.yes.hidden) this.holdOff();
+    if (beside && document.activeElement === this.lead) this.element.focus({ preventScroll: true });
+    this.yes.hidden = this.always.hidden = !beside;
+    this.lead.hidden = beside;
+    this.where.textContent = beside ? "In the live view" : "Not the page in the live view";
+    this.where.dataset.tone = beside ? "good" : "warn";
+  }
+
+  /** The server lists it. After a doubt, that comes from a new connection. @param {Approval} question */
+  stillWaits(question) {
+    this.question = question;
+    this.followView();
+    if (this.#state !== "doubted") return;
+    this.#become("open", "Your answer did not arrive.");
+    this.holdOff();
+  }
+
+  /** @param {Answered | undefined} answer */
+  withdraw(answer) {
+    if (answer) this.#settle(fateOf(answer));
+    else if (this.#state === "doubted") this.#settle("No longer waiting. Your answer may have arrived.");
+    else if (this.#state !== "settled") this.#settle("No longer waiting");
+  }
+
+  /** @param {boolean} yes */
+  async #answer(yes, always = false) {
+    if (this.#state !== "open" || (yes && (this.yes.ariaDisabled || this.yes.hidden))) return;
+    this.element.focus({ preventScroll: true });
+    this.#become("answering", "");
+    const unsettled = () => this.#state !== "settled";
+    try {
+      await post("answer", { id: this.question.id, yes, always, text: this.field ? this.field.value : "" });
+      if (unsettled()) this.#settle(always ? "Always allowed" : yes ? "Approved" : "Declined");
+    } catch (error) {
+      if (!unsettled()) return;
+      if (!(error instanceof Refusal)) return this.#become("doubted", "No reply. Finding out if your answer arrived…");
+      if (error.status === 409) return this.#settle("No longer waiting");
+      this.#become("open", "");
+      complain(error);
+    }
+  }
+
+  /** @param {string} fate */
+  #settle(fate) {
+    if (this.#state !== "settled") {
+      const lingering = this.#state === "doubted" ? LINGERING_AFTER_DOUBT : LINGERING;
+      this.dueAt = performance.now() + lingering;
+      setTimeout(this.onDue, lingering + 50);
+    }
+    this.#become("settled", fate);
+  }
+
+  /** @param {"open" | "answering" | "doubted" | "settled"} state @param {string} words */
+  #become(state, words) {
+    this.#state = state;
+    this.element.className = `question ${state}`;
+    this.fate.textContent = words;
+    this.yes.disabled = this.always.disabled = this.no.disabled = state !== "open";
+  }
+}

@@ -1,0 +1,67 @@
+"""The demo shop, as a person uses it by hand."""
+
+import anyio
+import pytest
+from playwright.async_api import expect
+
+from bridge.demo.shop import running_shop
+
+pytestmark = pytest.mark.anyio
+
+
+@pytest.fixture
+def shop():
+    with running_shop() as url:
+        yield url
+
+
+async def sign_in(page, shop, email):
+    await page.request.post(f"{shop}api/sign-in", data={"email": email, "password": "kiln"})
+    await page.request.post(f"{shop}api/verify", data={"code": "246810"})
+
+
+async def test_a_double_click_or_a_second_enter_acts_once(page, shop):
+    await sign_in(page, shop, "ada@example.com")
+    for course in ("wheel-throwing", "sourdough"):
+        await page.goto(f"{shop}#/course/{course}")
+        await page.get_by_role("button", name="Add to cart").dblclick()
+        await expect(page.get_by_role("button", name="In your cart")).to_be_visible()
+
+    pressed = anyio.Event()
+
+    async def slowly(route):
+        await pressed.wait()
+        await route.continue_()
+
+    await page.route("**/api/gift", slowly)
+    await page.get_by_label("Their email").fill("friend@example.com")
+    await page.get_by_role("button", name="Buy the gift").dblclick()
+    await page.keyboard.press("Enter")
+    pressed.set()
+    await expect(page.locator(".gift .good")).to_contain_text("K-1001")
+
+    await page.goto(f"{shop}#/cart")
+    await page.get_by_role("button", name="Remove").first.dblclick()
+    await expect(page.locator(".lines li")).to_have_count(1)
+    assert len((await (await page.request.get(f"{shop}api/orders")).json())["orders"]) == 1
+
+
+async def test_no_orders_is_said_only_once_that_is_known(page, shop):
+    await sign_in(page, shop, "ada@example.com")
+    held = []
+    await page.route("**/api/orders", lambda route: held.append(route))
+    async with page.expect_request("**/api/orders"):
+        await page.goto(f"{shop}#/account")
+    await expect(page.get_by_role("heading", name="Your orders")).to_be_visible()
+    await expect(page.get_by_text("No orders yet")).to_be_hidden()
+    await held[0].continue_()
+    await expect(page.get_by_text("No orders yet")).to_be_visible()
+
+
+async def test_two_shops_keep_their_sign_ins_apart(page, shop):
+    with running_shop() as other:
+        visitors = {shop: "ada@example.com", other: "grace@example.com"}
+        for url, email in visitors.items():
+            await sign_in(page, url, email)
+        for url, email in visitors.items():
+            assert (await (await page.request.get(f"{url}api/account")).json()).get("email") == email
