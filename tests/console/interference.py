@@ -12,7 +12,7 @@ class Proxy:
     def __init__(self, console, listener):
         self.target, self._to = console.url, urlsplit(console.url)
         self._listener, self._connections = listener, set()
-        self.is_cut, self.passes_sockets = False, True
+        self.is_cut, self.is_silent, self.passes_sockets = False, False, True
         self.cuts_after = b""
         """The start of a request that is passed on, and whose reply is lost with everything else."""
         console.url = f"http://127.0.0.1:{listener.extra(anyio.abc.SocketAttribute.local_port)}/"
@@ -38,6 +38,8 @@ class Proxy:
                         data = await source.receive()
                         if source is bridge and self.cuts_after and self.cuts_after in request:
                             return self.cut()
+                        if self.is_silent:
+                            continue
                         if source is browser:
                             request.extend(data)
                         await sink.send(data if self.passes_sockets else data.replace(b"Upgrade: ", b"Dropped: "))

@@ -3,6 +3,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.console.conftest import Console
+from tests.console.interference import stop_the_clock
 from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
@@ -29,6 +30,15 @@ async def test_behind_a_proxy_that_passes_no_websocket_the_console_still_works(c
         await console.open()
     await expect(console.picture).to_be_visible()
     await expect(console.page.locator("#tool-list")).to_contain_text("order")
+
+
+async def test_a_line_that_falls_silent_is_not_called_live(console, proxy):
+    await stop_the_clock(console.page)
+    await console.open()
+    proxy.is_silent = True
+    with anyio.fail_after(30):  # What was on its way may still arrive, and then the silence begins anew.
+        while await console.page.locator("#connection").text_content() == "Live":
+            await console.page.clock.run_for(15_000)
 
 
 async def test_after_a_lost_reply_a_card_offers_nothing_until_it_knows_and_then_says_so(console, proxy, agent, site):

@@ -4,6 +4,7 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
+from bridge.browser.tabs.hands import Hands
 from tests.console.conftest import Console, token_of
 from tests.support.site import js
 
@@ -39,7 +40,7 @@ async def test_a_card_names_its_page_and_takes_a_yes_only_beside_it(team, alice,
     page, approve = team.page, team.questions.get_by_role("button", name="Approve")
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(bob.call, "buy")
-        await expect(team.questions.locator(".page")).to_have_text(f"A $119 course{dear}Not the page in the live view")
+        await expect(team.questions.locator(".page")).to_have_text(f"{dear}A $119 courseNot the page in the live view")
         await expect(page.locator("#address")).to_have_text(cheap)
         await expect(approve).to_have_count(0)
         await team.questions.get_by_role("button", name="Show its page").click()
@@ -116,6 +117,19 @@ async def test_the_operator_who_pressed_the_pages_button_is_on_record_with_what_
         await team.questions.get_by_role("button", name="Submit", exact=True).click()
     row = audit_rows(team.bridge.audit)[-1]
     assert row["approved_by"] == "console:operator" and "approved_in" not in row
+
+
+async def test_an_operator_is_named_only_when_the_press_can_have_been_nobody_elses(monkeypatch):
+    hands, now = Hands(), 10.0
+    with monkeypatch.context() as patch:
+        patch.setattr(anyio, "current_time", lambda: now)
+        with hands.pressing("ada"):
+            assert hands.behind_a_press(0, has_window=True) == "ada"
+        now = 20
+        assert [hands.behind_a_press(0, has_window=each) for each in (True, False)] == ["", "ada"]
+        assert hands.behind_a_press(15, has_window=False) == ""
+        with hands.pressing("ada"), hands.pressing("grace"):
+            assert hands.behind_a_press(0, has_window=False) == ""
 
 
 async def test_a_no_and_a_cancel_say_whose_they_were(team, site, audit_rows):

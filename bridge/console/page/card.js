@@ -41,8 +41,9 @@ export class Card {
       h("h3", {}, heading(question)),
       h("p", { className: "muted" }, `Called by ${question.client}`, named && " as ", named && h("strong", {}, principal)),
       page && h("button", { className: "page", onclick: lead },
-        page.title && h("strong", {}, page.title),
+        // The address comes first, since the page writes its own title.
         h("span", { className: "url" }, ...address(page.url)),
+        page.title && h("strong", {}, page.title),
         page.framed_by && h("span", { className: "url" }, "in a frame of ", ...address(page.framed_by)),
         this.where,
       ),

@@ -50,6 +50,8 @@ export function showBrowser(state) {
 
 /** @param {TabState | undefined} tab */
 function show(tab) {
+  // What one page has said must not pass for the words of another.
+  if (tab?.id !== shown?.id || tab?.url.split("/")[2] !== shown?.url.split("/")[2]) dismissAlerts();
   shown = tab;
   const tabs = browser?.tabs ?? [];
   buttons = new Map(tabs.map((each) => [each.id, tabButton(each)]));
@@ -88,7 +90,6 @@ function watch() {
   if (aim(target)) {
     draw(null);
     fit();
-    dismissAlerts();
   }
   if (wanted === watching) return;
   pictures.stop();
