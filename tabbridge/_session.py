@@ -62,7 +62,7 @@ class Session:
                 result = await call.finished()
         finally:
             if call.result is None:
-                call.cancel()
+                call.cancel(_BY)
         if faults:
             raise faults[0]
         notes = tuple(block["text"] for block in result.notes if "text" in block)

@@ -1,5 +1,6 @@
 """What one open console is told: everything at first, then each part again when it changes."""
 
+from dataclasses import asdict
 from functools import partial
 
 import anyio
@@ -8,8 +9,10 @@ from bridge.console.screens import Screens
 from bridge.console.stream import HEARTBEAT, Emit
 from bridge.console.timeline import Timeline
 from bridge.core import asking
-from bridge.core.catalog import Entry
+from bridge.core.catalog import Catalog, Entry
+from bridge.core.origins import origin_of
 from bridge.core.policy import Verdict
+from bridge.core.questions import PageName
 from bridge.core.schemas import Schema
 from bridge.core.values import JsonObject, printable, shorten
 from bridge.service.bridge import Bridge
@@ -19,56 +22,79 @@ from bridge.waiting import first
 
 
 async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str, emit: Emit) -> None:
-    """Approvals are every principal's, so that none waits unseen. The rest is `bridge`'s."""
-    mirror = bridge.mirror
+    """Approvals are every principal's, so that none waits unseen. The rest is `bridge`'s, until a reload removes it."""
     told: JsonObject = {}
 
     def state() -> JsonObject:
         return {
+            "principals": list(hub.bridges),
             "browser": _browser(bridge, screens),
-            "tools": mirror.catalog,
+            "tools": bridge.mirror.catalog,
+            "conversations": {
+                each.title: each.mirror.catalog for each in bridge.workspaces if each.title and each.awake
+            },
             "approvals": list(hub.approvals.pending),
             "timeline": timeline.version,
         }
 
     def changed() -> bool:
-        return state() != told
+        return bridge.closed.is_set() or state() != told
 
-    await emit({"hello": {"operator": operator, "principal": bridge.name, "principals": list(hub.bridges)}})
-    while True:
-        now = state()
-        message = {part: value for part, value in now.items() if value != told.get(part)}
+    while not bridge.closed.is_set():
+        if (principals := list(hub.bridges)) != told.get("principals"):
+            await emit({"hello": {"operator": operator, "principal": bridge.name, "principals": principals}})
+            told = {}
+        now = state() | {"principals": principals}
+        message = {part: value for part, value in now.items() if value != told.get(part) and part != "principals"}
         if "tools" in message:
-            message["tools"] = [_tool(entry) for entry in mirror.catalog.entries.values()]
+            message["tools"] = _tools(now["tools"])
+        if "conversations" in message:  # One whose tools have not changed has null.
+            known = told.get("conversations", {})
+            message["conversations"] = {
+                title: None if catalog is known.get(title) else _tools(catalog)
+                for title, catalog in now["conversations"].items()
+            }
         if "approvals" in message:
-            message["approvals"] = [_approval(pending) for pending in hub.approvals.pending.values()]
+            message["approvals"] = [_approval(each, hub, screens) for each in hub.approvals.pending.values()]
+            message["answered"] = {
+                name: {"yes": answer.yes, "always": answer.always, "by": answer.by}
+                for name, answer in hub.approvals.answered.items()
+            }
         if "timeline" in message:
             message["timeline"] = timeline.since(bridge.name, told.get("timeline", 0))
+            message["running"] = timeline.running(bridge.name)
         told = now
         await emit(message)
         await anyio.sleep(0.03)  # A burst of changes makes one message.
-        signals = (mirror.signal, hub.approvals.signal, timeline.signal)
+        signals = (bridge.workspaces.signal, hub.approvals.signal, timeline.signal, hub.reloaded)
         await first(*(partial(signal.until, changed, HEARTBEAT) for signal in signals))
 
 
 def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
-    sites = bridge.mirror.sites.all
+    shared, every = bridge.workspaces.shared, [site for each in bridge.workspaces for site in each.mirror.sites.all]
+    places = {site.plan: (each.title, n) for each in bridge.workspaces for n, site in enumerate(each.mirror.sites.all)}
     tabs = [
         {
             "id": name,
-            "site": [site.plan for site in sites].index(screen.tab.plan),
-            "url": "" if screen.private else shorten(screen.tab.url, 2000),
+            "conversation": places[screen.tab.plan][0],
+            "site": places[screen.tab.plan][1],
+            "url": "" if screen.private else shorten(asking.without_user(screen.tab.url), 2000),
             "allowed": screen.tab.allowed,
             "private": screen.private,
+            "alerts": [asdict(alert) | {"text": printable(alert.text)} for alert in screen.alerts],
         }
         for name, screen in screens.of(bridge).items()
     ]
     return {
         "tabs": tabs,
-        "sites": len(sites),
-        "closed": not bridge.workspaces.shared.awake or any(site.closed for site in sites),
-        "failure": next((site.failure for site in sites if site.failure), ""),
+        "sites": len(every),
+        "closed": not shared.awake or any(site.closed for site in shared.mirror.sites.all),
+        "failure": next((site.failure for site in every if site.failure), ""),
     }
+
+
+def _tools(catalog: Catalog) -> list[JsonObject]:
+    return [_tool(entry) for entry in catalog.entries.values()]
 
 
 def _tool(entry: Entry) -> JsonObject:
@@ -92,15 +118,36 @@ def _tool(entry: Entry) -> JsonObject:
     }
 
 
-def _approval(pending: Pending) -> JsonObject:
-    question = pending.question
+def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
+    question, bridge = pending.question, hub.bridges.get(pending.principal)
+    tabs = screens.of(bridge) if bridge else {}
     return {
         "id": pending.id,
         "kind": question.kind,
         "principal": pending.principal,
+        "tab": next((name for name, screen in tabs.items() if screen.tab is pending.tab), ""),
+        "tool": printable(question.tool),
+        "page": _page(pending),
         "client": printable(shorten(pending.client, 100)),
         "headline": printable(asking.headline(question)),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,
     }
+
+
+def _page(pending: Pending) -> JsonObject | None:
+    """A dialog names only its origin, so its page is the tab's."""
+    page = pending.question.page or (PageName(pending.tab.url, "") if pending.tab else None)
+    if page is None or pending.question.kind == "site":
+        return None
+    has_address = pending.question.page is None or origin_of(page.url) == pending.question.origin
+    return {
+        "url": _address(page.url if has_address else pending.question.origin),
+        "title": printable(shorten(page.title, 100)),
+        "framed_by": _address(page.framed_by),
+    }
+
+
+def _address(url: str) -> str:
+    return printable(shorten(asking.without_user(url), 300))

@@ -83,11 +83,11 @@ class Bridge:
         """Cancels those calls, of the ones that wait for a person, so that no later yes can run them."""
         for call in self.calls.values():
             if call.waiting_for and lapsed(call):
-                call.cancel()
+                call.cancel("reload")
 
     def close(self) -> None:
         for call in self.calls.values():
-            call.cancel()
+            call.cancel("reload")
         self.workspaces.close()
         self.closed.set()
 
@@ -145,7 +145,7 @@ class Bridge:
         self.unheard.forget(key)
         for call in self.calls.values():
             if call.caller.key == key:
-                call.cancel()
+                call.cancel("host")
         self.workspaces.end(key)
 
     async def _run(self, call: Call, refusal: Result | None, workspace: Workspace | None) -> None:

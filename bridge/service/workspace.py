@@ -152,7 +152,7 @@ class Workspace:
         left = {(entry.offer.place, entry.offer.tool.name) for entry in mirror.catalog.offered.values()}
         for call in [call for call in self._calls if call.waiting_for]:
             if (entry := before.find(call.name)) and (entry.offer.place, entry.offer.tool.name) not in left:
-                call.cancel()
+                call.cancel("reload")
 
     def _announce(self, change: Change) -> None:
         if change.changed:

@@ -4,16 +4,22 @@ import math
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
+from bridge.browser import TabHandle
 from bridge.core import wording
+from bridge.core.values import printable
 from bridge.service.call import Caller
 from bridge.service.commons import AtCapacity, Commons
 from bridge.service.workspace import Workspace
+from bridge.waiting import Signal
 
 
 class Workspaces:
     def __init__(self, commons: Commons, principal: str, make: Callable[[Caller | None, str], Workspace]) -> None:
         self._commons, self._principal, self._make = commons, principal, make
+        self.signal = Signal()
+        """Fires on every change to a site or a tab of any."""
         self.shared = make(None, "")
+        self.shared.mirror.signal.followers.add(self.signal)
         self._own: dict[Hashable, Workspace] = {}
         self._numbers, self._conversations = count(1), 0
 
@@ -25,14 +31,19 @@ class Workspaces:
         if not caller.has_own_tab:
             return self.shared
         if caller.key not in self._own:
-            workspace = self._own[caller.key] = self._make(caller, f"{next(self._numbers)} · {caller.client}")
+            workspace = self._own[caller.key] = self._make(caller, f"{printable(caller.client)} #{next(self._numbers)}")
+            workspace.mirror.signal.followers.add(self.signal)
             self._commons.tasks.start_soon(self._run_own, caller.key, workspace)
         return self._own[caller.key]
+
+    def holding(self, tab: TabHandle) -> Workspace | None:
+        return next((each for each in self if each.awake and tab in each.mirror.sites.tabs), None)
 
     def end(self, key: Hashable) -> None:
         if workspace := self._own.pop(key, None):
             workspace.close()
             self.reserve()
+            self.signal.fire()
 
     def close(self) -> None:
         for workspace in self:

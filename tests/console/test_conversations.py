@@ -1,9 +1,12 @@
-"""`tab_per_session`."""
+"""`tab_per_session`, for agents and at the console."""
 
 import signal
 
+import anyio
 import pytest
+from playwright.async_api import expect
 
+from tests.console.conftest import OPERATOR, Console
 from tests.support.host import over_http, text, value
 from tests.support.site import js
 from tests.team import wire
@@ -12,8 +15,9 @@ pytestmark = pytest.mark.anyio
 
 PAGE = js("""let n = 0; tool('add', () => 'count ' + ++n);
 tool('sign_in', () => document.cookie = 'account=ada'); tool('account', () => document.cookie || 'nobody');
+tool('sign_out', () => 'left at ' + n);
 tool('more', () => { tool('extra', () => 1) })""")
-TOOLS = "add", "sign_in", "account", "more"
+TOOLS = "add", "sign_in", "account", "sign_out", "more"
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +25,15 @@ async def bridge(shared_site, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     config = f"""urls = ["{shared_site.page(PAGE)}"]
         tab_per_session = true
+        console = true
+        ask = ["console"]
+        approve_tools = ["sign_out"]
+        console_token = "{OPERATOR}"
         max_session_tabs = 2
-        principals = {{ ada.token = "ada", bob.token = "bob", cy.token = "cy", di.token = "di" }}\n"""
+        principals.ada.token = "ada"
+        principals.bob.token = "bob"
+        principals.cy.token = "cy"
+        principals.di.token = "di"\n"""
     (file := home / "config.toml").write_text(config)
     async with over_http(home, "serve", "--config", file) as bridge:
 
@@ -74,7 +85,7 @@ async def test_a_reload_reaches_each_tab_and_an_idle_one_is_closed_which_its_nex
     async with bridge.connect(token="di", era=era) as host:
         await host.call("add")
         await bridge.change('deny_tools = ["more"]')
-        await host.until_tools("add", "sign_in", "account")
+        await host.until_tools("add", "sign_in", "account", "sign_out")
         times = sum(line.get("event") == "closing an idle tab" and line["principal"] == "di" for line in bridge.log)
         await bridge.change("idle_timeout = 0.01")
         await wire.logged(bridge, "closing an idle tab", times + 1, principal="di")
@@ -82,3 +93,45 @@ async def test_a_reload_reaches_each_tab_and_an_idle_one_is_closed_which_its_nex
         again = await host.call("add")
         assert value(again) == "count 1" and "idle tab had been closed" in text(again)
         assert "idle" not in text(await host.call("add"))
+
+
+@pytest.fixture
+async def console(bridge, page):
+    return Console(bridge, (await bridge.logged("console"))["url"], page)
+
+
+async def test_the_console_shows_each_conversations_tab_tools_and_approvals(bridge, console):
+    page, tabs = console.page, console.page.locator("#tabs button")
+    async with bridge.connect(token="ada", client_name="one") as one:
+        await one.call("add")
+        await console.open("principal=ada")
+        async with bridge.connect(token="ada", client_name="two") as two:
+            await two.call("more")
+            await tabs.filter(has_text="two #").click()
+            await expect(page.locator("#tool-count")).to_have_text(str(len(TOOLS) + 1))
+            await tabs.filter(has_text="one #").click()
+            await expect(page.locator("#tool-count")).to_have_text(str(len(TOOLS)))
+            await (form := await console.form("add")).get_by_role("button", name="Call").click()
+            await expect(form).to_contain_text("count 2")
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(two.call, "sign_out")
+                await console.questions.get_by_role("button", name="Show its page").click()
+                await expect(tabs.filter(has_text="two #")).to_have_attribute("aria-pressed", "true")
+                await page.screenshot(path="/tmp/shots/conv.png")
+                await console.questions.get_by_role("button", name="Approve").click()
+            await expect(console.row("left at 0")).to_be_visible()
+        await expect(tabs).to_have_count(1)
+
+
+async def test_the_console_follows_a_reload(bridge, console):
+    page = console.page
+    await console.open()
+    await bridge.change('principals.eve.token = "eve"\noperators.guest.token = "guest"')
+    await page.get_by_label("Principal").select_option("eve")
+    await expect(page.locator("#connection")).to_have_text("Live")
+    await bridge.change('operators.guest.token = "guest"')
+    await expect(page.get_by_label("Principal")).to_have_value("ada")
+    await console.open(token="guest")
+    await expect(page.locator("#operator")).to_have_text("guest")
+    await bridge.change("")
+    await expect(page.locator("#sign-in")).to_be_visible()
