@@ -44,7 +44,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         if (principals := list(hub.bridges)) != told.get("principals"):
             await emit({"hello": {"operator": operator, "principal": bridge.name, "principals": principals}})
             told = {}
-        now = state() | {"principals": principals}
+        now: JsonObject = state() | {"principals": principals}
         message = {part: value for part, value in now.items() if value != told.get(part) and part != "principals"}
         if "tools" in message:
             message["tools"] = _tools(now["tools"])

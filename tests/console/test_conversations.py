@@ -117,7 +117,6 @@ async def test_the_console_shows_each_conversations_tab_tools_and_approvals(brid
                 tasks.start_soon(two.call, "sign_out")
                 await console.questions.get_by_role("button", name="Show its page").click()
                 await expect(tabs.filter(has_text="two #")).to_have_attribute("aria-pressed", "true")
-                await page.screenshot(path="/tmp/shots/conv.png")
                 await console.questions.get_by_role("button", name="Approve").click()
             await expect(console.row("left at 0")).to_be_visible()
         await expect(tabs).to_have_count(1)
