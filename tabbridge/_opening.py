@@ -1,5 +1,6 @@
 """Opening and closing a page, in either form. The bridge is imported late, since pytest loads this at every start."""
 
+import atexit
 import os
 from contextlib import AbstractAsyncContextManager, ExitStack
 from typing import TYPE_CHECKING, Any
@@ -57,9 +58,12 @@ class Opening:
             portal = stack.enter_context(start_blocking_portal())
             session = stack.enter_context(portal.wrap_async_context_manager(self._begin()))
             self._thread = stack.pop_all()
+        # A notebook leaves the block open. Once Python has stopped the bridge's thread, closing would wait for ever.
+        atexit.register(self.__exit__)
         return Page(session, self._approve, portal)
 
     def __exit__(self, *_: object) -> None:
+        atexit.unregister(self.__exit__)
         self._thread.close()
 
     def _begin(self) -> "AbstractAsyncContextManager[Session]":

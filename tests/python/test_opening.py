@@ -69,6 +69,22 @@ def test_a_missing_browser_is_a_browser_error(tmp_path):
         pass
 
 
+LEFT_OPEN = """
+import gc, sys, tabbridge
+page = tabbridge.open(sys.argv[1], ephemeral=True).__enter__()
+gc.collect()
+print(page.call("ping").data)
+"""
+
+
+def test_a_page_that_is_left_open_lasts_until_python_exits_and_is_closed_then(site, home, tmp_path_factory):
+    command = [sys.executable, "-c", LEFT_OPEN, site.page(js("tool('ping', () => 'pong')"))]
+    scratch = tmp_path_factory.mktemp("t")
+    variables = environment(home) | {"TMPDIR": str(scratch)}
+    done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=100)
+    assert (done.returncode, done.stdout, done.stderr, list(scratch.glob("playwright*"))) == (0, "pong\n", "", [])
+
+
 def test_forgetting_with_is_explained():
     with pytest.raises(AttributeError, match=r"with tabbridge\.open"):
         tabbridge.open("http://localhost:1").tools()
