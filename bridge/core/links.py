@@ -23,9 +23,9 @@ class Link:
     words: str = ""
     """What a person or a screen reader is told of it."""
     styles: str = ""
-    """Its id and classes, and those of its icon."""
+    """Its id and classes, and those of its icon. With no text, the name of its icon's file too."""
     attributes: tuple[str, ...] = ()
-    """The names of its attributes."""
+    """The names of its attributes, and `confirm` if its `onclick` asks first."""
     method: str = ""
     rel: str = ""
 
@@ -59,9 +59,20 @@ _DELETES = _any_of(
 _ACTS = _any_of(
     """cancel unsubscribe revoke deactivate disable terminate close-account reset clear empty unlink unfollow leave
     approve reject accept decline toggle vote upvote downvote add-to-cart addtocart mark-read mark-as-read impersonate
+    add-to-basket add-to-bag add-to-wishlist add-to-favorites add-to-favourites buy-now mark-as mark-all
     kündigen stornieren abbestellen annuler désabonner résilier cancelar annulla opzeggen отменить отписаться""",
     "取消 解約 退会",
 )
+# These name ordinary pages too, so they count only as a whole, in a link that is about one record.
+_VERBS = re.compile(
+    r"(un|re)?(add|buy|pay|done|complete|finish|close|like|follow|star|favou?rite|pin|join|archive|restore"
+    r"|publish|activate|enable|ban|block|lock|send|confirm|duplicate|increase|decrease|increment|decrement)|reopen"
+)
+_MARKS = re.compile(r"[×✕✖✗✘❌✓✔✅☑+−\ufe0f ]+")  # noqa: RUF001
+_ID = re.compile(r"\d+|[\da-f-]{24,}")
+_BIN = "🗑"
+# Between two words, "del" is Spanish or Italian.
+_OF_THE = re.compile(r"(?<=[^\W\d_][ -])del(?=[ -][^\W\d_])", re.IGNORECASE)
 # A link that carries proof against forgery is one that does something.
 _PROOF = re.compile(r"[?&;][^=&]*(csrf|xsrf|nonce|sesskey|token|_method)[^=&]*=", re.IGNORECASE)
 _SCRIPTED = re.compile(r"(data-)?((turbo-)?confirm|hx-(delete|post|put|patch|confirm))|data-remote|wire:confirm")
@@ -75,16 +86,17 @@ _FILE = re.compile(
 def of_url(url: str) -> Skip | None:
     """What its address alone says against it."""
     parts = urlsplit(url)
-    words = _plain(unquote_plus(f"{parts.path} {parts.query} {parts.fragment}"))
+    address, of_record = unquote_plus(f"{parts.path} {parts.query} {parts.fragment}"), _is_of_a_record(url)
+    words = _plain(address if of_record else _OF_THE.sub("", address))
     if danger := _danger(words):
         return danger
-    if _ACTS.search(words) or _PROOF.search(url):
+    if _ACTS.search(words) or _PROOF.search(url) or (of_record and any(map(_VERBS.fullmatch, _pieces(url)))):
         return Skip.ACTS
     return Skip.DOWNLOAD if _FILE.search(parts.path) else None
 
 
 def of_link(link: Link) -> Skip | None:
-    words = _plain(link.words)
+    words = _plain(_OF_THE.sub("", link.words).replace(_BIN, " trash "))
     if link.method.lower() not in ("", "get") or any(map(_SCRIPTED.fullmatch, link.attributes)):
         # A script sends something else than a GET, so the address may well be an ordinary page's too.
         return Skip.SIGNS_OUT if Skip.SIGNS_OUT in (_danger(words), of_url(link.url)) else Skip.ACTS
@@ -92,9 +104,20 @@ def of_link(link: Link) -> Skip | None:
         return reason
     if "download" in link.attributes:
         return Skip.DOWNLOAD
-    if _ACTS.search(words):
+    is_a_button = _VERBS.fullmatch(words.strip()) or _MARKS.fullmatch(link.words.strip())
+    if _ACTS.search(words) or (is_a_button and _is_of_a_record(link.url)):
         return Skip.ACTS
     return Skip.NOFOLLOW if "nofollow" in link.rel.lower().split() else None
+
+
+def _pieces(url: str) -> list[str]:
+    """The segments of its path and route, without an extension, and the keys and values of its query."""
+    parts = urlsplit(url.lower())
+    return re.split(r"[/?&=.]", f"{parts.path}?{parts.query}/{parts.fragment}")
+
+
+def _is_of_a_record(url: str) -> bool:
+    return any(map(_ID.fullmatch, _pieces(url)))
 
 
 def _danger(words: str) -> Skip | None:

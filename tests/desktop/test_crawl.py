@@ -37,6 +37,8 @@ def publish(site, *tools, path="/.well-known/webmcp.json"):
 async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_host_that_lists_once(home, own):
     kept_off = """<a href=/logout>Leave</a> <a href=/a aria-label=Abmelden></a> <a href=/b data-method=delete>x</a>
       <a href=/c><i class=fa-trash></i></a> <a href=/d rel=nofollow>x</a> <a href=/e.pdf>x</a> <a href={other}/f>x</a>
+      <a href=/h onclick="return confirm('Sure?')">x</a> <a href=/i><img src=/icons/trash.png></a>
+      <a href=/j><svg><use href=#icon-bin-delete /></svg></a>
       <a href=#end>Down</a> <p id=end>End</p> <button onclick="hit('called')">x</button>"""
     shadow = "<div><template shadowrootmode=open><a href=/app>App</a></template></div>"
     products = [f"/product/{n}" for n in range(30)]
@@ -69,6 +71,7 @@ async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_
     pages = {"search": "/", "unlinked": "/unlinked", "buy": "/product/0", "asks": "/asks", "shell": "/app"}
     assert found == pages | {"read_inbox": "/app#/inbox"}, done.stderr
     assert not {"called", "/logout", "/a", "/b", "/c", "/d", "/e.pdf", "/f", "/g", "/later/delete"} & set(own.hits)
+    assert not {"/h", "/i", "/j"} & set(own.hits)
     assert list(home.glob("downloads/*")) == []
     said = ["/hangs could not be loaded", "/missing answered with HTTP 404", "(may sign out): /logout, /a, /bye"]
     said += ["(needs a sign-in): /private", "(not a page): /e.pdf, /export", "28 pages not visited", "also names later"]

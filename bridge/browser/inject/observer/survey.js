@@ -25,11 +25,16 @@ function describeLink(link) {
   const labels = (attribute(link, "aria-labelledby") ?? "").split(/\s+/).map((id) => document.getElementById(id)?.textContent);
   const slotted = [...link.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes({ flatten: true }));
   const texts = [link, ...slotted].map(({ textContent }) => textContent);
+  // Beside a text, a picture is as likely a product's, with any name.
+  const inside = texts.join("").trim() ? [] : parts.slice(1);
+  const pictures = inside.map((part) => attribute(part, "src") ?? attribute(part, "href") ?? attribute(part, "xlink:href") ?? "");
+  const icons = pictures.filter((each) => !each.startsWith("data:")).map((each) => each.split("/").at(-1));
+  const asks = /confirm/i.test(attribute(link, "onclick") ?? "") ? ["confirm"] : [];
   return {
     url: url.href,
     words: line([...said("aria-label", "title", "alt"), ...labels, ...texts]),
-    styles: line(said("id", "class", "data-icon", "data-testid")),
-    attributes: link.getAttributeNames().slice(0, 50).map((name) => line([name])),
+    styles: line([...icons, ...said("id", "class", "data-icon", "data-testid")]),
+    attributes: [...asks, ...link.getAttributeNames()].slice(0, 50).map((name) => line([name])),
     method: line([attribute(link, "data-turbo-method") ?? attribute(link, "data-method")]),
     rel: line([attribute(link, "rel")]),
   };
