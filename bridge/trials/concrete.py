@@ -27,6 +27,10 @@ _FORMATS = {
     "url": "https://example.com/",
     "uuid": "00000000-0000-4000-8000-000000000000",
 }
+# Chromium gives the `format` of a form's time, month, week or colour as a pattern. One of these fits each.
+_OF_FIELDS = ("12:00", "{day}T12:00", "{day:%Y-%m}", "{day:%G-W%V}", "#336699")
+# It gives none for an address, and many a script's schema has none either.
+_NAMED = {"date": "date", "email": "e?-?mail$", "url": "(url|website)$"}
 
 
 class Unsatisfied(Exception):
@@ -68,16 +72,18 @@ class _Maker:
         """One that the schema allows as well, if there is one. Otherwise the page gets to say what it thinks."""
         if "$eq" in constraint and matches(constraint, constraint["$eq"]):
             return constraint["$eq"]
-        fallback = MISSING
+        fallback = empty = MISSING
         for branch in _branches(schema):
             for candidate in self._candidates(constraint, branch, path):
                 if matches(constraint, candidate):
                     if _allows(branch, candidate):
-                        return candidate
+                        if candidate != "":
+                            return candidate
+                        empty = candidate  # A list's "Choose one" comes before its choices.
                     fallback = candidate if fallback is MISSING else fallback
         if fallback is MISSING:
             raise Unsatisfied(path, constraint)
-        return fallback
+        return fallback if empty is MISSING else empty
 
     def _candidates(self, constraint: JsonObject, schema: JsonObject, path: str) -> Iterator[Any]:
         offered = [schema[key] for key in ("const", "default") if key in schema]
@@ -105,9 +111,7 @@ class _Maker:
 
 
 def _strings(constraint: JsonObject, schema: JsonObject, path: str) -> Iterator[str]:
-    named_a_date = re.search(r"(?:(?<![a-zA-Z])date|Date|DATE)[^.]*$", path)
-    usual = _FORMATS.get(schema.get("format", "date" if named_a_date else ""), "sample")
-    usual = usual.format(day=date.today() + timedelta(days=1))
+    usual = _usual(schema, path)
     part, shortest = constraint.get("$contains", ""), min(schema.get("minLength", 0), _LONGEST)
     sources = [each for each in (constraint.get("$pattern"), schema.get("pattern")) if each is not None]
     if schema.get("format") in _FORMATS or not sources:
@@ -120,6 +124,15 @@ def _strings(constraint: JsonObject, schema: JsonObject, path: str) -> Iterator[
                 # It may be the start or the end of something with a format, such as a year or a domain.
                 yield from (text + usual[len(text) :], usual[: -len(text)] + text, text + usual, usual + text)
     yield ""
+
+
+def _usual(schema: JsonObject, path: str) -> str:
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", path.rpartition(".")[2]).lower()
+    named = next((kind for kind, words in _NAMED.items() if re.search(f"(?<![a-z]){words}", name)), "")
+    kind, day = schema.get("format", named), date.today() + timedelta(days=1)
+    if kind.startswith("^") and not any(constraints.faults(pattern := {"$pattern": kind}, "")):
+        return next((text for each in _OF_FIELDS if matches(pattern, text := each.format(day=day))), "sample")
+    return _FORMATS.get(kind, "sample").format(day=day)
 
 
 def _numbers(constraint: JsonObject, schema: JsonObject) -> Iterator[float]:

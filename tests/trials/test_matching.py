@@ -120,6 +120,9 @@ def made_for(constraint, schema=None, key="field"):
         ({"$pattern": "^$"}, {}, ""),
         ({"$pattern": "a", "$eq": "banana"}, {}, "banana"),
         ("five", {"type": "integer"}, "five"),
+        ({"$any": True}, {"anyOf": [{"const": ""}, {"const": "Bar"}], "enum": ["", "Bar"]}, "Bar"),
+        ({"$any": True}, {"enum": [""]}, ""),
+        ({"$any": True}, {"format": "^("}, "sample"),
     ],
 )
 def test_an_argument_is_made_to_fit_its_constraint_and_the_schema(constraint, schema, value):
@@ -129,6 +132,11 @@ def test_an_argument_is_made_to_fit_its_constraint_and_the_schema(constraint, sc
 def test_only_a_field_that_is_named_as_a_date_gets_one():
     made = [made_for({"$type": "string"}, key=key) for key in ("start_date", "endDate", "update")]
     assert made == [TOMORROW, TOMORROW, "sample"]
+
+
+def test_a_field_that_is_named_as_an_address_gets_one():
+    made = [made_for({"$any": True}, key=key) for key in ("contactEmail", "image_url", "email_subject", "curl")]
+    assert made == ["sample@example.com", "https://example.com/", "sample", "sample"]
 
 
 def test_required_fields_are_made_up_only_where_a_case_gives_no_arguments():

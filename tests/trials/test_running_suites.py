@@ -15,7 +15,11 @@ from tests.support.host import COMMAND, environment, run
 from tests.support.model import Raw, call, model_server
 from tests.support.site import js
 
-PAGE = "<form toolname=book tooldescription=Books action=/booked><input name=who><button>Book</button></form>" + js("""
+FORMS = f"""<form toolname=book tooldescription=Books action=/booked><input name=who><button>Book</button></form>
+<form toolname=plan tooldescription=Plans toolautosubmit onsubmit="event.preventDefault(); event.respondWith(Promise.resolve('planned'))">
+{"".join(f"<input required type={kind} name={kind}>" for kind in ("time", "datetime-local", "month", "week", "color", "email", "url"))}
+<select name=room required><option value="">Choose<option>Bar</select><button>Plan</button></form>"""
+PAGE = FORMS + js("""
 const number = {type: 'object', properties: {n: {type: 'integer', maximum: 9}}, required: ['n']};
 tool('visit', () => {document.cookie += 'x'; return [localStorage.n = +(localStorage.n ?? 0) + 1, document.cookie]});
 tool('echo', a => a, {inputSchema: number});
@@ -85,6 +89,7 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
                 ]
             },
             expects("echo", {"n": "many"}, result={"error": {"$contains": "n must be"}}),
+            expects("plan", result="planned"),
             expects("book", {"who": "Ann"}, result="pending form submission"),
         ),
     ]
