@@ -10,6 +10,7 @@ from bridge.core.outcomes import (
     Answered,
     Away,
     Cancelled,
+    DialogSeen,
     Download,
     Effects,
     Failed,
@@ -44,6 +45,7 @@ class Result:
     answer: Answered | None = None
     landing: Place | None = None
     """The page that the call led to."""
+    dialogs: tuple[DialogSeen, ...] = ()
 
     @classmethod
     def of_text(cls, text: str, status: Status = "ok") -> "Result":
@@ -93,7 +95,8 @@ def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | 
     """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
     answer = outcome.answer if isinstance(outcome, Overruled) else outcome if isinstance(outcome, Answered) else None
     result = _render(outcome, effects, origin, shown)
-    return replace(result, downloads=tuple(effects.downloads), answer=answer, landing=effects.landing)
+    downloads, dialogs = tuple(effects.downloads), tuple(effects.dialogs)
+    return replace(result, downloads=downloads, answer=answer, landing=effects.landing, dialogs=dialogs)
 
 
 def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None) -> Result:

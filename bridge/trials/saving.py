@@ -33,9 +33,17 @@ def worth_saving(steps: Sequence[Step]) -> list[Step]:
             )
     acts = [step for step in steps if not (step.name in FIXED and FIXED[step.name].read_only)]
     for n, step in enumerate(acts):
-        made_good = any(not later.result.is_error and (later.name == step.name or not step.ran) for later in acts[n:])
-        if step.result.is_error and not (step.result.status == "error" and made_good):
-            raise NotSaved(f"the call of {step.name} ended as {step.result.status}, so the case would not pass")
+        for dialog in step.result.dialogs:
+            if dialog.kind == "prompt":
+                raise NotSaved(f"{step.name} opened a prompt(), which no test answers, so the case would not pass")
+            if (
+                dialog.kind == "confirm" and dialog.fate != "accepted"
+            ):  # With --yes, a replay would do what was refused.
+                raise NotSaved(f"{step.name} asked to confirm and got no yes, so the case would not pass")
+        made_good = any(not later.failed and (later.name == step.name or not step.ran) for later in acts[n:])
+        if step.failed and not (step.result.status in ("ok", "error") and made_good):
+            how = f"ended as {step.result.status}" if step.result.is_error else "reported a failure"
+            raise NotSaved(f"the call of {step.name} {how}, so the case would not pass")
     return [step for step in acts if step.ran]
 
 

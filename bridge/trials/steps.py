@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
+from bridge.trials import returned
 
 
 @dataclass(frozen=True)
@@ -43,3 +44,8 @@ class Step:
     """It took a yes."""
     secrets: frozenset[str] = frozenset()
     """The fields that the page marks as secret."""
+
+    @property
+    def failed(self) -> bool:
+        """As a replay sees it, for which `{"success": false}` is a failure too."""
+        return self.result.is_error or returned.reports_failure(returned.value_of(self.result))

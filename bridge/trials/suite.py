@@ -81,13 +81,13 @@ def check_addable(path: Path) -> None:
 def add_case(path: Path, sentence: str, steps: Sequence[Step]) -> None:
     """Appends a case to a suite, or starts one. The text that was there stays as it was.
 
-    A call that ended in an error is saved as optional: a replay leaves it out, and a model need not repeat it.
+    A call that failed is saved as optional: a replay leaves it out, and a model need not repeat it.
     """
     text, encoding, names = _existing(path)
     title = " ".join(sentence.split())
     calls = [
         {"functionName": step.name, "arguments": constraints.literally(step.arguments)}
-        | ({"optional": True} if step.result.status == "error" else {})
+        | ({"optional": True} if step.failed else {})
         for step in steps
     ]
     case = {

@@ -2,13 +2,24 @@
 
 import pytest
 
-from bridge.core.results import Result
+from bridge.core.outcomes import Answered, DialogSeen, Effects
+from bridge.core.results import Result, render
 from bridge.trials.saving import NotSaved, worth_saving
 from bridge.trials.steps import Step
 
 
 def step(name, status="ok", arguments=None, **more):
     return Step(name, arguments or {}, Result.of_text("", status), **more)
+
+
+def answered(text, *dialogs):
+    seen = [DialogSeen(kind, "Sure?", fate) for kind, fate in dialogs]
+    return Step("add", {}, render(Answered(text, "json"), Effects(dialogs=seen)))
+
+
+def test_a_failure_in_the_answer_can_be_made_good_and_a_yes_is_no_failure():
+    steps = [answered('{"success": false}'), answered("1", ("alert", "dismissed"), ("confirm", "accepted"))]
+    assert [each.failed for each in worth_saving(steps)] == [True, False]
 
 
 def test_looks_and_calls_that_never_ran_are_left_out():
@@ -21,6 +32,11 @@ def test_looks_and_calls_that_never_ran_are_left_out():
     [
         [step("add", "error"), step("search")],
         [step("add"), step("add", "error")],
+        [answered('{"success": false}')],
+        [answered('"Error: sold out"')],
+        [answered("1", ("confirm", "dismissed"))],
+        [answered("1", ("confirm", "nobody"))],
+        [answered("1", ("prompt", "accepted"))],
         [step("invented", "error", ran=False), step("webmcp_read_page")],
         *([step("pay", status), step("pay")] for status in ("unknown", "declined", "denied")),
     ],
