@@ -44,6 +44,8 @@ class Caller:
     """Its protocol version has `resource_link` blocks."""
     escapes: bool = False
     """Its transport writes JSON in ASCII."""
+    excuses: Callable[[str], Awaitable[bool]] | None = None
+    """Whether the operator has said that an uncaught error with this message is not to count against a call."""
 
     def bytes_of(self, value: object) -> int:
         return len(json.dumps(value, ensure_ascii=self.escapes, separators=(",", ":")).encode())

@@ -51,6 +51,8 @@ class PageCalls:
                 continue
             finally:
                 self.browsing.uploads.release(call.id)
+            if excuses := call.caller.excuses:
+                facts.errors = [message for message in facts.errors if not await excuses(message)]
             outcome = judge(facts)
             result = results.render(outcome, facts.effects, tool.origin, facts.shown)
             # Only what the result names is news to the caller. A move in the meantime is for its next call to hear of.

@@ -1,6 +1,6 @@
 """A model at work on a page: it is given the tools of the moment, its calls are made, and so on until it answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, Literal
@@ -52,6 +52,7 @@ async def converse(
     max_steps: int,
     fixed_tools: bool = True,
     client: str = "tabbridge ask",
+    excuses: Callable[[str], Awaitable[bool]] | None = None,
     on_text: Callable[[str], None] = _nothing,
     on_call: Callable[[str, str], None] = _nothing,
     on_result: Callable[[Step], None] = _nothing,
@@ -59,7 +60,9 @@ async def converse(
     """`messages` end with the user's sentence. `on_text` gets what the model says on its way, and `on_call` a name and
     arguments as it wrote them. Raises BridgeError when the model gives no reply."""
     limit = bridge.browsing.settings.max_result_bytes or _RESULT_BYTES
-    caller = Caller(client, object(), can_elicit=ask is not None, result_bytes=limit, reads_resources=True)
+    caller = Caller(
+        client, object(), can_elicit=ask is not None, result_bytes=limit, reads_resources=True, excuses=excuses
+    )
     fixed = [tool.listing for tool in bridge.fixed.values() if tool.listed and fixed_tools]
     instructions = f"{_ROLE.format(today=date.today())} {wording.INSTRUCTIONS if fixed_tools else _PAGE_TOOLS_ALONE}"
     steps: list[Step] = []

@@ -43,7 +43,7 @@ class Trial:
         self.run = Run()
         self._bridge, self._case, self._options, self._on_call = bridge, case, options, on_call
         self._sites = bridge.mirror.sites
-        self._caller = Caller(_CLIENT, object(), can_elicit=True)
+        self._caller = Caller(_CLIENT, object(), can_elicit=True, excuses=self._excuses)
         self._errors: dict[PageError, None] = {}
         self._left_pending: set[str] = set()
         """The forms that are expected to be filled in and not sent."""
@@ -93,6 +93,7 @@ class Trial:
                 max_steps=self._options.max_steps,
                 fixed_tools=not named.isdisjoint(bridge.fixed),
                 client=_CLIENT,
+                excuses=self._excuses,
                 on_call=on_call,
                 on_result=on_result,
             )
@@ -173,10 +174,21 @@ class Trial:
         for tab in self._sites.tabs:
             self._errors |= dict.fromkeys(await self._sites.page_errors(tab, 0))
 
+    def _is_ignored(self, error: PageError | str) -> bool:
+        return any(text in str(error) for text in self._options.ignored_errors)
+
+    async def _excuses(self, message: str) -> bool:
+        """A call knows only an error's message. The tab's record has its type and its file too."""
+        await self._collect_errors()
+        recorded = [
+            error for error in self._errors if PageError.of("exception", message, "", 0).message in error.message
+        ]
+        return all(map(self._is_ignored, recorded)) if recorded else self._is_ignored(message)
+
     async def _note_errors(self, *, count: bool) -> None:
         await self._collect_errors()
         for error in self._errors:
-            if any(text in str(error) for text in self._options.ignored_errors):
+            if self._is_ignored(error):
                 continue
             if count and error.uncaught:
                 self.run.faults.append(Fault(f"Page error: {error}"))

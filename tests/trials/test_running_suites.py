@@ -28,6 +28,7 @@ tool('sorry', () => ({success: false, why: '\\x1b[2J<]]>\\0'}));
 tool('leave', () => {location = '/broken'});
 tool('pay', () => hit('paid').then(() => 'paid'), {annotations: {consequentialHint: true}});
 tool('wipe', () => confirm('Sure?') ? hit('wiped').then(() => 'wiped') : 'kept');
+tool('noisy', () => {setTimeout(() => {throw new RangeError('too many')}); return 'done'});
 tool('secret', () => hit('secret'));
 tool('hang', () => hit('hanging').then(never));""")
 
@@ -97,6 +98,7 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
         "echo: result.n differs": case("wrong", expects("echo", {"n": 1}, result={"n": True}), expects("hang")),
         "sorry failed": case("soft", expects("sorry")),
         "Page error: Uncaught ReferenceError: setUpShop": case("broken page", expects("leave")),
+        "noisy ended as unknown": case("noisy", expects("noisy")),
         "gone is not among": case("absent", expects("gone")),
         "a person's approval. Pass --yes": case("pay", expects("pay")),
         "to confirm. Pass --yes": case("wipe", expects("wipe")),
@@ -106,18 +108,19 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
     done = run(home, "test", page, file, "--json", "--junit", junit, "--tool-timeout", 5, "--browser", browser)
     assert (tmp_path / "launches").read_text() == "started\n"
     cases = cases_in(done.stdout)
-    assert [each["status"] for each in cases.values()] == ["passed"] * 2 + ["failed"] * 7 + ["skipped"], done.stderr
+    assert [each["status"] for each in cases.values()] == ["passed"] * 2 + ["failed"] * 8 + ["skipped"], done.stderr
     for said, each in failing.items():
         assert any(said in fault["message"] for fault in cases[each["name"]]["runs"][0]["faults"]), done.stderr
     assert not {"paid", "wiped", "secret", "hanging", "/booked"} & set(site.hits) and not (home / "profiles").exists()
     assert "    expected  true\n    got       1\n" in done.stderr and "\x1b" not in done.stderr
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 7 failed, 1 skipped")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 8 failed, 1 skipped")
     written = ElementTree.parse(junit).getroot()
-    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [10, 7, 1]
+    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [11, 8, 1]
 
 
 def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite, browser, tmp_path):
     acts = [
+        expects("noisy", result="done"),
         expects("pay"),
         expects("wipe", result="wiped"),
         expects("book", {"who": "Ann"}, result=[{"@type": "Booking"}]),
@@ -129,6 +132,7 @@ def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite
         case("another", expects("hang")),
     )
     flags = ["--yes", "--deny-tool", "secret", "--profile", "tester", "--audit-log", tmp_path / "audit.jsonl"]
+    flags += ["--ignore-error", "RangeError"]
     done = run(
         home, "test", page, file, "--case", "MINE", "--json", "--browser", browser, "--ignore-error", "track", *flags
     )
