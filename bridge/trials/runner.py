@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from bridge.core import wording
+from bridge.core import shell, wording
 from bridge.core.catalog import Entry
 from bridge.core.outcomes import Unreachable
 from bridge.core.page_errors import PageError
@@ -66,7 +66,7 @@ class Trial:
             return None
         bridge, run, expected = self._bridge, self.run, self._case.expected
         if not await bridge.mirror.signal.until(lambda: bridge.mirror.catalog.listed, self._options.tool_timeout):
-            run.error = " ".join(["The page offers no tools.", *await bridge.browsing.remarks()])
+            run.error = " ".join(["The page offers no tools.", *await self._remarks()])
             return await self._note_errors(count=False)
         named = {call.name for call in expected.calls}
         self._left_pending = {call.name for call in expected.calls if call.result == returned.PENDING}
@@ -125,7 +125,7 @@ class Trial:
         bridge, name = self._bridge, expected.name
         schema = None if name in bridge.fixed else _schema(await self._await_tool(name))
         if not (schema or name in bridge.fixed):
-            self.run.remarks += await bridge.browsing.remarks()
+            self.run.remarks += await self._remarks()
             offered = [entry.offer.tool.name for entry in bridge.mirror.catalog.listed]
             waited = f"{self._options.tool_timeout:g} s (--tool-timeout)"
             return [Fault(f"{name} is not among the page's tools after {waited}", name, offered)]
@@ -141,6 +141,17 @@ class Trial:
             made = self._record(Step(name, given, await call.finished()), earlier=earlier)
         await self._collect_errors()
         return list(returned.faults(expected.result, made))
+
+    async def _remarks(self) -> list[str]:
+        """A host is told that its session has expired, but a case never had one."""
+        browsing = self._bridge.browsing
+        remarks = await browsing.remarks()
+        if not browsing.settings.ephemeral:
+            return remarks
+        hints = [browsing.sign_in_hint(tab, await self._sites.read(tab)) for tab in self._sites.tabs]
+        login = shell.command(["tabbridge", "login", browsing.settings.urls[0], "--profile", "tester"])
+        advice = f"Each case starts signed out. To sign in, give this command --profile tester, after running: {login}"
+        return [advice if remark in hints else remark for remark in remarks]
 
     async def _await_tool(self, name: str) -> Entry | None:
         mirror = self._bridge.mirror

@@ -49,6 +49,7 @@ def case(name, *calls, earlier=()):
 def page(site):
     site.page('<script type="application/ld+json">{"@type": "Booking"}</script>Booked' + js("track()"), "/booked")
     site.page(js("setUpShop()"), "/broken")
+    site.page("<input type=password>", "/login")
     return site.page(PAGE)
 
 
@@ -99,7 +100,7 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
         "sorry failed": case("soft", expects("sorry")),
         "Page error: Uncaught ReferenceError: setUpShop": case("broken page", expects("leave")),
         "noisy ended as unknown": case("noisy", expects("noisy")),
-        "gone is not among": case("absent", expects("gone")),
+        "gone is not among": case("absent", expects("webmcp_navigate", {"url": "/login"}), expects("gone")),
         "a person's approval. Pass --yes": case("pay", expects("pay")),
         "to confirm. Pass --yes": case("wipe", expects("wipe")),
         "has to submit. Pass --yes": case("book", expects("book", {"who": "Ann"})),
@@ -114,6 +115,7 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
     assert not {"paid", "wiped", "secret", "hanging", "/booked"} & set(site.hits) and not (home / "profiles").exists()
     assert "    expected  true\n    got       1\n" in done.stderr and "\x1b" not in done.stderr
     assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 8 failed, 1 skipped")
+    assert f"tabbridge login {page} --profile tester" in done.stderr and "--console" not in done.stderr
     written = ElementTree.parse(junit).getroot()
     assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [11, 8, 1]
 
