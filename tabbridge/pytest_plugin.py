@@ -27,7 +27,7 @@ def webmcp(pytestconfig: pytest.Config) -> Iterator[Callable[..., tabbridge.Page
 
     def open_page(url: str | os.PathLike[str] = "", **settings: Any) -> tabbridge.Page:
         __tracebackhide__ = True
-        fresh: dict[str, Any] = {} if settings.keys() & {"profile", "cdp_url"} else {"ephemeral": True}
+        fresh: dict[str, Any] = {} if settings.get("profile") or settings.get("cdp_url") else {"ephemeral": True}
         try:
             return pages.enter_context(tabbridge.open(_resolved(url, base), **(fresh | settings | window)))
         except tabbridge.Error as error:

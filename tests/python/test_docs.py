@@ -16,7 +16,7 @@ TESTS = [code for code, output in EXAMPLES if not output]
 
 MORE = """
 def test_a_path_starts_at_the_option_and_nothing_is_kept(webmcp):
-    assert webmcp("/plugin").call("where").data == "/plugin"
+    assert webmcp("/plugin", profile=None).call("where").data == "/plugin"
 """
 
 
