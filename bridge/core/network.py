@@ -104,6 +104,7 @@ _FAILURES = (
     ),
     ("HTTP_RESPONSE_CODE_FAILURE", "it answered with an HTTP error and an empty page", "Check the URL"),
     ("BLOCKED_BY_(CLIENT|ADMINISTRATOR)", "the bridge, an extension or the browser's policy blocks that address", ""),
+    ("BLOCKED_BY_ORB", "its server answered with something else, such as an error page", ""),
     ("ABORTED", "the load was stopped, or the answer had no page in it", ""),
     ("FILE_NOT_FOUND", "there is no such file", ""),
     (".*", "the browser could not load it ({words})", ""),

@@ -104,6 +104,7 @@ def test_only_named_plain_origins_count_as_secure_and_a_url_cannot_smuggle_in_mo
 def test_a_code_that_we_do_not_know_is_put_in_words_and_other_text_is_kept():
     assert network.cause("net::ERR_SOMETHING_NEW") == "the browser could not load it (something new)"
     assert network.cause_and_way_on("net::ERR_CONNECTION_TIMED_OUT") == network.SILENT
+    assert "such as an error page" in network.cause("net::ERR_BLOCKED_BY_ORB")
     assert network.cause("the tab was lost") == "the tab was lost"
 
 
