@@ -48,6 +48,8 @@ class Caller:
     """Its transport writes JSON in ASCII."""
     traces: tuple[dict[str, str], ...] = field(default=(), compare=False)
     """The W3C trace contexts that came with its request, the nearest first."""
+    excuses: Callable[[str], Awaitable[bool]] | None = None
+    """Whether the operator has said that an uncaught error with this message is not to count against a call."""
 
     def bytes_of(self, value: object) -> int:
         return len(json.dumps(value, ensure_ascii=self.escapes, separators=(",", ":")).encode())

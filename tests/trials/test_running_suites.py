@@ -15,7 +15,11 @@ from tests.support.host import COMMAND, environment, run
 from tests.support.model import Raw, call, model_server
 from tests.support.site import js
 
-PAGE = "<form toolname=book tooldescription=Books action=/booked><input name=who><button>Book</button></form>" + js("""
+FORMS = f"""<form toolname=book tooldescription=Books action=/booked><input name=who><button>Book</button></form>
+<form toolname=plan tooldescription=Plans toolautosubmit onsubmit="event.preventDefault(); event.respondWith(Promise.resolve('planned'))">
+{"".join(f"<input required type={kind} name={kind}>" for kind in ("time", "datetime-local", "month", "week", "color", "email", "url"))}
+<select name=room required><option value="">Choose<option>Bar</select><button>Plan</button></form>"""
+PAGE = FORMS + js("""
 const number = {type: 'object', properties: {n: {type: 'integer', maximum: 9}}, required: ['n']};
 tool('visit', () => {document.cookie += 'x'; return [localStorage.n = +(localStorage.n ?? 0) + 1, document.cookie]});
 tool('echo', a => a, {inputSchema: number});
@@ -24,6 +28,7 @@ tool('sorry', () => ({success: false, why: '\\x1b[2J<]]>\\0'}));
 tool('leave', () => {location = '/broken'});
 tool('pay', () => hit('paid').then(() => 'paid'), {annotations: {consequentialHint: true}});
 tool('wipe', () => confirm('Sure?') ? hit('wiped').then(() => 'wiped') : 'kept');
+tool('noisy', () => {setTimeout(() => {throw new RangeError('too many')}); return 'done'});
 tool('secret', () => hit('secret'));
 tool('hang', () => hit('hanging').then(never));""")
 
@@ -44,6 +49,7 @@ def case(name, *calls, earlier=()):
 def page(site):
     site.page('<script type="application/ld+json">{"@type": "Booking"}</script>Booked' + js("track()"), "/booked")
     site.page(js("setUpShop()"), "/broken")
+    site.page("<input type=password>", "/login")
     return site.page(PAGE)
 
 
@@ -85,6 +91,7 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
                 ]
             },
             expects("echo", {"n": "many"}, result={"error": {"$contains": "n must be"}}),
+            expects("plan", result="planned"),
             expects("book", {"who": "Ann"}, result="pending form submission"),
         ),
     ]
@@ -92,7 +99,8 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
         "echo: result.n differs": case("wrong", expects("echo", {"n": 1}, result={"n": True}), expects("hang")),
         "sorry failed": case("soft", expects("sorry")),
         "Page error: Uncaught ReferenceError: setUpShop": case("broken page", expects("leave")),
-        "gone is not among": case("absent", expects("gone")),
+        "noisy ended as unknown": case("noisy", expects("noisy")),
+        "gone is not among": case("absent", expects("webmcp_navigate", {"url": "/login"}), expects("gone")),
         "a person's approval. Pass --yes": case("pay", expects("pay")),
         "to confirm. Pass --yes": case("wipe", expects("wipe")),
         "has to submit. Pass --yes": case("book", expects("book", {"who": "Ann"})),
@@ -101,18 +109,20 @@ def test_a_replay_judges_each_case_in_a_tab_of_its_own(home, site, page, suite, 
     done = run(home, "test", page, file, "--json", "--junit", junit, "--tool-timeout", 5, "--browser", browser)
     assert (tmp_path / "launches").read_text() == "started\n"
     cases = cases_in(done.stdout)
-    assert [each["status"] for each in cases.values()] == ["passed"] * 2 + ["failed"] * 7 + ["skipped"], done.stderr
+    assert [each["status"] for each in cases.values()] == ["passed"] * 2 + ["failed"] * 8 + ["skipped"], done.stderr
     for said, each in failing.items():
         assert any(said in fault["message"] for fault in cases[each["name"]]["runs"][0]["faults"]), done.stderr
     assert not {"paid", "wiped", "secret", "hanging", "/booked"} & set(site.hits) and not (home / "profiles").exists()
     assert "    expected  true\n    got       1\n" in done.stderr and "\x1b" not in done.stderr
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 7 failed, 1 skipped")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (1, "2 passed, 8 failed, 1 skipped")
+    assert f"tabbridge login {page} --profile tester" in done.stderr and "--console" not in done.stderr
     written = ElementTree.parse(junit).getroot()
-    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [10, 7, 1]
+    assert [len(written.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")] == [11, 8, 1]
 
 
 def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite, browser, tmp_path):
     acts = [
+        expects("noisy", result="done"),
         expects("pay"),
         expects("wipe", result="wiped"),
         expects("book", {"who": "Ann"}, result=[{"@type": "Booking"}]),
@@ -124,6 +134,7 @@ def test_yes_answers_for_a_person_and_policy_still_holds(home, site, page, suite
         case("another", expects("hang")),
     )
     flags = ["--yes", "--deny-tool", "secret", "--profile", "tester", "--audit-log", tmp_path / "audit.jsonl"]
+    flags += ["--ignore-error", "RangeError"]
     done = run(
         home, "test", page, file, "--case", "MINE", "--json", "--browser", browser, "--ignore-error", "track", *flags
     )
