@@ -8,9 +8,9 @@ import traceback
 
 import uvloop
 
-from benchmarks import compare, report, soak, stress, team
+from benchmarks import compare, report, soak, storage, stress, team
 
-COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress}
+COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress, "storage": storage}
 
 
 def main() -> int:

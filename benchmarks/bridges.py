@@ -5,7 +5,7 @@ import secrets
 import signal
 import sys
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -57,8 +57,11 @@ async def over_stdio(url: str) -> AsyncIterator[tuple[Tree, StdioClient]]:
 
 
 @asynccontextmanager
-async def over_http(url: str, principals: Sequence[str] = (), *, probed: bool = False) -> AsyncIterator[HttpBridge]:
-    with processes.scratch() as home:
+async def over_http(
+    url: str, principals: Sequence[str] = (), *, probed: bool = False, kept_in: Path | None = None
+) -> AsyncIterator[HttpBridge]:
+    """`kept_in` is a home that outlasts the bridge."""
+    with nullcontext(kept_in) if kept_in else processes.scratch() as home:
         gauge_file, config = home / "gauges", home / "team.toml"
         tokens = {name: secrets.token_hex(24) for name in principals}
         config.write_text("".join(f'[principals.{n}]\ntoken = "{t}"\nurls = ["{url}"]\n' for n, t in tokens.items()))

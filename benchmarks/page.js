@@ -1,4 +1,4 @@
-// The query string says what a page offers: `kit` for the tools below, `fillers=N`, and `frames=N`.
+// The query string says what a page offers: `kit` and `stores` for the tools below, `fillers=N`, and `frames=N`.
 const query = new URLSearchParams(location.search);
 
 function offer(name, execute, options = {}) {
@@ -73,6 +73,36 @@ const kit = {
   swaps: () => String(swaps),
 };
 
+const done = (request) => new Promise((resume) => (request.onsuccess = request.oncomplete = () => resume(request.result)));
+
+async function inDatabase(name, act) {
+  const opening = indexedDB.open(name);
+  opening.onupgradeneeded = () => opening.result.createObjectStore("rows");
+  const database = await done(opening);
+  const transaction = database.transaction("rows", "readwrite");
+  const request = act(transaction.objectStore("rows"));
+  await done(transaction);
+  database.close();
+  return request?.result;
+}
+
+const stores = {
+  async sign_in_everywhere({ name }) {
+    localStorage.user = name;
+    await inDatabase("auth", (rows) => rows.put(name, "user"));
+    return kit.sign_in({ name });
+  },
+  account: async () => [await ask("/whoami"), localStorage.user, await inDatabase("auth", (rows) => rows.get("user"))].join(),
+  async fill({ from, to }) {
+    await inDatabase("mail", (rows) => {
+      for (let id = from; id < to; id++) rows.put({ id, subject: `Message ${id}`, body: "x".repeat(100) }, id);
+    });
+    return "filled";
+  },
+  count: async () => String(await inDatabase("mail", (rows) => rows.count())),
+};
+
+if (query.has("stores")) for (const [name, execute] of Object.entries(stores)) offer(name, execute);
 if (query.has("kit")) for (const [name, execute] of Object.entries(kit)) offer(name, execute);
 
 for (let n = 0; n < Number(query.get("fillers")); n++) {

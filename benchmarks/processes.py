@@ -52,6 +52,15 @@ def rss_mb(processes: Processes) -> float:
     return _total(processes, lambda each: each.memory_info().rss) / 2**20
 
 
+def peak_rss_mb(processes: Processes) -> float:
+    """The kernel's own high-water marks, which miss no spike. Their sum is at least the peak of the sum."""
+
+    def peak(process: psutil.Process) -> float:
+        return float(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+
+    return _total(processes, peak) / 2**10
+
+
 def pss_mb(processes: Processes) -> float:
     """A page that processes share is split between them, so a browser's many processes can be added up."""
     return _total(processes, lambda each: each.memory_full_info().pss) / 2**20

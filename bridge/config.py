@@ -24,7 +24,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from bridge.core import logins, origins
+from bridge.core import limits, logins, origins
 from bridge.errors import UsageError
 
 DEFAULT = "default"
@@ -156,6 +156,8 @@ class Settings(Access):
     browser_endpoints: list[Annotated[str, Field(pattern=r"^wss?://\S+$")]] = []
     download_dir: File | None = None
     sign_in_tool: bool = False
+    sign_in_key_file: File | None = None
+    max_storage_bytes: Count = limits.STORAGE_BYTES
 
     proxy: Proxy | None = None
     proxy_auth_file: File | None = None
@@ -179,6 +181,7 @@ class Settings(Access):
 
     principals: dict[Name, Principal] = {}
     oauth: OAuth | None = None
+    standby: bool = False
     idle_timeout: Seconds = 900
     session_timeout: Seconds = 86_400
     drain_timeout: Seconds = 25

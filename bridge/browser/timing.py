@@ -40,8 +40,18 @@ WINDOW_LOOK, RELAUNCH = 0.25, 1.5
 """Nothing tells us that a browser we do not control has closed its last window, or has started itself anew."""
 SIGN_IN_WRITTEN = 20.0
 """For a browser to hand over or write all of its storage."""
-COOKIES_EVERY, STORAGE_EVERY = 0.25, 2.0
-"""The least time between two snapshots of a sign-in."""
+COOKIES_EVERY, OWN_COOKIES_EVERY, STORAGE_EVERY = 0.25, 1.0, 2.0
+"""The least time between two snapshots: of a profile's cookies, of those of a context with no disk, and of storage."""
+REST_PER_MEGABYTE = 2.0
+"""Nothing says whether a database has changed but reading it, so a large one is read less often."""
+DATABASE_STALLS = 3.0
+"""A page can keep a database to itself for as long as it likes."""
+STORAGE_RESTORED = 120.0
+"""For a browser to take an origin's storage, which can be as large as the limit."""
+SAVE_AGAIN = 10.0
+"""After a sign-in could not be saved."""
+LOCK_LOOKED_AT = 1.0
+"""A process that only asks whether a profile is in use holds its lock for a moment."""
 
 # Sites and tabs
 

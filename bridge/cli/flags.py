@@ -40,6 +40,8 @@ SETUP = [
     _value("--proxy-auth-file", "FILE", "the proxy's 'user:password'", type=_path),
     _value("--proxy-bypass", "HOSTS", "hosts to reach without the proxy", type=_words, action="extend"),
     _value("--ca-file", "FILE", "also trust the certificate authorities in this file", type=_path),
+    _value("--sign-in-key-file", "FILE", "encrypt saved sign-ins with the key in this file", type=_path),
+    _value("--max-storage-bytes", "N", "how much local storage and IndexedDB a saved sign-in holds (default: 10 MB)"),
 ]
 PROFILE = [
     *SETUP,
@@ -90,6 +92,7 @@ TRANSPORT = [
     _value("--transport", "stdio|http", "http serves Streamable HTTP at /mcp and SSE at /sse (default: stdio)"),
     _value("--host", "ADDRESS", "the address to listen on (default: 127.0.0.1)"),
     _value("--port", "PORT", "the port to listen on (default: 8931)"),
+    _switch("--standby", "standby", True, "if another server has the principals' state, wait and take over from it"),
     _value("--log-level", "LEVEL", "debug, info, warning or error"),
 ]
 

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]))
+    settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]), "warning")
     if settings.ephemeral or settings.cdp_url:
         raise UsageError("ephemeral and cdp_url keep no sign-in of their own; remove that setting, or give --profile")
     return running.run(partial(_until_stopped, settings), settings.log_level)
@@ -42,7 +42,7 @@ async def _login(settings: "Settings") -> int:
     from bridge.state.profiles import Profile
 
     url = settings.urls[0]
-    profile = Profile(settings.profile or site_of(url))
+    profile = Profile.under(settings, settings.profile or site_of(url))
     profile.origins()  # A profile in a newer format is refused before the person has gone to any trouble.
 
     async def done() -> None:
@@ -50,7 +50,7 @@ async def _login(settings: "Settings") -> int:
         await (terminal.read_line("(Or press Enter here.) ") if terminal.is_interactive() else anyio.sleep_forever())
 
     async with browser.open_browsers(settings) as browsers:
-        incoming = await browser.sign_in_by_hand(browsers, url, done)
+        incoming = await browser.sign_in_by_hand(browsers, profile, url, done)
         if not (incoming.sign_in.cookies or incoming.sign_in.origins):
             raise BridgeError("the site stored nothing, so there is no sign-in to keep. Sign in before you close it.")
         await browser.deliver_sign_in(browsers, profile, incoming)

@@ -45,9 +45,9 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"write: tabbridge profiles {arguments.action} NAME{' FILE' if moves else ''}")
     profile = _named(arguments.name, must_exist=arguments.action != "import")
     if moves:
-        settings = running.for_a_terminal(running.settings_from(arguments, []))
+        settings = running.for_a_terminal(running.settings_from(arguments, []), "warning")
         move = _export if arguments.action == "export" else _import
-        running.run(partial(move, settings, profile, arguments.file), settings.log_level)
+        running.run(partial(move, settings, profile.under(settings, profile.name), arguments.file), settings.log_level)
     else:
         from bridge.state import standing
 
@@ -87,14 +87,14 @@ def _withdraw(site: str) -> None:
 
 
 def _list() -> None:
-    from bridge.state import standing
+    from bridge.state import served, standing
     from bridge.state.profiles import Profile
 
     rows = [
         (
             profile.name,
             f"{datetime.fromtimestamp(profile.last_used):%Y-%m-%d %H:%M}",
-            "yes" if profile.in_use() else "no",
+            "yes" if profile.in_use() or served.server_of(profile) else "no",
             str(profile.folder),
         )
         for profile in Profile.all()
@@ -124,13 +124,14 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
     import anyio
 
     from bridge import browser
-    from bridge.state.profiles import Incoming
+    from bridge.state.encryption import Keys
     from bridge.state.sign_in import SignIn
+    from bridge.state.storage import parts_of
+    from bridge.state.vault import Incoming
 
     try:
-        sign_in = SignIn.parse(
-            json.loads(sys.stdin.buffer.read() if file == "-" else await anyio.Path(file).read_bytes())
-        )
+        data = sys.stdin.buffer.read() if file == "-" else await anyio.Path(file).read_bytes()
+        sign_in = SignIn.parse(json.loads(Keys.read(settings.sign_in_key_file).decrypt(data, file)))
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None
     except (json.JSONDecodeError, UnicodeError) as error:
@@ -139,4 +140,5 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
         raise UsageError(f"cannot import {file}: {error}") from None
     async with browser.open_browsers(browser.without_updates(settings)) as browsers:
         await browser.deliver_sign_in(browsers, profile, Incoming(sign_in))
+    profile.vault.fitted(parts_of(sign_in.origins))  # for its warning, which a bridge gives only in its own log
     print(f"Imported into {profile.name}: cookies {len(sign_in.cookies)}, origins with storage {len(sign_in.origins)}.")

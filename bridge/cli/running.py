@@ -21,9 +21,9 @@ def settings_from(arguments: argparse.Namespace, urls: list[str], **fixed: Any) 
     return config.load(flags.given(arguments) | ({"urls": urls} if urls else {}) | fixed)
 
 
-def for_a_terminal(settings: "Settings") -> "Settings":
+def for_a_terminal(settings: "Settings", log_level: str = "error") -> "Settings":
     """A one-off command shows no window and logs only trouble, unless it is told otherwise."""
-    quiet = {"headless": True, "log_level": "error"}
+    quiet = {"headless": True, "log_level": log_level}
     chosen = {name: value for name, value in quiet.items() if name not in settings.model_fields_set}
     return settings.model_copy(update=chosen | {"principals": {}, "console": False, "transport": "stdio"})
 

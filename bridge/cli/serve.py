@@ -49,9 +49,11 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 
 
 async def _serve(settings: "Settings") -> None:
+    from bridge.cli import standby
     from bridge.config import DEFAULT
     from bridge.credentials import Credentials
     from bridge.service.hub import open_hub
+    from bridge.state import served
     from bridge.waiting import first
     from bridge.web import listening
 
@@ -60,6 +62,7 @@ async def _serve(settings: "Settings") -> None:
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:
+        hub.browsers.served = ours if served.is_exclusive(settings) else None
         if console_port:
             hub.fence_off(console_port.getsockname()[1], settings.console_url)
 
@@ -81,13 +84,17 @@ async def _serve(settings: "Settings") -> None:
     async def impatience() -> None:
         await running.next_signal()
 
-    async with open_hub(settings, prepare) as hub:
-        jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
-        if console_port:
-            from bridge.console import app
+    with served.Served() as ours:
+        ports = [each for each in (port, console_port) if each]
+        if not await standby.take_profiles(settings, ours, ports, partial(_load_server, settings.transport)):
+            return
+        async with open_hub(settings, prepare) as hub:
+            jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
+            if console_port:
+                from bridge.console import app
 
-            jobs.append(partial(app.serve, hub, credentials, console_port))
-        await first(*jobs)
+                jobs.append(partial(app.serve, hub, credentials, console_port))
+            await first(*jobs)
 
 
 async def _load_server(transport: str) -> None:

@@ -35,3 +35,7 @@ FILES_LISTED = 200
 TABS_PER_SITE = 16
 REMEMBERED_TOOLS = 200
 REMEMBERED_CHARACTERS = 500_000
+# Saved storage: the default of `max_storage_bytes`, what a record counts for at least, and the databases of an origin.
+STORAGE_BYTES = 10_000_000
+LEAST_STORED_BYTES = 200
+DATABASES = 500

@@ -66,6 +66,8 @@ class Hub(Commons):
         planner = Planner(self.settings, name, access)
         if not ((urls := planner.urls) or planner.any_site):
             raise UsageError(f"the principal {name} has no urls. Set urls, or any_site = true, in the config.")
+        for profile in planner.profiles:
+            profile.vault.check_key()
         layers = planner.layers
         extra = {origin for layer in layers for origin in layer.allow_origins}
         policy = Policy(frozenset({*map(origin_of, urls), *extra}), layers, [layer.origins for layer in layers])

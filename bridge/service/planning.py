@@ -40,6 +40,14 @@ class Planner:
     def adapters(self) -> AdapterFiles:
         return AdapterFiles(self.layers)
 
+    @property
+    def profiles(self) -> list[Profile]:
+        """Those that are known before any site is opened."""
+        if self.settings.ephemeral or self.settings.cdp_url:
+            return []
+        urls = [""] if self.access.profile or self.settings.principals else self.urls
+        return [Profile.under(self.settings, name, self.principal) for name in dict.fromkeys(map(self._profile, urls))]
+
     def sign_in(self, url: str) -> str:
         """Names the sign-in that the site would be used with."""
         if self.settings.cdp_url:
@@ -53,7 +61,7 @@ class Planner:
         return Plan(
             url,
             label,
-            profile=Profile(profile).create() if keeps else None,
+            profile=Profile.under(settings, profile, self.principal).create() if keeps else None,
             context_key=profile if keeps or settings.principals else None,
             download_folder=downloads / self.principal if settings.principals else downloads,
             access=self.access,

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bridge.core.values import JsonObject
 from bridge.errors import UsageError
@@ -39,10 +39,10 @@ def private_folder(path: Path) -> Path:
     return path
 
 
-def read(path: Path, parse: Callable[[JsonObject], T]) -> T | None:
+def read(path: Path, parse: Callable[[JsonObject], T], load: Callable[[bytes], Any] = json.loads) -> T | None:
     """The file's content, or None if there is none. A damaged file is set aside; a newer one is left alone."""
     try:
-        content = json.loads(patiently(path.read_bytes))
+        content = load(patiently(path.read_bytes))
         if (version := content["version"]) > VERSION:
             raise UsageError(
                 f"{path} was written by a newer tabbridge (format {version}); upgrade, or use another profile"
@@ -51,12 +51,15 @@ def read(path: Path, parse: Callable[[JsonObject], T]) -> T | None:
     except FileNotFoundError:
         return None
     except (ValueError, KeyError, TypeError, AttributeError):
+        from bridge.log import log  # Not at the top: the driver's head start waits for this module.
+
         patiently(lambda: path.replace(path.with_suffix(".damaged")))
+        log.warning("a damaged file was set aside", file=str(path.with_suffix(".damaged")))
         return None
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
 
 
-def write(path: Path, content: JsonObject) -> None:
+def write(path: Path, content: JsonObject, encrypt: Callable[[bytes], bytes] = bytes) -> None:
     private_folder(path.parent)
-    write_atomically(path, json.dumps({"version": VERSION, **content}).encode())
+    write_atomically(path, encrypt(json.dumps({"version": VERSION, **content}).encode()))

@@ -2,12 +2,13 @@
 
 profile.json    the folder's format version, and the origins that may hold storage
 browser/        Chromium's own user data, where a browser of ours has run on this profile
-sign-in.json    the latest snapshot of the sign-in
-incoming.json   a sign-in from `login` or an import, which the next browser to look takes over
 tools.json      the remembered catalog
-owner.lock      held by the process whose browser uses browser/
-owner.json      how other copies reach that browser
+owner.lock      held by the process that has a context open on the profile, and saves its sign-in
+owner.json      how other copies reach that browser, if they can
 guests/         for each of those copies, a lock and the tabs that it opened
+principal       an empty file, once a principal has had the profile
+
+The sign-in itself is in the files of `vault.py`.
 """
 
 import shutil
@@ -16,11 +17,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.config import DEFAULT, Settings
 from bridge.core.values import JsonObject
 from bridge.errors import UsageError
 from bridge.files import patiently
 from bridge.state import home
-from bridge.state.sign_in import SignIn
+from bridge.state.vault import Incoming, Terms, Vault
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -29,15 +31,14 @@ _MOST_ORIGINS = 200
 
 
 @dataclass(frozen=True)
-class Incoming:
-    sign_in: SignIn
-    return_to: dict[str, str] = field(default_factory=dict)
-    """For each origin that the person passed while signing in, where a tab that is stuck there should go."""
-
-
-@dataclass(frozen=True)
 class Profile:
     name: str
+    terms: Terms = field(default_factory=Terms, compare=False)
+
+    @classmethod
+    def under(cls, settings: Settings, name: str, principal: str = DEFAULT) -> "Profile":
+        """With the key and the limit that its sign-in is saved with."""
+        return cls(name, Terms(settings.sign_in_key_file, settings.max_storage_bytes, principal))
 
     @classmethod
     def all(cls) -> list["Profile"]:
@@ -52,8 +53,8 @@ class Profile:
         return self.folder / "browser"
 
     @property
-    def snapshot(self) -> Path:
-        return self.folder / "sign-in.json"
+    def vault(self) -> Vault:
+        return Vault(self.folder, self.terms)
 
     @property
     def tools(self) -> Path:
@@ -85,6 +86,21 @@ class Profile:
     def claim(self) -> "BaseFileLock | None":
         return try_lock(self.folder / "owner.lock")
 
+    def own_alone(self) -> None:
+        """Tells other copies that there is no browser to join."""
+        home.write(self.owner, {"endpoint": "", "visible": False})
+
+    def in_use_alone(self) -> bool:
+        return home.read(self.owner, lambda saved: str(saved["endpoint"])) == "" and self.in_use()
+
+    def mark_as_a_principals(self) -> None:
+        (self.folder / "principal").touch(0o600)
+
+    @property
+    def stays_in_files(self) -> bool:
+        """A browser of its own would take a principal's storage away into a folder that no key covers."""
+        return (self.folder / "principal").exists() and not self.browser_data.exists()
+
     def disown(self) -> None:
         patiently(lambda: self.owner.unlink(missing_ok=True))
 
@@ -101,25 +117,10 @@ class Profile:
         except OSError as error:
             raise UsageError(f"cannot remove {error.filename}: {error.strerror}. Close what has it open.") from None
 
-    def sign_in(self) -> SignIn:
-        return home.read(self.snapshot, SignIn.parse) or SignIn()
-
-    def save(self, sign_in: SignIn) -> None:
-        home.write(self.snapshot, sign_in.as_json())
-
-    def incoming(self) -> Incoming | None:
-        return home.read(
-            self.folder / "incoming.json", lambda saved: Incoming(SignIn.parse(saved), dict(saved["return_to"]))
-        )
-
     def deliver(self, incoming: Incoming) -> None:
-        earlier = self.create().incoming() or Incoming(SignIn())
-        self.note_origins(each["origin"] for each in incoming.sign_in.origins)
-        content = earlier.sign_in.updated_with(incoming.sign_in).as_json()
-        home.write(self.folder / "incoming.json", content | {"return_to": earlier.return_to | incoming.return_to})
-
-    def clear_incoming(self) -> None:
-        patiently(lambda: (self.folder / "incoming.json").unlink(missing_ok=True))
+        self.vault.check_key()
+        self.create().note_origins(each["origin"] for each in incoming.sign_in.origins)
+        self.vault.deliver(incoming)
 
 
 def try_lock(path: Path) -> "BaseFileLock | None":

@@ -38,9 +38,6 @@ class SignIn:
     def as_json(self) -> Any:
         return {"cookies": self.cookies, "origins": self.origins}
 
-    def without_databases(self) -> "SignIn":
-        return SignIn(self.cookies, [{key: each[key] for key in ("origin", "localStorage")} for each in self.origins])
-
     def updated_with(self, newer: "SignIn") -> "SignIn":
         cookies = {(c["name"], c["domain"], c["path"], c.get("partitionKey")): c for c in self.cookies + newer.cookies}
         origins = {each["origin"]: each for each in self.origins + newer.origins}

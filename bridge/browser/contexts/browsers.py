@@ -21,6 +21,8 @@ from bridge.browser.failures import best_effort, launch_failure, summary
 from bridge.config import Settings
 from bridge.errors import BrowserError
 from bridge.log import log
+from bridge.state.encryption import Keys
+from bridge.state.served import Served
 from bridge.waiting import first
 
 _LOCAL = ""
@@ -34,6 +36,8 @@ class Browsers:
         """URL patterns that no page may request."""
         self.answering: set[str] = set()
         """The places whose browser `stand_by` holds at this moment."""
+        self.served: Served | None = None
+        """The profiles that this process keeps to itself, if it is a server that does."""
         # These browsers keep a sign-in as a storage state, which has no place for partitioned storage.
         self._partitioned = settings.ephemeral
         self._places = list(dict.fromkeys(settings.browser_endpoints)) or [_LOCAL]
@@ -45,6 +49,7 @@ class Browsers:
         """Raises BrowserError or UsageError now for what no later attempt could get past."""
         settings = self.settings
         gates.check(settings)
+        Keys.read(settings.sign_in_key_file)
         if settings.ca_file and (settings.cdp_url or settings.browser_endpoints):
             log.warning("ca_file has no effect on a remote or attached browser; trust the authority on its machine")
         if settings.proxy and settings.cdp_url:

@@ -10,7 +10,9 @@ from bridge.browser import timing
 from bridge.browser.contexts import executable, sign_ins
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.keeper import keeping
 from bridge.browser.contexts.passwords import Passwords
+from bridge.browser.contexts.tenancy import Tenancy, tenancy
 from bridge.browser.failures import best_effort
 from bridge.config import Access
 from bridge.state.profiles import Profile
@@ -25,7 +27,7 @@ class Isolated:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
-        settings, profile = self.browsers.settings, self.profile
+        settings = self.browsers.settings
         options = Passwords.read(settings, self.access).context_options()
         async with self.browsers.browser() as browser:
             with anyio.fail_after(timing.LAUNCH):
@@ -34,11 +36,24 @@ class Isolated:
                 visible = not settings.browser_endpoints and not executable.is_headless(settings)
                 context = await Context(made, visible).prepare()
                 async with AsyncExitStack() as stack:
-                    if profile:
-                        await sign_ins.restore(made, profile.create().sign_in())
-                        await sign_ins.take_incoming(made, profile)
-                        await stack.enter_async_context(sign_ins.keeping(context, profile, whole=True))
+                    if self.profile:
+                        held = await stack.enter_async_context(tenancy(self.profile, self.browsers))
+                        await _restore(context, held)
+                        await stack.enter_async_context(
+                            keeping(context, self.profile, whole=True, may_write=held.may_write)
+                        )
                     yield context
             finally:
                 with best_effort(timing.WORK):
                     await made.close()
+
+
+async def _restore(context: Context, held: Tenancy) -> None:
+    vault = held.profile.vault
+    if held.is_ours:
+        await anyio.to_thread.run_sync(vault.bring_up_to_date)
+    cookies, parts = await anyio.to_thread.run_sync(vault.saved)
+    await sign_ins.restore_storage(context.playwright, vault, parts)
+    await sign_ins.add_cookies(context.playwright, cookies)
+    if held.is_ours:
+        await sign_ins.take_incoming(context.playwright, vault, whole=True)

@@ -2,11 +2,9 @@
 
 import sqlite3
 import tempfile
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable
 from contextlib import closing
 from pathlib import Path
-
-from playwright.async_api import BrowserContext
 
 from bridge import gates
 from bridge.browser import timing
@@ -16,16 +14,20 @@ from bridge.browser.contexts.profile import OwnBrowser, launch
 from bridge.browser.failures import best_effort
 from bridge.core.origins import origin_of
 from bridge.errors import BrowserError
-from bridge.state import home
-from bridge.state.profiles import Incoming, Profile
+from bridge.state import home, served
+from bridge.state.profiles import Profile
 from bridge.state.sign_in import SignIn
+from bridge.state.vault import Incoming
 
 
-async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Awaitable[object]]) -> Incoming:
+async def sign_in_by_hand(
+    browsers: Browsers, profile: Profile, url: str, done: Callable[[], Awaitable[object]]
+) -> Incoming:
     """Runs an ordinary browser on a folder of its own, since a bridge may be using the profile's, until the person
     quits it or `done` returns."""
     settings, program = browsers.settings_for(url), await browsers.program()
     gates.check(settings)
+    profile.vault.check_key()
     if not executable.has_display():
         raise BrowserError(
             "login needs a display. Sign in on a desktop and carry it here with 'tabbridge profiles export' and "
@@ -43,25 +45,25 @@ async def sign_in_by_hand(browsers: Browsers, url: str, done: Callable[[], Await
             unseen = flags.without_updates(settings).model_copy(update={"headless": True})
             context = await launch(driver, program, unseen, Path(name))
             try:
-                return Incoming(await _read_all(context, visited), dict.fromkeys(visited, url))
+                return Incoming(await sign_ins.capture(context, profile.vault, visited), dict.fromkeys(visited, url))
             finally:
                 with best_effort(timing.SLOW_WORK):
                     await context.close()
 
 
 async def deliver_sign_in(browsers: Browsers, profile: Profile, incoming: Incoming) -> None:
-    """A bridge that is running on the profile is signed in at once, any other when it next starts."""
+    """A bridge that is running on the profile is signed in at once, or after its next call if it shares no browser."""
     profile.deliver(incoming)
-    if profile.in_use():
+    if profile.in_use() and not served.is_out_of_reach(profile):
         async with OwnBrowser(browsers, profile).open() as context:
-            await sign_ins.take_incoming(context.playwright, profile)
+            await sign_ins.take_incoming(context.playwright, profile.vault, whole=False)
 
 
 async def export_sign_in(browsers: Browsers, profile: Profile) -> SignIn:
-    if not profile.browser_data.exists():
-        return profile.sign_in().updated_with((profile.incoming() or Incoming(SignIn())).sign_in)
+    if not profile.browser_data.exists() or served.is_out_of_reach(profile):
+        return profile.vault.sign_in()
     async with OwnBrowser(browsers, profile).open() as context:
-        return await _read_all(context.playwright, profile.origins())
+        return await sign_ins.capture(context.playwright, profile.vault, profile.origins())
 
 
 def _visited_origins(folder: Path) -> set[str]:
@@ -70,18 +72,3 @@ def _visited_origins(folder: Path) -> set[str]:
         raise BrowserError("the browser closed before it had opened the site. Check that it starts by itself.")
     with closing(sqlite3.connect(history)) as database:
         return {origin_of(url) for (url,) in database.execute("SELECT url FROM urls WHERE url LIKE 'http%'")}
-
-
-async def _read_all(context: BrowserContext, origins: Iterable[str]) -> SignIn:
-    """Playwright reads the storage of the origins that it has seen, so it is shown each, with no request going out."""
-    page = await context.new_page()
-    try:
-        await page.route("**", lambda route: route.fulfill(body="", content_type="text/html"))
-        await (await context.new_cdp_session(page)).send("Network.setBypassServiceWorker", {"bypass": True})
-        for origin in sorted(origin for origin in origins if origin.startswith("http")):
-            with best_effort(timing.SLOW_WORK):
-                await page.goto(origin)
-        return await sign_ins.capture(context, whole=True)
-    finally:
-        with best_effort(timing.REPLY):
-            await page.close()

@@ -17,6 +17,7 @@ from bridge.browser.contexts import executable, fence, guests, sign_ins, user_da
 from bridge.browser.contexts.browsers import Browsers
 from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.driver import registry
+from bridge.browser.contexts.keeper import keeping
 from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort, launch_failure
 from bridge.config import Settings
@@ -39,12 +40,13 @@ class OwnBrowser:
     async def open(self) -> AsyncIterator[Context]:
         async with self.browsers.driver() as driver, AsyncExitStack() as stack:
             context = await self._own_or_join(driver, stack)
-            await stack.enter_async_context(sign_ins.keeping(context, self.profile, whole=False))
+            await stack.enter_async_context(keeping(context, self.profile, whole=False))
             await fence.around_browser(context.playwright.browser, self.browsers.fenced)
             yield context
 
     async def _own_or_join(self, driver: Playwright, stack: AsyncExitStack) -> Context:
         program, profile = await self.browsers.program(), self.profile.create()
+        profile.vault.check_key()
         passwords = Passwords.read(self.browsers.settings, self.browsers.settings)
         deadline = anyio.current_time() + timing.PROFILE_HELD
         while True:
@@ -77,7 +79,14 @@ async def _own(
     driver: Playwright, program: str, settings: Settings, profile: Profile, passwords: Passwords
 ) -> AsyncIterator[Context]:
     profile.disown()
-    snapshot = profile.sign_in()
+    vault = profile.vault
+    await anyio.to_thread.run_sync(vault.bring_up_to_date)
+    cookies, parts = await anyio.to_thread.run_sync(vault.saved)
+    if settings.sign_in_key_file:
+        log.warning(
+            "the key does not cover the browser's own folder, which has the sign-in too",
+            folder=str(profile.browser_data),
+        )
     await user_data.wait_until_vacant(profile.browser_data)
     snapshot_is_newer = _snapshot_is_newer(profile)
     launched = await launch(driver, program, settings, home.private_folder(profile.browser_data))
@@ -89,14 +98,14 @@ async def _own(
         if passwords:
             # Playwright's own option would take every challenge, and leave none for a copy that has other passwords.
             await passwords.answer_in(await browser.new_browser_cdp_session())
-        if snapshot.origins:  # written by a context with no disk of its own
-            await sign_ins.restore(launched, snapshot)
-        elif snapshot_is_newer:
+        if parts or snapshot_is_newer:
+            await sign_ins.restore_storage(launched, vault, parts)  # saved by a context with no disk of its own
             # Replaced, not merged: a cookie that the snapshot lacks was removed by signing out.
             await launched.clear_cookies()
-            await sign_ins.add_cookies(launched, snapshot)
-            profile.save(snapshot)  # Opening the store has changed its time, and it is still behind.
-        await sign_ins.take_incoming(launched, profile)
+            await sign_ins.add_cookies(launched, cookies)
+            vault.save_cookies(cookies)  # Opening the store has changed its time, and it is still behind.
+            vault.clear_storage()
+        await sign_ins.take_incoming(launched, vault, whole=False)
         endpoint = (await browser.bind(f"tabbridge {profile.name}"))["endpoint"]
         shutil.rmtree(registry(), ignore_errors=True)
         with suppress(OSError):  # a named pipe on Windows has no mode
@@ -119,6 +128,8 @@ async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> 
     if (owner := home.read(profile.owner, itemgetter("endpoint", "visible"))) is None:
         return None
     endpoint, visible = owner
+    if not endpoint:
+        return None
     try:
         browser = await driver.chromium.connect(endpoint, timeout=timing.WORK * 1000)
     except Error:
@@ -147,4 +158,4 @@ def _snapshot_is_newer(profile: Profile) -> bool:
         if json.loads((folder / "Preferences").read_bytes())["profile"]["exit_type"] == "Normal":
             stores.append(folder / "Preferences")
     written = max((store.stat().st_mtime_ns for store in stores if store.exists()), default=0)
-    return profile.snapshot.exists() and profile.snapshot.stat().st_mtime_ns > written
+    return profile.vault.snapshot.exists() and profile.vault.snapshot.stat().st_mtime_ns > written

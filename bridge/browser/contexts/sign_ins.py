@@ -1,64 +1,107 @@
-"""Keeps a profile's snapshot of the sign-in up to date, and takes over sign-ins that arrive from outside."""
+"""Moves a sign-in between a context and its profile's files."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, cast
 
 import anyio
 from playwright.async_api import BrowserContext, Error, Page
 
 from bridge.browser import timing
-from bridge.browser.contexts.context import Context
+from bridge.browser.contexts.storage import NOT_READ, Storage, new_parts
 from bridge.browser.failures import best_effort, summary
 from bridge.core.origins import origin_of
-from bridge.errors import UsageError
+from bridge.core.values import JsonObject
 from bridge.log import log
-from bridge.state.profiles import Incoming, Profile
 from bridge.state.sign_in import SignIn
-from bridge.waiting import Signal
+from bridge.state.storage import Part, origins_of
+from bridge.state.vault import Incoming, Vault
 
 
-async def capture(context: BrowserContext, *, whole: bool) -> SignIn:
-    state: Any = await context.storage_state(indexed_db=True) if whole else {"cookies": await context.cookies()}
-    return SignIn(state["cookies"], state.get("origins", []))
+async def capture(context: BrowserContext, vault: Vault, origins: Iterable[str]) -> SignIn:
+    """The cookies, and as much storage of these origins and of the open frames as `vault` has room for."""
+    shown = (origin_of(frame.url) for page in context.pages for frame in page.frames)
+    parts: list[Part] = []
+    async with Storage(context, vault).visiting() as storage:
+        for origin in sorted(each for each in {*origins, *shown} if each.startswith("http")):
+            try:
+                parts = vault.fitted([*parts, *new_parts(origin, await storage.read(origin))])
+            except (Error, TimeoutError):
+                vault.warn(origin, [], NOT_READ)
+    return SignIn(await _cookies(context), origins_of(parts))
 
 
-async def add_cookies(context: BrowserContext, sign_in: SignIn) -> None:
+async def save_cookies(context: BrowserContext, vault: Vault) -> None:
+    cookies = await _cookies(context)
+
+    def write() -> None:
+        # Against the file, not our last write, since other copies write it too.
+        if cookies != vault.cookies():
+            vault.save_cookies(cookies)
+
+    await anyio.to_thread.run_sync(write)
+
+
+async def _cookies(context: BrowserContext) -> list[JsonObject]:
+    with anyio.fail_after(timing.SIGN_IN_WRITTEN):
+        return list(map(dict, await context.cookies()))
+
+
+async def add_cookies(context: BrowserContext, cookies: list[JsonObject]) -> None:
     try:
-        await context.add_cookies(cast(Any, sign_in.cookies))
+        await context.add_cookies(cast(Any, cookies))
     except Error:
         # One cookie that this browser refuses must not cost the others.
-        for cookie in sign_in.cookies:
+        for cookie in cookies:
             with suppress(Error):
                 await context.add_cookies([cast(Any, cookie)])
 
 
-async def restore(context: BrowserContext, sign_in: SignIn) -> None:
-    """Replaces the context's cookies, and the storage of the origins that it has visited or `sign_in` holds."""
-    try:
-        await context.set_storage_state(SignIn([], sign_in.origins).as_json())
-    except Error:
-        # Failing would lock the profile for good. The browser's reason is not logged, as it may quote a value.
-        await context.set_storage_state(SignIn([], sign_in.origins).without_databases().as_json())
-        log.error("the browser refused the IndexedDB of a sign-in; its cookies and local storage were taken")
-    await add_cookies(context, sign_in)
+async def restore_storage(context: BrowserContext, vault: Vault, parts: list[Part]) -> None:
+    origins = dict.fromkeys(each.origin for each in parts)
+    await _replace(context, vault, {origin: [each for each in parts if each.origin == origin] for origin in origins})
 
 
-async def take_incoming(context: BrowserContext, profile: Profile) -> None:
-    if (incoming := profile.incoming()) is None:
-        return
-    current = await capture(context, whole=True)
-    # An open page would block the replacing of its IndexedDB, and has to load again to be signed in anyway.
+async def _replace(context: BrowserContext, vault: Vault, origins: Mapping[str, list[Part]]) -> None:
+    """Goes on without what the browser will not take, since failing would lock the profile for good."""
+    whose = {"principal": vault.terms.principal, "profile": vault.folder.name}
+    async with Storage(context, vault).visiting() as storage:
+        for origin, parts in origins.items():
+            try:
+                if await storage.write(origin, parts):
+                    log.error(
+                        "the browser refused a part of a sign-in's storage, and took the rest", **whose, origin=origin
+                    )
+            except (Error, TimeoutError) as error:
+                await _cookies(context)  # Raises if it is the browser that has gone.
+                log.error("storage not restored", **whose, origin=origin, reason=summary(error))
+
+
+async def take_incoming(
+    context: BrowserContext, vault: Vault, *, whole: bool, cookie_turn: anyio.Lock | None = None
+) -> bool:
+    """Whether there was one. `whole` is for a context with no disk of its own."""
+    if (found := await anyio.to_thread.run_sync(vault.incoming)) is None:
+        return False
+    incoming, origins = found
+    # An open page would write over its new storage, and has to load again to be signed in anyway.
     open_pages = {page: await _way_back(page, incoming) for page in context.pages if origin_of(page.url)}
     for page in open_pages:
         with best_effort(timing.SLOW_WORK):
             await page.goto("about:blank")
-    await restore(context, current.updated_with(incoming.sign_in))
-    profile.save(await capture(context, whole=not profile.browser_data.exists()))
-    profile.clear_incoming()
-    for page, url in open_pages.items():
-        with best_effort(timing.SLOW_WORK):
-            await page.goto(url, wait_until="commit")
+    try:
+        await _replace(context, vault, origins)
+        async with cookie_turn or anyio.Lock():
+            await add_cookies(context, incoming.sign_in.cookies)
+            await save_cookies(context, vault)
+        for origin, parts in origins.items() if whole else ():
+            await anyio.to_thread.run_sync(vault.save_storage, origin, parts)
+        vault.clear_incoming()
+    finally:
+        for page, url in open_pages.items():
+            with best_effort(timing.SLOW_WORK):
+                await page.goto(url, wait_until="commit")
+    return True
 
 
 async def _way_back(page: Page, incoming: Incoming) -> str:
@@ -73,52 +116,3 @@ async def _way_back(page: Page, incoming: Incoming) -> str:
             if entry["transitionType"] == "typed" and origin_of(entry["userTypedURL"]):
                 return str(entry["userTypedURL"])
     return origin_of(page.url)  # A call or a page opened it, and loading that again could repeat an action.
-
-
-@asynccontextmanager
-async def keeping(context: Context, profile: Profile, *, whole: bool) -> AsyncIterator[None]:
-    """`whole` is for a context with no disk of its own. Chromium keeps a profile's storage itself, but writes its
-    cookies only every 30 s, so those are snapshotted either way."""
-    signal, touched = Signal(), False
-    noted = {"", *profile.origins()}
-
-    def touch() -> None:
-        nonlocal touched
-        touched = True
-        signal.fire()
-
-    def write(current: SignIn) -> None:
-        # Against the file, not our last write, since other copies write it too.
-        if current != profile.sign_in():
-            profile.save(current)
-
-    async def save() -> None:
-        nonlocal touched
-        touched = False
-        try:
-            with anyio.fail_after(timing.SIGN_IN_WRITTEN):
-                # A profile with a browser of its own gets its incoming sign-in from the command that made it.
-                if whole:
-                    await take_incoming(context.playwright, profile)
-                current = await capture(context.playwright, whole=whole)
-            await anyio.to_thread.run_sync(write, current)
-            if (visited := {origin_of(page.url) for page in context.playwright.pages}) - noted:
-                noted.update(visited)
-                await anyio.to_thread.run_sync(profile.note_origins, visited)
-        except (Error, OSError, UsageError) as error:
-            if not context.closed.is_set():
-                log.warning("sign-in not saved", profile=profile.name, reason=summary(error))
-
-    async def save_when_touched() -> None:
-        while await signal.until(lambda: touched):
-            await save()
-            await anyio.sleep(timing.STORAGE_EVERY if whole else timing.COOKIES_EVERY)
-
-    context.touch = touch
-    async with anyio.create_task_group() as tasks:
-        tasks.start_soon(save_when_touched)
-        yield
-        tasks.cancel_scope.cancel()
-    if not context.closed.is_set():
-        with best_effort(timing.WORK):
-            await save()

@@ -14,6 +14,7 @@ from bridge.browser.contexts.isolated import Isolated
 from bridge.browser.contexts.pool import Pool
 from bridge.browser.contexts.profile import OwnBrowser
 from bridge.config import Access
+from bridge.state import served
 from bridge.state.profiles import Profile
 
 
@@ -53,6 +54,11 @@ class Contexts:
         browsers, settings = self._browsers, self._browsers.settings
         if settings.cdp_url:
             return Attached(browsers, settings.cdp_url, allows, access)
-        if profile and not (settings.principals or settings.browser_endpoints):
+        if profile and not (
+            settings.principals
+            or settings.browser_endpoints
+            or profile.stays_in_files
+            or served.is_out_of_reach(profile)
+        ):
             return OwnBrowser(browsers, profile, url)
         return Isolated(browsers, profile, access)

@@ -66,3 +66,14 @@ const LIMITS = {json.dumps(_LIMITS)};
 {_read("observer", _OBSERVER)}
 return exported;
 }})()"""
+
+_STORAGE = "".join(
+    (Path(__file__).parent / "storage" / f"{name}.js").read_text(encoding="utf-8")
+    for name in ("values", "read", "write")
+)
+# For an isolated world too. The tab may have moved since it was chosen for its origin.
+STORAGE = f"""function (expected, name, given) {{
+{_STORAGE}
+if (self.origin !== expected) throw new Error("another origin");
+return {{ readStorage, writeStorage }}[name](given);
+}}"""

@@ -49,7 +49,7 @@ async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, call: Call) -
 
     try:
         with call.waiting(_WAITS_FOR):
-            incoming = await browser.sign_in_by_hand(browsers, plan.url, expire)
+            incoming = await browser.sign_in_by_hand(browsers, plan.profile, plan.url, expire)
         if not (incoming.sign_in.cookies or incoming.sign_in.origins):
             raise BridgeError(_NOTHING)
         await browser.deliver_sign_in(browsers, plan.profile, incoming)

@@ -1,0 +1,97 @@
+"""Taking a server's profiles at its start, or waiting for them."""
+
+import signal
+import socket
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+import anyio
+
+from bridge import browser
+from bridge.cli import running
+from bridge.config import Settings
+from bridge.errors import UsageError
+from bridge.log import log
+from bridge.service.planning import Planner
+from bridge.state import served
+from bridge.state.profiles import Profile
+from bridge.waiting import first
+from bridge.web import listening
+
+# Nothing tells a process that a lock is free, and one that only looks at a lock holds it for a moment.
+_LOOK_EVERY, _REFUSED_AFTER = 0.2, 1.0
+
+
+async def take_profiles(
+    settings: Settings, ours: served.Served, ports: Sequence[socket.socket], warm_up: Callable[[], Awaitable[None]]
+) -> bool:
+    """False if a standby was told to stop first. Raises UsageError."""
+    profiles = [each for name, access in settings.accesses.items() for each in Planner(settings, name, access).profiles]
+    if not served.is_exclusive(settings):
+        if settings.standby:
+            raise UsageError("standby is for a server that saves sign-ins with principals, or with endpoints over HTTP")
+        if taken := next(filter(served.server_of, profiles), None):
+            raise served.Taken(taken)
+        return True
+    for profile in profiles:
+        profile.vault.check_key()
+    try:
+        await _take(ours, profiles, _REFUSED_AFTER)
+    except served.Taken as taken:
+        if not settings.standby:
+            raise
+        async with browser.open_browsers(settings) as browsers:
+            await browsers.check()  # The moment of taking over is too late to find out.
+        await warm_up()
+        if not await _stand_by(taken, ports, partial(_take, ours, profiles, float("inf"))):
+            return False
+    for profile in profiles:
+        await anyio.to_thread.run_sync(_bring_up_to_date, profile, settings)
+    return True
+
+
+async def _take(ours: served.Served, profiles: list[Profile], seconds: float) -> None:
+    deadline = anyio.current_time() + seconds
+    while True:
+        try:
+            return ours.take(profiles)
+        except served.Taken:
+            if anyio.current_time() > deadline:
+                raise
+        await anyio.sleep(_LOOK_EVERY)
+
+
+async def _stand_by(taken: served.Taken, ports: Sequence[socket.socket], take: Callable[[], Awaitable[None]]) -> bool:
+    from bridge.web.standby import APP
+
+    async def takes_over() -> bool:
+        log.info("listening", url=f"{listening.address(ports[0])}/mcp")
+        log.info("standing by", profile=taken.profile, in_use_by=taken.holder)
+        await take()
+        log.info("taking over")
+        return True
+
+    async def is_stopped() -> bool:
+        await running.next_signal()
+        return False
+
+    async def answers(port: socket.socket) -> bool:
+        await listening.serve(APP, port.dup())  # The port itself stays open, so no request is refused in between.
+        return False
+
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        return await first(is_stopped, takes_over, *(partial(answers, port) for port in ports))
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _bring_up_to_date(profile: Profile, settings: Settings) -> None:
+    """Now, since a principal may not be used for weeks. One whose files are at fault must not stop the others."""
+    try:
+        if settings.principals:
+            profile.create().mark_as_a_principals()
+        profile.vault.bring_up_to_date()
+    except (OSError, UsageError) as error:
+        log.error("sign-in not opened", principal=profile.terms.principal, profile=profile.name, reason=str(error))

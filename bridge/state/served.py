@@ -1,0 +1,82 @@
+"""The profiles that a server keeps to itself for as long as it runs, whether or not their contexts are open.
+
+servers/NAME.lock   held by that server. It lies outside the profile, which can be removed meanwhile.
+servers/NAME.json   which process that is
+"""
+
+import os
+import socket
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+from bridge.config import Settings
+from bridge.errors import UsageError
+from bridge.files import patiently
+from bridge.state import home
+from bridge.state.profiles import Profile, try_lock
+
+
+class Taken(UsageError):
+    def __init__(self, profile: Profile) -> None:
+        self.profile, self.holder = profile.name, server_of(profile) or "another tabbridge"
+        super().__init__(
+            f"the profile {profile.name} in {home.home()} is in use by {self.holder}, and two would overwrite each "
+            "other's sign-in. Stop that one, or give this one a TABBRIDGE_HOME of its own. A server with principals "
+            "can wait its turn with --standby."
+        )
+
+
+def is_exclusive(settings: Settings) -> bool:
+    """Whether it is such a server. A host may start a bridge on stdio twice, and a desktop's copies share a browser."""
+    serves = settings.principals or (settings.browser_endpoints and settings.transport == "http")
+    return bool(serves) and not settings.ephemeral
+
+
+def server_of(profile: Profile) -> str:
+    """Names the process that serves the profile, if one does."""
+    if (process := home.read(note := _note(profile), lambda saved: str(saved["process"]))) is None:
+        return ""
+    if lock := try_lock(note.with_suffix(".lock")):  # It was killed.
+        _forget(note)
+        lock.release()
+        return ""
+    return process
+
+
+def is_out_of_reach(profile: Profile) -> bool:
+    """Whether the profile is with a process that has no browser to share."""
+    return bool(server_of(profile)) or profile.in_use_alone()
+
+
+class Served(ExitStack):
+    def __init__(self) -> None:
+        super().__init__()
+        self._profiles: set[Profile] = set()
+
+    def take(self, profiles: Iterable[Profile]) -> None:
+        """All of them or, raising Taken, none: two standbys could otherwise wait for each other."""
+        if not (wanted := sorted(set(profiles) - self._profiles, key=lambda each: each.name)):
+            return
+        with ExitStack() as taking:
+            for profile in wanted:
+                home.private_folder(_note(profile).parent)
+                if not (lock := try_lock(_note(profile).with_suffix(".lock"))):
+                    raise Taken(profile)
+                taking.callback(lock.release)
+                taking.callback(_forget, _note(profile))
+                if profile.folder.exists() and profile.in_use():
+                    _forget(_note(profile))
+                    raise Taken(profile)
+            for profile in wanted:
+                home.write(_note(profile), {"process": f"process {os.getpid()} on {socket.gethostname()}"})
+            self.push(taking.pop_all())
+        self._profiles.update(wanted)
+
+
+def _note(profile: Profile) -> Path:
+    return home.home() / "servers" / f"{profile.name}.json"
+
+
+def _forget(note: Path) -> None:
+    patiently(lambda: note.unlink(missing_ok=True))
