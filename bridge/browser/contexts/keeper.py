@@ -130,14 +130,19 @@ class _Storage(_Saver):
         return [origin_of(frame.url) for frame in frames]
 
     async def save(self, *, last: bool) -> None:
-        # A profile with a browser of its own gets its incoming sign-in from the command that made it.
         playwright, turn = self.context.playwright, self._cookies.turn
-        if not last and await sign_ins.take_incoming(playwright, self._vault, whole=True, cookie_turn=turn):
-            self._digests.clear()
+        try:
+            # A profile with a browser of its own gets its incoming sign-in from the command that made it.
+            if not last and await sign_ins.take_incoming(playwright, self._vault, whole=True, cookie_turn=turn):
+                self._digests.clear()
+        finally:
+            await self._save_origins(last)
+
+    async def _save_origins(self, last: bool) -> None:
         self._owed.update(shown := self._shown())
-        usual = sorted(self._owed, key=lambda origin: not self._digests.get(origin))
+        stored_first = sorted(self._owed, key=lambda origin: not self._digests.get(origin))
         async with self._storage.visiting():
-            for origin in dict.fromkeys([*shown, *usual]):
+            for origin in dict.fromkeys([*shown, *stored_first]):
                 self._owed.discard(origin)
                 settled = not origin.startswith("http")
                 try:

@@ -67,14 +67,15 @@ async def _replace(context: BrowserContext, vault: Vault, origins: Mapping[str, 
     whose = {"principal": vault.terms.principal, "profile": vault.folder.name}
     async with Storage(context, vault).visiting() as storage:
         for origin, parts in origins.items():
-            try:
-                if await storage.write(origin, parts):
-                    log.error(
-                        "the browser refused a part of a sign-in's storage, and took the rest", **whose, origin=origin
-                    )
-            except (Error, TimeoutError) as error:
-                await _cookies(context)  # Raises if it is the browser that has gone.
-                log.error("storage not restored", **whose, origin=origin, reason=summary(error))
+            for is_last in (False, True):  # The next snapshot would replace what a passing fault had kept out.
+                try:
+                    if await storage.write(origin, parts):
+                        log.error("the browser refused some storage, and took the rest", **whose, origin=origin)
+                    break
+                except (Error, TimeoutError) as error:
+                    await _cookies(context)  # Raises if it is the browser that has gone.
+                    if is_last:
+                        log.error("storage not restored", **whose, origin=origin, reason=summary(error))
 
 
 async def take_incoming(

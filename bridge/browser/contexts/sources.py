@@ -54,11 +54,7 @@ class Contexts:
         browsers, settings = self._browsers, self._browsers.settings
         if settings.cdp_url:
             return Attached(browsers, settings.cdp_url, allows, access)
-        if profile and not (
-            settings.principals
-            or settings.browser_endpoints
-            or profile.stays_in_files
-            or served.is_out_of_reach(profile)
-        ):
+        is_desktop = not (settings.principals or settings.browser_endpoints)
+        if profile and is_desktop and not (profile.stays_in_files or served.is_out_of_reach(profile)):
             return OwnBrowser(browsers, profile, url)
         return Isolated(browsers, profile, access)
