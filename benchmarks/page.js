@@ -73,7 +73,7 @@ const kit = {
   swaps: () => String(swaps),
 };
 
-const done = (request) => new Promise((resume) => (request.onsuccess = request.oncomplete = () => resume(request.result)));
+const done = (request) => new Promise((ok) => (request.onsuccess = request.oncomplete = () => ok(request.result)));
 
 async function inDatabase(name, act) {
   const opening = indexedDB.open(name);
@@ -92,7 +92,9 @@ const stores = {
     await inDatabase("auth", (rows) => rows.put(name, "user"));
     return kit.sign_in({ name });
   },
-  account: async () => [await ask("/whoami"), localStorage.user, await inDatabase("auth", (rows) => rows.get("user"))].join(),
+  async account() {
+    return [await ask("/whoami"), localStorage.user, await inDatabase("auth", (rows) => rows.get("user"))].join();
+  },
   async fill({ from, to }) {
     await inDatabase("mail", (rows) => {
       for (let id = from; id < to; id++) rows.put({ id, subject: `Message ${id}`, body: "x".repeat(100) }, id);

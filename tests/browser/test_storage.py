@@ -66,7 +66,7 @@ def opened(browsers, profile, site):
     url = site.page(PAGE)
 
     @asynccontextmanager
-    async def opened():
+    async def opened(profile=profile):
         async with Isolated(browsers, profile, browsers.settings).open() as context:
             await (page := await context.new_page()).goto(url)
             yield context, page
@@ -124,6 +124,15 @@ async def test_large_databases_are_left_out_with_one_warning_and_nothing_is_writ
         assert await page.evaluate("who()") == "ada,ada,ada"
     assert written() == before
     assert [(each["principal"], each["origin"]) for each in left_out(caplog)] == [("ada", site.url)]
+
+
+async def test_a_database_that_is_read_less_often_for_its_size_is_still_saved_at_the_end(opened):
+    async with opened(profile := Profile("roomy")) as (context, page):
+        await page.evaluate("signIn('ada').then(() => fill('photos', 1, 4e6))")
+        context.touch()
+        await eventually(lambda: "photos" in saved(profile)[1])
+        await page.evaluate("signIn('bob').then(() => fill('photos', 1))")
+    assert ("bob" in saved(profile)[1]["auth"], len(saved(profile)[1]["photos"]) < 1_000) == (True, True)
 
 
 async def test_a_database_that_the_page_keeps_busy_stays_as_it_was_saved_and_costs_nothing_else(

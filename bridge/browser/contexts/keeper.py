@@ -130,15 +130,23 @@ class _Storage(_Saver):
         return [origin_of(frame.url) for frame in frames]
 
     async def save(self, *, last: bool) -> None:
+        if last:
+            # The large databases come in a round of their own, so that time cannot run out for the small ones.
+            self._rests = dict.fromkeys(self._rests, math.inf)
+            await self._save_origins(timing.WORK)
+            if self._rests:
+                self._rests.clear()
+                await self._save_origins(timing.WORK)
+            return
         playwright, turn = self.context.playwright, self._cookies.turn
         try:
             # A profile with a browser of its own gets its incoming sign-in from the command that made it.
-            if not last and await sign_ins.take_incoming(playwright, self._vault, whole=True, cookie_turn=turn):
+            if await sign_ins.take_incoming(playwright, self._vault, whole=True, cookie_turn=turn):
                 self._digests.clear()
         finally:
-            await self._save_origins(last)
+            await self._save_origins(timing.SLOW_WORK)
 
-    async def _save_origins(self, last: bool) -> None:
+    async def _save_origins(self, patience: float) -> None:
         self._owed.update(shown := self._shown())
         stored_first = sorted(self._owed, key=lambda origin: not self._digests.get(origin))
         async with self._storage.visiting():
@@ -146,20 +154,17 @@ class _Storage(_Saver):
                 self._owed.discard(origin)
                 settled = not origin.startswith("http")
                 try:
-                    settled = settled or await self._save_origin(origin, last)
+                    settled = settled or await self._save_origin(origin, patience)
                 finally:
                     if not settled or origin in shown:
                         self._owed.add(origin)
 
-    async def _save_origin(self, origin: str, last: bool) -> bool:
+    async def _save_origin(self, origin: str, patience: float) -> bool:
         """Whether all of it was looked at. What was not stays in the file as it is."""
         now, digests = anyio.current_time(), self._digests.get(origin, {})
-        self._rests = {key: until for key, until in self._rests.items() if until > now and not last}
-        resting = [name for where, name in self._rests if where == origin]
+        resting = [name for (where, name), until in self._rests.items() if where == origin and until > now]
         try:
-            found = await self._storage.read(
-                origin, digests.values(), resting, timing.WORK if last else timing.SLOW_WORK
-            )
+            found = await self._storage.read(origin, digests.values(), resting, patience)
         except (Error, TimeoutError):
             if self.context.closed.is_set():
                 raise
@@ -178,8 +183,11 @@ class _Storage(_Saver):
         return not any(each.state in ("unread", "resting") for each in found)
 
     def _pace(self, origin: str, found: list[Found]) -> None:
+        before, self._rests = self._rests, {key: until for key, until in self._rests.items() if key[0] != origin}
         for each in found:
-            if each.database is not None and each.state == "resting":
-                self.due_at = min(self.due_at, self._rests[origin, each.database])
-            elif each.database is not None:
-                self._rests[origin, each.database] = anyio.current_time() + each.size / 1e6 * timing.REST_PER_MEGABYTE
+            key, rest = (origin, each.database or ""), each.size / 1e6 * timing.REST_PER_MEGABYTE
+            if each.state == "resting":
+                self._rests[key] = before[key]
+                self.due_at = min(self.due_at, before[key])
+            elif each.database is not None and rest > timing.STORAGE_EVERY:
+                self._rests[key] = anyio.current_time() + rest

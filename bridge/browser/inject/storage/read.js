@@ -71,7 +71,8 @@ async function contentOf(database, { limit, least }, step) {
     const rows = [];
     await eachRecord(store, ({ key, value }) => {
       step();
-      const row = JSON.stringify({ ...(store.keyPath === null && field("key", key, room)), ...field("value", value, room) });
+      const ownKey = store.keyPath === null && field("key", key, room);
+      const row = JSON.stringify({ ...ownKey, ...field("value", value, room) });
       if ((room -= row.length) < 0 || ++records > most) throw new TooLarge();
       rows.push(row);
     });
@@ -126,7 +127,9 @@ async function readDatabase(name, reading) {
     const { text, records } = await Promise.race([read(), stalled]);
     return await partOf(name, text, records, reading);
   } catch (error) {
-    return { database: name, ...(error instanceof TooLarge ? { state: "large", size: reading.limit } : { state: "unread", size: 0 }) };
+    // The size says how soon it is worth another try.
+    const [large, slow] = [error instanceof TooLarge, performance.now() > deadline];
+    return { database: name, state: large ? "large" : "unread", size: large || slow ? reading.limit : 0 };
   } finally {
     wanted = false;
     clearInterval(watch);

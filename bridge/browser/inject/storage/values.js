@@ -1,4 +1,4 @@
-// IndexedDB's keys and values as a Playwright storage state spells them, so that its files and ours are interchangeable.
+// IndexedDB's keys and values as a Playwright storage state spells them, so that either can read the other's files.
 
 /** @type {Record<string, any>} */
 const TYPED = {
@@ -63,7 +63,8 @@ function field(name, whole, room) {
     const inner = (each) => encode(each, depth + 1);
     if (Array.isArray(value)) return ["a", ...Array.from(value, inner)];
     if (value instanceof Set) return ["s", ...Array.from(value, inner)];
-    return value instanceof Map ? ["m", ...[...value].flat().map(inner)] : ["o", ...Object.entries(value).flat().map(inner)];
+    if (value instanceof Map) return ["m", ...[...value].flat().map(inner)];
+    return ["o", ...Object.entries(value).flat().map(inner)];
   }
 
   const encoded = encode(whole, 0);
@@ -100,9 +101,8 @@ function valueOf(name, record) {
     if (Array.isArray(value)) return collection(value[0], value.slice(1), seen.size + 1);
     // Earlier versions of Playwright numbered each collection, and gave its pairs as objects.
     for (const tag of "as") if (tag in value) return collection(tag, value[tag], value.id);
-    for (const tag of "om") {
-      if (tag in value) return collection(tag, value[tag].flatMap((/** @type {any} */ pair) => [pair.k, pair.v]), value.id);
-    }
+    const both = (/** @type {any} */ pair) => [pair.k, pair.v];
+    for (const tag of "om") if (tag in value) return collection(tag, value[tag].flatMap(both), value.id);
     if ("ref" in value) return seen.get(value.ref);
     if ("bi" in value) return BigInt(value.bi);
     if ("d" in value) return new Date(value.d ?? NaN);
