@@ -25,7 +25,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from bridge.core import logins, origins
+from bridge.core import limits, logins, origins
 from bridge.errors import UsageError
 
 DEFAULT = "default"
@@ -180,6 +180,8 @@ class Settings(Access):
     browser_endpoints: list[Endpoint] = []
     download_dir: File | None = None
     sign_in_tool: bool = False
+    sign_in_key_file: File | None = None
+    max_storage_bytes: Count = limits.STORAGE_BYTES
 
     proxy: Proxy | None = None
     proxy_auth_file: File | None = None
@@ -206,6 +208,7 @@ class Settings(Access):
 
     principals: dict[Name, Principal] = {}
     oauth: OAuth | None = None
+    standby: bool = False
     idle_timeout: Seconds = 900
     session_timeout: Seconds = 86_400
     drain_timeout: Seconds = 25
@@ -229,9 +232,9 @@ class Settings(Access):
     def accesses(self) -> Mapping[str, Access]:
         return self.principals or {DEFAULT: self}
 
-    def for_one_page(self) -> Self:
+    def for_one_page(self, log_level: str = "error") -> Self:
         """A command or a program serves nobody, shows no window and logs only trouble, unless it is told otherwise."""
-        quiet = {"headless": True, "log_level": "error"}
+        quiet = {"headless": True, "log_level": log_level}
         chosen = {name: value for name, value in quiet.items() if name not in self.model_fields_set}
         return self.model_copy(update=chosen | {"principals": {}, "console": False, "transport": "stdio"})
 

@@ -42,7 +42,8 @@ def run(arguments: argparse.Namespace) -> int:
         with running_shop() as url:
             log.configure(settings.log_level)
             log.log.info("shop", url=url)
-            return serve.serve(lambda: settings.model_copy(update={"urls": [url], "ephemeral": not settings.profile}))
+            shop = {"urls": [url], "ephemeral": not settings.profile}
+            return serve.serve(lambda: running.settings_from(arguments, []).model_copy(update=shop))
     running.run(partial(_tour, settings, flags.as_words(arguments)), "error")
     return 0
 

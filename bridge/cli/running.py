@@ -21,8 +21,8 @@ def settings_from(arguments: argparse.Namespace, urls: list[str], **fixed: Any) 
     return config.load(flags.given(arguments) | ({"urls": urls} if urls else {}) | fixed)
 
 
-def for_a_terminal(settings: "Settings") -> "Settings":
-    return settings.for_one_page()
+def for_a_terminal(settings: "Settings", log_level: str = "error") -> "Settings":
+    return settings.for_one_page(log_level)
 
 
 def run(main: Callable[[], Awaitable[T]], log_level: str | None) -> T:

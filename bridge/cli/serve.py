@@ -9,6 +9,7 @@ import importlib
 import signal
 import sys
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -52,11 +53,13 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 
 
 async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], watcher: "Watcher") -> None:
+    from bridge.cli import standby
     from bridge.config import DEFAULT
     from bridge.credentials import Credentials
     from bridge.monitoring import monitor as monitoring
     from bridge.service.hub import open_hub
     from bridge.service.reloading import Reloader
+    from bridge.state import served
     from bridge.waiting import first
     from bridge.web import listening
 
@@ -65,6 +68,7 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:
+        hub.browsers.served = ours if served.is_exclusive(settings) else None
         if console_port:
             hub.fence_off(console_port.getsockname()[1], settings.console_url)
         monitor.attach(hub, listening.address(console_port) if console_port else "")
@@ -88,9 +92,14 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     async def impatience() -> None:
         await running.next_signal()
 
-    async with monitoring.open_monitor(settings) as monitor, open_hub(settings, prepare) as hub:
-        jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport]
-        jobs.append(partial(watcher.run, Reloader(hub, credentials, load_settings, monitoring.check)))
+    async with AsyncExitStack() as stack:
+        monitor = await stack.enter_async_context(monitoring.open_monitor(settings))
+        ours, ports = stack.enter_context(closing(served.Served())), [each for each in (port, console_port) if each]
+        if not await standby.take_profiles(settings, ours, ports, partial(_load_server, settings.transport)):
+            return
+        hub = await stack.enter_async_context(open_hub(settings, prepare))
+        await watcher.catch_up(reloader := Reloader(hub, credentials, load_settings, monitoring.check))
+        jobs: list[Callable[[], Awaitable[None]]] = [until_told_to_stop, transport, partial(watcher.run, reloader)]
         if console_port:
             from bridge.console import app
 

@@ -4,6 +4,7 @@ import asyncio
 import signal
 import stat
 import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -28,10 +29,16 @@ class Watcher:
     """Make it first of all: until then SIGHUP ends the process."""
 
     def __init__(self) -> None:
-        self._hung_up = asyncio.Event()
+        self._hung_up, self._began = asyncio.Event(), time.time()
         if sys.platform != "win32":
             loop = asyncio.get_running_loop()
             signal.signal(signal.SIGHUP, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(self._hung_up.set))
+
+    async def catch_up(self, reloader: "Reloader") -> None:
+        """For what has changed since the start, which for a standby may be long ago."""
+        if self._hung_up.is_set() or any(_changed_at(path) > self._began for path in reloader.files):
+            self._hung_up.clear()
+            await reloader.reload()
 
     async def run(self, reloader: "Reloader") -> None:
         seen = _stamps(reloader.files)
@@ -76,3 +83,9 @@ def _stamps(files: Iterable[Path]) -> _Stamps:
             if stat.S_ISREG(status.st_mode):  # A pipe cannot be read again.
                 stamps[path] = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
     return stamps
+
+
+def _changed_at(path: Path) -> float:
+    with suppress(OSError):
+        return max(status.st_ctime, status.st_mtime) if stat.S_ISREG((status := path.stat()).st_mode) else 0
+    return 0

@@ -40,3 +40,7 @@ CRAWL_LINKS = 10_000
 MANIFEST_BYTES = 2_000_000
 REMEMBERED_TOOLS = 200
 REMEMBERED_CHARACTERS = 500_000
+# Saved storage: the default of `max_storage_bytes`, what a record counts for at least, and the databases of an origin.
+STORAGE_BYTES = 10_000_000
+LEAST_STORED_BYTES = 200
+DATABASES = 500

@@ -64,6 +64,8 @@ class Planner:
             raise UsageError(
                 f"the principal {self.principal} has no urls. Set urls, or any_site = true, in the config."
             )
+        for profile in self.profiles:
+            profile.vault.check_key()
         _ = self.adapters, self.upload_folder, self.plans
         return self
 
@@ -71,6 +73,14 @@ class Planner:
         layers = self.layers
         allowed = {*map(origin_of, self.urls), *(origin for layer in layers for origin in layer.allow_origins)}
         return Policy(frozenset(allowed), layers, [layer.origins for layer in layers], forbidden)
+
+    @property
+    def profiles(self) -> list[Profile]:
+        """Those that are known before any site is opened."""
+        if self.settings.ephemeral or self.settings.cdp_url:
+            return []
+        urls = [""] if self.access.profile or self.settings.principals else self.urls
+        return [Profile.under(self.settings, name, self.principal) for name in dict.fromkeys(map(self._profile, urls))]
 
     def sign_in(self, url: str) -> str:
         """Names the sign-in that the site would be used with."""
@@ -85,7 +95,7 @@ class Planner:
         return Plan(
             url,
             label,
-            profile=Profile(profile).create() if keeps else None,
+            profile=Profile.under(settings, profile, self.principal).create() if keeps else None,
             context_key=profile if keeps or settings.principals else None,
             download_folder=downloads / self.principal if settings.principals else downloads,
             access=self.access,

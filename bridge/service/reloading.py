@@ -71,6 +71,8 @@ class Reloader:
         gates.check(settings)
         logins = _logins(settings)
         planners = [Planner(settings, name, access).checked() for name, access in settings.accesses.items()]
+        if hub.browsers.served:
+            hub.browsers.served.name([profile for planner in planners for profile in planner.profiles])
 
         revoked = {name for token, name in self._credentials.agents.items() if credentials.agents.get(token) != name}
         self._credentials.replace_with(credentials)

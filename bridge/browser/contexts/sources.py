@@ -16,6 +16,7 @@ from bridge.browser.contexts.pool import Pool
 from bridge.browser.contexts.profile import OwnBrowser
 from bridge.config import Access
 from bridge.errors import BridgeError
+from bridge.state import served
 from bridge.state.profiles import Profile
 from bridge.waiting import first
 
@@ -67,6 +68,7 @@ class Contexts:
         browsers, settings = self._browsers, self._browsers.settings
         if settings.cdp_url:
             return Attached(browsers, settings.cdp_url, allows, access)
-        if profile and not (settings.principals or settings.browser_endpoints):
+        is_desktop = not (settings.principals or settings.browser_endpoints)
+        if profile and is_desktop and not (profile.stays_in_files or served.is_out_of_reach(profile)):
             return OwnBrowser(browsers, profile, url)
         return Isolated(browsers, profile, access)
