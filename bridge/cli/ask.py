@@ -17,6 +17,7 @@ from bridge.trials import providers
 
 if TYPE_CHECKING:
     from bridge.config import Settings
+    from bridge.core.questions import Answer, Question
     from bridge.trials.agent import Conversation
     from bridge.trials.steps import Step
 
@@ -76,7 +77,7 @@ async def _ask(
                 bridge,
                 model,
                 [Said("user", sentence)],
-                ask=terminal.ask if terminal.is_interactive() else None,
+                ask=terminal.ask if terminal.is_interactive() else _nobody,
                 max_steps=max_steps,
                 on_text=partial(trace.write, "# "),
                 on_call=trace.call,
@@ -85,6 +86,12 @@ async def _ask(
         finally:
             if trace.in_a_call:
                 trace.write("  cancelled: ", wording.CANCELLED)
+
+
+async def _nobody(_: "Question") -> "Answer":
+    from bridge.core.questions import Answer
+
+    return Answer(False, "nobody", why_none="There is nobody to ask: run this in a terminal")
 
 
 class _Trace:
