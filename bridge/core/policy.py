@@ -25,6 +25,8 @@ class Rules(Protocol):
 
 
 class Verdict(Enum):
+    """The strictest first."""
+
     DENY = auto()
     NOT_READ_ONLY = auto()
     ASK = auto()
@@ -35,6 +37,9 @@ class Verdict(Enum):
     @property
     def refuses(self) -> bool:
         return self in (Verdict.DENY, Verdict.NOT_READ_ONLY)
+
+    def is_stricter_than(self, other: "Verdict") -> bool:
+        return self.value < other.value
 
 
 @dataclass(frozen=True)

@@ -75,15 +75,14 @@ class Bridge:
             workspace.reconfigure(planner)
             if earlier != fixed.keys():
                 workspace.mirror.announce_anew()
-        self.withdraw(lambda call: call.name in earlier - fixed.keys())
+        self.withdraw(lambda call: call.name in earlier - fixed.keys() or call.has_lapsed())
         with suppress(AtCapacity):  # Its new contexts are open by now, and count from its next waking.
             self.workspaces.reserve()
 
     def withdraw(self, lapsed: Callable[[Call], bool]) -> None:
-        """Cancels those calls, of the ones that wait for a person, so that no later yes can run them."""
         for call in self.calls.values():
-            if call.waiting_for and lapsed(call):
-                call.cancel("reload")
+            if not call.result and lapsed(call):
+                call.withdraw()
 
     def close(self) -> None:
         for call in self.calls.values():
@@ -153,6 +152,8 @@ class Bridge:
         try:
             with call.scope:
                 result = refusal or self.resources.attach(call, await self._perform(call, workspace))
+            if call.scope.cancelled_caught and call.cancelled_by == "reload":
+                result = result.noting(wording.WITHDRAWN)
         except AtCapacity as error:
             result = Result.of_text(str(error), "error")
         except Exception:

@@ -8,8 +8,10 @@ from bridge.browser import Plan, SiteHandle, Sites, TabHandle, has_display
 from bridge.config import Settings
 from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
+from bridge.core.policy import Verdict
 from bridge.core.results import Result
 from bridge.core.signed_out import at_sign_in
+from bridge.core.tools import PageTool
 from bridge.service.alerts import Alert
 from bridge.service.call import Call
 from bridge.service.commons import Commons
@@ -58,6 +60,15 @@ class Browsing:
 
     def people(self, call: Call, tab: TabHandle | None = None, *, waived: bool = False) -> People:
         return People(call, self.sites, tab, self.settings, self.commons.approvals, waived)
+
+    def has_lapsed(self, verdict: Verdict, tab: TabHandle, tool: PageTool, name: str, page_origin: str) -> bool:
+        """Whether a call that got this verdict would get a stricter one now, or has lost its page."""
+        entries, policy = self.mirror.catalog.entries.values(), self.mirror.permissions.policy
+        name = next(
+            (each.name for each in entries if (each.offer.site, each.offer.tool) == (tab.plan.label, tool)), name
+        )
+        is_there = tab.usable and policy.allows(page_origin)
+        return not is_there or policy.verdict(tool, name, page_origin).is_stricter_than(verdict)
 
     async def open(self, sites: list[SiteHandle]) -> None:
         for site in sites:

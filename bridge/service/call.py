@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 import anyio
+import anyio.lowlevel
 
 from bridge.core.facts import Submission
 from bridge.core.positions import Position
@@ -86,6 +87,11 @@ class Call:
         self.attendants: list[Elicit | None] = []
         self.collected = False
         self.reached_page = self.only_reads = False
+        self.queued = False
+        """It has been cleared for the page, and waits its turn there."""
+        self.has_lapsed: Callable[[], bool] = lambda: False
+        """Whether the rules now in force are stricter than those that it was judged by."""
+        self.withdrawn = False
         self.shape: Callable[[Result], Result] = lambda result: result
         """Fits a result to what the tool's listing promises."""
         self.broke_off: float | None = None
@@ -165,16 +171,29 @@ class Call:
         self.cancelled_by = self.cancelled_by or by
         self.scope.cancel()
 
+    def withdraw(self) -> None:
+        """A reload has taken away what it was allowed by. What is running in the page goes on, but can get no yes."""
+        self.withdrawn = True
+        if self.waiting_for or self.queued or not self.reached_page:
+            self.cancel("reload")
+
+    async def take_its_turn(self) -> None:
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        self.queued = False
+
     def break_off(self) -> None:
         self.broke_off, self._breaks = anyio.current_time(), self._breaks + 1
         self.signal.fire()
 
     def end(self, result: Result) -> None:
         self.result, self.duration = result, time.perf_counter() - self._clock
+        self.has_lapsed = lambda: False  # It holds on to a tab, and a call may be kept for long.
         self.signal.fire()
 
     @contextmanager
     def waiting(self, what: str) -> Iterator[None]:
+        if self.withdrawn:
+            self.cancel("reload")
         self.waiting_for, self.involved_person, self.asked_at = what, True, anyio.current_time()
         self._changed(self)
         self.signal.fire()

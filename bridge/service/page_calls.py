@@ -1,6 +1,7 @@
 """A call to a page's tool: resolve the name, check the arguments, apply policy, get approval, run it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import anyio
@@ -106,8 +107,9 @@ class PageCalls:
         assert isinstance(tool.schema, Schema)
         call.origin, call.page_name, call.secrets = tool.origin, tool.name, tool.schema.secrets
         call.only_reads, call.shape, call.source = target.only_reads, entry.shape, tool.source
-        prefilled = await target.prefilled() if arguments.lack_a_field(tool.schema, call.arguments) else []
         verdict = entry.verdict  # `target` is this very definition, on the origin that it was judged for.
+        call.has_lapsed = partial(self.browsing.has_lapsed, verdict, tab, tool, entry.name, entry.offer.page_origin)
+        prefilled = await target.prefilled() if arguments.lack_a_field(tool.schema, call.arguments) else []
         if verdict.refuses or not tab.allowed:
             return _refused(wording.denied(entry.name, verdict is Verdict.NOT_READ_ONLY), "denied")
         position = tab.position
@@ -141,9 +143,9 @@ class PageCalls:
             request, deadline = replace(request, approved=approved), anyio.current_time() + timeout
         if refusal := self.browsing.record(call):
             return Facts(refusal=refusal)
-        self.mirror.cause[tab] = entry.name
+        self.mirror.cause[tab], call.queued = entry.name, True
         try:
-            return await target.invoke(request, people, deadline)
+            return await target.invoke(replace(request, on_its_turn=call.take_its_turn), people, deadline)
         finally:
             self.mirror.cause.pop(tab, None)
 

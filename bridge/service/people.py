@@ -89,7 +89,7 @@ class People:
         self.call.sent = form
 
     async def ask(self, question: Question) -> Answer:
-        if self.waived and question.kind == "confirm" and question.tool:
+        if self.waived and question.kind == "confirm" and question.tool and not self.call.withdrawn:
             answer = Answer(True, "waiver")
         elif not (self._at_host or self._in_window or self._at_console):
             answer = NOBODY

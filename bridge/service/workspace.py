@@ -59,7 +59,6 @@ class Workspace:
         self.was_closed = False
         """Its tabs were closed for being idle, and no result has said so yet."""
         self._page_calls = PageCalls(self.browsing)
-        self._calls: set[Call] = set()
         self._users, self._holders, self._last_use = 0, 0, 0.0
         self._signal = Signal()
         self._life = anyio.CancelScope()
@@ -127,16 +126,12 @@ class Workspace:
     async def perform(self, call: Call, fixed: FixedTool | None) -> Result:
         if fixed and fixed.needs_a_site and not self.mirror.sites.all:
             return Result.of_text(wording.NO_SITE, "error")
-        self._calls.add(call)
-        try:
-            async with self.mirror.sites.staying():
-                return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
-        finally:
-            self._calls.remove(call)
+        async with self.mirror.sites.staying():
+            return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
 
     def reconfigure(self, planner: Planner) -> None:
-        """A tab stays as it is wherever it can. A yes that the new rules would not ask for can no longer be given."""
-        mirror, before = self.mirror, self.mirror.catalog
+        """A tab stays as it is wherever it can."""
+        mirror = self.mirror
         self._openings.reconsider(planner)
         wanted = {plan.url: plan for plan in planner.plans}
         for site in [site for site in mirror.sites.all if site not in self._openings.sites]:
@@ -149,10 +144,6 @@ class Workspace:
         mirror.apply(planner.policy(self._commons.forbidden_origins))
         mirror.sites.review()
         self._signal.fire()
-        left = {(entry.offer.place, entry.offer.tool.name) for entry in mirror.catalog.offered.values()}
-        for call in [call for call in self._calls if call.waiting_for]:
-            if (entry := before.find(call.name)) and (entry.offer.place, entry.offer.tool.name) not in left:
-                call.cancel("reload")
 
     def _announce(self, change: Change) -> None:
         if change.changed:

@@ -1,12 +1,14 @@
 """One bridge whose files are laid out, and swapped, as Kubernetes does it with a mounted volume."""
 
+import re
 import signal
+from contextlib import asynccontextmanager
 from itertools import count
 
 import anyio
 import pytest
 
-from tests.support.host import over_http, over_stdio, text, value
+from tests.support.host import PATIENCE, over_http, over_stdio, text, value
 from tests.support.site import js
 from tests.team import wire
 
@@ -175,6 +177,106 @@ async def test_a_new_rule_is_announced_and_withdraws_a_question_that_it_forbids(
         heard = ada.changes
         await volume.change(ada='deny_tools = ["buy"]')
         assert await ada.signal.until(lambda: ada.changes > heard, 30) and "webmcp_act" not in await ada.listed()
+
+
+QUEUE = (
+    """<form toolname=send tooldescription=Send toolautosubmit><input name=what><button>Send</button></form>"""
+    + js(
+        """document.forms[0].onsubmit = event => {
+  event.preventDefault();
+  event.respondWith((hit(document.forms[0].what.value), gate('sent')).then(() => 'sent'));
+};
+tool('wipe', () => (hit('wiping'), gate('sure')).then(() => confirm('Sure?') && hit('wiped').then(() => 'wiped')))"""
+    )
+)
+
+
+@asynccontextmanager
+async def calling(host, *call):
+    """Yields a list that has the result once the block has ended."""
+    results = []
+
+    async def run():
+        results.append(await host.call(*call))
+
+    with anyio.fail_after(PATIENCE):
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(run)
+            yield results
+
+
+async def shown(events, word):
+    async for line in events:
+        if word in line:
+            return
+
+
+@pytest.mark.parametrize("rule", ['deny_tools = ["send"]', 'approve_tools = ["send"]'])
+async def test_a_stricter_rule_stops_a_call_that_waits_its_turn(volume, site, rule):
+    what = f"second-{rule[:4]}"
+    async with volume.bridge.connect(token="ada") as ada:
+        await ada.go(site.page(QUEUE))
+        async with calling(ada, "send", {"what": "first"}) as first:
+            await site.hit("first")
+            async with (
+                wire.stream(volume.console, "GET", "/api/events?principal=ada", "ops") as events,
+                calling(ada, "send", {"what": what}) as second,
+            ):
+                await shown(events.aiter_lines(), what)
+                await volume.change(ada=rule)
+                site.open_gate("sent")
+        await ada.go(volume.url)
+    assert value(first[0]) == "sent" and not site.hits[what]
+    assert second[0].is_error and "settings" in text(second[0])
+
+
+async def test_a_waiver_that_is_taken_away_answers_no_later_question(volume, site):
+    await volume.change(ada='waive_tools = ["wipe"]')
+    async with volume.bridge.connect(token="ada") as ada:
+        await ada.go(site.page(QUEUE))
+        async with calling(ada, "wipe"):
+            await site.hit("wiping")
+            await volume.change()
+            site.open_gate("sure")
+        assert not (await ada.go(volume.url)).is_error and not site.hits["wiped"]
+
+
+async def test_a_revoked_tokens_running_call_asks_nobody(volume, site):
+    url, wipe = volume.bridge.url, wire.message("tools/call", {"name": "wipe"})
+    async with volume.bridge.connect(token="ada") as ada:
+        await ada.go(site.page(QUEUE))
+    times = sum(line.get("tool") == "wipe" and line.get("outcome") == "cancelled" for line in volume.bridge.log)
+    async with wire.stream(url, "POST", "/mcp", "ada", await wire.open_session(url, "ada"), json=wipe):
+        await site.hit("wiping")
+        await volume.change(token="new")
+        site.open_gate("sure")
+    await wire.logged(volume.bridge, "call", times + 1, tool="wipe", outcome="cancelled")
+    async with volume.bridge.connect(token="new") as ada:
+        assert not (await ada.go(volume.url)).is_error and not site.hits["wiped"]
+
+
+async def test_a_question_is_withdrawn_though_its_tool_has_been_renamed_meanwhile(volume, site):
+    urls = f'urls = ["{volume.url}", "{site.page("").replace(site.url, site.other)}"]'
+    async with volume.bridge.connect(token="ada", person=True) as ada:
+        ada.answer = unanswered
+        async with calling(ada, "buy") as results:
+            await ada.signal.until(lambda: ada.asked)
+            await volume.change(ada=urls)
+            await volume.change(ada=f'{urls}\ndeny_tools = ["localhost_buy"]')
+        assert "settings" in text(results[0])
+
+
+async def test_a_question_about_an_act_is_withdrawn_when_its_origin_becomes_read_only(volume, site):
+    await volume.change(ada="controls = true")
+    async with volume.bridge.connect(token="ada", person=True) as ada:
+        ada.answer = unanswered
+        await ada.go(site.page("<button onclick=hit('pressed')>Press</button>"))
+        ref = re.search(r"\be\d+\b", text(await ada.call("webmcp_snapshot")))[0]
+        async with calling(ada, "webmcp_act", {"ref": ref, "action": "click"}) as results:
+            await ada.signal.until(lambda: ada.asked)
+            await volume.change(ada=f'controls = true\norigins."{site.url}".read_only = true')
+        assert "settings" in text(results[0])
+        await ada.go(volume.url)
 
 
 async def test_a_site_comes_and_goes_beside_one_that_keeps_its_state(volume, site):

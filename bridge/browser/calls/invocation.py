@@ -51,6 +51,8 @@ async def _run(line: Line, definition: int) -> Facts:
         raise Superseded
     if files is None:
         return Facts(refusal=Refused(uploads.TOO_SLOW))
+    if line.request.on_its_turn:
+        await line.request.on_its_turn()
     order = _order(line, definition) | {"files": files}
     with line.open():
         line.watch.takes_dialogs = True

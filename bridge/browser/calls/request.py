@@ -1,5 +1,6 @@
 """What the service asks of a page."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bridge.core.questions import PageName
@@ -40,3 +41,5 @@ class Request:
     only_reads: bool = False
     """So it may run even if the page's route changes on its way there."""
     files: tuple[Upload, ...] = ()
+    on_its_turn: Callable[[], Awaitable[None]] | None = None
+    """Awaited right before it goes to the page."""

@@ -1,5 +1,6 @@
 """`webmcp_act`. It takes the steps of a page's tool: resolve, policy, approval, record, invoke, verdict."""
 
+from functools import partial
 from typing import get_args
 
 import anyio
@@ -49,8 +50,9 @@ async def _cleared(browsing: Browsing, call: Call, act: Act, control: Control) -
     call.origin = aim.origin
     call.secrets = ("text",) if aim.takes_a_secret or aim.obstacle == "password" else ()
     call.prepared = {"element": str(aim.element), **call.arguments}
-    policy = browsing.mirror.permissions.policy
-    verdict = policy.verdict(acts.as_tool(aim.origin), acts.NAME, origins.origin_of(tab.url))
+    judged = acts.as_tool(aim.origin), acts.NAME, origins.origin_of(tab.url)
+    verdict = browsing.mirror.permissions.policy.verdict(*judged)
+    call.has_lapsed = partial(browsing.has_lapsed, verdict, tab, *judged)
     if verdict.refuses:
         return Refused(wording.denied(acts.NAME, verdict is Verdict.NOT_READ_ONLY), "denied")
     if aim.refusal:
