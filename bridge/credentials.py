@@ -1,8 +1,9 @@
 """Which token is whose. Read and checked before anything starts, and at each reload."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bridge.config import Settings
+from bridge.config import Credential, Settings
 from bridge.core.origins import is_loopback
 from bridge.errors import UsageError
 
@@ -14,11 +15,11 @@ class Credentials:
     operators: dict[str, str]
 
     @classmethod
-    def of(cls, settings: Settings) -> "Credentials":
+    def of(cls, settings: Settings, earlier: "Credentials | None" = None) -> "Credentials":
+        """With `earlier`, one whose token file cannot be read keeps the token that it has there."""
         _check(settings)
-        named = settings.accesses
-        agents = [(token, name) for name, each in named.items() if (token := each.secret())]
-        operators = [(token, name) for name, each in settings.operators.items() if (token := each.secret())]
+        agents = _tokens(settings.accesses, earlier.agents if earlier else {})
+        operators = _tokens(settings.operators, earlier.operators if earlier else {})
         operators += [(settings.console_token.get_secret_value(), "operator")] if settings.console_token else []
         tokens = [token for token, _ in agents + operators]
         if shared := [name for token, name in agents + operators if tokens.count(token) > 1]:
@@ -35,6 +36,18 @@ class Credentials:
         for ours, theirs in ((self.agents, new.agents), (self.operators, new.operators)):
             ours.clear()
             ours.update(theirs)
+
+
+def _tokens(named: Mapping[str, Credential], earlier: dict[str, str]) -> list[tuple[str, str]]:
+    def token_of(name: str) -> str | None:
+        try:
+            return named[name].secret()
+        except UsageError:
+            if kept := next((token for token, owner in earlier.items() if owner == name), None):
+                return kept
+            raise
+
+    return [(token, name) for name in named if (token := token_of(name))]
 
 
 def _check(settings: Settings) -> None:

@@ -89,6 +89,8 @@ class Hub(Commons):
             else:
                 bridge = self.bridges[planner.principal] = Bridge(self, planner)
                 self.start(bridge)
+
+    def announce_reload(self) -> None:
         for react in self.after_reload:
             react()
         self.reloaded.fire()

@@ -55,9 +55,8 @@ class Reloader:
         except (UsageError, OSError) as error:
             self._hub.reload_failed = True
             log.error("not reloaded; the earlier settings stay", reason=str(error))
-            with suppress(UsageError, OSError):  # A slip elsewhere must not keep a revoked token alive.
-                if Credentials.of(before) != self._credentials:
-                    self._take(before)
+            with suppress(UsageError):  # A slip elsewhere must not keep a revoked token alive.
+                self._take_tokens(Credentials.of(before, self._credentials), before)
         else:
             self._hub.reload_failed = False
             if stale:
@@ -74,15 +73,19 @@ class Reloader:
         if hub.browsers.served:
             hub.browsers.served.name([profile for planner in planners for profile in planner.profiles])
 
-        revoked = {name for token, name in self._credentials.agents.items() if credentials.agents.get(token) != name}
-        self._credentials.replace_with(credentials)
         set_level(settings.log_level)
         hub.reconfigure(settings, planners)
+        self._take_tokens(credentials, before)
+        return list(self._held_by_the_browser(settings, logins))
+
+    def _take_tokens(self, credentials: Credentials, before: Settings) -> None:
+        hub, revoked = self._hub, _revoked(self._credentials.agents, credentials.agents)
+        self._credentials.replace_with(credentials)
         for name, bridge in hub.bridges.items():
-            bridge.withdraw(partial(_is_shut_out, before, settings, name in revoked))
+            bridge.withdraw(partial(_is_shut_out, before, hub.settings, name in revoked))
+        hub.announce_reload()
         for name in sorted(revoked):
             log.info("token revoked", principal=name)
-        return list(self._held_by_the_browser(settings, logins))
 
     def _refuse_another_kind(self, settings: Settings, credentials: Credentials) -> None:
         before = self._hub.settings
@@ -110,6 +113,10 @@ def _files(settings: Settings) -> Iterator[Path]:
     tokens = [each.token_file for each in (*layers, *settings.operators.values())]
     yield from filter(None, [settings.file, *tokens, *(layer.basic_auth_file for layer in layers)])
     yield from (path for layer in layers for rules in (layer, *layer.origins.values()) for path in rules.adapters)
+
+
+def _revoked(before: dict[str, str], now: dict[str, str]) -> set[str]:
+    return {name for token, name in before.items() if now.get(token) != name}
 
 
 def _is_shut_out(before: Settings, now: Settings, token_is_revoked: bool, call: Call) -> bool:

@@ -353,6 +353,14 @@ async def test_a_token_is_revoked_though_the_config_is_broken(volume):
     assert [await wire.status(volume.bridge.url, "GET", "/sse", each) for each in ("ada", "new")] == [401, 200]
 
 
+async def test_a_token_is_revoked_though_another_token_file_and_an_adapter_are_missing(volume):
+    more = '[principals.cy]\ntoken_file = "cy"\nadapters = ["extra"]'
+    await volume.change(more=more, cy="cy", extra="")
+    await volume.change("not reloaded; the earlier settings stay", more=more, token="new")
+    statuses = [await wire.status(volume.bridge.url, "GET", "/sse", each) for each in ("ada", "new", "cy")]
+    assert statuses == [401, 200, 200]
+
+
 async def test_a_setting_that_needs_a_restart_is_named_and_the_rest_is_taken(volume):
     line = await volume.change("these settings need a restart", top="max_body_bytes = 10", token="new")
     assert line["settings"] == ["max_body_bytes"]
