@@ -117,7 +117,7 @@ class Api:
         body = await self._read(request, _Call)
         if begun := self._begun.get((operator, body.key)):
             return JSONResponse({"id": begun}, 202)
-        caller = Caller(client=f"console:{operator}", key=(BY_HAND, operator), sees_the_tab=True)
+        caller = Caller(client=f"console:{operator}", key=(BY_HAND, operator), operator=operator, sees_the_tab=True)
         bridge = self._bridge(request)
         workspace = bridge.workspaces.holding(self._screen(request).tab) if request.query_params.get("tab") else None
         call = bridge.begin(body.name, body.arguments, caller, workspace)

@@ -34,6 +34,8 @@ class Caller:
     """Whom the caller's token was issued to, if it is a JWT."""
     result_bytes: int | None = None
     """The largest result that the caller's transport can carry."""
+    operator: str = ""
+    """Who makes the call at the console."""
     sees_the_tab: bool = False
     """A person with the live view, who needs no result to tell them where a tab is."""
     has_own_tab: bool = False

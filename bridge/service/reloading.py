@@ -80,9 +80,10 @@ class Reloader:
 
     def _take_tokens(self, credentials: Credentials, before: Settings) -> None:
         hub, revoked = self._hub, _revoked(self._credentials.agents, credentials.agents)
+        operators = _revoked(self._credentials.operators, credentials.operators)
         self._credentials.replace_with(credentials)
         for name, bridge in hub.bridges.items():
-            bridge.withdraw(partial(_is_shut_out, before, hub.settings, name in revoked))
+            bridge.withdraw(partial(_is_shut_out, before, hub.settings, name in revoked, operators))
         hub.announce_reload()
         for name in sorted(revoked):
             log.info("token revoked", principal=name)
@@ -119,10 +120,12 @@ def _revoked(before: dict[str, str], now: dict[str, str]) -> set[str]:
     return {name for token, name in before.items() if now.get(token) != name}
 
 
-def _is_shut_out(before: Settings, now: Settings, token_is_revoked: bool, call: Call) -> bool:
+def _is_shut_out(
+    before: Settings, now: Settings, token_is_revoked: bool, revoked_operators: set[str], call: Call
+) -> bool:
     """Whether the token that the call was made with no longer holds."""
-    if call.caller.sees_the_tab:
-        return False
+    if call.caller.operator:
+        return call.caller.operator in revoked_operators
     if not call.caller.subject:
         return token_is_revoked
     return now.oauth != before.oauth or call.caller.subject not in now.principals[call.principal].subjects

@@ -119,6 +119,14 @@ async def test_a_revoked_tokens_approval_can_no_longer_be_given(volume, site):
     assert not site.hits["bought"]
 
 
+async def test_a_replaced_operators_call_can_no_longer_be_approved(volume):
+    path, buy = "/api/call?principal=ada", {"name": "buy", "arguments": {}}
+    call = (await wire.request(volume.console, "POST", path, "ops", json=buy)).json()["id"]
+    await wire.logged(volume.bridge, "approval waiting", call=call)
+    await volume.change(operator="next")
+    await wire.logged(volume.bridge, "call", call=call, outcome="cancelled")
+
+
 async def test_a_receiver_that_a_reload_adds_is_notified(volume, site):
     await volume.change(top=f'notify = ["json://127.0.0.1:{site.port}/hit/notified"]')
     session = await wire.open_session(volume.bridge.url, "ada")
