@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 
 import anyio
 
@@ -76,8 +75,7 @@ class Bridge:
             if earlier != fixed.keys():
                 workspace.mirror.announce_anew()
         self.withdraw(lambda call: call.name in earlier - fixed.keys() or call.has_lapsed())
-        with suppress(AtCapacity):  # Its new contexts are open by now, and count from its next waking.
-            self.workspaces.reserve()
+        self.workspaces.recount()
 
     def withdraw(self, lapsed: Callable[[Call], bool]) -> None:
         for call in self.calls.values():
@@ -186,7 +184,12 @@ class Bridge:
 
     def _new_workspace(self, caller: Caller | None, title: str) -> Workspace:
         ours = Belongings(
-            self.fixed, self._uploads, self.resources, self._record_begin, lambda: self.workspaces.reserve()
+            self.fixed,
+            self._uploads,
+            self.resources,
+            self._record_begin,
+            lambda: self.workspaces.reserve(),
+            lambda: self.workspaces.recount(),
         )
         workspace = Workspace(self._commons, self._planner, ours, title)
         workspace.was_closed = caller is not None and bool(self._callers.positions(caller.key))

@@ -42,7 +42,11 @@ class Commons:
         wanted, limit = self._reserved | {principal: contexts}, self.settings.max_contexts
         if self.settings.principals and _count(wanted) > max(limit, _count(self._reserved)):
             raise AtCapacity(wording.over_cap("open browser contexts", limit, "max_contexts"))
-        self._reserved = {name: keys for name, keys in wanted.items() if keys}
+        self.note_open(principal, contexts)
+
+    def note_open(self, principal: str, contexts: Collection[Hashable]) -> None:
+        """Even past the cap, where a reload can take it."""
+        self._reserved = {name: keys for name, keys in (self._reserved | {principal: contexts}).items() if keys}
 
 
 def _count(reserved: dict[str, Collection[Hashable]]) -> int:

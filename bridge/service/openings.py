@@ -16,6 +16,7 @@ class Openings:
     planner: Planner
     reserve: Callable[[], None]
     """Raises AtCapacity if the sites need more contexts than there is room for."""
+    recount: Callable[[], None]
     sites: list[SiteHandle] = field(default_factory=list)
     _labels: dict[str, str] = field(default_factory=dict)
     """The origin that each label has stood for, so that no tool's name ever passes to another site."""
@@ -50,7 +51,7 @@ class Openings:
         self._agreed.discard(site.plan)
         del self.mirror.permissions.opened[site.plan]
         self.mirror.remove(site)
-        self.reserve()
+        self.recount()
 
     def reconsider(self, planner: Planner) -> None:
         """Closes the sites that the new settings would not have opened like this, or open by themselves."""

@@ -36,6 +36,7 @@ class Belongings:
     record: Callable[[Call], Refused | None]
     reserve: Callable[[], None]
     """Raises AtCapacity if there is no room for those that are awake."""
+    recount: Callable[[], None]
 
 
 class Workspace:
@@ -53,7 +54,7 @@ class Workspace:
         )
         for plan in planner.plans:
             self.mirror.add(plan.anew())
-        self._openings = Openings(self.mirror, planner, ours.reserve)
+        self._openings = Openings(self.mirror, planner, ours.reserve, ours.recount)
         self.browsing = Browsing(self.mirror, commons, self._openings, ours.record, ours.uploads, ours.resources)
         self.awake = False
         self.was_closed = False
@@ -72,7 +73,7 @@ class Workspace:
                     await self._until_idle(idle_timeout)
                     log.info(f"closing an idle {'tab' if self.title else 'context'}", principal=self._principal)
                     self.awake, self.mirror.running, self.was_closed = False, False, True
-                    self._ours.reserve()
+                    self._ours.recount()
                     tasks.cancel_scope.cancel()
 
     async def _until_idle(self, idle_timeout: Callable[[], float]) -> None:

@@ -42,14 +42,14 @@ class Workspaces:
     def end(self, key: Hashable) -> None:
         if workspace := self._own.pop(key, None):
             workspace.close()
-            self.reserve()
+            self.recount()
             self.signal.fire()
 
     def close(self) -> None:
         for workspace in self:
             workspace.close()
         self._own.clear()
-        self.reserve()
+        self.recount()
 
     async def run_shared(self) -> None:
         """Without principals it stays open, as the one thing that the bridge is there for."""
@@ -62,8 +62,17 @@ class Workspaces:
         conversations = sum(each is not self.shared for each in awake)
         if conversations > max(limit, self._conversations):  # A cap that a reload has lowered closes nothing.
             raise AtCapacity(wording.over_cap("conversations with a tab of their own", limit, "max_session_tabs"))
-        self._commons.reserve(self._principal, {s.plan.context_key for each in awake for s in each.mirror.sites.all})
+        self._commons.reserve(self._principal, self._contexts)
         self._conversations = conversations
+
+    def recount(self) -> None:
+        """After a close or a reload, which no cap can refuse."""
+        self._commons.note_open(self._principal, self._contexts)
+        self._conversations = sum(each.awake for each in self._own.values())
+
+    @property
+    def _contexts(self) -> set[Hashable]:
+        return {site.plan.context_key for each in self if each.awake for site in each.mirror.sites.all}
 
     async def _run_own(self, key: Hashable, workspace: Workspace) -> None:
         await workspace.run(self._idle_timeout)

@@ -95,6 +95,21 @@ async def test_a_reload_reaches_each_tab_and_an_idle_one_is_closed_which_its_nex
         assert "idle" not in text(await host.call("add"))
 
 
+async def test_conversations_end_after_a_reload_has_taken_the_contexts_past_their_cap(bridge):
+    pair = 'principals.fay = {token = "fay", profile = "%s"}\nprincipals.gus = {token = "gus", profile = "both"}\n'
+    await bridge.change(pair % "both")
+    async with bridge.connect(token="gus") as gus, bridge.connect(token="fay") as fay:
+        async with bridge.connect(token="fay") as other:
+            for each in (gus, fay, other):
+                await each.call("add")
+            await bridge.change(pair % "own" + "max_contexts = 1")
+            assert value(await other.call("add")) == "count 1"
+            await bridge.change(pair % "own" + "max_contexts = 1\nidle_timeout = 0.01")
+            await wire.logged(bridge, "closing an idle tab", 2, principal="fay")
+        await bridge.change(pair % "own")
+        assert value(await fay.call("add")) == "count 1"
+
+
 @pytest.fixture
 async def console(bridge, page):
     return Console(bridge, (await bridge.logged("console"))["url"], page)
