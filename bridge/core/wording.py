@@ -151,6 +151,7 @@ def offered(these: Sequence[str]) -> str:
 # Refusals
 
 TAB_WAS_IDLE = "Your idle tab had been closed, and has been opened again. What the page had not saved is gone."
+TAB_WAS_REOPENED = "The bridge has opened a tab again since your last result. What its page had not saved is gone."
 NO_SITE = "No site is open. Open one with webmcp_open."
 STILL_LOADING = "The page is still loading. Use webmcp_wait, or try again shortly."
 NOT_RESPONDING = "The page is not responding. Try again, or reload it with webmcp_navigate."

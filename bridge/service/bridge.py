@@ -178,8 +178,11 @@ class Bridge:
         self._callers.tell(key, mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
+        answered_at = self._callers.answer(key)
         if call.caller.has_own_tab and workspace.was_closed:
             result, workspace.was_closed = result.noting(wording.TAB_WAS_IDLE), False
+        elif answered_at < workspace.reopened_at:
+            result = result.noting(wording.TAB_WAS_REOPENED)
         return result.noting(wording.change(change) if change else "", workspace.browsing.open_hint(call))
 
     def _new_workspace(self, caller: Caller | None, title: str) -> Workspace:

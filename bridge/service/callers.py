@@ -1,6 +1,9 @@
 """What each caller has been told, so that its next call can be held against that."""
 
+import math
 from collections.abc import Hashable, Iterable
+
+import anyio
 
 from bridge.core.catalog import Tools
 from bridge.core.positions import Position
@@ -11,6 +14,7 @@ _MOST_CALLERS, _MOST_TABS = 256, 64
 class Callers:
     def __init__(self) -> None:
         self._told: dict[Hashable, tuple[Tools, dict[Hashable, Position]]] = {}
+        self._answered_at: dict[Hashable, float] = {}
 
     def tell(self, key: Hashable, tools: Tools, seen: Iterable[Position]) -> None:
         """The callers and tabs that were heard of longest ago make room."""
@@ -20,10 +24,16 @@ class Callers:
             positions[position.seat] = position
         self._told[key] = tools, dict(list(positions.items())[-_MOST_TABS:])
         if len(self._told) > _MOST_CALLERS:
-            del self._told[next(iter(self._told))]
+            self.forget(next(iter(self._told)))
+
+    def answer(self, key: Hashable) -> float:
+        """Notes that a caller that has just been told gets a result. Returns when it got the one before, if ever."""
+        last, self._answered_at[key] = self._answered_at.get(key, math.inf), anyio.current_time()
+        return last
 
     def forget(self, key: Hashable) -> None:
         self._told.pop(key, None)
+        self._answered_at.pop(key, None)
 
     def tools(self, key: Hashable, otherwise: Tools | None) -> Tools | None:
         return self._told[key][0] if key in self._told else otherwise

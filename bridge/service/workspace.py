@@ -1,5 +1,6 @@
 """A set of tabs on a principal's sites, and the catalog that follows them. Its callers share one, or have one each."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -59,10 +60,16 @@ class Workspace:
         self.awake = False
         self.was_closed = False
         """Its tabs were closed for being idle, and no result has said so yet."""
+        self._replaced_at = -math.inf
         self._page_calls = PageCalls(self.browsing)
         self._users, self._holders, self._last_use = 0, 0, 0.0
         self._signal = Signal()
         self._life = anyio.CancelScope()
+
+    @property
+    def reopened_at(self) -> float:
+        """When a reload or a move last cost a page its state."""
+        return max([self._replaced_at, *(site.moved_at for site in self.mirror.sites.all)])
 
     async def run(self, idle_timeout: Callable[[], float]) -> None:
         """Opens the sites on first use, and closes them when they have been idle. Returns once nobody holds it."""
@@ -139,6 +146,7 @@ class Workspace:
             if (plan := wanted.get(site.plan.url)) and mirror.sites.replan(site, plan):
                 del wanted[plan.url]
             else:
+                self._replaced_at = anyio.current_time() if plan else self._replaced_at
                 mirror.remove(site)
         for plan in wanted.values():
             mirror.add(plan.anew())

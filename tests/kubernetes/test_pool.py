@@ -207,6 +207,7 @@ async def test_principals_stay_signed_in_and_no_order_is_doubled_or_invented(bri
             name_gives(added)
             pre_stop = leaving.pre_stop()
             await load.runs_on(day=added, night=added)
+            assert any("opened a tab again" in text(told) for order, told in load.told.items() if "day" in order)
             await load.order("last", hosts["last"])
             assert load.zones["last"] == added.zone
             await load.runs_on(research=leaving)

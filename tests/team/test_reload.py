@@ -324,6 +324,16 @@ async def test_the_origin_that_a_removed_site_was_redirected_to_goes_with_it(vol
         assert "not on an allowed origin" in text(await ada.go(there))
 
 
+async def test_a_caller_is_told_once_that_a_reload_has_cost_its_page_its_state(volume):
+    async with volume.bridge.connect(token="ada") as ada:
+        await counted(ada)
+        await volume.change(ada="forms = true")
+        again = await ada.call("add")
+        assert value(again) == "count 1" and "opened a tab again" in text(again)
+        await volume.change(ada='forms = true\ndeny_tools = ["other"]')
+        assert text(await ada.call("add")) == "count 2"
+
+
 async def test_an_adapter_comes_changes_and_goes(volume):
     def adapter(name):
         return f"document.modelContext.registerTool({{name: '{name}', description: 'A', execute: () => 1}})"

@@ -62,6 +62,10 @@ class SiteHandle(Protocol):
     def has_browser(self) -> bool: ...
 
     @property
+    def moved_at(self) -> float:
+        """When it last left for another browser."""
+
+    @property
     def failure(self) -> str:
         """Why it has no browser."""
 

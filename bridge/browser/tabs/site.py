@@ -68,6 +68,7 @@ class Site:
         self._kept: Tab | None = None
         """The tab that is brought back when it is lost, as against those that it opened."""
         self._failures = 0
+        self.moved_at = -math.inf
 
     @property
     def awaited(self) -> bool:
@@ -118,7 +119,7 @@ class Site:
                     self.context, self.failure = context, ""
                     await self._use(context)
                 if context.moving.is_set():
-                    self.state = State.OPENING
+                    self.state, self.moved_at = State.OPENING, anyio.current_time()
                     continue
             except Exception as errors:
                 # Even a fault of our own ends only this site's tabs, never the other sites and principals.
