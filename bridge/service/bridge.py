@@ -67,12 +67,14 @@ class Bridge:
 
     def reconfigure(self, planner: Planner) -> None:
         fixed, earlier = _fixed_tools(planner), set(self.fixed)
+        has_new_rules = planner.rules != self._planner.rules
         self._planner, self._uploads.folder = planner, planner.upload_folder
         self.fixed.clear()
         self.fixed.update(fixed)
         for workspace in self.workspaces:
             workspace.reconfigure(planner)
-            if earlier != fixed.keys():
+            # While its tabs are closed, nobody knows what the new rules make of the list.
+            if earlier != fixed.keys() or (has_new_rules and workspace.mirror.version and not workspace.awake):
                 workspace.mirror.announce_anew()
         self.withdraw(lambda call: call.name in earlier - fixed.keys() or call.has_lapsed())
         self.workspaces.recount()

@@ -83,7 +83,7 @@ class Mirror:
         self.announcements.fire()
 
     async def run(self) -> None:
-        self.running, self._resuming = True, self.version > 0
+        self.running, self._resuming = True, self.version > 0 and bool(self.sites.all)
         self.signal.fire()
         try:
             async with anyio.create_task_group() as tasks:

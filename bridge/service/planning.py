@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from bridge.browser import Plan
-from bridge.config import Access, Settings
+from bridge.config import Access, Credential, Settings
 from bridge.core.names import site_labels
 from bridge.core.origins import origin_of, site_of
 from bridge.core.policy import Policy
@@ -28,6 +28,12 @@ class Planner:
     def layers(self) -> list[Access]:
         """A principal's settings add to those at the top."""
         return [self.settings] if self.access is self.settings else [self.settings, self.access]
+
+    @property
+    def rules(self) -> object:
+        """Differs if the principal's tools may."""
+        names = [name for name in Access.model_fields if name not in Credential.model_fields]
+        return [getattr(layer, name) for layer in self.layers for name in names]
 
     @property
     def urls(self) -> list[str]:

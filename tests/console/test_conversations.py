@@ -95,6 +95,20 @@ async def test_a_reload_reaches_each_tab_and_an_idle_one_is_closed_which_its_nex
         assert "idle" not in text(await host.call("add"))
 
 
+async def test_a_conversation_that_is_asleep_hears_of_a_rule_and_of_a_site_that_has_gone(bridge, site):
+    hal = f'[principals.hal]\ntoken = "hal"\nallow_origins = ["{site.other}"]\nany_site = true\n'
+    await bridge.change(hal)
+    async with bridge.connect(token="hal") as host:
+        await host.call("webmcp_open", {"url": site.page(js("tool('find', () => 1)")).replace(site.url, site.other)})
+        assert any(name.endswith("find") for name in await host.tools())
+        await bridge.change("idle_timeout = 0.01\n" + hal)
+        await wire.logged(bridge, "closing an idle tab", principal="hal")
+        heard = host.changes
+        await bridge.change('[principals.hal]\ntoken = "hal"\nany_site = true\ndeny_tools = ["more"]')
+        assert await host.signal.until(lambda: host.changes > heard, 30)
+        assert set(await host.tools()) == set(TOOLS) - {"more"}
+
+
 async def test_conversations_end_after_a_reload_has_taken_the_contexts_past_their_cap(bridge):
     pair = 'principals.fay = {token = "fay", profile = "%s"}\nprincipals.gus = {token = "gus", profile = "both"}\n'
     await bridge.change(pair % "both")
