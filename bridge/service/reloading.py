@@ -47,6 +47,10 @@ class Reloader:
     async def reload(self) -> None:
         before = self._hub.settings
         try:
+            if before.file and before.file.is_fifo():  # It would read as empty, which is no rules at all.
+                raise UsageError(
+                    f"the config {before.file} is a pipe, which cannot be read again; restart to change it"
+                )
             self._latest = given = self._load()
             stale = [name for name in Settings.model_fields if name not in _LIVE and _differs(name, before, given)]
             settings = given.model_copy(update={name: getattr(before, name) for name in stale})

@@ -1,5 +1,6 @@
 """One bridge whose files are laid out, and swapped, as Kubernetes does it with a mounted volume."""
 
+import os
 import re
 import signal
 from contextlib import asynccontextmanager
@@ -364,6 +365,15 @@ async def test_broken_settings_keep_the_old_ones_and_say_why(volume, broken, rea
     assert (await wire.metrics(volume.bridge.url, "ops"))["tabbridge_reload_failed"] == 1
     async with volume.bridge.connect(token="ada") as ada:
         assert await counted(ada)
+
+
+async def test_a_config_that_comes_through_a_pipe_is_not_read_again(volume):
+    event = "not reloaded; the earlier settings stay"
+    times = sum(line.get("event") == event for line in volume.bridge.log) + 1
+    os.mkfifo(pipe := volume.folder / "..pipe")
+    pipe.replace(volume.folder / "..data/config.toml")
+    volume.bridge.process.send_signal(signal.SIGHUP)
+    assert "is a pipe" in (await wire.logged(volume.bridge, event, times))["reason"]
 
 
 async def test_a_token_is_revoked_though_the_config_is_broken(volume):
