@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 
 import anyio
 
@@ -68,22 +67,22 @@ class Bridge:
 
     def reconfigure(self, planner: Planner) -> None:
         fixed, earlier = _fixed_tools(planner), set(self.fixed)
+        has_new_rules = planner.rules != self._planner.rules
         self._planner, self._uploads.folder = planner, planner.upload_folder
         self.fixed.clear()
         self.fixed.update(fixed)
         for workspace in self.workspaces:
             workspace.reconfigure(planner)
-            if earlier != fixed.keys():
+            # While its tabs are closed, nobody knows what the new rules make of the list.
+            if earlier != fixed.keys() or (has_new_rules and workspace.mirror.version and not workspace.awake):
                 workspace.mirror.announce_anew()
-        self.withdraw(lambda call: call.name in earlier - fixed.keys())
-        with suppress(AtCapacity):  # Its new contexts are open by now, and count from its next waking.
-            self.workspaces.reserve()
+        self.withdraw(lambda call: call.name in earlier - fixed.keys() or call.has_lapsed())
+        self.workspaces.recount()
 
     def withdraw(self, lapsed: Callable[[Call], bool]) -> None:
-        """Cancels those calls, of the ones that wait for a person, so that no later yes can run them."""
         for call in self.calls.values():
-            if call.waiting_for and lapsed(call):
-                call.cancel("reload")
+            if not call.result and lapsed(call):
+                call.withdraw()
 
     def close(self) -> None:
         for call in self.calls.values():
@@ -153,6 +152,8 @@ class Bridge:
         try:
             with call.scope:
                 result = refusal or self.resources.attach(call, await self._perform(call, workspace))
+            if call.scope.cancelled_caught and call.cancelled_by == "reload":
+                result = result.noting(wording.WITHDRAWN)
         except AtCapacity as error:
             result = Result.of_text(str(error), "error")
         except Exception:
@@ -179,13 +180,21 @@ class Bridge:
         self._callers.tell(key, mirror.catalog.tools, call.seen)
         if fixed and fixed.names_tools:
             change = Change(changed=change.changed)
+        answered_at = self._callers.answer(key)
         if call.caller.has_own_tab and workspace.was_closed:
             result, workspace.was_closed = result.noting(wording.TAB_WAS_IDLE), False
+        elif answered_at < workspace.reopened_at:
+            result = result.noting(wording.TAB_WAS_REOPENED)
         return result.noting(wording.change(change) if change else "", workspace.browsing.open_hint(call))
 
     def _new_workspace(self, caller: Caller | None, title: str) -> Workspace:
         ours = Belongings(
-            self.fixed, self._uploads, self.resources, self._record_begin, lambda: self.workspaces.reserve()
+            self.fixed,
+            self._uploads,
+            self.resources,
+            self._record_begin,
+            lambda: self.workspaces.reserve(),
+            lambda: self.workspaces.recount(),
         )
         workspace = Workspace(self._commons, self._planner, ours, title)
         workspace.was_closed = caller is not None and bool(self._callers.positions(caller.key))

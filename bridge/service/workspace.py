@@ -1,5 +1,6 @@
 """A set of tabs on a principal's sites, and the catalog that follows them. Its callers share one, or have one each."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -36,6 +37,7 @@ class Belongings:
     record: Callable[[Call], Refused | None]
     reserve: Callable[[], None]
     """Raises AtCapacity if there is no room for those that are awake."""
+    recount: Callable[[], None]
 
 
 class Workspace:
@@ -53,16 +55,21 @@ class Workspace:
         )
         for plan in planner.plans:
             self.mirror.add(plan.anew())
-        self._openings = Openings(self.mirror, planner, ours.reserve)
+        self._openings = Openings(self.mirror, planner, ours.reserve, ours.recount)
         self.browsing = Browsing(self.mirror, commons, self._openings, ours.record, ours.uploads, ours.resources)
         self.awake = False
         self.was_closed = False
         """Its tabs were closed for being idle, and no result has said so yet."""
+        self._replaced_at = -math.inf
         self._page_calls = PageCalls(self.browsing)
-        self._calls: set[Call] = set()
         self._users, self._holders, self._last_use = 0, 0, 0.0
         self._signal = Signal()
         self._life = anyio.CancelScope()
+
+    @property
+    def reopened_at(self) -> float:
+        """When a reload or a move last cost a page its state."""
+        return max([self._replaced_at, *(site.moved_at for site in self.mirror.sites.all)])
 
     async def run(self, idle_timeout: Callable[[], float]) -> None:
         """Opens the sites on first use, and closes them when they have been idle. Returns once nobody holds it."""
@@ -73,7 +80,7 @@ class Workspace:
                     await self._until_idle(idle_timeout)
                     log.info(f"closing an idle {'tab' if self.title else 'context'}", principal=self._principal)
                     self.awake, self.mirror.running, self.was_closed = False, False, True
-                    self._ours.reserve()
+                    self._ours.recount()
                     tasks.cancel_scope.cancel()
 
     async def _until_idle(self, idle_timeout: Callable[[], float]) -> None:
@@ -127,32 +134,25 @@ class Workspace:
     async def perform(self, call: Call, fixed: FixedTool | None) -> Result:
         if fixed and fixed.needs_a_site and not self.mirror.sites.all:
             return Result.of_text(wording.NO_SITE, "error")
-        self._calls.add(call)
-        try:
-            async with self.mirror.sites.staying():
-                return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
-        finally:
-            self._calls.remove(call)
+        async with self.mirror.sites.staying():
+            return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
 
     def reconfigure(self, planner: Planner) -> None:
-        """A tab stays as it is wherever it can. A yes that the new rules would not ask for can no longer be given."""
-        mirror, before = self.mirror, self.mirror.catalog
+        """A tab stays as it is wherever it can."""
+        mirror = self.mirror
         self._openings.reconsider(planner)
         wanted = {plan.url: plan for plan in planner.plans}
         for site in [site for site in mirror.sites.all if site not in self._openings.sites]:
             if (plan := wanted.get(site.plan.url)) and mirror.sites.replan(site, plan):
                 del wanted[plan.url]
             else:
+                self._replaced_at = anyio.current_time() if plan else self._replaced_at
                 mirror.remove(site)
         for plan in wanted.values():
             mirror.add(plan.anew())
         mirror.apply(planner.policy(self._commons.forbidden_origins))
         mirror.sites.review()
         self._signal.fire()
-        left = {(entry.offer.place, entry.offer.tool.name) for entry in mirror.catalog.offered.values()}
-        for call in [call for call in self._calls if call.waiting_for]:
-            if (entry := before.find(call.name)) and (entry.offer.place, entry.offer.tool.name) not in left:
-                call.cancel("reload")
 
     def _announce(self, change: Change) -> None:
         if change.changed:

@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -74,7 +75,8 @@ def test_ctrl_c_cancels_the_call(home, site):
 
 def test_what_is_missing_gets_one_line_before_a_browser_is_sought(site, tmp_path, monkeypatch, capsys):
     def refusal(*words):
-        code = main(["ask", site.url, "--browser", str(tmp_path / "none"), *map(str, words)])
+        with ThreadPoolExecutor() as thread:  # Earlier tests may have left an event loop running in this one.
+            code = thread.submit(main, ["ask", site.url, "--browser", str(tmp_path / "none"), *map(str, words)]).result()
         [line] = capsys.readouterr().err.splitlines()
         return code, line
 

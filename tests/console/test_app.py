@@ -135,7 +135,7 @@ async def test_under_a_path_the_console_wakes_only_the_principal_that_it_is_aske
         await page.get_by_role("button", name="Open the browser").click()
         await expect(page.locator("#tool-list")).to_contain_text("of_b")
         await expect(page.locator("#picture")).to_be_visible()
-        assert [name for name, bridge in console.hub.bridges.items() if bridge.awake] == ["b"]
+        assert [name for name, bridge in console.hub.bridges.items() if bridge.workspaces.shared.awake] == ["b"]
         await page.get_by_label("Principal").select_option("a")
         await expect(page.get_by_role("button", name="Open the browser")).to_be_visible()
         assert "of_b" not in await page.locator("main").text_content()
