@@ -291,8 +291,9 @@ NO_NATIVE = (
     "This browser has no native WebMCP: script tools work, but form tools are missing. They need a newer Chrome, "
     "Edge or Chromium (156 is known to work), with WebMCP switched on if you started it yourself."
 )
-_SIGNED_OUT = re.compile(
-    r"\b(401|unauthori[sz]ed|unauthenticated|not (signed|logged|authenticated)|session (has )?(expired|timed out)"
+SIGNED_OUT = re.compile(
+    r"\b(401|unauthori[sz]ed|unauthenticated|not ((signed|logged)[ -]?(in(to)?|on)|authenticated)"
+    r"|session (has )?(expired|timed out)"
     r"|(sign|log)[ -]?in (is )?(required|again|first)|(please|must) (be )?(sign|log)(g?ed)?[ -]?in)\b",
     re.IGNORECASE,
 )
@@ -325,7 +326,7 @@ def adapter_faults(page: PageView) -> list[str]:
 
 def sounds_signed_out(text: str, is_error: bool) -> bool:
     """In an ordinary result, a long text or a bare 401 is more likely the site's data."""
-    found = _SIGNED_OUT.search(text[:2000]) if is_error or len(text) < 200 else None
+    found = SIGNED_OUT.search(text[:2000]) if is_error or len(text) < 200 else None
     return found is not None and (is_error or found[0] != "401")
 
 

@@ -9,7 +9,7 @@ from bridge.config import Settings
 from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.results import Result
-from bridge.core.signed_out import at_sign_in
+from bridge.core.signed_out import at_sign_in, says_signed_out
 from bridge.service.alerts import Alert
 from bridge.service.call import Call
 from bridge.service.commons import Commons
@@ -112,8 +112,9 @@ class Browsing:
 
         The operator is alerted too, where the signs are strong, until a call goes through again."""
         read = (*result.own_content[:1], *result.notes[: result.is_error]) if result else ()
-        said = result and any(wording.sounds_signed_out(block.get("text", ""), result.is_error) for block in read)
-        signed_out = bool(said) or at_sign_in(place, has_tools=tab.has_tools)
+        texts, failed = [block.get("text", "") for block in read], bool(result and result.is_error)
+        said = any(wording.sounds_signed_out(text, failed) for text in texts)
+        signed_out = any(says_signed_out(text, failed) for text in texts) or at_sign_in(place, has_tools=tab.has_tools)
         if signed_out or (result and not result.is_error and tab.allowed and not origins.is_sign_in_page(tab.url)):
             self.commons.alerts.note(Alert("sign_in", self.openings.planner.principal, tab.plan.url), signed_out)
         signs = (

@@ -16,7 +16,7 @@ import pytest
 
 from bridge.config import load
 from bridge.core.outcomes import Away, PageView
-from bridge.core.signed_out import at_sign_in
+from bridge.core.signed_out import at_sign_in, says_signed_out
 from bridge.errors import UsageError
 from bridge.monitoring import exporting, messages, receivers, watch
 from bridge.monitoring.folding import Folding
@@ -147,6 +147,26 @@ def test_no_name_that_a_page_can_write_is_markup_a_link_or_a_mention():
 )
 def test_what_counts_as_a_sign_in_page(place, has_tools, expected):
     assert at_sign_in(place, has_tools=has_tools) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "is_error", "expected"),
+    [
+        ("Error: Request failed with status code 401", True, True),
+        ("Could not load the orders (401)", True, True),
+        ("Could not load the orders, since you are not logged in", True, True),
+        ('{"ok":false,"error":"Unauthorized"}', False, True),
+        ("Your session has expired.", False, True),
+        ("You must be logged in.", False, True),
+        ("Error: Room 401 is already booked", True, False),
+        ("Error: The contract is not signed yet.", True, False),
+        ('{"monday":"not logged"}', False, False),
+        ("Ticket 7: Unauthorized charge on my card", False, False),
+        ('[{"id":7,"title":"Session expired too soon"}]', False, False),
+    ],
+)
+def test_a_refusal_counts_as_a_sign_out_and_a_sites_data_does_not(text, is_error, expected):
+    assert says_signed_out(text, is_error) is expected
 
 
 @pytest.mark.parametrize(
