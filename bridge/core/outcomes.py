@@ -84,6 +84,8 @@ class PageView:
     secure: bool = True
     native: bool = True
     asks_password: bool = False
+    is_gate: bool = False
+    """Signing in is all that it is for."""
     alerts: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()
     """The alerts that are styled as errors."""

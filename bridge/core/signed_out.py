@@ -22,7 +22,6 @@ def says_signed_out(text: str, is_error: bool) -> bool:
 
 
 def at_sign_in(place: Place | None, *, has_tools: bool) -> bool:
-    """A page with tools and a password field may only have that in its header."""
     if isinstance(place, PageView):
-        return place.status == 401 or is_sign_in_page(place.url) or (place.asks_password and not has_tools)
+        return place.status == 401 or is_sign_in_page(place.url) or (place.is_gate and not has_tools)
     return isinstance(place, Away) and place.signs_in

@@ -136,8 +136,8 @@ def test_no_name_that_a_page_can_write_is_markup_a_link_or_a_mention():
 @pytest.mark.parametrize(
     ("place", "has_tools", "expected"),
     [
-        (PageView("https://a.example/", asks_password=True), False, True),
-        (PageView("https://a.example/", asks_password=True), True, False),
+        (PageView("https://a.example/", is_gate=True), False, True),
+        (PageView("https://a.example/", is_gate=True), True, False),
         (PageView("https://a.example/login?next=/"), True, True),
         (PageView("https://a.example/", status=401), False, True),
         (PageView("https://a.example/accounts/7"), False, False),

@@ -53,6 +53,7 @@ async def ops(shared_site, issuer, tmp_path_factory):
             alice = {{ token = "alice", subjects = ["alice@work"] }}
             bob = {{ token = "bob" }}
             wiki = {{ token = "wiki", urls = ["{wiki}?key=SECRET-QUERY"] }}
+            reader = {{ token = "reader" }}
             sso = {{ token = "sso", urls = ["{sso}"] }}
         """
         variables = {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": ops.collector.address, "OTEL_BSP_SCHEDULE_DELAY": "50"}
@@ -151,6 +152,21 @@ async def test_calls_that_find_the_session_ended_are_one_alert_until_one_goes_th
     figures = await wire.metrics(ops.bridge.url, "ops")
     assert (figures["tabbridge_alerts_total sign_in bob"], figures["tabbridge_alerts_active sign_in bob"]) == (1, 0)
     assert figures["tabbridge_alerts_total sign_in alice"] == 0
+
+
+async def test_a_page_that_merely_has_a_password_field_is_no_alert(ops, shared_site):
+    article = "<p>Glaze is a layer of glass." * 200
+    confirming = "<form>Confirm with your password <input type=password><button>Delete</button></form>"
+    pages = [
+        (f"<header>{PASSWORD}</header><p>News", 0),
+        (f"<div>{PASSWORD}</div>{article}", 0),
+        (f"<menu hidden><a href=/out>Sign out</a></menu>{confirming}", 0),
+        (f"<button hidden>Sign out</button>{article}<dialog open>{PASSWORD.replace('Go', 'Sign in')}</dialog>", 1),
+    ]
+    async with ops.bridge.connect(token="reader") as host:
+        for page, alerts in pages:
+            assert not (await host.go(shared_site.page(page))).is_error
+            assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in reader"] == alerts, page
 
 
 async def test_refused_tokens_are_all_counted_and_a_flood_is_one_line(ops, issuer):

@@ -7,6 +7,7 @@ const RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])"
 const WARNING = "#warning, #error, .warning, .alert-warning, .flash-error, .flash-warning, .flash-alert, .notification.is-danger";
 const SUCCESS = "#notice, .success, .alert-success, .flash-success, .flash-notice, .notification.is-success";
 const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *";
+const LONGEST_GATE = 3000;
 
 /** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
 let heldAValue = new WeakSet();
@@ -24,8 +25,21 @@ const visible = (/** @type {ParentNode} */ root, /** @type {string} */ selector)
 
 const openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
 
+const asksPassword = () => passwordsAsked().length > 0;
+
+/** Not so a page that has a sign-in form beside its content, or that wants the password of someone who is signed in. */
+function isSignInGate() {
+  const offersSignOut = () =>
+    [...document.querySelectorAll("a, button")].some((each) => /^\s*(sign|log)[ -]?(out|off)\s*$/i.test(each.textContent ?? ""));
+  return passwordsAsked().some((field) => {
+    if (!/\b(sign|log)[ -]?(in|on)\b/i.test(renderedText(field.form ?? document.documentElement)) && offersSignOut()) return false;
+    if (openModals().some((modal) => modal.contains(field))) return true;
+    return !field.closest("header, nav, footer") && renderedText(document.documentElement).length < LONGEST_GATE;
+  });
+}
+
 /** A form with a second password field makes an account or changes a password. */
-function asksPassword() {
+function passwordsAsked() {
   const fields = /** @type {HTMLInputElement[]} */ (visible(document, "input[type=password]"));
   const isAlone = (/** @type {HTMLInputElement} */ field) => fields.every((other) => other === field || other.form !== field.form);
   const isNew = (/** @type {HTMLInputElement} */ { autocomplete, placeholder, labels, parentElement }) =>
@@ -35,7 +49,7 @@ function asksPassword() {
     const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
     return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
   };
-  return fields.some((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
+  return fields.filter((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
 }
 
 /** @param {unknown} control */

@@ -36,6 +36,7 @@ function readPage(offset, length, form, links, texts, ...owners) {
     secure: isSecureContext,
     native: isNative,
     asks_password: asksPassword(),
+    is_gate: isSignInGate(),
     ...(length ? alertsShown() : {}),
     invalid: named ? complaintsOf(named) : [],
     sent_back_with: named ? sentBackWith(named) : [],
