@@ -20,6 +20,8 @@ from bridge.service.workspace import Workspace
 _ROUND = 1.0
 # A silent renewal passes through the sign-in page too.
 _DWELL = 2.0
+# An identity provider loads a page or several before it sends the tab back.
+_DWELL_AWAY = 10.0
 # A page without tools can put up its password field at any time, and nothing tells of that.
 _LOOK_AGAIN = 15.0
 # A browser that dies as soon as it has started is not back.
@@ -42,6 +44,7 @@ class Watch:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._alerts = hub, hub.alerts
         self._looks: dict[SiteHandle, _Look] = {}
+        self._suspected_since: dict[Alert, float] = {}
         self._outages: dict[str, tuple[float, float]] = {}
         """When each principal was first and last seen without a browser."""
         hub.observers.append(self._observe)
@@ -51,6 +54,7 @@ class Watch:
         async with anyio.create_task_group() as looks:
             while not hub.draining:
                 self._forget_the_gone()
+                self._settle_suspicions()
                 for bridge in hub.bridges.values():
                     self._check_browser(bridge)
                     for workspace, site in _sites(bridge):
@@ -74,6 +78,15 @@ class Watch:
         self._looks = {site: look for site, look in self._looks.items() if site in sites}
         self._outages = {name: times for name, times in self._outages.items() if name in bridges}
 
+    def _settle_suspicions(self) -> None:
+        """The tab need not be open any more: a conversation's closes with its session."""
+        now = anyio.current_time()
+        for alert, tab in list(self._alerts.suspected.items()):
+            if now - self._suspected_since.setdefault(alert, now) >= _DWELL_AWAY or tab.allowed:
+                del self._alerts.suspected[alert], self._suspected_since[alert]
+                if not tab.allowed:
+                    self._alerts.note(alert, True)
+
     def _check_browser(self, bridge: Bridge) -> None:
         hub, name, now = self._hub, bridge.name, anyio.current_time()
         sites = [site for workspace, site in _sites(bridge) if workspace.awake]
@@ -95,7 +108,8 @@ class Watch:
         if look is None or (look.tab, look.url, look.has_tools) != (tab, tab.url, tab.has_tools):
             at_start = not tab.allowed and (look is None or look.tab is not tab or look.at_start)
             was_out = bool(look and look.signed_out)
-            self._looks[site] = _Look(tab, tab.url, tab.has_tools, now + _DWELL, at_start, was_out)
+            due = now + (_DWELL if tab.allowed else _DWELL_AWAY)
+            self._looks[site] = _Look(tab, tab.url, tab.has_tools, due, at_start, was_out)
             return None
         if now < look.due:
             return None

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bridge.browser import TabHandle
 from bridge.core.origins import without_secrets
 from bridge.core.values import shorten
 from bridge.log import log
@@ -30,6 +31,8 @@ class Alert:
 class Alerts:
     def __init__(self) -> None:
         self.standing: set[Alert] = set()
+        self.suspected: dict[Alert, TabHandle] = {}
+        """Each with the tab that a call left at another site's sign-in. It may come back by itself."""
         self.counts: Counter[tuple[str, Kind]] = Counter()
         self.notifications = Counter(sent=0, failed=0, dropped=0)
         self.observers: list[Callable[[Alert, bool], None]] = []

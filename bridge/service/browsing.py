@@ -115,8 +115,11 @@ class Browsing:
         texts, failed = [block.get("text", "") for block in read], bool(result and result.is_error)
         said = any(wording.sounds_signed_out(text, failed) for text in texts)
         signed_out = any(says_signed_out(text, failed) for text in texts) or at_sign_in(place, has_tools=tab.has_tools)
-        if signed_out or (result and not result.is_error and tab.allowed and not origins.is_sign_in_page(tab.url)):
-            self.commons.alerts.note(Alert("sign_in", self.openings.planner.principal, tab.plan.url), signed_out)
+        alert = Alert("sign_in", self.openings.planner.principal, tab.plan.url)
+        if signed_out and isinstance(place, Away):
+            self.commons.alerts.suspected[alert] = tab
+        elif signed_out or (result and not failed and tab.allowed and not origins.is_sign_in_page(tab.url)):
+            self.commons.alerts.note(alert, signed_out)
         signs = (
             isinstance(place, Away) and place.origin,
             isinstance(place, PageView) and (place.asks_password or place.status == 401),

@@ -54,6 +54,7 @@ async def ops(shared_site, issuer, tmp_path_factory):
             bob = {{ token = "bob" }}
             wiki = {{ token = "wiki", urls = ["{wiki}?key=SECRET-QUERY"] }}
             reader = {{ token = "reader" }}
+            renewer = {{ token = "renewer" }}
             sso = {{ token = "sso", urls = ["{sso}"] }}
         """
         variables = {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": ops.collector.address, "OTEL_BSP_SCHEDULE_DELAY": "50"}
@@ -167,6 +168,20 @@ async def test_a_page_that_merely_has_a_password_field_is_no_alert(ops, shared_s
         for page, alerts in pages:
             assert not (await host.go(shared_site.page(page))).is_error
             assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in reader"] == alerts, page
+
+
+async def test_a_renewal_through_another_site_is_no_alert_unless_it_stays_there(ops, shared_site):
+    site = shared_site
+    provider = site.page(js("gate(location.hash.slice(1)).then(() => history.back())")).replace(site.url, site.other)
+    app = site.page(js(f"tool('renew', ({{at}}) => void (location = '{provider}?client_id=1#' + at))"))
+    async with ops.bridge.connect(token="renewer") as host:
+        await host.go(app)
+        assert "sign in" in text(await host.call("renew", {"at": "renewed"}))
+        site.open_gate("renewed")
+        await host.until_tools("renew")
+        assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in renewer"] == 0
+        await host.call("renew", {"at": "never"})
+    await ops.hook.told("a sign-in has expired", "renewer needs")
 
 
 async def test_refused_tokens_are_all_counted_and_a_flood_is_one_line(ops, issuer):
