@@ -10,7 +10,7 @@ from bridge.core import origins, wording
 from bridge.core.outcomes import Away, PageView, Place, Refused
 from bridge.core.policy import Verdict
 from bridge.core.results import Result
-from bridge.core.signed_out import at_sign_in
+from bridge.core.signed_out import at_sign_in, says_signed_out
 from bridge.core.tools import PageTool
 from bridge.service.alerts import Alert
 from bridge.service.call import Call
@@ -123,10 +123,14 @@ class Browsing:
 
         The operator is alerted too, where the signs are strong, until a call goes through again."""
         read = (*result.own_content[:1], *result.notes[: result.is_error]) if result else ()
-        said = result and any(wording.sounds_signed_out(block.get("text", ""), result.is_error) for block in read)
-        signed_out = bool(said) or at_sign_in(place, has_tools=tab.has_tools)
-        if signed_out or (result and not result.is_error and tab.allowed and not origins.is_sign_in_page(tab.url)):
-            self.commons.alerts.note(Alert("sign_in", self.openings.planner.principal, tab.plan.url), signed_out)
+        texts, failed = [block.get("text", "") for block in read], bool(result and result.is_error)
+        said = any(wording.sounds_signed_out(text, failed) for text in texts)
+        signed_out = any(says_signed_out(text, failed) for text in texts) or at_sign_in(place, has_tools=tab.has_tools)
+        alert = Alert("sign_in", self.openings.planner.principal, tab.plan.url)
+        if signed_out and isinstance(place, Away):
+            self.commons.alerts.suspected[alert] = tab
+        elif signed_out or (result and not failed and tab.allowed and not origins.is_sign_in_page(tab.url)):
+            self.commons.alerts.note(alert, signed_out)
         signs = (
             isinstance(place, Away) and place.origin,
             isinstance(place, PageView) and (place.asks_password or place.status == 401),

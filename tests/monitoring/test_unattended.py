@@ -53,6 +53,8 @@ async def ops(shared_site, issuer, tmp_path_factory):
             alice = {{ token = "alice", subjects = ["alice@work"] }}
             bob = {{ token = "bob" }}
             wiki = {{ token = "wiki", urls = ["{wiki}?key=SECRET-QUERY"] }}
+            reader = {{ token = "reader" }}
+            renewer = {{ token = "renewer" }}
             sso = {{ token = "sso", urls = ["{sso}"] }}
         """
         variables = {"OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": ops.collector.address, "OTEL_BSP_SCHEDULE_DELAY": "50"}
@@ -151,6 +153,35 @@ async def test_calls_that_find_the_session_ended_are_one_alert_until_one_goes_th
     figures = await wire.metrics(ops.bridge.url, "ops")
     assert (figures["tabbridge_alerts_total sign_in bob"], figures["tabbridge_alerts_active sign_in bob"]) == (1, 0)
     assert figures["tabbridge_alerts_total sign_in alice"] == 0
+
+
+async def test_a_page_that_merely_has_a_password_field_is_no_alert(ops, shared_site):
+    article = "<p>Glaze is a layer of glass." * 200
+    confirming = "<form>Confirm with your password <input type=password><button>Delete</button></form>"
+    pages = [
+        (f"<header>{PASSWORD}</header><p>News", 0),
+        (f"<div>{PASSWORD}</div>{article}", 0),
+        (f"<menu hidden><a href=/out>Sign out</a></menu>{confirming}", 0),
+        (f"<button hidden>Sign out</button>{article}<dialog open>{PASSWORD.replace('Go', 'Sign in')}</dialog>", 1),
+    ]
+    async with ops.bridge.connect(token="reader") as host:
+        for page, alerts in pages:
+            assert not (await host.go(shared_site.page(page))).is_error
+            assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in reader"] == alerts, page
+
+
+async def test_a_renewal_through_another_site_is_no_alert_unless_it_stays_there(ops, shared_site):
+    site = shared_site
+    provider = site.page(js("gate(location.hash.slice(1)).then(() => history.back())")).replace(site.url, site.other)
+    app = site.page(js(f"tool('renew', ({{at}}) => void (location = '{provider}?client_id=1#' + at))"))
+    async with ops.bridge.connect(token="renewer") as host:
+        await host.go(app)
+        assert "sign in" in text(await host.call("renew", {"at": "renewed"}))
+        site.open_gate("renewed")
+        await host.until_tools("renew")
+        assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in renewer"] == 0
+        await host.call("renew", {"at": "never"})
+    await ops.hook.told("a sign-in has expired", "renewer needs")
 
 
 async def test_refused_tokens_are_all_counted_and_a_flood_is_one_line(ops, issuer):
