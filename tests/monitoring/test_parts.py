@@ -244,7 +244,7 @@ def test_neither_extra_is_imported_until_it_is_asked_for(home):
         async def main():
             async with open_monitor(load({})):
                 print([name for name in sys.modules if name.startswith(("apprise", "opentelemetry"))])
-        ThreadPoolExecutor().submit(anyio.run, main).result()  # Earlier tests may have left a loop running here.
+        anyio.run(main)
     """
     plain = {name: value for name, value in environment(home).items() if not name.startswith("OTEL_")}
     assert subprocess.check_output([sys.executable, "-c", script], env=plain, text=True).strip() == "[]"
