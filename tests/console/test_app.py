@@ -196,6 +196,7 @@ async def test_a_running_call_outlasts_200_others_and_an_expiry_is_named(running
     assert named == [("expired", None), (None, "console:operator"), (None, "shutdown")]
 
 
+@pytest.mark.long
 async def test_an_attached_chrome_is_not_shown_off_the_allowed_origins(running, site, page, tmp_path):
     chrome = await page.context.browser.browser_type.launch_persistent_context(
         tmp_path / "chrome", executable_path=executable.installed(None), args=["--remote-debugging-port=0"]

@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.host import run
 from tests.support.site import Site, js
 
@@ -60,6 +62,7 @@ def test_each_flaw_of_a_tool_is_named_with_its_fix(home, site):
     assert len(lines) == len(expected), lines
 
 
+@pytest.mark.long
 def test_warnings_fail_only_when_strict(home, site):
     url = site.page(js("tool('hello', () => 1, {description: 'Says hello to you'})"))
     lenient = run(home, "doctor", url)

@@ -21,6 +21,7 @@ def bundle_words(url):
     return [word.replace("${user_config.url}", url) for word in words[words.index("serve") :]]
 
 
+@pytest.mark.long
 async def test_the_agent_opens_a_window_that_only_the_person_can_sign_in_with(home, display, accounts):
     words = [*bundle_words(accounts.start), "--headless", "--still-waiting-after", "1"]
     async with over_stdio(home, *words, DISPLAY=display) as host:
