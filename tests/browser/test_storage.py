@@ -6,10 +6,11 @@ import anyio
 import pytest
 from playwright.async_api import Error
 
+from bridge.browser import timing
 from bridge.browser.contexts import sign_ins
 from bridge.browser.contexts.browsers import open_browsers
 from bridge.browser.contexts.isolated import Isolated
-from bridge.browser.contexts.storage import NOT_READ
+from bridge.browser.contexts.storage import NOT_READ, Storage
 from bridge.config import Settings
 from bridge.state.profiles import Profile
 from bridge.state.sign_in import SignIn
@@ -150,6 +151,16 @@ async def test_a_database_that_the_page_keeps_busy_stays_as_it_was_saved_and_cos
         assert (saved(profile)[0], saved(profile)[1]["busy"]) == (["bob"], busy)
         assert [(each["parts"], each["reason"]) for each in left_out(caplog)] == [(["IndexedDB busy"], NOT_READ)]
         await page.close()
+
+
+async def test_a_tab_that_is_only_slow_is_waited_for_and_no_other_is_opened(opened, profile, site):
+    async with opened() as (context, page), Storage(context.playwright, profile.vault).visiting() as storage:
+        await page.evaluate("signIn('ada')")
+        async with page.expect_console_message():
+            busy = "ms => { setTimeout(() => { console.log('busy'); for (ms += Date.now(); Date.now() < ms;); }) }"
+            await page.evaluate(busy, (timing.REPLY + 1) * 1000)
+        found = await storage.read(site.url, patience=60)
+        assert ({each.database for each in found if "ada" in each.text}, storage.own_tab) == ({None, "auth"}, None)
 
 
 async def test_a_sign_in_is_saved_from_a_crashed_tab_and_from_an_origin_that_it_has_left(opened, profile, site):

@@ -67,8 +67,9 @@ class Storage:
         }
         answer, seconds = None, patience + timing.SLOW_WORK
         if tab := next((page for page in self._context.pages if origin_of(page.url) == origin), None):
+            # Giving up early on a tab that is only slow would open another, and make a busy browser busier.
             with suppress(Error, TimeoutError):  # It has crashed, hangs, shows a dialog or is just leaving.
-                answer = await self._run(tab, origin, "readStorage", reading, timing.REPLY, seconds)
+                answer = await self._run(tab, origin, "readStorage", reading, patience / 2, seconds)
         answer = answer or await self._run_in_own_tab(origin, "readStorage", reading, seconds)
         found = [Found(**each) for each in answer["parts"]]
         for state, reason in (("large", TOO_LARGE), ("unread", NOT_READ)):
