@@ -68,8 +68,8 @@ class Workspace:
 
     @property
     def reopened_at(self) -> float:
-        """When a reload or a move last cost a page its state."""
-        return max([self._replaced_at, *(site.moved_at for site in self.mirror.sites.all)])
+        """When a reload, a move or a lost tab last cost a page its state."""
+        return max([self._replaced_at, *(site.reopened_at for site in self.mirror.sites.all)])
 
     async def run(self, idle_timeout: Callable[[], float]) -> None:
         """Opens the sites on first use, and closes them when they have been idle. Returns once nobody holds it."""

@@ -173,6 +173,18 @@ async def test_a_deadline_a_freeze_a_crash_and_the_browsers_death_each_end_the_c
         assert site.hits["stuck"] == 4
 
 
+async def test_a_crash_between_calls_is_told_once_since_the_page_has_lost_its_state(home, site):
+    page = js("let items = 0; tool('add', () => `${++items} in the cart`); hit('loaded')")
+    async with over_stdio(home, "serve", site.page(page)) as host:
+        results = [await host.call("add")]
+        for process in host.descendants("--type=renderer"):
+            process.kill()
+        await site.hit("loaded", 2)
+        results += [await host.call("add"), await host.call("add")]
+    assert [value(each) for each in results] == ["1 in the cart", "1 in the cart", "2 in the cart"]
+    assert ["had not saved is gone" in text(each) for each in results] == [False, True, False]
+
+
 async def test_a_crashed_tab_is_never_reopened_on_the_page_that_an_action_led_to(home, site):
     site.page(js("tool('paid', () => 1)"), "/pay")
     async with over_stdio(

@@ -62,8 +62,8 @@ class SiteHandle(Protocol):
     def has_browser(self) -> bool: ...
 
     @property
-    def moved_at(self) -> float:
-        """When it last left for another browser."""
+    def reopened_at(self) -> float:
+        """When a new tab last took the place of one that was lost, closed or left in another browser."""
 
     @property
     def failure(self) -> str:

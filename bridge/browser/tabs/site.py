@@ -68,7 +68,8 @@ class Site:
         self._kept: Tab | None = None
         """The tab that is brought back when it is lost, as against those that it opened."""
         self._failures = 0
-        self.moved_at = -math.inf
+        self._has_lost_a_tab = False
+        self.reopened_at = -math.inf
 
     @property
     def awaited(self) -> bool:
@@ -119,7 +120,7 @@ class Site:
                     self.context, self.failure = context, ""
                     await self._use(context)
                 if context.moving.is_set():
-                    self.state, self.moved_at = State.OPENING, anyio.current_time()
+                    self.state, self._has_lost_a_tab = State.OPENING, True
                     continue
             except Exception as errors:
                 # Even a fault of our own ends only this site's tabs, never the other sites and principals.
@@ -169,6 +170,8 @@ class Site:
                     self.state = State.LOST
                     return context.closed.set()
                 self.tabs.sort(key=lambda each: each is not tab)
+                if self._has_lost_a_tab:
+                    self.reopened_at = anyio.current_time()
                 await self._open(tab)
             if not tab.ended:
                 self.state = State.OPEN
@@ -246,7 +249,7 @@ class Site:
 
     def _changed(self) -> None:
         if (tab := self._kept) and tab.ended:
-            self._kept, self._url = None, tab.resume_url or self._url
+            self._kept, self._url, self._has_lost_a_tab = None, tab.resume_url or self._url, True
             self.state = State.CLOSED if tab.visible and tab.ended == "tab_closed" else State.LOST
         self._signal.fire()
         self._on_change()
