@@ -120,7 +120,7 @@ class Site:
                     self.context, self.failure = context, ""
                     await self._use(context)
                 if context.moving.is_set():
-                    self.state, self._has_lost_a_tab = State.OPENING, True
+                    self.state = State.OPENING
                     continue
             except Exception as errors:
                 # Even a fault of our own ends only this site's tabs, never the other sites and principals.
