@@ -113,7 +113,7 @@ async def _load_server(transport: str) -> None:
 
     # The event loop has the browser to answer meanwhile, and by default would wait 5 ms for each turn.
     interval = sys.getswitchinterval()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.00005)
     await anyio.to_thread.run_sync(importlib.import_module, f"bridge.server.{transport}")
     sys.setswitchinterval(interval)
     gc.freeze()

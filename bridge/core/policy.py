@@ -98,7 +98,7 @@ class Permissions:
         return self.policy_with(*self.opened.values())
 
     def policy_with(self, *opened: frozenset[str]) -> Policy:
-        rules, more = self.rules, self.granted.union(*opened)
+        rules, more = self.rules, self.granted.union(*opened) - self.rules.allowed_origins
         return replace(rules, allowed_origins=rules.allowed_origins | more) if more else rules
 
     def allows(self, url: str) -> bool:

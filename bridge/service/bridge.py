@@ -1,7 +1,9 @@
 """One principal's bridge: its sites, its policy and its calls. Nothing in it is shared with another's."""
 
+import asyncio
 import math
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import anyio
 
@@ -233,7 +235,10 @@ class Bridge:
         except OSError as error:
             log.error("audit log not written", call=call.id, reason=str(error))
         tool, ms = values.shorten(call.name, 200), round(call.duration * 1000, 1)
-        log.info("call", call=call.id, principal=self.name, tool=tool, outcome=call.result.status, ms=ms)
+        said = partial(
+            log.info, "call", call=call.id, principal=self.name, tool=tool, outcome=call.result.status, ms=ms
+        )
+        asyncio.get_running_loop().call_soon(said)  # behind the result, which need not wait for it
         self._commons.tell(CallChanged(call))
 
 

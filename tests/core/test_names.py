@@ -37,18 +37,9 @@ def test_site_labels_say_which_site_whatever_the_order():
 
 
 def test_the_fixed_tools_stay_under_2500_bytes():
-    assert (
-        len(
-            values.dumps(
-                [
-                    tool.listing
-                    for tool in FIXED.values()
-                    if tool.listed and tool.offered(Planner(Settings(), "default", Settings()))
-                ]
-            ).encode()
-        )
-        < 2500
-    )
+    planner = Planner(Settings(), "default", Settings())
+    listings = [tool.listing for tool in FIXED.values() if tool.listed and tool.offered(planner)]
+    assert len(values.dumps(listings).encode()) < 2500
 
 
 @pytest.mark.parametrize(

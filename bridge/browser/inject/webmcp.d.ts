@@ -139,7 +139,7 @@ interface Call {
   id: string;
   /** Aborts the page's work. */
   stop: AbortController;
-  changes: EventTarget;
+  waiters: Set<() => unknown>;
   /** The shim's number for the run, once it has begun. */
   began?: number;
   answer?: Reply;

@@ -1,5 +1,6 @@
 """One document in one frame, and the bridge's observer script inside it."""
 
+import json
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -16,7 +17,8 @@ from bridge.core.outcomes import Loss, PageView
 from bridge.core.snapshots import Element
 from bridge.core.tools import PageTool
 
-_DISPATCH = "function (method, values, ...elements) { return this[method](...values, ...elements) }"
+# One text, since Playwright walks through every value that it is given, and Chromium compiles each argument.
+_DISPATCH = "function (asked, ...nodes) { const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes) }"
 
 
 class Document:
@@ -84,7 +86,7 @@ class Document:
         request = {
             "objectId": self._observer,
             "functionDeclaration": _DISPATCH,
-            "arguments": [{"value": method}, {"value": list(arguments)}, *elements],
+            "arguments": [{"value": json.dumps([method, arguments])}, *elements],
             "awaitPromise": True,
             "returnByValue": True,
         }

@@ -202,7 +202,8 @@ class Tab:
             self.calls += 1
             self.around.context.touch()
             self.dialogs.settle()
-            self.signal.fire()
+            if watch.is_act or not self.watches:  # The end of one call is no news to the others.
+                self.signal.fire()
 
     async def arrived(self, deadline: float) -> bool:
         """Waits until no navigation is under way and the page has had its chance to register tools."""

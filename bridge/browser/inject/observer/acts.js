@@ -253,7 +253,7 @@ function beginAct({ id, action, text, rules, finished }) {
   const [element, act] = [aims.get(id), acts.get(id)];
   if (!element || !act) return false;
   for (const each of finished) if (calls.get(each)?.lingering) close(/** @type {Call} */ (calls.get(each)));
-  const call = /** @type {Call} */ ({ id, stop: new AbortController(), changes: new EventTarget(), refusedWrites: 0 });
+  const call = /** @type {Call} */ ({ id, stop: new AbortController(), waiters: new Set(), refusedWrites: 0 });
   Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads, modals: [], files: [] });
   calls.set(id, call);
   if (asksPassword()) tell(call, { type: "asks_password" });

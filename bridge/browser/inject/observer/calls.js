@@ -16,7 +16,7 @@ const tell = (call, fact) => tellBridge(JSON.stringify({ call: call.id, ...fact 
 /** @param {Call} call @param {Partial<Call>} change */
 function update(call, change) {
   Object.assign(call, change);
-  call.changes.dispatchEvent(new Event("change"));
+  for (const check of call.waiters) check();
 }
 
 /** Whether it came to hold in time. @param {Call} call @param {() => unknown} holds */
@@ -26,10 +26,10 @@ function until(call, holds, ms = Infinity) {
     const timer = ms < Infinity ? setTimeout(() => finish(false), ms) : undefined;
     const finish = (/** @type {boolean} */ held) => {
       clearTimeout(timer);
-      call.changes.removeEventListener("change", check);
+      call.waiters.delete(check);
       done(held);
     };
-    call.changes.addEventListener("change", check);
+    call.waiters.add(check);
     check();
   });
 }
@@ -176,7 +176,7 @@ async function attempt(call, order) {
 /** @param {Order} order */
 async function runCall(order) {
   for (const id of order.finished) if (calls.get(id)?.lingering) close(/** @type {Call} */ (calls.get(id)));
-  const call = /** @type {Call} */ ({ id: order.id, stop: new AbortController(), changes: new EventTarget(), refusedWrites: 0 });
+  const call = /** @type {Call} */ ({ id: order.id, stop: new AbortController(), waiters: new Set(), refusedWrites: 0 });
   Object.assign(call, { reads: new Set(), writes: new Set(), state: { quiet: true }, mutations, downloads });
   call.modals = order.attended ? openModals() : [];
   if (asksPassword()) tell(call, { type: "asks_password" });
