@@ -36,6 +36,7 @@ interface SubmitEvent {
 
 interface NavigateEvent extends Event {
   downloadRequest: string | null;
+  sourceElement?: (Element & { form?: HTMLFormElement }) | null;
   destination: { url: string; sameDocument: boolean };
 }
 
@@ -180,6 +181,8 @@ interface Call {
   mustSearch?: boolean;
   /** It was to submit itself, and waits for a second yes instead. */
   diverted?: boolean;
+  /** It was to submit itself before a timer of the filling's had run, and waits for that. */
+  early?: boolean;
   shown?: string;
   filled?: Map<string, string[]>;
   /** A person has clicked or typed in the page. */
@@ -228,7 +231,13 @@ interface FormRules {
 
 interface Guard {
   form: HTMLFormElement;
+  /** The document or shadow tree that it was in. */
+  root: ParentNode;
   held: Map<string, string[]>;
+  /** What it held before it was filled. */
+  before: Map<string, string[]>;
+  /** What a `formdata` handler has put in place of `held`. */
+  rewritten: [name: string, values: string[]][];
   /** The serials of the files that it held. */
   files: (number | undefined)[];
   destination: string;
@@ -290,6 +299,14 @@ interface Exchange {
 interface Run extends Record<"act" | "guess" | "fill", Cause> {
   id: string;
   form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
+  ordinaryForm?: HTMLFormElement;
+  filledAt?: number;
+  /** Something else has changed the route since its form was set going. */
+  rerouted?: boolean;
+  /** Its form was not sent, and a later call may have given the page something to write. */
+  overtaken?: boolean;
+  /** The page's writes that left while the form waited for a yes, and that may hold its values. */
+  suspects: Outgoing[];
   /** Its id, if it is an act. */
   steering?: string;
   /** Its arguments, by which a request can be known to carry them. */

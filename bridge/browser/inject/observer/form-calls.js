@@ -65,6 +65,7 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
     if (toolName !== name || ordinary) return;
     stopTelling();
     emit("filled", { call: call.id });
+    if (call.early) return;
     await until(call, () => call.state.quiet || call.refusal);
     // The event also fires when Chromium has refused the values.
     if (!call.pressed && !call.refusal && (call.diverted || Element.prototype.matches.call(form, ":tool-form-active"))) show(call, form);
@@ -76,18 +77,39 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
   unfilled.set(call, valuesByName(form));
   const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
   const replaced = before.filter(([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value));
+  for (const field of given) {
+    const wasTicked = before.some(([each]) => each === field);
+    if (input[field] === !wasTicked) replaced.push([field, `${wasTicked}`]);
+  }
   const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
   emit("watch", { call: call.id, form: facts, given: [...fieldsIn(input), ...named], replaced, onlyReads: order.onlyReads });
   if (named.length) await fillFiles(call, form);
   if (call.refusal || call.pressed) return;
   if (ordinary) return startOrdinary(call, form, input);
 
+  await execute(call, handle, input);
+  if (!call.early) return;
+  // Only a submission of Chromium's own lets the page answer, so it is asked for another once the page has caught up.
+  for (const what of ["reads", "writes"]) {
+    if (what === "writes" && !call.covered()) break;
+    emit("release", { call: call.id, what });
+    await until(call, () => call.state.quiet || call.pressed || call.refusal);
+  }
+  if (call.refusal || call.pressed) return;
+  if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
+  call.early = false;
+  emit("refills", { call: call.id });
+  await execute(call, handle, input);
+}
+
+/** Has Chromium fill the form, and submit it if it has `toolautosubmit`. @param {Call} call @param {ListedTool} handle @param {any} input */
+async function execute(call, handle, input) {
   try {
     await context.executeTool(handle, input, { signal: call.stop.signal });
   } catch (error) {
     // Once the form has been set going, Chromium's word for how it ended is no guide.
     const { message } = /** @type {Error} */ (error);
-    if (!call.pressed && !call.diverted) refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
+    if (!call.pressed && !call.diverted && !call.early) refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
   }
 }
 
@@ -119,31 +141,49 @@ function show(call, form) {
 
 function watchForms() {
   // A form that would submit itself with other values than were approved waits for a second yes, like a manual one.
-  onCall("submits", (call) => {
+  onCall("submits", (call, { early }) => {
+    call.early ??= call.approved && !!early;
+    if (call.early) return VETO;
     call.diverted = call.approved && !call.covered();
     return call.diverted ? VETO : undefined;
   });
   onCall("pressed", (call, { byHand }) => call.form && !call.pressed && notePress(call, call.form, !!byHand && !!call.touched));
-  on("sending", ({ call: id, fields }) => {
+  on("entries", ({ call: id, fields }) => {
+    const guard = guards.get(id);
+    if (!guard?.binding) return undefined;
+    guard.rewritten = rewrittenIn(guard, fields);
+    return guard.rewritten.length ? VETO : undefined;
+  });
+  on("sending", ({ call: id, fields, first, rerouted }) => {
     const [guard, call] = [guards.get(id), calls.get(id)];
     if (!guard) return undefined;
-    const moved = !fields && guard.destination !== `${destinationOf(guard.form)}`;
-    if (guard.binding && (moved || strays(guard.form, guard.held, fields) || hasStrangeFile(guard, fields))) {
+    const form = presentForm(guard);
+    const moved = fields ? rerouted : guard.destination !== fullDestinationOf(form);
+    if (guard.binding && (moved || isUnapproved(guard, form, fields, first) || hasStrangeFile(guard, fields))) {
       if (call) tell(call, { type: "blocked" });
       if (call) update(call, { blocked: true, concluded: true });
       return VETO;
     }
     // A script may have emptied the form by the time that it sends what it read.
-    if (call && !fields) tell(call, { type: "submitted", values: recordedValues(guard.form) });
+    if (call && !fields) tell(call, { type: "submitted", values: recordedValues(form) });
     return undefined;
   });
+}
+
+/** The guard's form, or the one that a render has put in its place. @param {Guard} guard */
+function presentForm({ form, root }) {
+  if (form.isConnected) return form;
+  const key = ["toolname", "id", "name"].find((each) => attribute(form, each)) ?? "action";
+  const twins = [...root.querySelectorAll("form")].filter((each) => attribute(each, key) === attribute(form, key));
+  return twins.length === 1 ? twins[0] : form;
 }
 
 /** @param {Call} call @param {HTMLFormElement} form @param {boolean} byHand */
 function notePress(call, form, byHand) {
   const held = valuesByName(form);
   const files = filePrints(form).map(({ serial }) => serial);
-  guards.set(call.id, { form, held, files, destination: `${destinationOf(form)}`, binding: call.approved && !byHand });
+  const [root, before] = [/** @type {ParentNode} */ (Node.prototype.getRootNode.call(form)), unfilled.get(call) ?? held];
+  guards.set(call.id, { form, root, held, before, rewritten: [], files, destination: fullDestinationOf(form), binding: call.approved && !byHand });
   const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
   notePressed(form);
   call.modals = openModals();

@@ -5,11 +5,14 @@ const submitButtons = (/** @type {HTMLFormElement} */ form) => elementsOf(form).
 const defaultButton = (/** @type {HTMLFormElement} */ form) => (isOrdinary(form) ? chosenButton(form) : submitButtons(form)[0]);
 const sendsByPost = (/** @type {HTMLFormElement} */ form) => routeOf(form, defaultButton(form)).method === "post";
 
+/** Such as `cancelled`, `ON_HOLD` or `awaitingPayment`, and unlike what a server makes up. */
+const WORDS = /^(\p{Lu}?\p{Ll}{1,20}|\p{Lu}{1,20})(\p{Lu}\p{Ll}{2,20}|[-_.:/](\p{Lu}?\p{Ll}{1,20}|\p{Lu}{1,20}|\d{1,4}))*\d?$/u;
+
 /** A hidden field that no person could judge, and that pages renew by themselves. @param {Control} control */
 function isPlumbing({ type, name, value }) {
   if (type !== "hidden") return false;
-  if (/csrf|xsrf|authenticity|captcha|turnstile|nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
-  return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value);
+  if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
+  return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !WORDS.test(value);
 }
 
 /** The fields that a person would care about, whether or not they are sent just now. @param {HTMLFormElement} form */
@@ -105,6 +108,12 @@ function destinationOf(form) {
   return [attribute(form, "action"), attribute(form, "method"), ...["formaction", "formmethod"].map((name) => button && attribute(button, name))];
 }
 
+/** With the address that this comes to, which follows the route. @param {HTMLFormElement} form */
+function fullDestinationOf(form) {
+  const { url } = routeOf(form, defaultButton(form));
+  return `${[...destinationOf(form), url?.origin, url?.pathname, sendsByPost(form) && url?.search]}`;
+}
+
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
 function fingerprint(form) {
   const button = submitButtons(form).length > 1 && defaultButton(form);
@@ -114,18 +123,75 @@ function fingerprint(form) {
   return JSON.stringify([destinationOf(form), row, sent, button && [button.textContent, button.name, button.value], [...valuesByName(form)], filePrints(form)]);
 }
 
+/** The same number, or the same text but for its case, spaces and punctuation. @param {string} one @param {string} other */
+function isAlike(one, other) {
+  if ([one, other].every((text) => text.trim() && Number.isFinite(+text))) return +one === +other;
+  const bare = (/** @type {string} */ text) => text.toLowerCase().replace(/[.,](?!\d)|(?<=.)-|[\s()+]/g, "");
+  return bare(one) === bare(other);
+}
+
+/** `payment[amount]` is `amount` in JSON. @param {string} name */
+const lastPart = (name) => name.split(/[[\].]/).findLast(Boolean);
+
+const SUM = /\b(amount|(sub)?total|sum|price|cost|fee|(sur)?charge|tip|gratuity|donation|tax|quantity|qty)s?\b/;
+
+/** A page fills in tokens, ids and times as it sends. A sum is not like those, unless it is an approved one again.
+ * @param {string} name @param {string} value @param {Guard} guard */
+function isNewSum(name, value, { held }) {
+  const sum = parseFloat(value.replace(/^[\p{Sc}\s]+/u, ""));
+  const isRestated = (/** @type {string} */ each) => isAlike(each, value) || Math.round(+each * 100) === sum;
+  return !!sum && SUM.test(wordsOf(name)) && !/\bid$/.test(wordsOf(name)) && ![...held.values()].flat().some(isRestated);
+}
+
+/** The fields that a `formdata` handler has given other values. @param {Guard} guard @param {Field[]} entries */
+function rewrittenIn({ held }, entries) {
+  return [...Map.groupBy(entries, ([name]) => name)]
+    .map(([name, each]) => /** @type {[string, string[]]} */ ([name, each.map(([, value]) => value.trim())]))
+    .filter(([name, values]) => held.get(name)?.length && !values.some((value) => held.get(name)?.some((each) => isAlike(each, value))));
+}
+
+/** @param {Iterable<[string, string[]]>} values @param {Map<string, string[]>} held */
+const differing = (values, held) => [...values].filter(([name, each]) => held.has(name) && `${held.get(name)}` !== `${each}`);
+/** @param {HTMLFormElement} form @param {Map<string, string[]>} held */
+const strays = (form, held) => differing(valuesByName(form), held).length > 0;
+
 /**
- * Whether sending now would carry a value other than the one in `held`.
- * @param {HTMLFormElement} form
- * @param {Map<string, string[]>} held
- * @param {[string, string][]} [fields] those of a script's request, which may have read the form before it changed
+ * Whether sending now would carry a value other than the approved one.
+ * @param {Guard} guard
+ * @param {HTMLFormElement} form the guard's, or the one that has taken its place
+ * @param {Field[]} [fields] those of a script's request, which may have read the form before it changed
+ * @param {boolean} [first] the request writes to the site, and none has taken the values there yet
  */
-function strays(form, held, fields) {
-  const changed = [...valuesByName(form)].filter(([name, values]) => held.has(name) && `${held.get(name)}` !== `${values}`);
+function isUnapproved(guard, form, fields, first) {
+  const { held, rewritten } = guard;
+  const present = [...valuesByName(form)];
+  const added = present.filter(([name, values]) => !held.has(name) && values.some((value) => isNewSum(name, value, guard)));
+  const changed = [...differing(present, held), ...rewritten, ...added];
   if (!fields) return changed.length > 0;
-  return changed.some(([name, values]) =>
+  const verbatim = changed.some(([name, values]) =>
     fields.some(([key, value]) => key === name && values.includes(value.trim()) && !held.get(name)?.includes(value.trim())),
   );
+  return verbatim || (!!first && substitutes(guard, changed, fields));
+}
+
+/**
+ * A script is free to rename and convert. So its request is at fault only if it lacks an approved value, and has in its
+ * place one that the field is known to have had: since the yes, or before it was filled.
+ * @param {Guard} guard
+ * @param {[string, string[]][]} changed since the yes
+ * @param {Field[]} fields
+ */
+function substitutes({ held, before }, changed, fields) {
+  const isIn = (/** @type {string[]} */ values, /** @type {string} */ value) => values.some((each) => isAlike(each, value));
+  const isSent = (/** @type {string} */ approved) =>
+    approved && fields.some(([, value]) => isAlike(approved, value) || (approved.length > 2 && isNaN(+approved) && value.includes(approved)));
+  const isApproved = (/** @type {Field} */ [key, value]) => [...held].some(([name, values]) => lastPart(key) === lastPart(name) && isIn(values, value));
+  const byName = (/** @type {[string, string[]]} */ [name, values]) =>
+    fields.some((field) => lastPart(field[0]) === lastPart(name) && isIn(values, field[1]) && !isApproved(field));
+  const byValue = (/** @type {[string, string[]]} */ [, values]) =>
+    fields.some(([, value]) => value.trim().length > 1 && isIn(values, value) && !isIn([...held.values()].flat(), value));
+  const found = [...changed.filter((each) => byName(each) || byValue(each)), ...differing(before, held).filter(byName)];
+  return found.some(([name]) => !held.get(name)?.some(isSent));
 }
 
 /** @param {HTMLFormElement} form */

@@ -12,12 +12,43 @@ const isAsking = (/** @type {Run} */ run) => run.open && !!run.form?.held && !ru
 let withdrawnRun;
 /** Stands for the last task in which the page read a whole form that waits for a yes. @type {object | undefined} */
 let taskThatReadTheForm;
+/** The form whose approved values a `formdata` handler has just replaced. @type {HTMLFormElement | undefined} */
+let rewrittenForm;
 
-/** For a write whose cause has been lost, as behind an `import()`: the call whose unapproved values it has. @param {Outgoing} request */
+/**
+ * For a write on the page's own timer, or whose cause has been lost, as behind an `import()`: the call whose unapproved
+ * values it has. One that may have them in a shape that cannot be read is noted, and goes.
+ * @param {Outgoing} request
+ */
 function fillerOf(request) {
-  const asking = [...runs.values()].findLast((run) => isAsking(run) && carries(run, request));
-  const run = withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : undefined;
-  return asking ?? (run && (carries(run, request) || (!current && hasAnyOf(request, run.replaced))) ? run : undefined);
+  const asking = [...runs.values()].filter(isAsking);
+  const withdrawn = withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : undefined;
+  if (!asking.length && !withdrawn) return undefined;
+  const news = isNews(request);
+  const filler = asking.findLast((run) => carries(run, request) || (news && mentions(request, run.given)));
+  if (filler) return filler;
+  if (withdrawn && carries(withdrawn, request)) return withdrawn;
+  if (withdrawn && !withdrawn.overtaken) {
+    // Putting the defaults back sets an autosave off as well.
+    const { given, replaced } = withdrawn;
+    if ((!current && hasAnyOf(request, replaced)) || (news && mentions(request, [...given, ...replaced]))) return withdrawn;
+  }
+  if (news) for (const run of asking) if (run.suspects.length < 20) run.suspects.push(request);
+  return undefined;
+}
+
+/** What a later call has the page write is not the withdrawn form's, even with the same values. @param {Run} later */
+function overtakeWithdrawn(later) {
+  if (!withdrawnRun || (later.onlyReads && !later.form)) return;
+  const { given } = withdrawnRun;
+  withdrawnRun.overtaken = true;
+  if (later.form || later.given.some(([, value]) => given.some((each) => each[1] === value))) withdrawnRun = undefined;
+}
+
+/** The form was not sent. "Not run" would claim too much if a write has left that may hold its values. @param {Run} run */
+function withdraw(run) {
+  withdrawnRun = run;
+  for (const request of run.suspects.splice(0)) tellOf(run, /** @type {Exchange} */ ({ n: ++lastRequest, request, ending: {} }), false);
 }
 
 /** A write of the filling's that would send the form twice, or half filled. @param {Run} run @param {Outgoing} request */
@@ -64,7 +95,10 @@ function isIntact(run, request) {
   // Once the values have gone out, a page empties its form and reloads its lists.
   const sent = run.exchanges.some((each) => each.central && each.request.writes && carries(run, each.request));
   const fields = request && fieldsOf(request).filter(([, value]) => !sent || (value && request.writes));
-  return emit("sending", { call: run.id, fields });
+  const saves = !!request?.writes && isCentral(run.act, request);
+  // A script may take the record that it writes to from the route.
+  const rerouted = saves && run.rerouted && ((run.awaited && !sent) || request.url.pathname === location.pathname);
+  return emit("sending", { call: run.id, fields, first: saves && !sent, rerouted });
 }
 
 /** @param {Cause} origin @param {Outgoing} request @returns {"send" | "defer" | "refuse"} */
@@ -95,8 +129,11 @@ function maySubmit(form, button) {
   if (role === "mute" || (role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form)))) return false;
   if (role === "hand" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
   if (run && isAsking(run)) return role === "hand";
-  return !own?.form || own.form.name !== toolNameOf(form) || isIntact(own);
+  return !own || !mayBeFormOf(own, form) || isIntact(own);
 }
+
+/** An ordinary form that a render has replaced has no name to be known by. @param {Run} run @param {unknown} form */
+const mayBeFormOf = (run, form) => !!run.form && (run.form.name === toolNameOf(form) || run.ordinaryForm?.isConnected === false);
 
 /** @param {HTMLFormElement} form */
 function noteHand(form) {
@@ -112,6 +149,9 @@ function noteSubmission(form, button, origin = cause()) {
   const method = setting("method")?.toLowerCase();
   const request = outgoing(method === "post" ? method : "get", setting("action") || location.href);
   if (!request || method === "dialog") return;
+  // By now only its navigation can be called off, and only in this frame.
+  const target = setting("target") ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+  if (form === rewrittenForm && origin.run && !isIntact(origin.run) && /^(_self)?$/i.test(target)) return;
   origin.run?.sent.add(request.endpoint);
   claim(origin, request.url.href, request.method);
 }
@@ -128,8 +168,8 @@ wrap(HTMLFormElement.prototype, "requestSubmit", (original, form, values) =>
 wrap(HTMLFormElement.prototype, "submit", (original, form, values) => {
   if (!maySubmit(form)) return;
   noteHand(form);
-  noteSubmission(form);
   Reflect.apply(original, form, values);
+  noteSubmission(form);
 });
 
 /** @param {SubmitEvent} event */
@@ -141,7 +181,9 @@ function onSubmit(event) {
   // A script's ways to submit are stopped before this event, so one that comes while filling is Chromium's own.
   if (run?.filling && run.form?.submitsItself && event.isTrusted) {
     run.filling = false;
-    if (!emit("submits", { call: run.id })) return stop(event);
+    run.filledAt ??= now();
+    const early = [...run.pending].some((work) => isDebounce(run, work));
+    if (!emit("submits", { call: run.id, early })) return stop(event);
     press(run, false);
   }
   if (!maySubmit(form, event.submitter)) return stop(event);
@@ -189,9 +231,25 @@ function onInput(event) {
   enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
 }
 
+/** Shows the observer what the page's own handlers make of a form that has been set going. @param {FormDataEvent} event */
+function followEntries(event) {
+  const [form, { run }] = [/** @type {HTMLFormElement} */ (event.target), cause()];
+  if (form === rewrittenForm) rewrittenForm = undefined;
+  if (!run?.acted || !mayBeFormOf(run, form)) return;
+  const last = new AbortController();
+  for (const target of [form, Node.prototype.getRootNode.call(form), window]) {
+    EventTarget.prototype.addEventListener.call(target, "formdata", (same) => {
+      const fields = [...event.formData].filter(([, value]) => typeof value === "string");
+      if (same === event) rewrittenForm = emit("entries", { call: run.id, fields }) ? undefined : form;
+    }, { signal: last.signal });
+  }
+  postTask(() => last.abort(), { priority: "user-blocking" });
+}
+
 /** An autosave on the page's own timer that reads the filled form is held like the filling itself. @param {Event} event */
-function onFormData({ target }) {
-  const run = runFor(target);
+function onFormData(event) {
+  followEntries(/** @type {FormDataEvent} */ (event));
+  const run = runFor(event.target);
   if (!run || !isAsking(run) || cause().role === "hand") return;
   enter(run.fill);
   taskThatReadTheForm = touched;

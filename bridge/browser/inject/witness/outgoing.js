@@ -9,6 +9,12 @@ wrap(Request.prototype, "clone", (original, self, values) => {
   return copy;
 });
 
+/** The same for a `Blob` of text. @type {WeakMap<object, string>} */
+const blobTexts = new WeakMap();
+onConstruct("Blob", (made, [parts]) => {
+  if (Array.isArray(parts) && made.size < 1e6 && parts.every((part) => typeof part === "string")) blobTexts.set(made, parts.join(""));
+});
+
 /** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
 function outgoing(method, address, body) {
   const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : undefined;
@@ -22,18 +28,22 @@ function fieldsOf(request) {
   if (request.fields) return request.fields;
   /** @type {Field[]} */
   const fields = [...request.url.searchParams];
-  let { body } = request;
-  if (typeof body === "string" && body.length < 1e6) {
+  const readJson = (/** @type {string} */ text) => {
     try {
-      JSON.parse(body, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+      JSON.parse(text, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+      return true;
     } catch {
-      body = new URLSearchParams(body);
+      return false;
     }
-  }
+  };
+  let body = blobTexts.get(/** @type {object} */ (request.body)) ?? request.body;
+  if (typeof body === "string" && body.length < 1e6 && !readJson(body)) body = new URLSearchParams(body);
   if (body instanceof FormData || body instanceof URLSearchParams) {
     for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
   }
   if (body instanceof window.File) fields.push(["", body.name]);
+  // A value may be JSON in its turn, and what that adds is looked at too.
+  for (const [, value] of fields) if (/^[[{]/.test(value) && value.length < 1e6) readJson(value);
   return (request.fields = fields);
 }
 
@@ -59,7 +69,20 @@ const isOwnSite = (/** @type {Outgoing} */ { url }) => siteOf(url.hostname) === 
 
 /** Nothing but its path tells a long poll or a site's own analytics from a write. @param {Outgoing} request */
 const isLongPoll = ({ url }) => /\/((long[-_]?)?poll(ing)?|comet|cometd|listen)\/?$/i.test(url.pathname);
-const isAnalytics = (/** @type {Outgoing} */ { url, writes }) => writes && /\/(analytics|telemetry|beacon|rum)(\/|$)/i.test(url.pathname);
+/** The path has to end at the collector: `/analytics/reports` is a product's own data. */
+const COLLECTOR = /\/(analytics|telemetry|beacon|rum)(\/(v?\d|[a-z]|api|(event|track|collect|log|batch|hit|ping|beacon|ingest|capture|identify|metric|trace|vital|click|(page[-_]?)?view|page)s?))*\/?$/i;
+const isAnalytics = (/** @type {Outgoing} */ { url, writes }) => writes && COLLECTOR.test(url.pathname);
+
+/** Whether the page tells its own site something that it has not told it before. @param {Outgoing} request */
+const isNews = (request) =>
+  isOwnSite(request) && !isAnalytics(request) && !isLongPoll(request) && contentOf(request) !== 0 && !routine.has(sayingOf(request));
+
+/** Looser than `carries`: under any name, or inside a longer text. @param {Outgoing} request @param {Field[]} some */
+function mentions(request, some) {
+  // A heartbeat is full of flags and small counts.
+  const telling = some.map(([, value]) => value).filter((value) => value && !(routine.has(request.endpoint) && /^(\d|true|false)$/.test(value)));
+  return hasAnyOf(request, some) || fieldsOf(request).some(([, said]) => telling.some((value) => said === value || (value.length > 7 && said.includes(value))));
+}
 
 /** Whether the request is what the call is about. @param {Cause} origin @param {Outgoing} request */
 function isCentral({ role, run }, request) {

@@ -11,13 +11,19 @@ function claim(origin, url, method = "") {
   }
 }
 
+/** A timer of the filling's, which may be what copies a value to where the page sends it from. @param {Run} run @param {Work} work */
+const isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) =>
+  kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
+
 /**
  * Until when the call waits for this work. Once it is `decided`, by an answer or by the reply to a write, the rest is
  * only what follows promptly: a toast's timer and a long poll are not its business.
  * @param {Run} run
  * @param {Work} work
  */
-function patienceFor(run, { kind, began, due = 0 }) {
+function patienceFor(run, work) {
+  const { kind, began, due = 0 } = work;
+  if (run.released && !run.acted && isDebounce(run, work)) return Infinity;
   const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
   if (kind === "write" || (kind === "read" && !run.decided && run.acted)) return Infinity;
   if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
@@ -69,11 +75,15 @@ const onRejection = (/** @type {PromiseRejectionEvent} */ { reason }) => noteErr
 
 /** @param {NavigateEvent} event */
 function onNavigate(event) {
+  const source = event.sourceElement;
+  if (rewrittenForm && (source === rewrittenForm || source?.form === rewrittenForm)) return event.preventDefault();
   if (!current) return;
   const { role, run } = current;
   const held = role === "mute" || (role === "fill" && run?.form?.held && !run.acted);
-  if (held && event.cancelable) event.preventDefault();
-  else claim(current, event.destination.url);
+  if (held && event.cancelable) return event.preventDefault();
+  const { url, sameDocument } = event.destination;
+  claim(current, url);
+  if (sameDocument && url !== location.href) for (const each of runs.values()) if (each.form && each.acted) each.rerouted = each !== run;
 }
 
 /** `document.open()` replaces it, and erases the window's listeners. @type {Element | null} */
@@ -93,11 +103,12 @@ let announcedForm;
 channel.addEventListener("tabbridge:form", (event) => (announcedForm = /** @type {any} */ (event).submitter));
 
 on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
-  if (form) withdrawnRun = undefined;
   if (form?.ordinary) lentNames.set(announcedForm, form.name);
   const run = /** @type {Run} */ ({ id: call, form, given, replaced, onlyReads, url: location.href, since: now(), expires: Infinity });
   Object.assign(run, { open: true, awaited: true, quiet: true, filling: !!form, tasks: 0, steps: 0, spans: [], deferred: [] });
-  Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [] });
+  Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [], suspects: [] });
+  if (form?.ordinary) run.ordinaryForm = announcedForm;
+  overtakeWithdrawn(run);
   for (const role of /** @type {const} */ (["act", "guess", "fill"])) run[role] = { role, run };
   runs.set(call, run);
   if (heardOn !== document.documentElement) listen();
@@ -128,9 +139,10 @@ onRun("acts", (run) => {
 });
 onRun("fills", (run) => enter(run.fill));
 onRun("filled", (run) => {
-  if (!run.acted) Object.assign(run, { filling: false, since: now() });
+  if (!run.acted) Object.assign(run, { filling: false, since: now(), filledAt: run.filledAt ?? now() });
   touch(run);
 });
+onRun("refills", (run) => (run.filling = true));
 onRun("release", (run, { what }) => {
   run.since = now();
   releaseDeferred(run, what);
@@ -157,7 +169,7 @@ onRun("loaded", (run) => {
 onRun("close", (run) => {
   // What a form's filling set off stays held for a while: a debounce outlives the question.
   Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.steering ? TIMING.held : 0) });
-  if (run.form?.held && !run.acted) withdrawnRun = run;
+  if (run.form?.held && !run.acted) withdraw(run);
   if (run.deferred.length) enter(run.fill);
   for (const { refuse } of run.deferred.splice(0)) refuse();
   clearTimer(run.timer);
