@@ -237,7 +237,7 @@ function followEntries(event) {
   if (form === rewrittenForm) rewrittenForm = undefined;
   if (!run?.acted || !mayBeFormOf(run, form)) return;
   const last = new AbortController();
-  for (const target of [form, Node.prototype.getRootNode.call(form), window]) {
+  for (const target of [form, window.Node.prototype.getRootNode.call(form), window]) {
     EventTarget.prototype.addEventListener.call(target, "formdata", (same) => {
       const fields = [...event.formData].filter(([, value]) => typeof value === "string");
       if (same === event) rewrittenForm = emit("entries", { call: run.id, fields }) ? undefined : form;
