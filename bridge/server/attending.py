@@ -11,6 +11,7 @@ from bridge.server import eliciting
 from bridge.server.identity import Context, is_modern
 from bridge.service.call import Call
 from bridge.service.tools import wait
+from bridge.service.unheard import SHORTEST_PATIENCE
 from bridge.waiting import remaining
 
 ON_HANGUP = "tabbridge.on_hangup"
@@ -30,11 +31,18 @@ class Attendant:
         self.hung_up = False
         self.owns = params.name != wait.TOOL.name or call.name == wait.TOOL.name
         """Giving up on a webmcp_wait leaves the call that it was waiting for alone."""
+        self._began = anyio.current_time()
+
+    @property
+    def may_be_unread(self) -> bool:
+        """Whether the client may have given up on this request without saying so."""
+        is_late = anyio.current_time() - self._began > SHORTEST_PATIENCE
+        return self._call.doubted or (is_late and self._call.caller.may_give_up)
 
     async def attend(self, patience: float) -> None:
         """Returns when the call has ended, has a question for the host or has waited `patience` on a person, or when
         the connection has broken."""
-        ctx, call, began = self._ctx, self._call, anyio.current_time()
+        ctx, call, began = self._ctx, self._call, self._began
         reports = ctx.meta is not None and ctx.meta.get("progress_token") is not None
         hangups = ctx.request.scope.get(ON_HANGUP, []) if ctx.request else []
         hangups.append(self._on_hangup)

@@ -151,7 +151,9 @@ class McpServer(Server[Any]):
             return _wire(ctx, wait.still_waiting(call).as_mcp() | {"_meta": call.meta})
         call.put_off = call.result is None
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
-        result = result.noting(*self._bridge.unheard.reminders(caller))
+        self._bridge.unheard.answered(call)
+        if not attendant.may_be_unread:
+            result = result.noting(*self._bridge.unheard.reminders(caller))
         shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp() | {"_meta": call.meta}
         return _wire(ctx, {"structuredContent": {}} | shaped if invents_structure(caller) else shaped)
 

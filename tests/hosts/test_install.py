@@ -288,6 +288,7 @@ def test_comments_that_the_host_may_not_read_are_kept_with_a_warning(install, fi
         (["example.com", "--call-timeout", "soon"], "--call-timeout"),
         (["example.com", "--allow-origin", "example.org/page"], "has a path"),
         (["example.com", "--config", "missing.toml"], "missing.toml"),
+        (["example.com", "--upload-dir", "nope"], "not a folder"),
         (["example.com", "--browser", "no-such-browser"], "no-such-browser"),
         (["example.com", "--file", "."], "not a file"),
     ],
@@ -342,3 +343,14 @@ def test_with_no_url_one_entry_serves_any_site_beside_those_for_one(install, fil
     assert words[4:7] == ["serve", "--any-site", "--forms"] and words.count("--any-site") == 1
     install(host, "--uninstall", "--file", file)
     assert list(servers(host, file)) == [NAME]
+
+
+def test_a_config_files_sites_are_not_widened_to_any_site(install, file, tmp_path):
+    (settings := tmp_path / "my.toml").write_text('urls = ["https://example.com"]')
+    for more in ([], ["--any-site"], ["--forms"]):
+        install("cursor", "--config", "my.toml", *more, "--file", file)
+        [entry] = servers("cursor", file).values()
+        assert entry["args"][3:5] == ["serve", f"--config={settings}"]
+        assert ("--any-site" in entry["args"]) == ("--any-site" in more)
+    install("cursor", "--uninstall", "--file", file)
+    assert "tabbridge" not in file.read_text()
