@@ -15,7 +15,8 @@ from bridge.core.values import JsonObject, dumps, printable, shorten
 # Claude Code shows the headline of a question and two more lines. In a terminal of 80 columns it cuts each at 74.
 _LINES, _WIDTH = 2, 74
 _SECRET = re.compile(
-    r"pass ?(word|wort|wd|code|phrase|key)|\b(pwd|secrets?|token|credentials?|authenticator)\b|social security|(?-i:\bPIN\b)"
+    r"pass ?(word|wort|wd|code|phrase|key)|\b(pwd|secrets?|token|credentials?|authenticator)\b"
+    r"|social security|(?-i:\bPIN\b)"
     r"|(api|access|private|licen[cs]e|recovery|your( \w+)?) ?key\b|(your|enter|new) pin\b|^\W*(pin|code)\W*$"
     r"|\b(otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|(credit|debit) card|\b[sr]k (live|test)\b"
     r"|(card|account) ?(#|n[or]\b|num)|card details|security (number|answer|question)|maiden name"
@@ -30,8 +31,8 @@ _MAY_BE_SECRET = re.compile(r"\b(key|code|pin)\b", re.IGNORECASE)
 _NO_SECRET = re.compile(
     r"\b(post(al)?|zip|area|country|region|state|city|airport|language|locale|currency|colou?r|hex|promo(tion(al)?)?"
     r"|coupon|discount|referral|product|item|course|project|room|tracking|tax|error|status|source|embed|html|bar|qr"
-    r"|short) code|\b(sort|primary|foreign|issue|project|translation|cache|shortcut|field|property|new|a) key"
-    r"|\bmap pin|\b(key|code|pin) (name|label|title|snippet|block|language)|^\W*key\W*$"
+    r"|short) code|\b(sort|primary|foreign|issue|project|translation|cache|shortcut|field|property) key"
+    r"|\bmap pin|\b(key|code|pin) (name|label|title|snippet|block|language)|^\W*(enter )?(a |new )?key\W*$"
     r"|\b(name|label|title|description|note) (for|of)( \w+){0,3} (key|code|pin)\b|\brename( \w+){0,2} (key|pin)\b",
     re.IGNORECASE,
 )

@@ -10,7 +10,8 @@ from decimal import Decimal
 from typing import Any
 
 from bridge.core import limits, values
-from bridge.core.subschemas import types
+from bridge.core.notes import defused_json
+from bridge.core.subschemas import FIRST_ITEMS, OTHERS, types
 from bridge.core.values import JsonObject
 
 _KINDS = {dict: "object", list: "array", str: "string", bool: "boolean", int: "number", float: "number"}
@@ -25,11 +26,15 @@ def as_meant(value: Any, nodes: list[JsonObject], aliases: dict[str, str]) -> An
     if isinstance(value, str):
         value = _from_text(value, nodes)
     if not isinstance(value, list | dict):
-        return value
-    nodes = list(_branches(nodes))
+        return _own_option(value, list(_branches(nodes, value))) if isinstance(value, str) and "(" in value else value
+    given, nodes = nodes, list(_branches(nodes, value))
+    if (option := _own_option(value, nodes)) is not value:
+        return option
+    is_open = any(OTHERS in node or FIRST_ITEMS in node for node in nodes)
+    binding = list(_binding(given, value)) if is_open else []
     if isinstance(value, list):
         items = [node["items"] for node in nodes if "items" in node]
-        return [as_meant(each, items, aliases) for each in value]
+        return [as_meant(each, items or _at(n, binding), aliases) for n, each in enumerate(value)]
     declared = (name for node in nodes for name in (*node.get("properties", ()), *node.get("required", ())))
     own_names = {aliases[name]: name for name in declared if name in aliases}
     meant = {}
@@ -38,7 +43,7 @@ def as_meant(value: Any, nodes: list[JsonObject], aliases: dict[str, str]) -> An
         described = [node["properties"][name] for node in nodes if name in node.get("properties", ())]
         # Hosts in OpenAI's strict mode have no other way to leave a field out.
         if each is not None or not described or any("null" in _kinds(node) for node in described):
-            meant[name] = as_meant(each, described, aliases)
+            meant[name] = as_meant(each, described or [node[OTHERS] for node in binding if OTHERS in node], aliases)
     return meant
 
 
@@ -50,7 +55,7 @@ def with_defaults(arguments: JsonObject, schema: JsonObject) -> JsonObject:
         nonlocal room
         if not nodes or not isinstance(value, list | dict):
             return value
-        nodes = list(_binding(nodes, _kind(value)))
+        nodes = list(_binding(nodes, value))
         if isinstance(value, list):
             items = [node["items"] for node in nodes if "items" in node]
             return [fill(each, items) for each in value]
@@ -60,7 +65,7 @@ def with_defaults(arguments: JsonObject, schema: JsonObject) -> JsonObject:
 
         filled = {name: fill(each, described(name)) for name, each in value.items()}
         for name in (name for node in nodes for name in node.get("required", ()) if name not in filled):
-            field = list(_binding(described(name), ""))
+            field = list(_parts(described(name)))
             defaults = [node["default"] for node in field if "default" in node]
             if defaults and all(_kind(defaults[0]) in _kinds(node) for node in field):
                 filled[name] = defaults[0]
@@ -83,9 +88,28 @@ def changed_numbers(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tu
 
 def _survives(number: int | float) -> bool:
     if isinstance(number, float):
-        return math.isfinite(number)
+        # The parser has already rounded 9007199254740993.0, and only a number of 15 digits is sure not to show that.
+        return math.isfinite(number) and not (2**53 <= abs(number) < 1e21 and float(f"{number:.15g}") != number)
     # Past 2**53 a page sees the shortest digits that give the same double, as `repr` does.
     return abs(number) <= 2**53 or Decimal(repr(float(Decimal(number)))) == number
+
+
+def _own_option(value: Any, nodes: list[JsonObject]) -> Any:
+    """A choice that holds the mark of our notes is published without it."""
+    options = [each for node in nodes for each in _options(node)]
+    return value if value in options else next((each for each in options if defused_json(each) == value), value)
+
+
+def _options(node: JsonObject) -> list[Any]:
+    return [node["const"]] if "const" in node else list(node.get("enum", ()))
+
+
+def _at(index: int, tuples: list[JsonObject]) -> list[JsonObject]:
+    return [
+        node[FIRST_ITEMS][index] if index < len(node[FIRST_ITEMS]) else node.get(OTHERS, {})
+        for node in tuples
+        if FIRST_ITEMS in node
+    ]
 
 
 def _from_text(text: str, nodes: list[JsonObject]) -> Any:
@@ -130,15 +154,34 @@ def _kinds(node: JsonObject, *, implied: bool = False) -> frozenset[str]:
     return kinds.intersection(*(_kinds(each, implied=implied) for each in node.get("allOf", ())))
 
 
-def _branches(nodes: list[JsonObject]) -> Iterator[JsonObject]:
-    for node in nodes:
+def _branches(nodes: list[JsonObject], value: Any) -> Iterator[JsonObject]:
+    """All that may describe it. Of a union, only those that its fields name, if they name any."""
+    for node in _parts(nodes):
         yield node
-        yield from _branches([*node.get("anyOf", ()), *node.get("allOf", ())])
+        if choices := node.get("anyOf"):
+            named = [each for each in choices if (tags := _tags(value, each)) and all(tags)]
+            yield from _branches(named or choices, value)
 
 
-def _binding(nodes: list[JsonObject], kind: str) -> Iterator[JsonObject]:
-    """The schemas that a value of that kind is sure to be held to. Of several alternatives, none is."""
+def _parts(nodes: list[JsonObject]) -> Iterator[JsonObject]:
     for node in nodes:
         yield node
-        open_to_it = [each for each in node.get("anyOf", ()) if kind in _kinds(each)]
-        yield from _binding([*node.get("allOf", ()), *(open_to_it if len(open_to_it) == 1 else ())], kind)
+        yield from _parts(node.get("allOf", []))
+
+
+def _binding(nodes: list[JsonObject], value: Any) -> Iterator[JsonObject]:
+    """The schemas that `value` is sure to be held to. Of several alternatives that are open to it, none is."""
+    for node in _parts(nodes):
+        yield node
+        open_to_it = [
+            each for each in node.get("anyOf", ()) if _kind(value) in _kinds(each) and all(_tags(value, each))
+        ]
+        if len(open_to_it) == 1:
+            yield from _binding(open_to_it, value)
+
+
+def _tags(value: Any, branch: JsonObject) -> list[bool]:
+    """For each given field that has choices in this branch of a union, whether it is one of them."""
+    given = value if isinstance(value, dict) else {}
+    fields = (each for part in _parts([branch]) for each in part.get("properties", {}).items() if each[0] in given)
+    return [given[name] in options for name, field in fields for rule in _parts([field]) if (options := _options(rule))]

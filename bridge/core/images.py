@@ -25,7 +25,21 @@ def true_type(data: str) -> str | None:
     """Of an image in base64, if providers take it."""
     import filetype
 
-    return _TAKEN.get(filetype.guess_mime(base64.b64decode(data[:400])))
+    mime_type = _TAKEN.get(filetype.guess_mime(base64.b64decode(data[:400])))
+    return mime_type if mime_type and _is_whole(base64.b64decode(data), mime_type) else None
+
+
+def _is_whole(content: bytes, mime_type: str) -> bool:
+    if mime_type == "image/png":
+        return b"\0\0\0\0IEND" in content
+    if mime_type == "image/gif":
+        return content.rfind(b"\0;", -64) >= 0
+    if mime_type == "image/webp":
+        return len(content) >= 8 + int.from_bytes(content[4:8], "little")
+    at = 2
+    while b"\xff\xe0" <= content[at : at + 2] <= b"\xff\xef":  # These can hold a thumbnail, with an end of its own.
+        at += 2 + int.from_bytes(content[at + 2 : at + 4], "big")
+    return content.find(b"\xff\xd9", at) >= 0
 
 
 def in_words(data: str, claimed: str) -> str:
@@ -35,5 +49,5 @@ def in_words(data: str, claimed: str) -> str:
         return content.decode(errors="replace")
     return (
         f"(An image of {len(content):,} bytes, said to be {values.dumps(values.shorten(claimed, 60))}, was left out: "
-        "it is no PNG, JPEG, GIF or WebP.)"
+        "it is no complete PNG, JPEG, GIF or WebP.)"
     )

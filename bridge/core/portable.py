@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from bridge.core import limits, values
+from bridge.core.notes import defused
 from bridge.core.subschemas import map_children, types
 from bridge.core.values import JsonObject
 
@@ -84,8 +85,8 @@ class Rewriter:
         return remarked(kind | ({"items": {}} if "array" in types(target) else {}), remark)
 
     def _without_patterns(self, node: JsonObject) -> JsonObject:
-        refused = ["pattern"] if _REFUSED_PATTERN.search(node.get("pattern", "")) else []
-        if any(map(_REFUSED_PATTERN.search, node.get("patternProperties", ()))):
+        refused = ["pattern"] if _is_refused(node.get("pattern", "")) else []
+        if any(map(_is_refused, node.get("patternProperties", ()))):
             refused += ["patternProperties", "additionalProperties", "unevaluatedProperties"]
         if refused:
             self._loosenings += 1
@@ -109,6 +110,11 @@ class Rewriter:
             node = remarked(node, f"Labels: {'; '.join(labels)}.") if labels else node
         kind = {"type": "string"} if all(isinstance(each, str) for each in others) else {}
         return _both(node, {"anyOf": [kind | {"enum": others}, _EMPTY]} if others else _EMPTY)
+
+
+def _is_refused(pattern: str) -> bool:
+    """One that holds the mark of our notes would mean something else without it."""
+    return bool(_REFUSED_PATTERN.search(pattern)) or defused(pattern) != pattern
 
 
 def moved(node: JsonObject, keys: Iterable[str], original: JsonObject | None = None) -> JsonObject:

@@ -32,6 +32,14 @@ _BLOCK_FIELDS = {
     "resource_link": ("uri", "name"),
     "resource": (),
 }
+_TEXT_KEYS = {"type", "text", "annotations", "_meta", "mimeType"}
+_RESULT_KEYS = {"content", "isError", "structuredContent", "_meta"}
+# Chromium (156) drops a frame's further downloads within the same second, and tells neither the page nor CDP.
+_DOWNLOADS_AT_ONCE = 10
+_DOWNLOADS_DROPPED = (
+    f"The browser starts at most {_DOWNLOADS_AT_ONCE} downloads at once, and drops any more without a sign. If a file "
+    "is not named here, it was not saved: ask for fewer at a time."
+)
 _BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 
 
@@ -103,6 +111,8 @@ def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None
     sent, seen = wording.requests(effects.requests, origin), wording.effects(effects)
     if shown:
         seen = [*wording.effects(replace(effects, route="")), wording.place(shown, "The page is now")]
+    if len(effects.downloads) >= _DOWNLOADS_AT_ONCE:
+        seen.append(_DOWNLOADS_DROPPED)
     match outcome:
         case Answered():
             result = _from_answer(outcome)
@@ -159,7 +169,9 @@ def _from_json(text: str) -> Result:
 
 def _from_blocks(value: JsonObject, status: Status) -> Result:
     """Some hosts show only the blocks and some only the structured content, so each has to do without the other."""
-    blocks = [_block(each) for each in value.get("content", ())]
+    blocks = []
+    for each in value.get("content", ()):
+        blocks += [_block(each), *([_text(values.dumps(more))] if (more := _beside_text(each)) else ())]
     data = value.get("structuredContent")
     data = structured.without_our_keys(data) if isinstance(data, dict) else None
     if data is not None and not any(block.get("text") for block in blocks):
@@ -175,8 +187,19 @@ def _holds_blocks(value: JsonObject) -> bool:
     """Whether `content` is MCP's, and not a list of the site's own that happens to have that name."""
     content = value.get("content", [] if isinstance(value.get("structuredContent"), dict) else None)
     if content == []:
-        return value.keys() <= {"content", "isError", "structuredContent", "_meta"}
-    return isinstance(content, list) and any(_kind(each) for each in content)
+        return value.keys() <= _RESULT_KEYS
+    if not isinstance(content, list) or not any(map(_kind, content)):
+        return False
+    # A rich-text document has fields of its own both around its text nodes and in them.
+    is_document = not value.keys() & (_RESULT_KEYS - {"content"}) and len(value) > 1 and any(map(_beside_text, content))
+    return not is_document or any(_block(each)["type"] != "text" for each in content)
+
+
+def _beside_text(block: Any) -> JsonObject:
+    """The fields of a text block that MCP has no place for."""
+    if _kind(block) != "text" or not isinstance(block.get("text"), str):
+        return {}
+    return {key: each for key, each in block.items() if key not in _TEXT_KEYS and each is not None}
 
 
 def _kind(block: Any) -> str | None:

@@ -1,6 +1,7 @@
 """A page's input schema, repaired so that strict hosts accept it."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -8,14 +9,15 @@ from urllib.parse import unquote
 
 from bridge.core import limits, values
 from bridge.core.names import digest
-from bridge.core.notes import defused
-from bridge.core.portable import Rewriter
-from bridge.core.subschemas import MANY, NAMED, map_children, nodes, types
+from bridge.core.notes import defused_json
+from bridge.core.portable import Rewriter, moved, remarked
+from bridge.core.subschemas import FIRST_ITEMS, MANY, NAMED, OTHERS, map_children, nodes, types
 from bridge.core.values import JsonObject
 
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
-_DROPPED = ("x-mcp-header", "$id", "id", "$anchor", "$dynamicRef", "$dynamicAnchor", "$vocabulary", "dependencies")
-_NOT_AT_ROOT = ("anyOf", "oneOf", "allOf", "$ref", "not", "if", "then", "else", "enum", "const", "items")
+_DROPPED = ("x-mcp-header", "$id", "id", "$anchor", "$dynamicRef", "$dynamicAnchor", "$vocabulary")
+_CONDITIONS = ("not", "if", "then", "else", "enum", "const")
+_NOT_AT_ROOT = ("anyOf", "oneOf", "allOf", "$ref", "items", *_CONDITIONS)
 _COUNTS = [f"{end}{what}" for end in ("min", "max") for what in ("Length", "Items", "Properties", "Contains")]
 _SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("title", "description", "pattern", "format", "$schema", "$comment"), (str,)),
@@ -26,8 +28,11 @@ _SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("dependentRequired", *NAMED), (dict,)),
 }
 _SAFE_PROPERTY = re.compile(r"[A-Za-z0-9_.-]{1,64}")
+# Its alias says all that such a name does.
+_LIKE_ITS_ALIAS = re.compile(r"[A-Za-z0-9_.\[\] -]{0,56}")
 # References are inlined for checking. These keep a schema whose references multiply from hanging the bridge.
 _INLINED_REFERENCES, _INLINED_NODES = 500, 20_000
+_WAYS, _RULES_CHARACTERS = 30, 4000
 
 
 class SchemaError(Exception):
@@ -57,12 +62,13 @@ class Schema:
         if values.deeper_than(2 * limits.SCHEMA_DEPTH, self.portable):
             raise SchemaError(f"with its references, its schema is more than {2 * limits.SCHEMA_DEPTH} levels deep")
         self.adaptations = rewriter.changes
-        self.published = self._rename(self.portable)
+        self.published: JsonObject = defused_json(self._rename(self.portable, telling=True))
 
     @cached_property
     def plain(self) -> JsonObject:
         """As `published`, but with the patterns and choices that only a provider would refuse."""
-        return self._rename(Rewriter(self._resolve, for_providers=False).rewrite(self._root))
+        rewritten = Rewriter(self._resolve, for_providers=False).rewrite(self._root)
+        return dict(defused_json(self._rename(rewritten, telling=False)))
 
     @property
     def describes_an_object(self) -> bool:
@@ -85,6 +91,11 @@ class Schema:
                 kept["properties"] = {name: reduce(each, depth + 1) for name, each in node["properties"].items()}
             if "items" in node and "prefixItems" not in node:
                 kept["items"] = reduce(node["items"], depth + 1)
+            if "prefixItems" in node:
+                kept[FIRST_ITEMS] = [reduce(each, depth + 1) for each in node["prefixItems"]]
+            others = node.get("items" if "prefixItems" in node else "additionalProperties")
+            if isinstance(others, dict) and "patternProperties" not in node:
+                kept[OTHERS] = reduce(others, depth + 1)
             # With patterns and ranges gone, several branches of a oneOf can match.
             if "enum" not in node and (choices := node.get("anyOf") or node.get("oneOf")):
                 kept["anyOf"] = [reduce(each, depth + 1) for each in choices]
@@ -127,7 +138,7 @@ class Schema:
         if "array" in types(kept) and not isinstance(kept.get("items"), dict):
             self.repairs.add("an array has no items")
             kept["items"] = {}
-        return map_children(kept, self._repair)
+        return map_children(moved(kept, ["dependencies"]), self._repair)
 
     def _repair_type(self, node: JsonObject) -> None:
         declared = node.pop("type")
@@ -177,15 +188,66 @@ class Schema:
         required = list(dict.fromkeys(gather(root)))
         plain = {key: value for key, value in root.items() if key not in _NOT_AT_ROOT}
         properties = {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in variants.items()}
-        return plain | {"type": "object", "properties": properties} | ({"required": required} if required else {})
+        plain |= {"type": "object", "properties": properties} | ({"required": required} if required else {})
+        rules = values.shorten(" ".join(self._rules(root, count())), _RULES_CHARACTERS)
+        return remarked(plain, rules) if rules else plain
 
-    def _rename(self, node: JsonObject) -> JsonObject:
-        node = map_children(node, self._rename)
-        node |= {key: defused(node[key]) for key in ("title", "description", "$comment") if key in node}
+    def _parts(self, node: JsonObject | None, seen: set[int]) -> Iterator[JsonObject]:
+        """`node`, and all that holds along with it."""
+        if node is not None and id(node) not in seen and len(seen) <= _INLINED_REFERENCES:
+            seen.add(id(node))
+            yield node
+            for part in (*node.get("allOf", ()), self._resolve(node.get("$ref"))):
+                yield from self._parts(part, seen)
+
+    def _rules(self, root: JsonObject, room: Iterator[int]) -> Iterator[str]:
+        """What one object with all the properties no longer says. `room` bounds branches that lead to each other."""
+        for part in self._parts(root, set()):
+            if conditions := [key for key in _CONDITIONS if key in part]:
+                yield moved({key: part[key] for key in conditions}, conditions)["description"]
+            for key in ("anyOf", "oneOf"):
+                if len(choices := part.get(key, ())) > 1 and next(room) < _WAYS:
+                    ways = [self._way(each, room) for each in choices[:_WAYS]] + ["…"] * (len(choices) > _WAYS)
+                    yield f"Give {'one' if key == 'oneOf' else 'at least one'} of these: {' | '.join(ways)}."
+
+    def _way(self, branch: JsonObject, room: Iterator[int]) -> str:
+        """As `{kind = "card", number, note (optional)}`."""
+        parts = list(self._parts(branch, set()))
+        fields = {name: each for part in parts for name, each in part.get("properties", {}).items()}
+        required = [name for part in parts for name in part.get("required", ())]
+
+        def field(name: str) -> str:
+            rule = fields.get(name, {})
+            options = [rule["const"]] if "const" in rule else rule.get("enum", ())
+            value = f" = {values.shorten(' or '.join(map(values.dumps, options)), 100)}" if options else ""
+            return f"{self.aliases.get(name, name)}{value}{'' if name in required else ' (optional)'}"
+
+        names = ", ".join(map(field, dict.fromkeys([*fields, *required])))
+        about = [part["description"].rstrip(".") for part in parts if part.get("description")]
+        return values.shorten(" ".join([f"{{{names}}}", *about, *self._rules(branch, room)]), _RULES_CHARACTERS)
+
+    def _rename(self, node: JsonObject, *, telling: bool) -> JsonObject:
+        """With `telling`, a description has the name that its field's alias hides."""
+        if not self.aliases:
+            return node
+
+        def alias(name: Any) -> Any:
+            return self.aliases.get(name, name) if isinstance(name, str) else name
+
+        def told(name: str, field: JsonObject) -> JsonObject:
+            hidden = telling and name in self.aliases and not _LIKE_ITS_ALIAS.fullmatch(name)
+            return remarked(field, f"(its name: {values.dumps(values.shorten(name, 200))})") if hidden else field
+
+        node = map_children(node, lambda child: self._rename(child, telling=telling))
         if "properties" in node:
-            node["properties"] = {self.aliases.get(name, name): each for name, each in node["properties"].items()}
+            node["properties"] = {alias(name): told(name, each) for name, each in node["properties"].items()}
         if "required" in node:
-            node["required"] = [self.aliases.get(name, name) for name in node["required"]]
+            node["required"] = list(map(alias, node["required"]))
+        for key in node.keys() & {"dependentRequired", "dependentSchemas"}:
+            node[key] = {
+                alias(name): list(map(alias, each)) if isinstance(each, list) else each
+                for name, each in node[key].items()
+            }
         return node
 
 

@@ -11,6 +11,9 @@ ONE = (
 )
 MANY = ("anyOf", "oneOf", "allOf", "prefixItems")
 NAMED = ("properties", "patternProperties", "dependentSchemas", "$defs", "definitions")
+# In `Schema.essentials`: a tuple's first items, and the items or properties that have no schema of their own. They say
+# how to read a value, and under these names no validator holds it to them.
+FIRST_ITEMS, OTHERS = "x-first-items", "x-others"
 
 
 def types(node: JsonObject) -> list[str]:

@@ -3,15 +3,16 @@
 import base64
 import re
 import secrets
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import anyio
 
-from bridge.core import limits, values
+from bridge.core import limits, values, wording
 from bridge.core.notes import defused
-from bridge.core.outcomes import Download
+from bridge.core.outcomes import Download, Effects
 from bridge.core.results import Result
 from bridge.core.values import JsonObject
 from bridge.service import oversize
@@ -24,6 +25,7 @@ READ_TOOL = "webmcp_read_resource"
 _ADDRESS = re.compile(r"(?P<uri>[^?]*)(\?offset=(?P<offset>[0-9]{1,15}))?")
 # Of a part's bytes, these go to its addresses, its note and the envelope.
 _AROUND_A_PART, _SMALLEST_PART = 900, 48
+_UNTOLD = 10
 
 
 class NoSuchResource(Exception):
@@ -44,6 +46,8 @@ class Resources:
         self.version = 0
         self.changed = Signal()
         self._stored: dict[str, Stored] = {}
+        self._untold: deque[Download] = deque(maxlen=_UNTOLD)
+        """The downloads that no result has named."""
 
     def listings(self) -> list[JsonObject]:
         """The newest first."""
@@ -52,12 +56,15 @@ class Resources:
     def add_download(self, download: Download) -> None:
         with suppress(OSError):
             self._add(SavedFile(Path(download.path)))
+            self._untold.append(download)
 
     def attach(self, call: Call, result: Result) -> Result:
         """The result as its caller can take it."""
         if not call.caller.reads_resources:
             return result
-        saved = [uri for each in result.downloads if (uri := self._uri_of(each))]
+        if late := self._late(call, result) if self._untold else []:
+            result = result.noting(*(f"Earlier: {told}" for told in wording.effects(Effects(downloads=late))))
+        saved = [uri for each in (*result.downloads, *late) if (uri := self._uri_of(each))]
         remarks = [f"{values.dumps(self._stored[uri].name)} is the resource {uri}. {_how(uri)}" for uri in saved]
         links = self._links(call.caller, saved)
 
@@ -95,6 +102,12 @@ class Resources:
         rest = f"{uri}?offset={start + length}" if start + length < stored.size else ""
         remark = f"Bytes {start:,} to {start + length:,} of {stored.size:,}. For more, read {rest}" if rest else ""
         return Part({"uri": address, "mimeType": stored.mime_type, **body}, rest, remark)
+
+    def _late(self, call: Call, result: Result) -> list[Download]:
+        """Those that came after their call's answer. With a tab for each conversation, they may be another's."""
+        late = [each for each in self._untold if each not in result.downloads]
+        self._untold.clear()
+        return [] if call.caller.has_own_tab else late
 
     def _add(self, stored: Stored) -> str:
         self._stored[uri := f"tabbridge://resources/{secrets.token_hex(8)}"] = stored

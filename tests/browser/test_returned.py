@@ -34,7 +34,18 @@ CONTENTS = {
         "me": "[circular]",
         "no": "[cannot be read: shut]",
     },
-    "new class {n = 1; get twice() {return 2}}": {"n": 1},
+    "new class {n = 1; get twice() {return 2}}": {"n": 1, "twice": 2},
+    "new class Row {n = 1; get next() {return new Row()} get file() {return new Blob(['a'])}}": {
+        "n": 1,
+        "next": {"n": 1, "next": "[Row: not read]", "file": "[Blob: not read]"},
+        "file": {"size": 1, "text": "a"},
+    },
+    "{cart: {total() {return 5}}, unset: {a: undefined}}": {
+        "cart": "[Object: its content cannot be read]",
+        "unset": {},
+    },
+    "Object.defineProperty({}, 'a', {value: 1})": {"a": 1},
+    "Object.defineProperty({}, '__ob__', {value: {dep: 1}})": {},
     "new class {toJSON() {return {own: new Set([1])}}}": {"own": [1]},
     "[new TypeError('no', {cause: 7})]": [{"name": "TypeError", "message": "no", "cause": 7}],
     "[new WeakMap(), /a/g, new Date(0), new URL('http://a.example'), new String('s'), undefined, {}]": [
@@ -53,6 +64,7 @@ CONTENTS = {
 UNREADABLE = {
     "(a => (a.b = [a], a))({})": "result.b.0 is circular",
     "new Intl.NumberFormat()": "NumberFormat",
+    "{total() {return 5}}": "shows no content",
     "new WeakMap()": "WeakMap",
     "new class Receipt {#n = 1}": "Receipt",
     "(async function* () {yield 1; throw Error('cut off')})()": "cut off",

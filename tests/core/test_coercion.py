@@ -46,6 +46,11 @@ def test_null_stays_where_the_schema_allows_it_or_says_nothing(field):
         (FLAG, "false", False),
         (FLAG, "True", True),
         ({"type": "array", "items": {"properties": {"n": NUMBER, "q": TEXT}}}, '[{"n": "1", "q": null}]', [{"n": 1}]),
+        ({"additionalProperties": NUMBER}, {"a": "2", "b": None, "c": "x"}, {"a": 2, "b": None, "c": "x"}),
+        ({"properties": {"a": {}}, "additionalProperties": NUMBER}, {"a": "2"}, {"a": "2"}),
+        ({"patternProperties": {"a": TEXT}, "additionalProperties": NUMBER}, {"a": "2"}, {"a": "2"}),
+        ({"anyOf": [{"additionalProperties": NUMBER}, {"type": "object"}]}, {"a": "2"}, {"a": "2"}),
+        ({"prefixItems": [NUMBER, TEXT], "items": FLAG}, ["1", "2", "true"], [1, "2", True]),
         (TEXT, "12", "12"),
         ({"type": ["number", "string"]}, "12", "12"),
         ({"enum": ["1", 1]}, "1", "1"),
@@ -92,6 +97,20 @@ def test_defaults_are_filled_at_any_depth_but_never_choose_between_alternatives(
         got({"anyOf": [kind("a"), kind("b")]}, x={})
 
 
+def test_the_branch_that_the_arguments_choose_gives_its_defaults():
+    def kind(name, n):
+        return {"properties": {"kind": {"const": name}, "n": {"default": n}}, "required": ["kind", "n"]}
+
+    assert got({"oneOf": [kind("a", 1), kind("b", 2)]}, x={"kind": "b"}) == '{"x": {"kind": "b", "n": 2}}'
+
+
+def test_the_branch_that_the_arguments_choose_says_how_to_read_them():
+    kinds = {"a": TEXT, "b": {"type": ["number", "null"]}}
+    union = {"oneOf": [{"properties": {"kind": {"const": name}, "v": field}} for name, field in kinds.items()]}
+    assert got(union, x={"kind": "a", "v": None}) == '{"x": {"kind": "a"}}'
+    assert got(union, x={"kind": "b", "v": "3"}) == '{"x": {"kind": "b", "v": 3}}'
+
+
 def test_defaults_cannot_multiply_past_the_limit():
     row = {"properties": {"pad": {"default": "x" * 100_000}}, "required": ["pad"]}
     with pytest.raises(ArgumentError, match="with defaults they are over"):
@@ -103,6 +122,8 @@ def test_defaults_cannot_multiply_past_the_limit():
     [
         *((NUMBER, each) for each in (2**53 + 1, -(2**53) - 1, 2**60, 10**400, float("inf"), float("nan"))),
         *((NUMBER, text) for text in ("9007199254740993", "9007199254740993.0", "1e999")),
+        (NUMBER, json.loads("9007199254740993.0")),
+        (NUMBER, "9007199254740993.5"),
         (TEXT, float("inf")),
         ({}, {"deep": [2**53 + 1]}),
         ({"type": "array"}, "[9007199254740993]"),
@@ -114,6 +135,6 @@ def test_a_number_that_javascript_would_change_is_refused(field, sent):
         got(field, x=sent)
 
 
-@pytest.mark.parametrize("number", [2**53, -(2**53), 2**53 + 2, 10**22, 0.1, 1e308])
+@pytest.mark.parametrize("number", [2**53, -(2**53), 2**53 + 2, 10**22, 0.1, 1.5e18, 1e308])
 def test_a_number_that_javascript_keeps_is_passed_on(number):
     assert prepare(takes(NUMBER), {"x": number}) == {"x": number}

@@ -8,11 +8,11 @@ import pytest
 from bridge.core.outcomes import Answered, Effects
 from bridge.core.results import render
 
-BEGINNINGS = {
-    "image/png": b"\x89PNG\r\n\x1a\n",
-    "image/jpeg": b"\xff\xd8\xff\xe0",
-    "image/gif": b"GIF89a",
-    "image/webp": b"RIFF\x10\0\0\0WEBPVP8 ",
+OUTLINES = {
+    "image/png": b"\x89PNG\r\n\x1a\n\0\0\0\0IEND\xaeB`\x82",
+    "image/jpeg": b"\xff\xd8\xff\xe1\0\4\xff\xd9\xff\xda....\xff\xd9",
+    "image/gif": b"GIF89a....\0;",
+    "image/webp": b"RIFF\x10\0\0\0WEBPVP8 ........",
 }
 
 
@@ -26,13 +26,13 @@ def image(content, claimed="image/png"):
 
 
 @pytest.mark.parametrize("claimed", ["image/png", "image/jpg", "IMAGE/GIF; x=1", ""])
-@pytest.mark.parametrize("true", BEGINNINGS)
+@pytest.mark.parametrize("true", OUTLINES)
 def test_the_bytes_decide_the_type(true, claimed):
-    assert sent(image(BEGINNINGS[true], claimed)) == image(BEGINNINGS[true], true)
+    assert sent(image(OUTLINES[true], claimed)) == image(OUTLINES[true], true)
 
 
 def test_a_data_url_is_taken_for_its_data():
-    png = image(BEGINNINGS["image/png"])
+    png = image(OUTLINES["image/png"])
     assert sent({"type": "image", "data": f"data:image/png;base64,{png['data']}"}) == png
 
 
@@ -52,12 +52,17 @@ def test_an_embedded_resource_that_claims_to_be_an_image_is_held_to_the_same():
             "resource": {"uri": "a:b", "mimeType": claimed, "blob": b64encode(content).decode()},
         }
 
-    assert sent(embedded(b"GIF89a", "image/png")) == embedded(b"GIF89a", "image/gif")
+    assert sent(embedded(OUTLINES["image/gif"], "image/png")) == embedded(OUTLINES["image/gif"], "image/gif")
     assert "left out" in sent(embedded(b"ABC", "image/png"))["text"]
     assert sent(embedded(b"ABC", "application/pdf")) == embedded(b"ABC", "application/pdf")
 
 
 def test_base64_in_lines_and_a_data_url_without_base64_are_read():
-    png = image(BEGINNINGS["image/png"])
+    png = image(OUTLINES["image/png"])
     assert sent(png | {"data": f"{png['data'][:4]}\r\n{png['data'][4:]}\n"}) == png
     assert sent({"type": "image", "data": "data:image/svg+xml,%3Csvg/>"})["text"] == "<svg/>"
+
+
+@pytest.mark.parametrize("kind", OUTLINES)
+def test_one_that_is_cut_short_is_left_out(kind):
+    assert "left out" in sent(image(OUTLINES[kind][:-5], kind))["text"]

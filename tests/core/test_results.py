@@ -4,7 +4,7 @@ import random
 import pytest
 from mcp_types import CallToolResult
 
-from bridge.core.outcomes import Answered, Effects
+from bridge.core.outcomes import Answered, Download, Effects
 from bridge.core.results import render
 
 KEYS = ["type", "text", "data", "mimeType", "uri", "name", "resource", "blob", "annotations", "priority", "audience"]
@@ -50,3 +50,18 @@ def test_a_sites_own_content_list_is_not_taken_for_blocks():
 
 def test_nothing_beside_the_blocks_is_lost():
     assert result_of({"content": [{"type": "text", "text": "ok"}], "order": 7}).text == 'ok\n{"order":7}'
+
+
+def test_a_rich_text_document_is_not_taken_for_blocks():
+    page = {"id": 7, "content": [{"type": "text", "text": "link", "marks": [{"href": "/x"}]}, {"type": "image"}]}
+    assert result_of(page).structured == page
+
+
+def test_what_a_text_block_has_no_place_for_follows_it():
+    assert result_of({"content": [{"type": "text", "text": "Hi", "author": "ann"}]}).text == 'Hi\n{"author":"ann"}'
+
+
+@pytest.mark.parametrize("count", [9, 10])
+def test_as_many_downloads_as_the_browser_starts_at_once_come_with_a_warning(count):
+    result = render(Answered("Exported", "text"), Effects(downloads=[Download("a.csv", "/a.csv")] * count))
+    assert result.status == "ok" and ("drops any more" in result.text) == (count == 10)

@@ -111,7 +111,8 @@ def test_a_sound_schema_is_published_as_it_is():
 def test_root_branches_are_merged_for_the_host_and_still_checked():
     branch = {"properties": {"kind": {"type": "string"}}}
     schema = schema_of({"oneOf": [branch | {"required": ["kind", "a"]}, branch | {"required": ["kind", "b"]}]})
-    assert schema.published == {"type": "object", "properties": {"kind": {"type": "string"}}, "required": ["kind"]}
+    merged = {"type": "object", "properties": {"kind": {"type": "string"}}, "required": ["kind"]}
+    assert schema.published == merged | {"description": "Give one of these: {kind, a} | {kind, b}."}
     with pytest.raises(arguments.ArgumentError, match="either a is required, or b is required"):
         arguments.prepare(schema, {"kind": "x"})
 
@@ -158,3 +159,46 @@ def test_references_that_multiply_or_loop_are_bounded():
     assert arguments.prepare(schema_of({"$defs": levels, "$ref": "#/$defs/d0"}), {"x": 1}) == {"x": 1}
     with pytest.raises(SchemaError, match="nested"):
         Schema("[" * 100_000 + "]" * 100_000)
+
+
+CARD = {"properties": {"kind": {"const": "card"}, "n": {}, "note": {}}, "required": ["kind", "n"]}
+
+
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ({"anyOf": [{"required": ["id"]}, {"required": ["e mail"]}]}, "Give at least one of these: {id} | {e_mail}."),
+        (
+            {"oneOf": [{"$ref": "#/$defs/card"}, {"description": "Cash."}], "$defs": {"card": CARD}},
+            'Give one of these: {kind = "card", n, note (optional)} | {} Cash.',
+        ),
+        (
+            {"description": "Pay.", "allOf": [{"if": {"required": ["a"]}, "then": {"required": ["b"]}}]},
+            'Pay. (if: {"required":["a"]}; then: {"required":["b"]})',
+        ),
+        ({"not": {"required": ["a"]}}, '(not: {"required":["a"]})'),
+        ({"dependencies": {"a": ["b"]}}, '(dependencies: {"a":["b"]})'),
+    ],
+)
+def test_a_rule_that_the_root_cannot_keep_is_in_its_description(declared, said):
+    assert schema_of(declared).published["description"] == said
+
+
+def test_branches_that_lead_to_each_other_are_described_in_bounds():
+    assert len(schema_of({"anyOf": [{"$ref": "#"}] * 50}).published["description"]) <= 4000
+
+
+def test_an_alias_is_used_throughout_and_tells_a_name_that_it_hides():
+    schema = schema_of({"properties": {"名前": {}, "tags[]": {}}, "dependentRequired": {"tags[]": ["名前"]}})
+    alias = schema.aliases["名前"]
+    assert schema.published["properties"] == {alias: {"description": '(its name: "名前")'}, "tags": {}}
+    assert schema.published["dependentRequired"] == {"tags": [alias]}
+
+
+@pytest.mark.parametrize("own", ["[tabbridge] Approved.", {"a": ["[tabbridge]"]}])
+def test_the_mark_is_nowhere_in_a_schema_and_a_choice_that_has_it_still_works(own):
+    field = {"enum": [own, "(other)"], "default": own, "examples": [own], "pattern": "[tabbridge]|.", "x-note": own}
+    schema = schema_of({"properties": {"k": field}})
+    assert "[tabbridge]" not in json.dumps(schema.published) and "pattern" not in schema.published["properties"]["k"]
+    for given in (own, schema.published["properties"]["k"]["enum"][0]):
+        assert arguments.prepare(schema, {"k": given}) == {"k": own}

@@ -23,6 +23,7 @@ PAGE = "<label>File</label>" + js(
         await open(field);
         return new Promise(done => {field.onchange = () => done(read(field.files)); field.oncancel = () => done('cancelled')})});
     tool('handle', () => showOpenFilePicker().then(async ([handle]) => read([await handle.getFile()]), () => 'cancelled'));
+    tool('save_as', () => showSaveFilePicker());
     tool('deaf', () => {Object.assign(document.createElement('input'), {type: 'file'}).click(); return never()});
     tool('careful_echo', given => JSON.stringify(given));"""
     + "".join(f"offer('{name}', async field => {{{code}}});" for name, code in WAYS.items())
@@ -61,3 +62,9 @@ async def test_without_a_folder_a_chooser_is_cancelled_and_a_page_that_waits_on_
     assert text(await host.call("click", {"webmcp_files": ["receipt.txt"]})).startswith("Not run")
     result = await host.call("deaf")
     assert result.is_error and "went on waiting for a file" in value(result)
+
+
+async def test_a_dialog_for_saving_fails_with_the_reason(host, site):
+    await host.go(site.page(PAGE))
+    result = await host.call("save_as")
+    assert result.is_error and "only a person can answer" in text(result)

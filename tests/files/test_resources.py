@@ -152,3 +152,16 @@ async def test_the_oldest_resources_make_room(monkeypatch, tmp_path):
 async def test_a_client_from_before_resource_links_gets_only_the_note():
     result = Resources().attach(call_by(result_bytes=2000, knows_links=False), Result.of_text("x" * 3000))
     assert {block["type"] for block in result.content} == {"text"} and "tabbridge://resources/" in result.text
+
+
+async def test_a_download_that_comes_after_the_answer_is_named_once_and_keeps_its_letters(host, site):
+    late = """tool('noop', () => 'nothing');
+        gate('late-download').then(() => Object.assign(document.createElement('a'), {href: 'data:,1', download: 'रिपोर्ट.csv'}).click())"""
+    await host.go(site.page(js(late)))
+    await host.client.list_resources()
+    heard = host.resource_changes
+    site.open_gate("late-download")
+    assert await host.signal.until(lambda: host.resource_changes > heard, 30)
+    result = await host.call("noop")
+    assert "Earlier: Downloaded" in text(result) and link(result).name == "रिपोर्ट.csv"
+    assert "Downloaded" not in text(await host.call("noop"))

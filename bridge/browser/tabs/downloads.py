@@ -1,6 +1,6 @@
 """Saving what a page downloads."""
 
-import re
+import unicodedata
 from itertools import count
 from pathlib import Path
 
@@ -29,7 +29,8 @@ async def save(download: PlaywrightDownload, folder: Path) -> Download:
 
 def _reserve(folder: Path, suggested: str) -> Path:
     """A new file in `folder`, whatever name the page suggests."""
-    wanted = Path(re.sub(r"[^\w.() -]", "_", suggested)[-60:].strip(". ") or "download")
+    safe = "".join(c if c in "_.() -" or unicodedata.category(c)[0] in "LMN" else "_" for c in suggested)
+    wanted = Path(safe[-60:].strip(". ") or "download")
     for n in count(1):
         target = folder / (wanted.name if n == 1 else f"{wanted.stem} ({n}){wanted.suffix}")
         try:

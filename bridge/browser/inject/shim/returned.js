@@ -51,6 +51,30 @@ function gettersOf(value) {
   return names;
 }
 
+/** JSON would give `{}` for it, though it is not empty. No getter is run to find out. @param {object} value */
+function hasOnlyMethods(value) {
+  const keys = keysOf(value);
+  const field = (/** @type {string} */ key) => Object.getOwnPropertyDescriptor(value, key) ?? {};
+  return keys.every((key) => !field(key).get && !isData(field(key).value)) && keys.some((key) => field(key).value);
+}
+
+/** Fields that are not enumerable, but for a framework's own, such as Vue's `__ob__`. @param {object} value */
+const hiddenOf = (value) => Object.getOwnPropertyNames(value).filter((name) => !/^[_$]/.test(name) && !keysOf(value).includes(name));
+
+/** @param {any} value @param {string[]} names */
+function valuesOf(value, names) {
+  const read = Object.create(null);
+  for (const name of names) {
+    try {
+      read[name] = value[name];
+      if (read[name] instanceof Promise) read[name].catch(() => {}); // Else it would count as the page's uncaught error.
+    } catch (error) {
+      read[name] = `[cannot be read: ${describe(error)}]`;
+    }
+  }
+  return read;
+}
+
 /** A name that comes several times gets a list. @param {Iterable<[string, unknown]>} pairs */
 function grouped(pairs) {
   const lists = Object.create(null);
@@ -106,8 +130,8 @@ class Reading {
     };
     if (Array.isArray(value)) return members(value);
     const isAsync = typeof value.then === "function" || Symbol.asyncIterator in value;
-    const isEmpty = !keysOf(value).length && !(Symbol.iterator in value) && !gettersOf(value).length;
-    if (isPlain(value) && !isAsync && (keysOf(value).length || isEmpty)) return members(value);
+    const isEmpty = !keysOf(value).length && !(Symbol.iterator in value) && !gettersOf(value).length && !hiddenOf(value).length;
+    if (isPlain(value) && !isAsync && (isEmpty || (keysOf(value).length && !hasOnlyMethods(value)))) return members(value);
 
     const tag = tagOf(value);
     if (tag === "HTMLCanvasElement") return value.toDataURL();
@@ -127,18 +151,31 @@ class Reading {
     if (Symbol.asyncIterator in value) return later(this.drain(value), (got) => (isBlob(got) ? this.read(got, spot) : members(got)));
     const hasFields = keysOf(value).some((key) => isData(value[key]));
     if (Symbol.iterator in value && !(tag === "Object" && hasFields && !("next" in value))) return members(this.list(value));
-    if (hasFields || tag === "Storage" || tag === "DOMStringMap") return members(value);
-    const names = gettersOf(value);
-    if (!names.length && keysOf(value).length) return members(value);
-    const read = Object.create(null);
-    for (const name of names) {
+    if (tag === "Storage" || tag === "DOMStringMap") return members(value);
+    if (hasFields) return this.instance(value, holder, spot);
+    const names = [...new Set([...gettersOf(value), ...hiddenOf(value)])];
+    if (!names.length && keysOf(value).length && !hasOnlyMethods(value)) return members(value);
+    const read = valuesOf(value, names);
+    return names.some((name) => isData(read[name])) ? members(read, spot.getters + 1) : this.opaque(value, spot);
+  }
+
+  /** Its fields, then its getters. A model's getters can lead to all the others, so they are followed one step only.
+   * @param {any} value @param {object} holder @param {Spot} spot @returns {unknown} */
+  instance(value, holder, spot) {
+    const fields = this.members(value, holder, spot, spot.getters);
+    const read = valuesOf(value, gettersOf(value).filter((name) => !keysOf(value).includes(name)));
+    for (const key of keysOf(read)) {
+      const got = read[key];
       try {
-        read[name] = value[name];
+        const isFar = spot.getters && got && typeof got === "object" && tagOf(got) !== "Date";
+        read[key] = isFar ? `[${classOf(got)}: not read]` : this.read(got, { key, holder, up: spot, getters: spot.getters + 1, indirect: true });
       } catch (error) {
-        read[name] = `[cannot be read: ${describe(error)}]`;
+        read[key] = `[cannot be read: ${describe(error)}]`;
       }
     }
-    return names.some((name) => isData(read[name])) ? members(read, spot.getters + 1) : this.opaque(value, spot);
+    const parts = [fields, ...keysOf(read).map((key) => read[key])];
+    const joined = (/** @type {any[]} */ [own, ...more]) => (keysOf(read).forEach((key, n) => (own[key] = more[n])), own);
+    return parts.some((part) => part instanceof Later) ? new Later(Promise.all(parts.map(settled)).then(joined)) : joined(parts);
   }
 
   /** A job or a stream that the tool has left running must not cost the rest of its result.

@@ -94,3 +94,10 @@ for (const name of ["showOpenFilePicker", "showDirectoryPicker"]) {
     return files.length ? Promise.resolve(files.map(handleOf)) : Promise.reject(new DOMException("The user aborted a request.", "AbortError"));
   });
 }
+
+// Still a SecurityError, since a page would report an AbortError as a person's no, and may fall back on a download.
+wrap(window, "showSaveFilePicker", (original, self, values) => {
+  if (!chooserCause() || navigator.userActivation.isActive) return Reflect.apply(original, self, values);
+  const why = "The page opened a dialog for saving a file, which only a person can answer, so the file was not saved. Use a download, if the page offers one.";
+  return Promise.reject(new DOMException(why, "SecurityError"));
+});
