@@ -23,13 +23,9 @@ from bridge.errors import UsageError
 from bridge.hosts.known import HOSTS, Host, Machine
 
 if TYPE_CHECKING:
-    from collections.abc import Mapping
-
     from bridge.hosts.config_file import ConfigFile
     from bridge.hosts.entry import Launch
 
-# An entry that leaves its sites to a config file starts with this. As one word, it tells ours from those made by hand.
-_SITES_IN = "--config="
 _THROWAWAY = (
     "this copy of tabbridge is a temporary one, as uvx makes, and the host would lose it when that cache is cleaned. "
     "Install it for good with 'uv tool install', from the same path or git URL, then run 'tabbridge install' again."
@@ -70,7 +66,7 @@ def _install(host: Host, machine: Machine, config: ConfigFile, site: str, argume
 
     if entry.is_throwaway(Path(sys.prefix)):
         raise UsageError(_THROWAWAY)
-    name = names.to_install(_by_site(config.servers), site, arguments.name)
+    name = names.to_install(config.servers, site, arguments.name)
     old = config.servers.get(name, {})
     new = entry.build(host, machine, _launch(host, name, site, arguments), old)
     if new == old:
@@ -93,7 +89,7 @@ def _install(host: Host, machine: Machine, config: ConfigFile, site: str, argume
 def _uninstall(host: Host, config: ConfigFile, site: str | None, given_name: str | None) -> None:
     from bridge.hosts import entry, names
 
-    chosen = names.to_uninstall(_by_site(config.servers), site, given_name)
+    chosen = names.to_uninstall(config.servers, site, given_name)
     if not chosen:
         print(f"There is no such entry in {config.path}. Nothing changed.")
         for name, server in config.servers.items():
@@ -114,22 +110,12 @@ def _print(host: Host, machine: Machine, path: Path, site: str, arguments: argpa
     # This is the way round a file that cannot be read. The file only helps to choose a free name.
     with suppress(UsageError):
         servers = ConfigFile(host, path).servers
-    name = names.to_install(_by_site(servers), site, arguments.name)
+    name = names.to_install(servers, site, arguments.name)
     launch = _launch(host, name, site, arguments)
     if entry.is_throwaway(Path(sys.prefix)):
         _warn(_THROWAWAY)
     print(f"This goes in {path}, beside any servers that are there:", file=sys.stderr)
     print(snippet(host, name, entry.build(host, machine, launch, {})), end="")
-
-
-def _by_site(servers: Mapping[str, Any]) -> dict[str, Any]:
-    """For choosing a name: whatever was installed with no URL counts as the entry for any site."""
-    from bridge.hosts.entry import command_of
-
-    def has_no_url(server: Any) -> bool:
-        return any(word.startswith(_SITES_IN) for word in command_of(server)[1:2])
-
-    return {name: {"command": ["tabbridge", "serve"]} if has_no_url(each) else each for name, each in servers.items()}
 
 
 def _site(text: str) -> str:
@@ -145,7 +131,7 @@ def _site(text: str) -> str:
 def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> Launch:
     """Check the flags now: in a host, a wrong one shows only as a server that does not start."""
     from bridge import config, gates
-    from bridge.hosts.entry import ANY_SITE, Launch
+    from bridge.hosts.entry import ANY_SITE, SITES_IN, Launch
     from bridge.state.upload_folder import UploadFolder
 
     settings = config.load(flags.given(arguments), environment={})
@@ -170,7 +156,7 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
         else:
             arguments.max_name_length = room
     if site == ANY_SITE and arguments.config:  # The flag would add the whole web to the sites that the file names.
-        site, arguments.config = f"{_SITES_IN}{arguments.config}", None
+        site, arguments.config = f"{SITES_IN}{arguments.config}", None
     longest_request = max(settings.call_timeout, settings.still_waiting_after or 0)
     # Not resolved: in a virtual environment it is a link, and its target knows nothing of our packages.
     return Launch(sys.executable, site, flags.as_words(arguments), longest_request)

@@ -11,6 +11,8 @@ from bridge.core.origins import parse_url
 from bridge.hosts.known import Host, Machine
 
 DEMO, ANY_SITE = "demo", "--any-site"
+SITES_IN = "--config="
+"""Begins an entry that leaves its sites to a config file. As one word, it tells ours from those made by hand."""
 
 # These say where the sign-ins and the browser are, and a host started from the desktop never sees a shell's variables.
 _FOLDER_VARIABLES = ("TABBRIDGE_HOME", "XDG_DATA_HOME", "PLAYWRIGHT_BROWSERS_PATH")
@@ -74,6 +76,8 @@ def site_in(entry: Any) -> str | None:
         case ["demo", *_]:
             return DEMO
         case ["serve"] | ["serve", "--any-site", *_]:
+            return ANY_SITE
+        case ["serve", word, *_] if word.startswith(SITES_IN):
             return ANY_SITE
         case ["serve", url, *_] if not url.startswith("-"):
             with suppress(ValueError):

@@ -1,6 +1,5 @@
 """Calls whose outcome may not have reached their caller: reminding it of them, and not running them twice."""
 
-import time
 from collections.abc import Hashable, Iterable
 
 import anyio
@@ -12,8 +11,8 @@ from bridge.service.call import Call, Caller
 SHORTEST_PATIENCE = 5.0
 """openai-agents gives up on a request after this long, and does not say so."""
 REPEATED = (
-    "This repeats an earlier call that you may have had no result for, so it was not run again: this is that call's "
-    "result. To do it a second time, call it again."
+    "This repeats an earlier call that you had no result for, so it was not run again: this is that call's result. "
+    "To do it a second time, call it again."
 )
 _REPEAT_WITHIN = 120.0
 _KEPT, _REMINDERS = 64, 5
@@ -36,7 +35,7 @@ class Unheard:
         self._calls = {each.id: each for each in self.calls if each.caller.key != key}
 
     def original(self, running: Iterable[Call], name: str, given: JsonObject, caller: Caller) -> Call | None:
-        """The call that this one only repeats, because its caller may have had no result for that."""
+        """The call that this one only repeats, because its caller has had no result for that."""
         now = anyio.current_time()
         for call in (*running, *self.calls):
             if call.caller.key != caller.key or call.only_reads:
@@ -47,8 +46,7 @@ class Unheard:
             broke = call.broke_off is not None and now - call.broke_off < _REPEAT_WITHIN and not call.heard
             harmless = call.scope.cancel_called and not call.reached_page
             owed = caller.is_known and call.put_off and not (call.collected or call.reminded)
-            unheard = deserted or broke or owed or (caller.is_known and _came_too_late(call))
-            if unheard and not harmless and (call.name, call.arguments) == (name, given):
+            if (deserted or broke or owed) and not harmless and (call.name, call.arguments) == (name, given):
                 call.repeated = True
                 if broke:
                     self.keep(call)
@@ -77,14 +75,6 @@ def not_again(call: Call) -> str:
         f"{shorten(call.name, 130)} was not run again: the same call had begun, and was cut off when its connection "
         f"broke. {wording.CHECK} The next such call will run."
     )
-
-
-def _came_too_late(call: Call) -> bool:
-    """It may have acted, and nothing that its caller is sure to have read says so."""
-    if not (call.result and call.doubted and call.reached_page) or call.reminded:
-        return False
-    is_recent = time.time() - call.began - call.duration < _REPEAT_WITHIN
-    return is_recent and call.result.status not in ("declined", "denied")
 
 
 def _reminder(call: Call) -> str:

@@ -91,24 +91,16 @@ async def test_only_the_caller_is_told_once_of_an_outcome_that_it_never_collecte
         assert await client.says("webmcp_wait", {"call": re.search(r'"call": "(\w+)"', said)[1]}) == "order 7"
 
 
-async def test_what_ends_after_a_client_has_silently_given_up_is_told_and_not_run_again(shared_http, site, gate):
-    async with raw_client(shared_http, "mcp", person=True) as client, raw_client(shared_http, "mcp") as retrying:
+async def test_a_yes_after_the_client_has_silently_given_up_is_in_its_next_result(shared_http, site, gate):
+    site.open_gate(gate["gate"])
+    async with raw_client(shared_http, "mcp", person=True) as client:
         await open_shop(client, site)
-        async with (
-            client.asking("tools/call", {"name": "pay", "arguments": gate}) as unread,
-            anyio.create_task_group() as tasks,
-        ):
+        async with client.asking("tools/call", {"name": "pay", "arguments": gate}) as unread:
             question = await anext(dropped := messages(unread))
-            tasks.start_soon(retrying.call, "buy", gate)
-            await site.hit("bought")
             await anyio.sleep(5.1)  # As long as openai-agents waits.
-            site.open_gate(gate["gate"])
             await client.post({"id": question["id"], "result": {"action": "accept", "content": {"approve": True}}})
             assert "earlier call" not in text([message async for message in dropped][-1]["result"])
         assert "receipt 8" in await client.says("look") and site.hits["paid"] == 1
-        repeat = await retrying.says("buy", gate)
-        assert repeat.startswith("order 7") and "not run again" in repeat and site.hits["bought"] == 1
-        assert await retrying.says("buy", gate) == "order 7" and site.hits["bought"] == 2
 
 
 async def test_still_waiting_has_a_time_of_its_own(home, site, gate):

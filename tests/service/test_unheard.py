@@ -22,12 +22,6 @@ def original(unheard):
     return unheard.original([], "buy", {"n": 1}, CALLER)
 
 
-def after_a_late_result(call):
-    call.collected = call.doubted = True
-    (unheard := Unheard()).keep(call)
-    return unheard
-
-
 async def test_a_broken_call_is_held_against_its_repeats_until_one_of_them_is_answered():
     unheard, broken = Unheard(), purchase("cancelled")
     broken.break_off()
@@ -37,12 +31,8 @@ async def test_a_broken_call_is_held_against_its_repeats_until_one_of_them_is_an
     assert original(unheard) is None
 
 
-async def test_a_late_result_stands_for_a_repeat_until_its_caller_is_reminded_of_it():
-    unheard = after_a_late_result(late := purchase())
-    assert original(unheard) is late
-    assert unheard.reminders(CALLER) and original(unheard) is None
-
-
-async def test_a_call_that_was_declined_or_is_long_past_can_be_made_again():
-    (old := purchase()).began -= 121
-    assert not any(original(after_a_late_result(call)) for call in (old, purchase("declined")))
+async def test_a_slow_call_whose_result_was_sent_runs_again_since_a_program_may_mean_that():
+    unheard, slow = Unheard(), purchase()
+    slow.collected = slow.doubted = True
+    unheard.keep(slow)
+    assert original(unheard) is None and unheard.reminders(CALLER)
