@@ -1,11 +1,15 @@
 """Sending a tab somewhere."""
 
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 import anyio
 from playwright.async_api import Error
 
 from bridge.browser import timing
+from bridge.browser.events import listen
 from bridge.browser.failures import best_effort, shown_failure, summary
 from bridge.browser.tabs import aftermath
 from bridge.browser.tabs.tab import Tab
@@ -16,6 +20,8 @@ from bridge.log import log
 from bridge.waiting import first, remaining
 
 _HISTORY = {"back": -1, "forward": 1}
+# Routers wrap the method on `history` itself, and would take this for a change of route.
+_REPLACE_ENTRY = 'History.prototype.replaceState.call(history, history.state, "")'
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,46 @@ async def _explain(tab: Tab, error: str) -> str:
     return reason
 
 
+@asynccontextmanager
+async def _without_reposts(tab: Tab) -> AsyncIterator[None]:
+    """Chromium takes a form's result from its cache, but posts again where that is off, as Playwright has it in a
+    context with passwords. As a GET the request still finds the cached page, and can repeat nothing."""
+
+    async def go_on(event: Any) -> None:
+        request, order = event["request"], {"requestId": event["requestId"]}
+        if request["method"] == "POST" and not tab.frames.reason_for(event["frameId"]).startswith("form"):
+            headers = [{"name": k, "value": v} for k, v in request["headers"].items() if k.lower() != "content-type"]
+            order |= {"method": "GET", "headers": headers}
+        with suppress(Error):
+            await session.send("Fetch.continueRequest", order)
+
+    # A session has one set of patterns, and the tab's own may be answering for passwords.
+    session = await tab.page.context.new_cdp_session(tab.page)
+    try:
+        listen(tab.tasks, session, "Fetch.requestPaused", lambda event: tab.tasks.start_soon(go_on, event))
+        with anyio.move_on_after(timing.REPLY):  # It is in force before a frozen page has answered.
+            await session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+        yield
+    finally:
+        with best_effort(timing.GLANCE):
+            await session.detach()
+
+
+async def _forget_post(tab: Tab) -> None:
+    """Makes the current entry of the history a plain GET, for a service worker too."""
+    with suppress(Error), anyio.move_on_after(timing.REPLY):
+        await tab.session.send("Runtime.evaluate", {"expression": _REPLACE_ENTRY})
+
+
 async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, by_hand: bool = False) -> Effects:
     """Returns when the new page's tools are there."""
+    async with AsyncExitStack() as guards:
+        return await _go(tab, to, deadline, guards, read=read, by_hand=by_hand)
+
+
+async def _go(
+    tab: Tab, to: Destination, deadline: float, guards: AsyncExitStack, *, read: bool, by_hand: bool
+) -> Effects:
     url, entry, reload = to.url, to.entry, to.reload
     main = tab.frames.main
     tab.errands += 1
@@ -71,13 +115,16 @@ async def go(tab: Tab, to: Destination, deadline: float, *, read: bool = True, b
 
         async def start() -> str:
             try:
-                if reload and "#" in url:  # Going to a URL with a fragment would only scroll.
+                if reload and "#" in url and not main.unreachable:  # Going to a URL with a fragment would only scroll.
+                    await guards.enter_async_context(_without_reposts(tab))
+                    await _forget_post(tab)
                     await tab.session.send("Page.reload")
                     return ""
                 if entry is None:
                     reply = await tab.session.send("Page.navigate", {"url": url})
                     watch.downloads_begun = max(watch.downloads_begun, int(reply.get("isDownload", False)))
                     return "" if reply.get("isDownload") else await _explain(tab, reply.get("errorText", ""))
+                await guards.enter_async_context(_without_reposts(tab))
                 await tab.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
                 return ""
             except Error as error:
