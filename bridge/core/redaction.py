@@ -5,6 +5,7 @@ from collections.abc import Collection
 from decimal import Decimal
 from itertools import islice
 from typing import Any
+from urllib.parse import unquote
 
 from bridge.core import values
 
@@ -13,11 +14,18 @@ HIDDEN = "[redacted]"
 _SECRET_WORDS = re.compile(
     r"passw|passphrase|passcode|secret|token|credential|authoriz|cookie|session|(api|private|access)_?key"
     r"|card_?(num|no)|credit_?card|account_?num|(security|verification|auth|recovery|one_?time)_?code"
-    r"|(^|_)(pass|pwd|pw|pin|otp|totp|mfa|2fa|cv[vc]2?|csc|ssn|iban|card|cc|auth|jwt|key)($|_)"
+    r"|(^|_)(pass|pwd|pw|pin|otp|totp|mfa|2fa|cv[vc]2?|csc|ssn|iban|card|cc|auth|jwt|key)\d*($|_)"
 )
 _SECRET_VALUES = re.compile(
     r"eyJ[\w-]+\.[\w-]+\.[\w-]*|\bBearer\s+\S+|\b(?:\d[ -]?){12,18}\d\b|\b(?:sk|pk|gh[pousr]|xox[a-z])[-_][\w-]{16,}"
+    # A card in its printed groups, whatever is between them. A dot after any digit would take in every long decimal.
+    r"|(?<!\d)\d{4}(?P<gap>[\s.-]{1,3})(\d{4}(?P=gap)\d{4}(?P=gap)\d{4}((?P=gap)\d{3})?|\d{6}(?P=gap)\d{4,5})(?!\d)"
+    r"|(?<=_)[2-6]\d{14,15}\b"
 )
+# The keys of a field that is given as {"name": "password", "value": …}.
+_NAMING, _HOLDING = ("name", "key", "field", "id", "label", "type", "selector"), ("value", "values", "val", "text")
+_ASSIGNED = re.compile(r"(?<![\w.%\[\]-])([\w.%\[\]-]+)=")
+_ASSIGNED_VALUE = re.compile(r"[^&\n]*")
 # Visa, Mastercard and Mir, American Express, Diners Club, and then JCB, Maestro, Discover, UnionPay and RuPay.
 # None begins with 1, which today's timestamps do in any unit.
 _CARD_RANGES = re.compile(r"4\d{12}(\d{3}){0,2}|2[2-7]\d{14}|3[47]\d{13}|3[0689]\d{12,17}|(35|5\d|6\d|8[12])\d{14,17}")
@@ -33,6 +41,8 @@ _FULL_HOST = re.compile(r"\w\.\w|^localhost\b|^\[", re.IGNORECASE)
 _LINK = re.compile(r"""(?:(?!["']>)\S)+""")
 _MARK = re.compile(r"[?#]")
 _PARAMETER = re.compile(r"[?#][\w%$&/!][\w%$&/!.:+\[\]-]*=")
+# A query goes on past spaces for as long as another of its parameters follows.
+_SPACED_QUERY = re.compile(r"[?#][\w%.\[\]-]+=[^\n?#]*&[\w%.\[\]-]+=")
 _ADDRESS = re.compile(
     r"""(?<![\w#])/                            # /reset, ../reset, app://reset
       | \w\.[a-z]{2} | \w[:.]\d+/              # example.com, page.html, localhost:8000/, 10.0.0.1/
@@ -51,13 +61,16 @@ def redact(value: Any, secrets: Collection[str] = (), depth: int = 0) -> Any:
     if isinstance(value, dict | list) and depth >= _DEEPEST:
         return "…"
     if isinstance(value, dict):
+        held = _HOLDING if any(_names_a_secret(value.get(key), secrets) for key in _NAMING) else ()
         return {
             values.shorten(_without_url_secrets(key), 100): (
-                HIDDEN if key in secrets or _is_secret(key) else redact(each, secrets, depth + 1)
+                HIDDEN if key in held or _names_a_secret(key, secrets) else redact(each, secrets, depth + 1)
             )
             for key, each in islice(value.items(), _MOST_ITEMS)
         }
     if isinstance(value, list):
+        if len(value) == 2 and depth > 1 and _names_a_secret(value[0], secrets):  # One of a list of pairs.
+            value = [value[0], HIDDEN]
         return [redact(each, secrets, depth + 1) for each in value[:_MOST_ITEMS]]
     if isinstance(value, float) and not abs(value) < float("inf"):
         return str(value)
@@ -70,7 +83,8 @@ def redact(value: Any, secrets: Collection[str] = (), depth: int = 0) -> Any:
             return redact(values.loads(value), secrets, depth + 1)
         except ValueError:
             pass
-    return values.shorten(_SECRET_VALUES.sub(HIDDEN, _without_url_secrets(value)), _LONGEST_TEXT)
+    text = _without_secret_fields(_without_url_secrets(value), secrets)
+    return values.shorten(_SECRET_VALUES.sub(HIDDEN, text), _LONGEST_TEXT)
 
 
 def redact_url(text: str) -> str:
@@ -80,9 +94,21 @@ def redact_url(text: str) -> str:
     return values.shorten(_MARK.split(url, maxsplit=1)[0], _LONGEST_TEXT)
 
 
-def _is_secret(key: str) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", key[:100]).lower()
-    return bool(_SECRET_WORDS.search(words))
+def _names_a_secret(name: object, secrets: Collection[str]) -> bool:
+    if not isinstance(name, str):
+        return False
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", name[:100]).lower()
+    return name in secrets or bool(_SECRET_WORDS.search(words))
+
+
+def _without_secret_fields(text: str, secrets: Collection[str]) -> str:
+    """For `user=a&password=b`. A value may have spaces in it, so it runs to the next & or the end of the line."""
+    kept, position = [], 0
+    for field in _ASSIGNED.finditer(text):
+        if field.start() >= position and _names_a_secret(unquote(field[1]), secrets):
+            kept += [text[position : field.end()], HIDDEN]
+            position = value.end() if (value := _ASSIGNED_VALUE.match(text, field.end())) else len(text)
+    return "".join(kept) + text[position:]
 
 
 def _is_card(number: float) -> bool:
@@ -98,6 +124,7 @@ def _without_url_secrets(text: str) -> str:
     """As much of `text` as could be shown, without the users, passwords, queries and fragments of the URLs in it."""
     text, end = _cut(text)
     text = _WORD.sub(lambda word: _without_userinfo(word[0]), text + end).removesuffix(end)
+    text = _SPACED_QUERY.sub(lambda query: re.sub(r"\s", "+", query[0]), text)
     return _LINK.sub(lambda word: _without_query(word[0]), text)
 
 

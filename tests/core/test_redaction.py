@@ -88,6 +88,28 @@ def test_prose_and_harmless_urls_stay_as_they_are(text):
     assert redact(text) == text
 
 
+@pytest.mark.parametrize(
+    ("given", "kept"),
+    [
+        ({"pass1": "x", "pwd2": "x", "pin1": "x"}, dict.fromkeys(("pass1", "pwd2", "pin1"), HIDDEN)),
+        ({"name": "password", "value": "x"}, {"name": "password", "value": HIDDEN}),
+        ({"name": "word", "value": "x"}, {"name": "word", "value": HIDDEN}),
+        ({"name": "city", "value": "x"}, {"name": "city", "value": "x"}),
+        ([["user", "a"], ["password", "x"]], [["user", "a"], ["password", HIDDEN]]),
+        ("user=a&password=two words&n=1", f"user=a&password={HIDDEN}&n=1"),
+        ("user%5Bpin%5D=1&word=x", f"user%5Bpin%5D={HIDDEN}&word={HIDDEN}"),
+        ("/a;jsessionid=x", f"/a;jsessionid={HIDDEN}"),
+        ("Open /search?q=a b&code=x now", "Open /search now"),
+        *((gap.join(["4111"] + ["1111"] * 3), HIDDEN) for gap in (".", "\u00a0", "\u202f", "  ", " - ")),
+        ("3782.822463.10005", HIDDEN),
+        ("card_4111111111111111", f"card_{HIDDEN}"),
+        ("1700000000.123456 order_1700000000000", "1700000000.123456 order_1700000000000"),
+    ],
+)
+def test_a_secret_is_hidden_however_its_field_is_written(given, kept):
+    assert redact({"given": given}, {"word"}) == {"given": kept}
+
+
 def test_no_query_or_fragment_survives_in_any_kind_of_url_or_sentence():
     dice = random.Random(5)
     starts = ["", "/", "./", "//host/", "example.com/", "https://a.example:8443/", "HTTP://A/", "app+x://cb/"]
@@ -166,7 +188,7 @@ def test_ordinary_numbers_stay():
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", "/", "//a", "://", "://a:", "http:", "?a", "#", "a/", "@", "[", "eyJ", "1 ", "a."]
+    "piece", ["a", "/", "//a", "://", "://a:", "http:", "?a", "#", "a/", "@", "[", "eyJ", "1 ", "a.", "pin=", "?a= &"]
 )
 def test_hostile_text_does_not_hold_up_the_log(piece):
     began = time.process_time()
