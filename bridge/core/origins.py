@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic_core import Url, ValidationError
 
@@ -17,8 +17,10 @@ _SIGN_IN_URL = re.compile(
     r"[?&](client_id|redirect_uri|SAMLRequest)=|[/.](log-?in|sign-?in|sso|oauth2?|auth(orize)?|accounts)\b",
     re.IGNORECASE,
 )
+_WAY_BACK = r"(next|continue|destination|(return|redirect|back|callback)[-_]?(to|ur[il])?)"
 _SIGN_IN_PAGE = re.compile(
-    r"[?&](redirect_uri|SAMLRequest)=|^[^?]*([/#]|/wp-)(log[-_]?[io]n|sign[-_]?in|sessions?/new)(\.\w+)?/?($|[?#;])",
+    r"[?&](redirect_uri|SAMLRequest)=|^[^?]*([/#]|/wp-)(log[-_]?[io]n|sign[-_]?in|sessions?/new)(\.\w+)?/?($|[?#;])"
+    rf"|^[^?]*/(auth|authenticate|sso)(\.\w+)?/?\?(.*&)?{_WAY_BACK}=",
     re.IGNORECASE,
 )
 
@@ -122,6 +124,18 @@ def looks_like_sign_in(url: str) -> bool:
 def is_sign_in_page(url: str) -> bool:
     """For the site's own URL, where `/accounts/7` is an ordinary page."""
     return bool(_SIGN_IN_PAGE.search(url[:2000]))
+
+
+def leads_back_to(url: str, asked: str) -> bool:
+    """Whether `url` keeps `asked` to go on to afterwards, as a sign-in page does in any language."""
+    path = unquote(_path_of(asked))
+    fields = parse_qsl(url.partition("#")[0].partition("?")[2])
+    ways = (_path_of(value) for name, value in fields if re.fullmatch(_WAY_BACK, name, re.IGNORECASE))
+    return path != "/" and path != unquote(_path_of(url)) and path in ways
+
+
+def _path_of(url: str) -> str:
+    return re.sub(r"^https?://[^/?#]*|[?#].*", "", url)
 
 
 def without_secrets(url: str) -> str:

@@ -93,6 +93,13 @@ class PageView:
     """What the form that was called marks as wrong."""
     sent_back_with: tuple[str, ...] = ()
     """The warnings of a page that has the ordinary form that was called again, with no redirect in between."""
+    warnings: tuple[str, ...] = ()
+    """Whatever is styled as an error or a warning, anywhere in a page that has no message of success."""
+    objections: tuple[str, ...] = ()
+    """Those of them that count even if they were there before: errors that a form's reply has brought again."""
+    loading: bool = False
+    """It has not been parsed to its end."""
+    framed: bool = False
     plain_forms: int = 0
     """How many forms `--forms` would make tools of, on a page that has none."""
     surplus_forms: int = 0
@@ -163,8 +170,12 @@ class Exchange:
     """It has some of the call's values in it."""
 
     @property
+    def address(self) -> str:
+        return self.url.partition("#")[0].partition("?")[0]
+
+    @property
     def endpoint(self) -> str:
-        return f"{self.method} {self.url.partition('#')[0].partition('?')[0]}"
+        return f"{self.method} {self.address}"
 
     @property
     def writes(self) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from bridge.core import wording
 from bridge.core.facts import Facts
-from bridge.core.origins import is_sign_in_page, origin_of
+from bridge.core.origins import is_sign_in_page, leads_back_to, origin_of
 from bridge.core.outcomes import (
     Away,
     Exchange,
@@ -26,8 +26,17 @@ from bridge.core.outcomes import (
 )
 from bridge.core.values import dumps
 
-_ABOUT_SIGNING = re.compile(r"(log|sign)[-_ .]?(in|out|off|up)|register|password", re.IGNORECASE)
-_SIGNING_OUT = re.compile(r"(log|sign)[-_ .]?(out|off)", re.IGNORECASE)
+# These read `_words`. What follows the verb tells `sign_out_user` from `sign_out_laptop`.
+_OF_AN_ACCOUNT = (
+    r"( (of|to|a|an|the|my|me|new|current|all|everywhere|now|user|customer|account|sessions?|devices|page|form|tool"
+    r"|php|aspx?|jsp|html?|json|do|action|\d+))*( (with|via|as) .*)?$"
+)
+_ABOUT_SIGNING = re.compile(rf"\b((log|sign) ?(in|on|out|up)|log ?off|register){_OF_AN_ACCOUNT}|password")
+_SIGNING_OUT = re.compile(rf"\b(log ?(out|off)|sign ?out){_OF_AN_ACCOUNT}")
+# A calendar saves to /events too, but then the request has the form's values in it.
+_TRACKING = re.compile(r"/(events?|track(ing)?|logs?|metrics|stats|collect)/?$", re.IGNORECASE)
+_SEARCHING = re.compile(r"\b(search|find|filter|query|look ?up)\b")
+_NO_SUCH_WAY = (404, 405, 410)
 # A page mends these by itself, with a fresh token or version.
 _TRY_AGAIN = (401, 403, 409, 412, 419, 429)
 
@@ -111,6 +120,8 @@ def _faults(facts: Facts) -> Iterator[Finding]:
         yield _unknown(threw) if acted else Finding("error", f"{threw} No request went out.")
     if facts.form and not facts.answer:
         yield from _complaints(facts, took_effect)
+    if facts.form and not facts.answer and _writes(facts):
+        yield from _doubts(facts)
     if not facts.answer and any(download.problem for download in facts.effects.downloads):
         yield _unknown("Its download did not finish.")
 
@@ -126,6 +137,16 @@ def _complaints(facts: Facts, took_effect: bool) -> Iterator[Finding]:
             yield Finding("error", said) if new else _unknown(f"{said} It said so before, too.")
         if isinstance(page, PageView) and set(page.errors) - set(facts.form.errors):
             yield _unknown("The page shows an error.") if took_effect else Finding("error", "The page shows an error.")
+
+
+def _doubts(facts: Facts) -> Iterator[Finding]:
+    """Many sites refuse with status 200 and a message, which may also be about something else."""
+    assert facts.form is not None
+    for page in (*_landings(facts), facts.shown):
+        if isinstance(page, PageView):
+            new = [each for each in page.warnings if each not in facts.form.errors]
+            for warning in new or (page.objections if page is not facts.shown else ()):
+                yield _unknown(f"The page says {dumps(warning)}, and shows no sign of success.")
 
 
 def _failed_requests(facts: Facts) -> list[Exchange]:
@@ -149,19 +170,33 @@ def _makes_good(later: Exchange, failed: Exchange) -> bool:
     """It is a second try, or the same thing by another way, as from PUT to POST. An error report is neither."""
     if later.endpoint == failed.endpoint:
         return not failed.writes or later.content == failed.content or (later.carries and failed.status in _TRY_AGAIN)
-    same = later.url == failed.url or (later.content and later.content == failed.content) or later.carries
-    return failed.refused and failed.writes and later.writes and bool(same)
+    if not (failed.refused and failed.writes and later.writes) or later.method == "DELETE":
+        return False
+    same = bool(later.content) and later.content == failed.content
+    if later.url == failed.url or (same and failed.status in _NO_SUCH_WAY):
+        return True
+    # Updating what could not be created, or the reverse. A draft or a log has the values too, but lives elsewhere.
+    outer, inner = sorted(f"{each.address.rstrip('/')}/" for each in (later, failed))
+    is_upsert = later.method != failed.method and inner.startswith(outer) and failed.status in (*_NO_SUCH_WAY, 409)
+    return is_upsert and (same or later.carries)
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
 
 
 def _met_sign_in(facts: Facts) -> bool:
     central = [each for each in facts.effects.requests if each.central]
-    if any(map(_SIGNING_OUT.search, [facts.tool, *(each.endpoint for each in central)])):
+    names = [facts.tool, *(part for each in central for part in _segments(each))]
+    if _words(facts.tool) == "sign off" or any(_SIGNING_OUT.search(_words(name)) for name in names):
         return False
-    if facts.answer and _ABOUT_SIGNING.search(facts.tool):
+    if facts.answer and _ABOUT_SIGNING.search(_words(facts.tool)):
         return False
     # Beside a write that went through, a read that is bounced is some other part of the page.
     redirected = [each for each in _writes(facts) or central if each.landed]
     if any(is_sign_in_page(each.landed) for each in redirected) or is_sign_in_page(facts.effects.route):
+        return True
+    if any(leads_back_to(each.landed, each.url) for each in redirected if not each.navigates):
         return True
     # A sign-in box in every page's header says nothing, unless it is the very form that was sent.
     telling = not facts.asked_password or bool(facts.form and facts.form.signs_in)
@@ -183,14 +218,15 @@ def _evidence(facts: Facts) -> Finding:
     subject = "The form was submitted" if form else "The tool navigated"
     done = Finding("ok", f"{subject} and gave no answer of its own. What followed shows whether it worked.")
     went = facts.navigation in ("own", "reload") or effects.tabs or effects.downloads
-    if went or any(each.succeeded and each.central and (each.writes or each.navigates) for each in effects.requests):
+    through = [each for each in effects.requests if each.succeeded and each.central]
+    posts = bool(form and form.posts)
+    if went or any(each.navigates or (each.writes and not (posts and _is_tracking(each))) for each in through):
         return done
     if facts.unfinished:
         return _unknown("The form was set going, and the page has not finished with it.")
-    read = any(each.succeeded and each.central for each in effects.requests)
-    if form and form.posts and read and not (form.submitted and facts.changed):
-        return _unknown("The page looked something up, but was not seen to send the form.")
-    if read:
+    if posts and through and not _has_searched(facts, through):
+        return _unknown("The page looked something up or reported something, but was not seen to send the form.")
+    if through:
         return done
     # The site's API may be on another site, and take the values in a shape that the witness does not know.
     if any(each.writes and (each.status >= 400 or not each.ended) for each in effects.requests):
@@ -198,6 +234,21 @@ def _evidence(facts: Facts) -> Finding:
     if facts.changed:
         return Finding("ok", "The page's own script took the form and changed the page, with no answer of its own.")
     return _unknown("The form was set going, but the page was not seen to do anything with it.")
+
+
+def _has_searched(facts: Facts, through: list[Exchange]) -> bool:
+    """A script may send a POST form's search by GET. Any other such read is as likely a check that has said no."""
+    names = [facts.tool, *(part for each in through if not each.writes for part in _segments(each))]
+    is_search = any(_SEARCHING.search(_words(name)) for name in names)
+    return bool(is_search and facts.form and facts.form.submitted and facts.changed)
+
+
+def _segments(request: Exchange) -> list[str]:
+    return request.address.split("/")[3:]
+
+
+def _is_tracking(request: Exchange) -> bool:
+    return not request.carries and bool(_TRACKING.search(request.address))
 
 
 def _writes(facts: Facts) -> list[Exchange]:

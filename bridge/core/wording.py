@@ -29,6 +29,7 @@ CHECK = (
     "The action may have happened, and it was not retried. Check with webmcp_read_page or a read-only tool before "
     "you call it again."
 )
+PAGE_IS_NOW = "The page is now"
 _LOSSES: dict[Loss, str] = {
     "reloaded": "The page reloaded before the tool answered.",
     "navigated": "The tab went to another page before the tool answered.",
@@ -60,9 +61,9 @@ def oversize(size: int, limit: int) -> str:
 def effects(seen: Effects) -> list[str]:
     notes = [*map(_dialog, seen.dialogs), *map(_download, seen.downloads)]
     if seen.landing:
-        notes.append(place(seen.landing, "The page is now"))
+        notes.append(place(seen.landing, PAGE_IS_NOW))
     elif seen.route:
-        notes.append(f"The page is now {shorten(seen.route, 2000)}")
+        notes.append(f"{PAGE_IS_NOW} {shorten(seen.route, 2000)}")
     notes += [place(each, "The form's frame is now") for each in seen.frames]
     return notes + [place(each, "A new tab opened on") for each in seen.tabs]
 
@@ -99,6 +100,8 @@ def place(where: Place, lead: str, offset: int = 0) -> str:
         )
     if isinstance(where, Unreachable):
         return f"{shorten(where.url, 2000)} could not be loaded: {where.reason}."
+    if where.framed and lead == PAGE_IS_NOW:
+        lead = "Within the page, the frame is now"
     lines = [f"{lead} {shorten(where.url, 2000)}" + (f" (HTTP {where.status})" if where.status >= 400 else "")]
     lines += [f"Title: {where.title}"] if where.title else []
     lines += [f"Alert: {alert}" for alert in dict.fromkeys((*where.errors, *where.alerts)) if not offset]
@@ -191,7 +194,7 @@ def could_open(origin: str) -> str:
 
 def driven_away(name: str, then: str, now: str) -> str:
     return (
-        f"Not run: {name} was called for {shorten(then, 2000)}, but another call has since moved the tab to "
+        f"Not run: {name} was called for {shorten(then, 2000)}, but the tab has since moved to "
         f"{shorten(now, 2000)}. Call it again if it is meant for that page, or go back with webmcp_navigate."
     )
 
@@ -310,6 +313,8 @@ def why_no_tools(where: Place) -> str:
         return f"{where.url} is an insecure origin, so it has no WebMCP. {network.INSECURE}"
     if where.status >= 400:
         return f"{where.url} answered with HTTP {where.status}, and has no tools."
+    if where.loading:
+        return f"{where.url} has no tools so far. {STILL_LOADING}"
     lines = [f"{where.url} has registered no WebMCP tools."]
     lines += ["It has ordinary forms, which the operator can offer as tools with --forms."] if where.plain_forms else []
     lines += [f"The browser refused {refusal}" for refusal in where.refusals]

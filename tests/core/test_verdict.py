@@ -23,6 +23,7 @@ from bridge.core.outcomes import (
 )
 from bridge.core.results import render
 from bridge.core.verdict import judge
+from bridge.core.wording import why_no_tools
 
 SEED = int(os.environ.get("VERDICT_SEED", 1))
 SITE = "https://shop.example"
@@ -68,7 +69,17 @@ EXAMPLES = {
         "a form whose write went through": form(post(200)),
         "a form whose write went through beside a failed read": form(post(200), get(500)),
         "a form that changed the page": form(changed=True),
-        "a search beside a failed read of something else": form(get(200, carries=True), get(404, "/ads"), changed=True),
+        "a search beside a failed read of something else": form(
+            get(200, "/search", carries=True), get(404, "/ads"), changed=True
+        ),
+        "an update of what could not be created": form(post(409), request("PUT", 200, "/book/7", carries=True)),
+        "the same write to an older address": form(post(404, "/v2/book", content=1), post(200, content=1)),
+        "a calendar's new event": form(post(201, "/api/events", carries=True)),
+        "a save under a banner that was there before": form(
+            post(200), form=replace(SENT, errors=("Old",)), shown=replace(THANKS, warnings=("Old",))
+        ),
+        "a search that warns of no results": form(get(200), form=Submission(), shown=replace(THANKS, warnings=("0",))),
+        "a write that goes on with a way to elsewhere": form(post(200, landed=f"{SITE}/step2?next=/orders")),
         "a form that brought a download": form(downloads=[Download("a.csv", "/a.csv")]),
         "a form under an error that was there before": form(
             post(200), form=replace(SENT, errors=("Old",)), shown=replace(THANKS, errors=("Old",))
@@ -89,6 +100,14 @@ EXAMPLES = {
         "an answer although the write has no reply": script(post(0, ended=False), answer=DONE),
         "an answer although the write led to sign-in": script(post(200, landed=SIGN_IN.url), answer=DONE),
         "an answer beside an uncaught exception": script(answer=DONE, errors=["TypeError"]),
+        "a refused write that is kept as a draft": form(post(422, content=1), post(200, "/drafts", content=1)),
+        "a refused write that is logged with its values": form(post(404), post(200, "/api/log", carries=True)),
+        "a refused write that is taken back": form(request("PUT", 422), request("DELETE", 200)),
+        "a form that sent only the site's own tracking": form(post(200, "/api/events"), changed=True),
+        "a form that was only checked": form(get(200, "/check", carries=True), changed=True),
+        "a write that led to /auth": form(post(200, landed=f"{SITE}/auth?next=/x")),
+        "a write that is to be come back to": form(post(200, landed=f"{SITE}/anmelden?ReturnUrl=%2Fbook")),
+        "a save under a new warning": form(post(200), shown=replace(THANKS, warnings=("Taken",))),
         "a form that did nothing": form(),
         "a form that changed the page though another site refused it": form(post(422, central=False), changed=True),
         "a refused mutation and a good query to one endpoint": form(post(400, content=1), post(200, content=2)),
@@ -124,6 +143,33 @@ def test_the_outcome_follows_from_the_facts(facts, status):
     result = result_of(facts)
     assert result.status == status, result.text
     assert ("may have happened" in result.text) == (status == "unknown")
+
+
+SIGNING = ["logout", "signOut", "log_out_user", "sign_in_with_email", "open_login_page", "register", "reset_password"]
+NOT_SIGNING = ["assign_invoice", "update_catalog_info", "register_for_event", "save_blog_outline", "sign_off_timesheet"]
+
+
+@pytest.mark.parametrize("name", SIGNING + NOT_SIGNING)
+def test_only_a_tool_that_is_about_signing_in_or_out_may_end_on_a_sign_in_page(name):
+    result = result_of(script(post(200, landed=SIGN_IN.url), answer=DONE, tool=name))
+    assert result.status == ("ok" if name in SIGNING else "unknown")
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/Account/LogOff", "ok"), ("/logout.php", "ok"), ("/catalog-offers", "unknown"), ("/7/sign-off", "unknown")],
+)
+def test_only_a_request_that_signs_out_may_end_on_a_sign_in_page(path, status):
+    assert result_of(form(post(200, path, landed=SIGN_IN.url))).status == status
+
+
+def test_a_page_that_is_still_loading_is_not_said_to_have_no_tools():
+    assert "still loading" in why_no_tools(replace(THANKS, loading=True))
+
+
+def test_a_frame_is_not_called_the_page():
+    said = result_of(form(changed=True, shown=PageView("about:srcdoc", framed=True))).text
+    assert "frame is now about:srcdoc" in said and "page is now" not in said
 
 
 def test_a_no_after_a_lookup_is_not_submitted_rather_than_not_run():

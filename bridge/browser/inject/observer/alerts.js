@@ -2,19 +2,22 @@
 
 const ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
 const ERROR = [".error", ".errors", ".errorlist", ".errornote", ".error-message", ".field-error", ".invalid-feedback",
-  ".alert-danger", ".alert-error", "#error_explanation", "[role=alert][class*=error]", "[role=alert][class*=danger]"].join();
+  ".has-error .help-block", ".alert-danger", ".alert-error", "#error_explanation", "[role=alert][class*=error]", "[role=alert][class*=danger]"].join();
 const RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
-const WARNING = "#warning, #error, .warning, .alert-warning, .flash-error, .flash-warning, .flash-alert, .notification.is-danger";
-const SUCCESS = "#notice, .success, .alert-success, .flash-success, .flash-notice, .notification.is-success";
-const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *";
+const FLASH = "#warning, #error, .flash-error, .flash-warning, .flash-alert, .notification.is-danger, .notice-error, .toast-error";
+/** Also the style of a banner that stands on every page. */
+const WARNING = ".warning, .alert-warning";
+const SUCCESS = ["#notice", ".success", ".alert-success", ".flash-success", ".flash-notice", ".notification.is-success",
+  ".notice-success", ".toast-success", "[role=alert][class*=success]", "[role=status][class*=success]"].join();
+const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
 const LONGEST_GATE = 3000;
 
 /** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
 let heldAValue = new WeakSet();
 /** @type {WeakSet<object>} */
 let foundInvalid = new WeakSet();
-/** The error messages that stood in a form before it was set going. @type {WeakMap<Element, string>} */
-let oldErrors = new WeakMap();
+/** A form's errors, and the page's messages of success, from before it was set going. @type {WeakMap<Element, string>} */
+let oldMessages = new WeakMap();
 
 const isVisible = (/** @type {Element} */ element) => element.checkVisibility({ visibilityProperty: true });
 const lineOf = (/** @type {Element} */ element) =>
@@ -59,29 +62,40 @@ const markInvalid = (control) => foundInvalid.add(/** @type {object} */ (control
 function notePressed(form) {
   heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
   foundInvalid = new WeakSet();
-  oldErrors = new WeakMap(visible(form, ERROR).map((element) => [element, lineOf(element)]));
+  oldMessages = new WeakMap([...visible(form, ERROR), ...visible(document, SUCCESS)].map((element) => [element, lineOf(element)]));
 }
 
-function alertsShown() {
+const isNewMessage = (/** @type {Element} */ element) => oldMessages.get(element) !== lineOf(element);
+const saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
+const isNewDocument = () => !guards.size;
+const wasRedirected = () => !!navigationEntry()?.redirectCount;
+
+/** What a call finds on the page, and so is not held against it. */
+const alertsShown = () => ({ errors: [...messagesShown().errors, ...warningsShown()] });
+
+/** @param {HTMLFormElement} [form] the one that was called, if the page has it */
+function messagesShown(form) {
   const trees = treesIn(document);
   const shown = (/** @type {string} */ selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
   const errors = shown(ERROR);
   const worded = shown("[role=alert]").filter((alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert)));
   // Red is also the colour of a required field's star and of a sum that is owed.
   const red = shown(RED).filter((element) => /\p{L}{2,} \p{L}{2,}|\p{L}{8}/u.test(lineOf(element)));
+  const doubtful = !saysSuccess();
+  const isReply = isNewDocument() && (form || !wasRedirected());
   return {
+    warnings: doubtful ? warningsShown() : [],
+    objections: doubtful && isReply ? linesOf(visible(document, `${FLASH}, ${ERROR}`)) : [],
     alerts: linesOf([...errors, ...shown(ALERT)]),
     errors: linesOf([...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")), ...worded, ...red]),
   };
 }
 
-const warningsShown = () => linesOf(visible(document, `${WARNING}, ${ERROR}`));
+const warningsShown = () => linesOf(visible(document, `${WARNING}, ${FLASH}, ${ERROR}`));
 
 /** A site that saves goes on to another page, or says so. One that refuses sends the form back. @param {HTMLFormElement} form */
 function sentBackWith(form) {
-  const isNewDocument = !guards.size;
-  const cameBack = isOrdinary(form) && isNewDocument && !navigationEntry()?.redirectCount;
-  return cameBack && !linesOf(visible(document, SUCCESS)).length ? warningsShown() : [];
+  return isOrdinary(form) && isNewDocument() && !wasRedirected() && !saysSuccess() ? warningsShown() : [];
 }
 
 /** What the form marks as wrong. @param {HTMLFormElement} form */
@@ -94,5 +108,5 @@ function complaintsOf(form) {
     return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
   });
   if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
-  return linesOf(visible(form, ERROR).filter((element) => oldErrors.get(element) !== lineOf(element)));
+  return linesOf(visible(form, ERROR).filter(isNewMessage));
 }

@@ -69,8 +69,11 @@ function report(origin, request, answered = true) {
     tell(run, { type: "response", n: exchange.n, ...ending });
     if (central && (writes || run.form?.reads)) run.decided = true;
     // Each step gives the next its time, but a loop that the call has started must not keep it open for good.
-    if ((writes || !run.heard.has(endpoint)) && run.steps++ < 20) run.since = now();
-    run.heard.add(endpoint);
+    const step = writes ? sayingOf(request) : endpoint;
+    const failed = !ending.status || ending.status >= 400;
+    const polls = run.heard.has(step) && !(writes && (failed || carries(run, request)));
+    if (!polls && run.steps++ < 20) run.since = now();
+    run.heard.add(step);
     exchange.done();
   };
   if (answered) return end;
@@ -121,7 +124,8 @@ wrap(window, "fetch", (original, self, values) => {
       const end = report(origin, request, (init?.mode ?? whole?.mode) !== "no-cors");
       then.call(Reflect.apply(original, self, values), (/** @type {Response} */ response) => {
         if (origin.role === "fill" && request.writes && !origin.run?.acted) request.response = response.clone();
-        end({ status: response.status, landed: response.redirected ? response.url : "" });
+        if (response.type === "opaqueredirect") end({ failure: "a redirect that the page did not follow" });
+        else end({ status: response.status, landed: response.redirected ? response.url : "" });
         resolve(response);
       }, (error) => {
         end({ failure: error?.name === "AbortError" ? "the page gave up on it" : "no reply came" });

@@ -14,13 +14,14 @@ function account(error) {
  * @param {string[]} cancels
  * @param {Map<unknown, () => void>} waiting ends the wait for each id
  * @param {"timer" | "interval" | "step"} kind
+ * @param {(origin: Cause) => boolean} isAwaited
  */
-function followCallbacks(schedule, cancels, waiting, kind) {
+function followCallbacks(schedule, cancels, waiting, kind, isAwaited = isWitnessed) {
   wrap(window, schedule, (original, self, [callback, ...rest]) => {
     if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
     const origin = cause();
     const expect = () => {
-      if (isWitnessed(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+      if (isAwaited(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
     };
     const id = Reflect.apply(original, self, [/** @this {unknown} @param {unknown[]} values */ function (...values) {
       enter(origin);
@@ -40,10 +41,22 @@ function followCallbacks(schedule, cancels, waiting, kind) {
   }
 }
 
+/** When each call began to ask for frame after frame, and when it last did. @type {WeakMap<Run, {began: number, last: number}>} */
+const drawing = new WeakMap();
+
+/** A page may send its form when an animation ends. One that goes on and on is a game's or a chart's loop. @param {Cause} origin */
+function mayStopDrawing({ run }) {
+  if (!run?.open) return false;
+  const loop = drawing.get(run);
+  const began = loop && now() - loop.last < TIMING.followUp ? loop.began : now();
+  drawing.set(run, { began, last: now() });
+  return now() - Math.max(began, run.since) < TIMING.noSign;
+}
+
 const timers = new Map(); // Timeouts and intervals share their ids, and either function clears both.
 followCallbacks("setTimeout", ["clearTimeout"], timers, "timer");
 followCallbacks("setInterval", ["clearInterval"], timers, "interval");
-followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), "step");
+followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), "step", mayStopDrawing);
 followCallbacks("requestIdleCallback", ["cancelIdleCallback"], new Map(), "step");
 
 /** @param {Function} callback @returns {Function} one that runs under the cause that is running now */
