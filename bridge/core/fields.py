@@ -12,6 +12,7 @@ _WHY = {
     "file": "a file field; the operator can allow it with --upload-dir",
     "folder": "a folder field",
     "custom": "a custom element",
+    "widget": "a widget that the page's script draws",
     "unnamed": "a field without a name",
     "shared": "several fields with one name",
     "other": "a kind of field that the browser does not fill",
@@ -22,7 +23,7 @@ _NAMED = 20
 @dataclass(frozen=True)
 class Field:
     name: str
-    kind: Literal["upload", "file", "folder", "custom", "unnamed", "shared", "other"]
+    kind: Literal["upload", "file", "folder", "custom", "widget", "unnamed", "shared", "other"]
     """An `upload` is a file field of a bridge that has an upload folder."""
     required: bool = False
 

@@ -67,3 +67,11 @@ async def test_a_frame_that_cannot_be_hidden_means_no_picture(host, site):
     await host.go(site.page(f"Ours<iframe style='{style}' src={{other}}/></iframe>{PING}"))
     result = await read(host, screenshot=True)
     assert {block.type for block in result.content} == {"text"} and "could not be hidden" in text(result)
+
+
+async def test_sections_that_are_drawn_only_once_in_view_are_read(host, site):
+    section = "<section style='content-visibility: auto; height: 3000px'>{}</section>"
+    parts = ["one", "two", "<div>three <b>four</b><i hidden>no</i></div>", section.format("<div>five</div>")]
+    never = "<div style='content-visibility: hidden'>no <b>no</b></div>"
+    await host.go(site.page("".join(map(section.format, parts)) + never + PING))
+    assert value(await read(host)).partition("Text:\n")[2] == "one\ntwo\nthree four\nfive"

@@ -27,12 +27,29 @@ function buttonKey(form) {
   return key;
 }
 
+const FOLDED = /\b(collapsed|folded)\b/;
+
+/** Whether a person can open this hidden part: a tab's panel, or a section that is folded away. @param {Element} part */
+function canBeOpened(part) {
+  if (part instanceof HTMLFormElement) return false;
+  if (part.matches("[role=tabpanel], .tab-pane, [hidden=until-found]")) return true;
+  const id = CSS.escape(part.id);
+  const openers = id ? [...rootOf(part).querySelectorAll(`[aria-controls~="${id}"], [href="#${id}"], [data-target="#${id}"], [data-bs-target="#${id}"]`)] : [];
+  if (openers.some(isShown)) return true;
+  const title = part.previousElementSibling;
+  if (!title || !isShown(title)) return false;
+  const isMarked = [part.parentElement, part, title].some((each) => each && FOLDED.test(attribute(each, "class") ?? ""));
+  return title.matches(`${HEADING}, legend, button`) && (isMarked || title.matches("[aria-expanded=false], :has([aria-expanded=false])"));
+}
+
 /** Styled boxes and lists hide the real control. A hidden text field is a template or a trap for robots. @param {Control} control */
 function isWithinReach(control) {
-  const folded = control.closest("details:not([open])");
+  if (isShown(control)) return true;
   const styled = isToggle(control) || control instanceof HTMLSelectElement;
-  if (folded) return isShown(folded) && !control.closest("[hidden], .empty-form");
-  return isShown(control) || (styled && !!control.parentElement && isShown(control.parentElement));
+  const [drawn, ...parts] = lineage(control).filter((node) => node instanceof Element).slice(+styled);
+  const isHidden = (/** @type {Element} */ each) => getComputedStyle(each).display === "none" || attribute(each, "hidden") === "until-found";
+  if (!drawn || getComputedStyle(drawn).visibility !== "visible" || control.closest(".empty-form")) return false;
+  return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(canBeOpened);
 }
 
 /** @param {Control} control */
@@ -62,6 +79,8 @@ function argumentsOf(form) {
     const key = keyOf(control).toWellFormed();
     if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
   }
+  // Each tab may have a field of one name, of which the page uses the one in view.
+  for (const [key, controls] of found) if (!controls.some(isToggle) && controls.some(isShown)) found.set(key, controls.filter(isShown));
   return found;
 }
 
@@ -75,6 +94,16 @@ function choicesOf(controls) {
   }
   const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
   return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
+}
+
+/** Whether an earlier list seems to decide this one's options, as a country does a city's. @param {Control} control */
+function isDependent(control) {
+  if (!(control instanceof HTMLSelectElement) || !control.form) return false;
+  const lists = within(control.form, "select:not([multiple])");
+  const earlier = lists[lists.indexOf(control) - 1];
+  if (!earlier) return false;
+  const isBare = [...control.options].filter(({ value }) => value).length < 2;
+  return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name));
 }
 
 /** @param {Control[]} controls @param {string} remark */
@@ -93,6 +122,9 @@ function propertyOf(controls, remark) {
   let shape = { type: first.type === "checkbox" && !choices ? "boolean" : ["number", "range"].includes(first.type) ? "number" : "string" };
   if (choices && choices.length > LIMITS.choices) {
     said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
+  } else if (choices && isDependent(first)) {
+    const listed = choices.map(([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`);
+    said.push(`Its choices may change with an earlier field. Now: ${listed.join("; ") || "none"}`);
   } else if (choices?.length) {
     shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
     said.push(choices.filter(([value, label]) => value && label && label !== value).map(([value, label]) => `${value} = ${label}`).join("; "));
@@ -108,12 +140,16 @@ function schemaOf(form) {
   // A field that one button needs may mean nothing to another.
   const lenient = buttons.size > 1 && (attribute(form, "novalidate") !== null || [...buttons.values()].some((each) => each.matches("[formnovalidate]")));
   const fields = [...argumentsOf(form)];
-  const required = fields.filter(([, controls]) => controls.some((each) => each.required)).map(([key]) => key);
+  // A form that checks itself may want nothing of a tab that is not in view.
+  const isNeeded = (/** @type {Control} */ each) => each.required && (attribute(form, "novalidate") === null || isShown(each.parentElement ?? each));
+  const required = fields.filter(([, controls]) => controls.some(isNeeded)).map(([key]) => key);
   const properties = Object.fromEntries(fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]));
   const labels = [...buttons.keys()];
   const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
   return { type: "object", properties: { ...properties, ...(labels.length > 1 && { [buttonKey(form)]: button }) }, required: lenient ? [] : required };
 }
+
+const LOADED_LATER = "A list that the page fetches after another field has changed cannot be set in the same call, since that request is held until the form is approved";
 
 /** Gives what is wrong with the value, if anything is. @param {Control[]} controls @param {unknown} value */
 function fillField(controls, value) {
@@ -121,7 +157,10 @@ function fillField(controls, value) {
   const choices = choicesOf(controls);
   if (choices) {
     const values = texts.map((text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0]);
-    if (values.includes(undefined)) return `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
+    if (values.includes(undefined)) {
+      const fault = `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
+      return isDependent(controls[0]) ? `${fault}, which are ${oneLine(JSON.stringify(choices.map(([value]) => value)), 1000)}. ${LOADED_LATER}` : fault;
+    }
     for (const control of controls) {
       if (control instanceof HTMLSelectElement) setState(control, JSON.stringify(values));
       else if (control.type === "checkbox" || values.includes(control.value)) setState(control, `${values.includes(control.value)}`);
@@ -159,6 +198,8 @@ async function fillOrdinary(call, form, input) {
   const given = Object.keys(input).filter((key) => key !== buttonKey(form) && input[key] !== null);
   // One that is not there yet may be shown by another's value.
   for (const key of [...known.filter((each) => given.includes(each)), ...given.filter((each) => !known.includes(each))]) {
+    // A script may take a moment to give a list its new options.
+    if (argumentsOf(form).get(key)?.some(isDependent)) await until(call, () => call.state.quiet || call.refusal);
     if (call.refusal || call.pressed) return;
     const controls = argumentsOf(form).get(key);
     emit("fills", { call: call.id });

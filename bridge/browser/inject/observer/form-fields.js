@@ -19,7 +19,7 @@ function fileFields(form) {
 /** @param {Element} element */
 function labelOf(element) {
   const [label] = /** @type {HTMLInputElement} */ (element).labels ?? [];
-  const text = attribute(element, "aria-label") || label?.textContent || attribute(element, "placeholder") || "";
+  const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
   return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
 }
 
@@ -35,14 +35,28 @@ function customFields(form) {
   return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
 }
 
+const WIDGET = ["combobox", "listbox", "checkbox", "switch", "radiogroup", "slider", "spinbutton", "textbox"].map((role) => `[role=${role}]`).join();
+
+/** Fields that a script draws, apart from those that only dress a real control. @param {HTMLFormElement} form */
+function widgetFields(form) {
+  const controls = controlsOf(form).filter((each) => !each.matches("[readonly]"));
+  const dressed = controls.filter((each) => (isToggle(each) || each instanceof HTMLSelectElement) && (each.ariaHidden === "true" || !isShown(each)));
+  const dresses = (/** @type {Element} */ widget) =>
+    controls.some((each) => widget.contains(each)) || dressed.some((each) => each.previousElementSibling === widget || each.nextElementSibling?.contains(widget));
+  const widgets = within(form, WIDGET);
+  const isPopup = (/** @type {Element} */ each) => each.role === "listbox" && widgets.some(({ role }) => role === "combobox");
+  return widgets.filter((each) => !isPopup(each) && !dresses(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]"));
+}
+
 /** @param {HTMLFormElement} form @param {object} properties those of Chromium's schema */
 function fieldsBeside(form, properties) {
   /** @type {Map<string, object>} */
   const fields = new Map();
   const add = (/** @type {Element} */ element, /** @type {string} */ kind, name = attribute(element, "name"), more = {}) => {
-    if (element.matches(":disabled, [readonly]") || (name && Object.hasOwn(properties, name))) return;
-    const shown = (name || labelOf(element) || element.id || element.localName).toWellFormed();
-    if (!fields.has(shown)) fields.set(shown, { name: shown, kind, required: element.hasAttribute("required"), ...more });
+    // A list that takes no typing is often a read-only field.
+    if (element.matches(":disabled, [readonly]:not([role=combobox])") || (name && Object.hasOwn(properties, name))) return;
+    const shown = (name || labelOf(element) || element.id || element.role || element.localName).toWellFormed();
+    if (!fields.has(shown)) fields.set(shown, { name: shown, kind, required: element.matches("[required], [aria-required=true]"), ...more });
   };
   for (const [name, input] of fileFields(form)) {
     const description = (attribute(input, "toolparamdescription") ?? labelOf(input)).slice(0, 2000).toWellFormed();
@@ -50,6 +64,7 @@ function fieldsBeside(form, properties) {
     add(input, input.webkitdirectory ? "folder" : "file", name, { description, accept, multiple: input.multiple });
   }
   for (const element of customFields(form)) add(element, "custom");
+  for (const element of widgetFields(form)) add(element, "widget");
   const matters = (/** @type {Control} */ control) => !isOrdinary(form) || (isWithinReach(control) && !isPickerSource(control));
   const controls = controlsOf(form).filter((each) => !Object.hasOwn(properties, keyOf(each)) && matters(each)).slice(0, 200);
   for (const control of controls) {

@@ -6,6 +6,14 @@ const ACTS = new RegExp(
   "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit" +
     "|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b",
 );
+/** Fewer words than a button's, since a filter may well offer "Buy", "Transfer" or "Last update". */
+const ORDERS = new RegExp(
+  "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|erase|wipe|(un)?subscribe|cancel|save|replace|send|approve|reject|execute)\\b" +
+    "(?! (date|time|at|by|reason|status)\\b)",
+);
+const COMMAND = /^_?(act|action|do|cmd|command|op|operation|method|task)$/i;
+const QUERY = /^(q|query|search|keywords?)$/;
+const ECHOES = /\b(sort|order|ordering|orderby|sortby|next|return|redirect|referr?er)\b/;
 const SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
 const DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
 const TYPED = ["text", "search", "url", "tel", "email", "password", "number", "date", "month", "week", "time", "datetime-local"];
@@ -97,7 +105,7 @@ const hasRoute = (/** @type {HTMLFormElement} */ form) => !!(attribute(form, "me
 /** What a script sends the form by, where it has no submit button. The likeliest comes first. @param {HTMLFormElement} form */
 function scriptButtons(form) {
   const says = (/** @type {RegExp} */ words) => (/** @type {Element} */ each) => words.test(wordsOf(ariaName(each), each.textContent, attribute(each, "value"), attribute(each, "title")));
-  const isPlain = (/** @type {Element} */ each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [popovertarget]");
+  const isPlain = (/** @type {Element} */ each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [aria-checked], [popovertarget]");
   const buttons = elementsOf(form).filter((each) => each.type === "button" && isPlain(each) && !DISMISSES.test(wordsOf(buttonLabel(each))));
   const links = /** @type {Control[]} */ (within(form, "[role=button]:not(button, input), a[onclick], a[href='#'], a[href^='javascript:']")).filter(isPlain);
   const senders = [...buttons, ...links].filter(says(SENDS));
@@ -146,6 +154,20 @@ function isForSigningIn(form) {
   return hadPassword.has(form) || SIGNS_IN.test(wordsOf(...signs));
 }
 
+/** Whether the field can make its form do more than search, whatever it holds just now. @param {Control} field */
+function canOrder(field) {
+  const { type, name } = field;
+  const choices = field instanceof HTMLSelectElement ? [...field.options] : [field];
+  if (COMMAND.test(name)) return choices.some(({ value }) => !SEARCHES.test(wordsOf(value)));
+  if (ORDERS.test(wordsOf(name))) return true;
+  if (type === "hidden") {
+    // It may only carry the last query, its order or the way back.
+    return !isPlumbing(field) && !QUERY.test(name) && !ECHOES.test(wordsOf(name)) && ACTS.test(wordsOf(field.value));
+  }
+  if (isToggle(field)) return ORDERS.test(wordsOf(field.value, fieldLabel(field)));
+  return field instanceof HTMLSelectElement && [...field.options].some(({ value, label }) => [value, label].some((text) => wordsOf(text).search(ORDERS) === 0));
+}
+
 /**
  * Whether that button only looks something up on this site. GET alone does not say so: sites log out and delete by it.
  * @param {HTMLFormElement} form
@@ -158,14 +180,12 @@ function isSearch(form, button) {
   if (!controls.length || all.some(({ type }) => type === "textarea" || type === "file")) return false;
 
   const pressed = button ? wordsOf(buttonLabel(button), attribute(button, "name"), attribute(button, "value")) : "";
-  const commands = all
-    .filter((each) => each !== button && each.type !== "submit" && /^_?(action|do|cmd|command|op|method|task)$/i.test(each.name))
-    .flatMap((each) => (each instanceof HTMLSelectElement ? [...each.options] : [each]).map(({ value }) => wordsOf(value)));
-  if (ACTS.test(wordsOf(pressed, url.pathname, action && url.search)) || commands.some((command) => !SEARCHES.test(command))) return false;
+  const fields = all.filter((each) => each.type === "hidden" || controls.includes(each));
+  if (ACTS.test(wordsOf(pressed, url.pathname, action && url.search)) || fields.some(canOrder)) return false;
   if (SEARCHES.test(pressed)) return true;
   if (button && button !== [...buttonsOf(form).values()][0]) return false;
   if (around(form, "search, [role=search]") || controls.some(({ type }) => type === "search")) return true;
   // With neither a method nor an action it is a script's, which may send anything.
   const named = SEARCHES.test(wordsOf(attribute(form, "id"), ariaName(form), action && url.pathname));
-  return !!(method || action) && (named || controls.some(({ name }) => /^(q|query|search|keywords?)$/.test(name)));
+  return !!(method || action) && (named || controls.some(({ name }) => QUERY.test(name)));
 }

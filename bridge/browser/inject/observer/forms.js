@@ -130,6 +130,7 @@ function stateOf(control, initial = false) {
  */
 function setState(control, state) {
   if (stateOf(control) === state) return;
+  const reach = { bubbles: true, composed: true };
   if (control instanceof HTMLSelectElement) {
     const [chosen, source] = [JSON.parse(state), pickerSource(control)];
     if (source) return pick(source, control, chosen);
@@ -140,7 +141,10 @@ function setState(control, state) {
   } else {
     control.value = state;
   }
-  for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event("input", reach));
+  // Older pages check a field, and enable their button, when a key comes up.
+  if (!isToggle(control) && !(control instanceof HTMLSelectElement)) control.dispatchEvent(new KeyboardEvent("keyup", { ...reach, key: "Unidentified" }));
+  control.dispatchEvent(new Event("change", reach));
 }
 
 /**

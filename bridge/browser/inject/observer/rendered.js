@@ -44,18 +44,68 @@ function addressOf(link) {
   return url.href.slice(0, 2000);
 }
 
+/** `content-visibility: auto` puts off the drawing of what is out of view. @param {Element} element */
+function mayBePutOff(element) {
+  const isVisible = (options = {}) => Element.prototype.checkVisibility.call(element, options);
+  return isVisible() && (!isVisible({ contentVisibilityAuto: true }) || getComputedStyle(element).contentVisibility === "auto");
+}
+
+const SECRET_WORDS = new RegExp(
+  "pass ?(word|wd|phrase|code)|\\b(pass|pwd?|pin|t?otp|2fa|mfa|cv[vc]|csc|ssn|secret|token)\\d?\\b|\\b(card|cc) ?(num|no\\b)|credit ?card" +
+    "|\\b(api|access|private) ?key|\\b(one ?time|security|verification|confirmation|auth\\w*|recovery|backup|sms) ?code",
+);
+
+/** By its length and its check digit. @param {string} value */
+function isCardNumber(value) {
+  const digits = value.replace(/[ -]/g, "");
+  if (!/^\d{13,19}$/.test(digits)) return false;
+  return [...digits].reverse().reduce((sum, digit, n) => sum + (n % 2 ? +"0246813579"[+digit] : +digit), 0) % 10 === 0;
+}
+
+/** Few sites mark their secrets, and a "show password" button takes the mark away. @param {Control} control */
+function mayHoldSecret(control) {
+  if (isSecret(control) || isPassword(control) || /cc-exp/.test(control.autocomplete)) return true;
+  if (control instanceof HTMLSelectElement) return false;
+  if (control.form && hadPassword.has(control.form) && !within(control.form, "[type=password]").length) return true;
+  const words = wordsOf(control.name, control.id, fieldLabel(control), attribute(control, "placeholder"));
+  // A one-time code often has a box for each digit.
+  const isCode = control.maxLength === 1 || (/\bcode\b/.test(words) && !/zip|post/.test(words) && /^[\d -]{4,9}$/.test(control.value));
+  const isMasked = getComputedStyle(control).getPropertyValue("-webkit-text-security") !== "none";
+  return isCode || isMasked || SECRET_WORDS.test(words) || isCardNumber(control.value);
+}
+
+/** What a person sees in the field. @param {Control} control */
+function fieldText(control) {
+  if (isToggle(control)) {
+    // A styled box is hidden, and its label stands for it.
+    if (![control, ...(control.labels ?? [])].some(isShown)) return "";
+    const mark = stateOf(control) === "true" ? "x" : " ";
+    return control.type === "radio" ? `(${mark})` : `[${mark}]`;
+  }
+  if (!isShown(control)) return "";
+  if (NOT_FILLED.includes(control.type)) return ["submit", "reset", "button"].includes(control.type) ? control.value : "";
+  if (mayHoldSecret(control)) return "[not shown]";
+  if (!(control instanceof HTMLSelectElement)) return `[${control.value}]`;
+  const labels = (/** @type {boolean} */ chosen) =>
+    [...control.options].filter(({ selected, hidden, label }) => selected === chosen && label && (chosen || !hidden)).map(({ label }) => label).join(", ");
+  return `[${labels(true)}]${labels(false) && ` (not chosen: ${labels(false)})`}`;
+}
+
 /**
- * `innerText` knows nothing of shadow trees and frames. It still reads each part that has neither.
+ * `innerText` knows nothing of shadow trees, frames, fields and what is put off. It still reads each part that has none.
  * @param {Element} root
  * @param {Map<Element, string>} [framed] the text of each frame that may be read
  * @param {boolean} [links] whether a link's address follows its text
+ * @param {boolean} [values] whether fields show what they hold. Not for evidence: filling a form would change the text.
  */
-function renderedText(root, framed = new Map(), links = false) {
+function renderedText(root, framed = new Map(), links = false, values = false) {
+  const fields = new Set(values ? everywhere("input, select, textarea", root) : []);
   const marked = treesIn(root).flatMap((tree) => [
     ...(tree instanceof ShadowRoot ? [tree.host] : []),
     ...tree.querySelectorAll(links ? "slot, a[href]" : "slot"),
+    ...[...(tree instanceof Element ? [tree] : []), ...tree.querySelectorAll("*")].filter(mayBePutOff),
   ]);
-  const mixed = new Set([...marked, ...framed.keys()].flatMap(lineage));
+  const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(lineage));
   if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";
 
   let [text, breaks, gap, written] = ["", 0, "", 0];
@@ -80,25 +130,30 @@ function renderedText(root, framed = new Map(), links = false) {
 
   /** @param {Element} element */
   function visit(element) {
+    const matches = (/** @type {string} */ selector) => Element.prototype.matches.call(element, selector);
     const style = getComputedStyle(element);
     const { display } = style;
-    if (display !== "contents" && !element.checkVisibility()) return;
+    if (display !== "contents" && !fields.has(element) && !element.checkVisibility()) return;
+    const held = fields.has(element) ? fieldText(/** @type {Control} */ (element)) : undefined;
+    if (held === "") return;
     if (element instanceof HTMLBRElement) return void breaks++;
     const isBlock = framed.has(element) || !/^(inline|contents|table-cell|ruby|math)/.test(display);
     const around = element instanceof HTMLParagraphElement ? 2 : +isBlock;
     const before = written;
     breaks = Math.max(breaks, around);
-    if (framed.has(element)) {
+    if (held) {
+      writeWords(` ${held} `);
+    } else if (framed.has(element)) {
       if (style.visibility === "visible") write(framed.get(element) ?? "");
     } else if (element instanceof HTMLElement && !mixed.has(element) && display !== "contents") {
       writeWords(element.innerText);
-    } else if (style.contentVisibility !== "hidden" && !element.matches("title, desc, style, script")) {
+    } else if (style.contentVisibility !== "hidden" && !matches("title, desc, style, script")) {
       for (const child of drawnChildren(element)) {
         if (child instanceof Text) visitText(child, style);
         else if (child instanceof Element) visit(child);
       }
     }
-    if (links && element.matches("a[href]") && style.visibility === "visible" && addressOf(element)) {
+    if (links && matches("a[href]") && style.visibility === "visible" && addressOf(element)) {
       const pictured = attribute(element, "aria-label") ?? element.querySelector("img")?.alt ?? attribute(element, "title");
       if (written === before) writeWords(` ${pictured ?? ""}`);
       const [owed, spaced] = written === before ? [0, ""] : [breaks, gap];
