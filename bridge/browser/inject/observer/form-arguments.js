@@ -42,6 +42,16 @@ function canBeOpened(part) {
   return title.matches(`${HEADING}, legend, button`) && (isMarked || title.matches("[aria-expanded=false], :has([aria-expanded=false])"));
 }
 
+/** Each answer costs a search of the document, and a panel may hold hundreds of fields. @type {Map<Element, boolean>} */
+const judgedJustNow = new Map();
+
+/** @param {Element} part */
+function isFold(part) {
+  if (!judgedJustNow.size) queueMicrotask(() => judgedJustNow.clear());
+  if (!judgedJustNow.has(part)) judgedJustNow.set(part, canBeOpened(part));
+  return judgedJustNow.get(part);
+}
+
 /** Styled boxes and lists hide the real control. A hidden text field is a template or a trap for robots. @param {Control} control */
 function isWithinReach(control) {
   if (isShown(control)) return true;
@@ -49,7 +59,7 @@ function isWithinReach(control) {
   const [drawn, ...parts] = lineage(control).filter((node) => node instanceof Element).slice(+styled);
   const isHidden = (/** @type {Element} */ each) => getComputedStyle(each).display === "none" || attribute(each, "hidden") === "until-found";
   if (!drawn || getComputedStyle(drawn).visibility !== "visible" || control.closest(".empty-form")) return false;
-  return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(canBeOpened);
+  return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(isFold);
 }
 
 /** @param {Control} control */

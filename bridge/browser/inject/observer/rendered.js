@@ -62,33 +62,33 @@ function isCardNumber(value) {
   return [...digits].reverse().reduce((sum, digit, n) => sum + (n % 2 ? +"0246813579"[+digit] : +digit), 0) % 10 === 0;
 }
 
-/** Few sites mark their secrets, and a "show password" button takes the mark away. @param {Control} control */
-function mayHoldSecret(control) {
+/** Few sites mark their secrets, and a "show password" button takes the mark away. @param {Control} control @param {Element[]} labels */
+function mayHoldSecret(control, labels) {
   if (isSecret(control) || isPassword(control) || /cc-exp/.test(control.autocomplete)) return true;
   if (control instanceof HTMLSelectElement) return false;
   if (control.form && hadPassword.has(control.form) && !within(control.form, "[type=password]").length) return true;
-  const words = wordsOf(control.name, control.id, fieldLabel(control), attribute(control, "placeholder"));
+  const words = wordsOf(control.name, control.id, ariaName(control), attribute(control, "placeholder"), ...labels.map(({ textContent }) => textContent));
   // A one-time code often has a box for each digit.
   const isCode = control.maxLength === 1 || (/\bcode\b/.test(words) && !/zip|post/.test(words) && /^[\d -]{4,9}$/.test(control.value));
   const isMasked = getComputedStyle(control).getPropertyValue("-webkit-text-security") !== "none";
   return isCode || isMasked || SECRET_WORDS.test(words) || isCardNumber(control.value);
 }
 
-/** What a person sees in the field. @param {Control} control */
-function fieldText(control) {
+/** What a person sees in the field. @param {Control} control @param {Element[]} labels */
+function fieldText(control, labels) {
   if (isToggle(control)) {
     // A styled box is hidden, and its label stands for it.
-    if (![control, ...(control.labels ?? [])].some(isShown)) return "";
+    if (![control, ...labels].some(isShown)) return "";
     const mark = stateOf(control) === "true" ? "x" : " ";
     return control.type === "radio" ? `(${mark})` : `[${mark}]`;
   }
   if (!isShown(control)) return "";
   if (NOT_FILLED.includes(control.type)) return ["submit", "reset", "button"].includes(control.type) ? control.value : "";
-  if (mayHoldSecret(control)) return "[not shown]";
+  if (mayHoldSecret(control, labels)) return "[not shown]";
   if (!(control instanceof HTMLSelectElement)) return `[${control.value}]`;
-  const labels = (/** @type {boolean} */ chosen) =>
+  const options = (/** @type {boolean} */ chosen) =>
     [...control.options].filter(({ selected, hidden, label }) => selected === chosen && label && (chosen || !hidden)).map(({ label }) => label).join(", ");
-  return `[${labels(true)}]${labels(false) && ` (not chosen: ${labels(false)})`}`;
+  return `[${options(true)}]${options(false) && ` (not chosen: ${options(false)})`}`;
 }
 
 /**
@@ -100,6 +100,8 @@ function fieldText(control) {
  */
 function renderedText(root, framed = new Map(), links = false, values = false) {
   const fields = new Set(values ? everywhere("input, select, textarea", root) : []);
+  // A field's own `labels` searches the whole document.
+  const labels = Map.groupBy(values ? everywhere("label", root) : [], (label) => /** @type {Element} */ (/** @type {HTMLLabelElement} */ (label).control));
   const marked = treesIn(root).flatMap((tree) => [
     ...(tree instanceof ShadowRoot ? [tree.host] : []),
     ...tree.querySelectorAll(links ? "slot, a[href]" : "slot"),
@@ -134,10 +136,10 @@ function renderedText(root, framed = new Map(), links = false, values = false) {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display !== "contents" && !fields.has(element) && !element.checkVisibility()) return;
-    const held = fields.has(element) ? fieldText(/** @type {Control} */ (element)) : undefined;
+    const held = fields.has(element) ? fieldText(/** @type {Control} */ (element), labels.get(element) ?? []) : undefined;
     if (held === "") return;
     if (element instanceof HTMLBRElement) return void breaks++;
-    const isBlock = framed.has(element) || !/^(inline|contents|table-cell|ruby|math)/.test(display);
+    const isBlock = framed.has(element) || !/^(none|inline|contents|table-cell|ruby|math)/.test(display);
     const around = element instanceof HTMLParagraphElement ? 2 : +isBlock;
     const before = written;
     breaks = Math.max(breaks, around);
