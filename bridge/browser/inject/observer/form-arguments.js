@@ -109,8 +109,8 @@ function choicesOf(controls) {
 /** Whether an earlier list seems to decide this one's options, as a country does a city's. @param {Control} control */
 function isDependent(control) {
   if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-  const lists = within(control.form, "select:not([multiple])");
-  const earlier = lists[lists.indexOf(control) - 1];
+  const lists = Element.prototype.getElementsByTagName.call(control.form, "select");
+  const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
   if (!earlier) return false;
   const isBare = [...control.options].filter(({ value }) => value).length < 2;
   return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name));
