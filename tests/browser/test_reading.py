@@ -75,3 +75,18 @@ async def test_sections_that_are_drawn_only_once_in_view_are_read(host, site):
     never = "<div style='content-visibility: hidden'>no <b>no</b></div>"
     await host.go(site.page("".join(map(section.format, parts)) + never + PING))
     assert value(await read(host)).partition("Text:\n")[2] == "one\ntwo\nthree four\nfive"
+
+
+async def test_fields_show_what_they_hold_unless_it_is_secret_or_hidden(host, site):
+    fields = """<form><p>Name <input id=who value=old> Bio <textarea>Wrote</textarea> City <input name=matches>
+        <p>Role <select><option>User<option selected>Admin<option>Guest</select> <input type=submit value=Save>
+        <p><label><input type=checkbox checked hidden>On</label> <input type=radio>Off <input value=tabbridge></form>
+        <input type=hidden value=s3cret><input hidden value=s3cret><input type=password value=s3cret>
+        <input autocomplete=one-time-code value=s3cret><input name=cardNumber value=s3cret>
+        <input aria-label=Password value=s3cret><input style='-webkit-text-security: disc' value=s3cret>
+        <input value='4242 4242 4242 4242'><input name=code value=424242><iframe srcdoc='<input value=Framed>'></iframe>"""
+    await host.go(site.page(fields + js("who.value = 'Ada'") + PING))
+    page = value(await read(host))
+    assert "Name [Ada] Bio [Wrote] City []" in page and "Role [Admin] (not chosen: User, Guest) Save" in page
+    assert "[x] On ( ) Off" in page and "[Framed]" in page and page.count("[not shown]") == 7
+    assert "s3cret" not in page and "4242" not in page.partition("Text:")[2] and "[tabbridge]" not in page

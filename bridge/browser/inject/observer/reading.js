@@ -3,14 +3,15 @@
 const navigationEntry = () =>
   /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
 
-/** @param {boolean} links @param {string[]} texts those of the frames that may be read @param {Element[]} owners their elements */
-function pageText(links = false, texts = [], owners = []) {
+/** @param {boolean} links @param {string[]} texts those of the frames that may be read @param {Element[]} owners their elements
+ * @param {boolean} values whether fields show what they hold */
+function pageText(links = false, texts = [], owners = [], values = false) {
   const root = document.body ?? document.documentElement;
-  return root ? renderedText(root, new Map(owners.map((owner, n) => [owner, texts[n]])), links).trim() : "";
+  return root ? renderedText(root, new Map(owners.map((owner, n) => [owner, texts[n]])), links, values).trim() : "";
 }
 
 /** @param {boolean} links @param {string[]} texts @param {Element[]} owners */
-const readFrame = (links, texts, ...owners) => pageText(links, texts, owners).toWellFormed();
+const readFrame = (links, texts, ...owners) => pageText(links, texts, owners, true).toWellFormed();
 
 const pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
 
@@ -23,7 +24,7 @@ const pageName = () => ({ url: location.href, title: document.title.slice(0, 500
  * @param {Element[]} owners
  */
 function readPage(offset, length, form, links, texts, ...owners) {
-  const text = length ? [...pageText(links, texts, owners)] : [];
+  const text = length ? [...pageText(links, texts, owners, true)] : [];
   const named = form ? (live.get(form)?.form ?? toolForms().get(form)) : undefined;
   const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
   emit("registrations?");
