@@ -3,13 +3,15 @@
 import argparse
 import signal
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bridge.cli import flags
 from bridge.errors import BridgeError, innermost
 
 if TYPE_CHECKING:
+    import asyncio
+
     from bridge.config import Settings
 
 T = TypeVar("T")
@@ -25,20 +27,30 @@ def for_a_terminal(settings: "Settings", log_level: str = "error") -> "Settings"
     return settings.for_one_page(log_level)
 
 
-def run(main: Callable[[], Awaitable[T]], log_level: str | None) -> T:
+def run(main: Callable[[], Coroutine[Any, Any, T]], log_level: str | None) -> T:
     """With no `log_level`, `main` sets up logging itself."""
-    import anyio
+    import asyncio
 
     if log_level:
         from bridge import log
 
         log.configure(log_level)
     try:
-        return anyio.run(main, backend_options={"use_uvloop": sys.platform != "win32"})
+        # Not anyio's, whose import would come before the driver's head start.
+        with asyncio.Runner(loop_factory=_new_loop) as runner:
+            return runner.run(main())
     except* (BridgeError, KeyboardInterrupt, BrokenPipeError) as errors:
         error = innermost(errors)
     # Raised in the clause, it would be wrapped in a group again by Python 3.11.2, which Debian 12 has.
     raise error from None
+
+
+def _new_loop() -> "asyncio.AbstractEventLoop":
+    if sys.platform == "win32":
+        from asyncio import new_event_loop
+    else:
+        from uvloop import new_event_loop
+    return new_event_loop()
 
 
 async def next_signal() -> int:

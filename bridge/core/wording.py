@@ -165,11 +165,11 @@ FORM_BUSY = "Not run: an earlier call is still using this form. Collect that one
 FORM_RESET = "The form was reset before anyone submitted it, so nothing was sent."
 FORM_CHANGED = "Not submitted: the form's values changed after they were shown to the person. Call the tool again."
 FORM_STOPPED = (
-    "Not submitted: the page changed the form's values after they were approved, so it was stopped. A person can "
-    "still send it by hand."
+    "Not submitted: the page changed the form's values or address after they were approved, so it was stopped. A "
+    "person can still send it by hand."
 )
 FORM_CUT_SHORT = (
-    "The page changed the form's values after they were approved. It was stopped, but not before a request."
+    "The page changed the form's values or address after they were approved. It was stopped, but not before a request."
 )
 FORM_HELD_BACK = "The page asked before sending the form, and the answer was no."
 FORM_DISABLED = "Not submitted: the form's submit button is disabled."

@@ -15,7 +15,8 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from bridge.config import DEFAULT, Settings
 from bridge.core.values import JsonObject
@@ -23,9 +24,6 @@ from bridge.errors import UsageError
 from bridge.files import patiently
 from bridge.state import home
 from bridge.state.vault import Incoming, Terms, Vault
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 _MOST_ORIGINS = 200
 
@@ -83,7 +81,7 @@ class Profile:
         if new := sorted({origin for origin in origins if origin.startswith("http")} - set(known)):
             home.write(self.folder / "profile.json", {"origins": (known + new)[-_MOST_ORIGINS:]})
 
-    def claim(self) -> "BaseFileLock | None":
+    def claim(self) -> BaseFileLock | None:
         return try_lock(self.folder / "owner.lock")
 
     def own_alone(self) -> None:
@@ -123,10 +121,8 @@ class Profile:
         self.vault.deliver(incoming)
 
 
-def try_lock(path: Path) -> "BaseFileLock | None":
+def try_lock(path: Path) -> BaseFileLock | None:
     """None if another process has it. The system frees it however that process ends."""
-    from filelock import FileLock, Timeout
-
     lock = FileLock(path, mode=0o600, thread_local=False, blocking=False)
     try:
         lock.acquire()

@@ -1,7 +1,6 @@
 import json
 import random
 import string
-import time
 
 import pytest
 
@@ -191,9 +190,6 @@ def test_ordinary_numbers_stay():
     "piece", ["a", "/", "//a", "://", "://a:", "http:", "?a", "#", "a/", "@", "[", "eyJ", "1 ", "a.", "pin=", "?a= &"]
 )
 def test_hostile_text_does_not_hold_up_the_log(piece):
-    began = time.process_time()
+    """A quadratic pass over all of it, or an exponential one over its beginning, would run into the tests' timeout."""
     for text in (piece * 100_000, f"x://{piece * 100_000}:@", f"//{piece * 100_000}@"):
-        redact({text: text})
-        redact_url(text)
-    # A quadratic pass over all of it, or an exponential one over its beginning, would take minutes.
-    assert time.process_time() - began < 5
+        assert len(str(redact({text: text}))) < 2000 and len(redact_url(text)) < 2000

@@ -1,7 +1,9 @@
 """A request holds the approved values wherever the page keeps them, and a no holds back those and nothing else."""
 
 import pytest
+from websockets.asyncio.server import serve
 
+from bridge.waiting import Signal
 from tests.evidence.test_approved_values import FIVE, payment
 from tests.support.host import over_stdio, text, value
 from tests.support.site import js
@@ -118,6 +120,30 @@ async def test_an_autosave_on_the_pages_own_timer_stays_in_after_a_no(host, site
 async def test_a_write_that_cannot_be_read_is_named_and_rules_out_not_run(host, site, ledger):
     result = await decline_an_autosave(host, site, ledger, "new TextEncoder().encode(json)")
     assert value(result).startswith("Not submitted") and f"POST {ledger.root}/save" in text(result), text(result)
+
+
+async def test_a_sockets_autosave_stays_in_after_a_no_and_its_heartbeat_goes_on(host, site, ledger):
+    heard, signal = [], Signal()
+
+    async def listen(socket):
+        async for message in socket:
+            heard.append(message)
+            signal.fire()
+
+    async def no(_):
+        assert await signal.until(lambda: "tried" in heard, 30)
+        return "decline"
+
+    async with serve(listen, "127.0.0.1", 0) as server:
+        script = f"""const socket = new WebSocket('ws://127.0.0.1:{server.sockets[0].getsockname()[1]}');
+            socket.onopen = () => setInterval(() => {{
+              if (form.amount.value != '25') return;
+              socket.send(JSON.stringify({{amount: form.amount.value}}));
+              socket.send('tried');
+            }}, 20)"""
+        result = await pay(host, ledger, script, answer=no, values={"amount": "25"})
+        await host.go(site.url)
+    assert value(result).startswith("Not run") and set(heard) == {"tried"}, text(result)
 
 
 async def test_a_no_does_not_hold_back_a_later_calls_write(host, site, ledger):

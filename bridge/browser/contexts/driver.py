@@ -31,7 +31,7 @@ async def head_start() -> AsyncIterator[None]:
     # Halves its boot. It lies with our own bytecode, and like that is done without where it cannot be written.
     os.environ.setdefault("NODE_COMPILE_CACHE", str(_PRELOAD.with_name("__pycache__") / "driver"))
     _started_early.append(asyncio.ensure_future(_start()))
-    await anyio.sleep(0.001)  # for the loop to spawn it
+    await asyncio.sleep(0.001)  # for the loop to spawn it
     try:
         yield
     finally:

@@ -1,5 +1,6 @@
 """A profile's own browser. The first process to want it owns it; later ones join over a local socket."""
 
+import asyncio
 import json
 import shutil
 from collections.abc import AsyncIterator
@@ -94,7 +95,11 @@ async def _own(
     assert browser is not None
     try:
         context = Context(launched, not executable.is_headless(settings), spare=next(iter(launched.pages), None))
-        await context.prepare()
+        # One waits for the page and the other for the driver. No other copy knows the endpoint until it is written.
+        _, bound = await asyncio.gather(context.prepare(), browser.bind(f"tabbridge {profile.name}"))
+        shutil.rmtree(registry(), ignore_errors=True)
+        with suppress(OSError):  # a named pipe on Windows has no mode
+            await anyio.Path(bound["endpoint"]).chmod(0o600)
         if passwords:
             # Playwright's own option would take every challenge, and leave none for a copy that has other passwords.
             await passwords.answer_in(await browser.new_browser_cdp_session())
@@ -106,11 +111,7 @@ async def _own(
             vault.save_cookies(cookies)  # Opening the store has changed its time, and it is still behind.
             vault.clear_storage()
         await sign_ins.take_incoming(launched, vault, whole=False)
-        endpoint = (await browser.bind(f"tabbridge {profile.name}"))["endpoint"]
-        shutil.rmtree(registry(), ignore_errors=True)
-        with suppress(OSError):  # a named pipe on Windows has no mode
-            await anyio.Path(endpoint).chmod(0o600)
-        home.write(profile.owner, {"endpoint": endpoint, "visible": context.visible})
+        home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
         yield context
     finally:
         profile.disown()

@@ -15,6 +15,9 @@ let taskThatReadTheForm;
 /** The form whose approved values a `formdata` handler has just replaced. @type {HTMLFormElement | undefined} */
 let rewrittenForm;
 
+/** The forms whose values may not leave. */
+const unapprovedRuns = () => [...[...runs.values()].filter(isAsking), ...(withdrawnRun && withdrawnRun.expires > now() ? [withdrawnRun] : [])];
+
 /**
  * For a write on the page's own timer, or whose cause has been lost, as behind an `import()`: the call whose unapproved
  * values it has. One that may have them in a shape that cannot be read is noted, and goes.

@@ -187,8 +187,10 @@ wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
 });
 
 wrap(WebSocket.prototype, "send", (original, socket, values) => {
-  const request = cause().run && outgoing("SEND", socket.url, values[0]);
-  if (!request) return Reflect.apply(original, socket, values);
+  const { run } = cause();
+  const unapproved = unapprovedRuns();
+  const request = run || unapproved.length ? outgoing("SEND", socket.url, values[0]) : undefined;
+  if (!request || !(run || unapproved.some((each) => carries(each, request)))) return Reflect.apply(original, socket, values);
   dispatch(request, (origin) => {
     Reflect.apply(original, socket, values);
     report(origin, request, false);
