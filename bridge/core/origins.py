@@ -44,14 +44,13 @@ def with_scheme(text: str) -> str:
 
 def normalize(url: str) -> str:
     """`url` as a WHATWG parser reads it. `urllib` reads `https://a\\@b` as host b, where the browser goes to a."""
-    shown = logins.masked(url)[:200]
     try:
-        parsed = Url(url)
+        if (parsed := Url(url)).scheme in ("http", "https", "file"):
+            return str(parsed)
+        fault = "is not an http:, https: or file: URL"
     except ValidationError as error:
-        raise ValueError(f"{shown!r} is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})") from None
-    if parsed.scheme not in ("http", "https", "file"):
-        raise ValueError(f"{shown!r} is not an http:, https: or file: URL")
-    return str(parsed)
+        fault = f"is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})"
+    raise ValueError(f"{logins.masked(url)[:200]!r} {fault}")
 
 
 @lru_cache(256)
@@ -121,6 +120,7 @@ def looks_like_sign_in(url: str) -> bool:
     return bool(_SIGN_IN_URL.search(url))
 
 
+@lru_cache(256)
 def is_sign_in_page(url: str) -> bool:
     """For the site's own URL, where `/accounts/7` is an ordinary page."""
     return bool(_SIGN_IN_PAGE.search(url[:2000]))

@@ -70,13 +70,12 @@ class Line:
     def post(self, method: str, *arguments: object, then: Callable[[Any], None] = lambda _: None) -> None:
         """Asks the observer without waiting. A failure means that the document is gone, and the tab says how."""
 
-        def on_done(sent: "asyncio.Future[Any]") -> None:
-            with suppress(Error, asyncio.CancelledError):
-                then(sent.result())
+        async def ask() -> None:
+            with suppress(Error):
+                then(await self.document.ask(method, *arguments))
                 self.signal.fire()
 
-        self._sent.append(asyncio.ensure_future(self.document.ask(method, *arguments)))
-        self._sent[-1].add_done_callback(on_done)
+        self._sent.append(asyncio.ensure_future(ask()))
 
     def restart_clock(self) -> None:
         """A person's time does not count."""

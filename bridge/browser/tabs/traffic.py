@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error
 
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.core import network
-from bridge.waiting import Signal
+from bridge.waiting import remaining
 
 _NO_BODIES = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 0}
 # A bundler loads a chunk's styles first, and the chunk only once they are there.
@@ -44,12 +45,11 @@ class Traffic:
         self._known: set[CDPSession] = set()
         self._listening: set[CDPSession] = set()
         self._loads: dict[str, Load] = {}
-        self._calls, self._signal = 0, Signal()
+        self._calls, self._wanted_until = 0, 0.0
 
     def start(self, sessions: list[CDPSession]) -> None:
         """What is sent after this is sent after the browser has been told to report, so there is no need to wait."""
         self._calls += 1
-        self._signal.fire()
         for session in sessions:
             if session not in self._listening:
                 self._listening.add(session)
@@ -57,8 +57,8 @@ class Traffic:
 
     def stop(self) -> None:
         self._calls -= 1
-        self._signal.fire()
         if not self._calls:
+            self._wanted_until = anyio.current_time() + timing.LISTENING
             self._loads.clear()
 
     async def _listen(self, session: CDPSession) -> None:
@@ -71,8 +71,8 @@ class Traffic:
             listen(self._tasks, session, "Network.loadingFailed", self._on_end)
         with suppress(Error):
             await session.send("Network.enable", _NO_BODIES)
-        while await self._signal.until(lambda: self._calls, timing.LISTENING):
-            await self._signal.until(lambda: not self._calls)
+        while seconds := timing.LISTENING if self._calls else remaining(self._wanted_until):
+            await anyio.sleep(seconds)
         self._listening.discard(session)
         with suppress(Error):
             await session.send("Network.disable")

@@ -132,18 +132,19 @@ async function prefilled(name) {
 /** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
 function startScript({ handle, serial }, call, input, { registration, url, onlyReads }) {
   const { signal } = call.stop;
+  // The tool starts later, so the witness gets ready while the call is on its way through the browser's process.
+  const sent = context.executeTool(handle, serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input, { signal });
   emit("watch", { call: call.id, given: fieldsIn(input), onlyReads });
   if (serial) {
-    input[CALL_KEY] = { call: call.id, registration, url };
     // Once our wrapper has begun, it alone says how the call ended.
-    context.executeTool(handle, input, { signal }).then(
+    sent.then(
       (text) => call.began || takeAnswer(call, "native", text ?? ""),
       (error) => call.began || refuse(call, "missing", error.message),
     );
   } else {
     // Registered before the bridge attached to this tab, so there is only Chromium's word for it.
     emit("acts", { call: call.id });
-    context.executeTool(handle, input, { signal }).then(
+    sent.then(
       (text) => takeAnswer(call, "native", text ?? ""),
       (error) => takeAnswer(call, "masked", error.message),
     );

@@ -41,7 +41,7 @@ function pageContext() {
     /** @param {ListedTool} tool @param {any} input @param {{signal: AbortSignal}} options @returns {Promise<string>} */
     executeTool({ name }, input, { signal }) {
       signal.addEventListener("abort", () => emit("abort", input[CALL_KEY]));
-      emit("execute", { name, input });
+      queueMicrotask(() => emit("execute", { name, input })); // The browser's own does not start it at once either.
       return new Promise(() => {}); // The answer comes over the channel.
     },
   });
