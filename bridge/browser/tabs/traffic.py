@@ -71,7 +71,7 @@ class Traffic:
             listen(self._tasks, session, "Network.loadingFailed", self._on_end)
         with suppress(Error):
             await session.send("Network.enable", _NO_BODIES)
-        while seconds := timing.LISTENING if self._calls else remaining(self._wanted_until):
+        while seconds := timing.LISTENING if self._calls else remaining(self._wanted_until):  # noqa: ASYNC110
             await anyio.sleep(seconds)
         self._listening.discard(session)
         with suppress(Error):
