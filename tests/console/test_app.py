@@ -86,6 +86,7 @@ async def test_the_bridged_browser_cannot_reach_the_console(running, site):
         assert console.requests == []
 
 
+@pytest.mark.long
 async def test_a_tab_is_cast_only_while_someone_is_looking(running, site, page):
     async with running(urls=[site.page(SPINNER)], ephemeral=True) as console:
         tab, frames, stops, signal = await console.tab(), [], [], Signal()
@@ -171,6 +172,7 @@ async def test_the_timeline_keeps_a_bounded_number_of_short_and_redacted_rows(ru
         assert len(str(rows[-1])) < 15_000 and "hunter2" not in str(rows[-1])
 
 
+@pytest.mark.long
 async def test_a_running_call_outlasts_200_others_and_an_expiry_is_named(running, site, page, tmp_path, audit_rows):
     url = site.page(js("tool('slow', never); tool('pay', () => 1, {annotations: {consequentialHint: true}})"))
     audit = tmp_path / "audit.jsonl"

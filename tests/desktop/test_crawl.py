@@ -95,6 +95,7 @@ async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_
     assert own.hits["/.well-known/webmcp.json"] == 1
 
 
+@pytest.mark.long
 def test_a_crawl_stops_when_it_finds_itself_signed_out(home, own):
     def guarded(content):
         def answer(request):
@@ -115,6 +116,7 @@ def test_a_crawl_stops_when_it_finds_itself_signed_out(home, own):
     assert not own.hits["/after"]
 
 
+@pytest.mark.long
 def test_doctor_checks_every_page_and_the_manifest_against_them(home, own):
     sound = """{description: 'Finds a book by title',
       inputSchema: {type: 'object', properties: {q: {type: 'string', description: 'Words'}}}}"""
@@ -162,6 +164,7 @@ def test_doctor_checks_every_page_and_the_manifest_against_them(home, own):
     assert all(each["fix"] and "Call document" not in each["fix"] for each in found)
 
 
+@pytest.mark.long
 def test_tools_says_what_stopped_a_page(home, site):
     done = run(home, "tools", url := site.page(js("setUpShop(); tool('ping', () => 1)")))
     assert (done.returncode, f"setUpShop is not defined ({url}:" in done.stderr) == (1, True), done.stderr

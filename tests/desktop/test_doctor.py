@@ -70,6 +70,7 @@ def test_warnings_fail_only_when_strict(home, site):
     assert run(home, "doctor", url, "--strict").returncode == 1
 
 
+@pytest.mark.long
 def test_it_says_why_a_page_has_no_tools(home, site, accounts):
     (down := Site()).close()
     framing = site.page('<iframe src="{other}/"></iframe>')

@@ -79,6 +79,7 @@ async def test_a_signed_out_start_says_how_to_sign_in_and_does_not_allow_the_pro
         assert "not on an allowed origin" in text(await host.go(f"{accounts.other}/idp"))
 
 
+@pytest.mark.long
 async def test_signing_out_survives_a_bridge_that_is_killed_at_once(home, accounts):
     async with over_stdio(home, "serve", accounts.start) as host:
         await accounts.sign_in(host, "ada")

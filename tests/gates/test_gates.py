@@ -106,6 +106,7 @@ async def test_a_copy_that_shares_the_browser_gives_its_own_password(direct, net
         assert "missing or wrong" in text(await host.go(guest))
 
 
+@pytest.mark.long
 async def test_principals_go_through_the_proxy_each_with_its_own_password(home, net, tmp_path):
     top = written(tmp_path / "top", f"{net.staging} {LOGIN}\n")
     config = f"""

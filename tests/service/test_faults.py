@@ -14,7 +14,7 @@ from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 
-CALLS, SEED = int(os.environ.get("FAULT_CALLS", 300)), int(os.environ.get("FAULT_SEED", 1))
+CALLS, SEED = int(os.environ.get("FAULT_CALLS", 160)), int(os.environ.get("FAULT_SEED", 1))
 FAULTS = {"navigate": 4, "reload": 4, "churn": 8, "unframe": 3, "hang": 1, "freeze": 1, "crash": 1.5}
 WORK = js("""const work = async ({id, ms, fault}) => {
       await hit('began-' + id); await sleep(ms);

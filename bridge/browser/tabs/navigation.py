@@ -73,7 +73,7 @@ async def _without_reposts(tab: Tab) -> AsyncIterator[None]:
         request, order = event["request"], {"requestId": event["requestId"]}
         if request["method"] == "POST" and not tab.frames.reason_for(event["frameId"]).startswith("form"):
             headers = [{"name": k, "value": v} for k, v in request["headers"].items() if k.lower() != "content-type"]
-            order |= {"method": "GET", "headers": headers, "postData": ""}
+            order |= {"method": "GET", "headers": headers}
         with suppress(Error):
             await session.send("Fetch.continueRequest", order)
 
