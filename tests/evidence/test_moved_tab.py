@@ -73,6 +73,16 @@ async def test_a_call_still_runs_with_a_note_after_the_page_has_moved_by_itself(
     assert value(result) == "removed two" and notes_the_move(result, ledger), text(result)
 
 
+async def test_a_move_that_is_heard_of_only_during_a_call_is_not_taken_for_that_calls(host, site, ledger):
+    busy = """gate(location.pathname + '-busy').then(() => {
+        hit('busy'); for (const end = Date.now() + 700; Date.now() < end;); history.pushState(0, '', 'two')})"""
+    await host.go(ledger.page("one", DOCUMENT + js(busy)))
+    site.open_gate(f"{ledger.root}/one-busy")
+    await site.hit("busy")
+    result = await host.call("remove")
+    assert value(result) == "removed two" and notes_the_move(result, ledger), text(result)
+
+
 @pytest.mark.parametrize("by", ["navigation", "route"])
 async def test_two_calls_at_once_to_a_delete_form_that_moves_on_delete_one_item(host, site, ledger, by):
     deleted, results = [], []

@@ -66,6 +66,8 @@ def _refusal(line: Line, *, timed_out: bool) -> Refused | None:
     if said and said.kind in ("missing", "replaced", "moved"):
         if said.kind == "moved":
             line.document.href = said.text
+            if not line.watch.crowded:  # The move was heard of during this call, but came before it.
+                line.tab.position = replace(line.tab.position, last_drive=line.watch.last_drive)
         raise Superseded
     match said:
         case Said("stale", text):

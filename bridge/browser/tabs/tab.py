@@ -1,6 +1,6 @@
 """One bridged tab: where it is, what it offers, and what happens in it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -53,6 +53,7 @@ class Watch:
     url: str
     document: Document | None
     fizzled: int
+    last_drive: Hashable
     effects: Effects = field(default_factory=Effects)
     crowded: bool = False
     """Something else was under way too, so what happened may not be this one's doing."""
@@ -188,7 +189,8 @@ class Tab:
 
     @contextmanager
     def watch(self) -> Iterator[Watch]:
-        watch = Watch(self.url, self.frames.main.document, self.frames.main.fizzled, crowded=bool(self.watches))
+        main = self.frames.main
+        watch = Watch(self.url, main.document, main.fizzled, self.position.last_drive, crowded=bool(self.watches))
         if len(self.watches) == 1:
             self.watches[0].crowded = True
         watch.effects.dialogs += self.dialogs.unreported
