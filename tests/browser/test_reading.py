@@ -28,11 +28,13 @@ async def read(host, **arguments):
 
 
 async def test_shadow_trees_slots_and_frames_are_read_in_their_place(host, site):
-    site.page("five <iframe srcdoc='six'></iframe>", "/framed")
+    inner = "<form toolname=inner tooldescription=I>six</form>"
+    site.page(f"five <iframe srcdoc='{inner}'></iframe>" + js("tool('outer', () => 1)"), "/framed")
     card = """<div><template shadowrootmode=open><style>b {color: red}</style>two <slot name=a></slot>
         <slot>unused</slot><p hidden>hidden</p></template><i>four</i><b slot=a>three</b><b slot=no>unslotted</b></div>"""
-    closed = "<details><summary>seven</summary>folded <a href=/x>away</a></details><iframe hidden src=/framed></iframe>"
+    closed = "<details><summary>seven</summary>folded <a href=/x>away</a></details><iframe hidden srcdoc=no></iframe>"
     await host.go(site.page(f"one {card}<iframe src=/framed></iframe>{closed}{PING}"))
+    await host.until_tools("ping", "outer", "inner")  # A navigation waits only a second for a page's frames.
     assert value(await read(host)).partition("Text:\n")[2] == "one\ntwo three four\nfive\nsix\nseven"
 
 
