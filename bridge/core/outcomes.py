@@ -150,6 +150,11 @@ class Download:
     problem: str = ""
 
 
+def address(url: str) -> str:
+    """The part of a URL that is known before a form has added its fields."""
+    return url.partition("#")[0].partition("?")[0]
+
+
 @dataclass(frozen=True)
 class Exchange:
     """A request that a call set off, and how it ended."""
@@ -171,7 +176,7 @@ class Exchange:
 
     @property
     def address(self) -> str:
-        return self.url.partition("#")[0].partition("?")[0]
+        return address(self.url)
 
     @property
     def endpoint(self) -> str:

@@ -110,7 +110,7 @@ def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | 
 def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None) -> Result:
     sent, seen = wording.requests(effects.requests, origin), wording.effects(effects)
     if shown:
-        seen = [*wording.effects(replace(effects, route="")), wording.place(shown, "The page is now")]
+        seen = [*wording.effects(replace(effects, route="")), wording.place(shown, wording.PAGE_IS_NOW)]
     if len(effects.downloads) >= _DOWNLOADS_AT_ONCE:
         seen.append(_DOWNLOADS_DROPPED)
     match outcome:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from bridge.core.facts import Submission
-from bridge.core.outcomes import Exchange
+from bridge.core.outcomes import Exchange, address
 from bridge.core.uploads import Chooser
 
 _MOST = 1000
@@ -44,11 +44,6 @@ class Reply:
     """When the call's own tasks ran, by the browser's wall clock."""
     changed: bool = False
     unfinished: bool = False
-
-
-def address(url: str) -> str:
-    """The part of a URL that is known before a form has added its fields."""
-    return url.partition("#")[0].partition("?")[0]
 
 
 class Ledger:

@@ -6,7 +6,7 @@ from typing import Literal
 import anyio
 
 from bridge.browser import timing
-from bridge.browser.calls.ledger import Said, address
+from bridge.browser.calls.ledger import Said
 from bridge.browser.calls.line import Line
 from bridge.browser.calls.request import Superseded
 from bridge.browser.failures import best_effort
@@ -14,7 +14,7 @@ from bridge.browser.tabs import aftermath
 from bridge.browser.tabs.traffic import Load
 from bridge.core import limits, uploads, values, wording
 from bridge.core.facts import Facts
-from bridge.core.outcomes import Answered, Exchange, Failed, PageView, Refused
+from bridge.core.outcomes import Answered, Exchange, Failed, PageView, Refused, address
 
 _CHROMIUM_FAILURE = "WebMCP tool execution failed: "
 _BY_THE_PAGE = ("scriptInitiated", "anchorClick", "formSubmissionGet", "formSubmissionPost", "reload")

@@ -15,8 +15,11 @@ let taskThatReadTheForm;
 /** The form whose approved values a `formdata` handler has just replaced. @type {HTMLFormElement | undefined} */
 let rewrittenForm;
 
-/** The forms whose values may not leave. */
-const unapprovedRuns = () => [...[...runs.values()].filter(isAsking), ...(withdrawnRun && withdrawnRun.expires > now() ? [withdrawnRun] : [])];
+/** The calls whose values may not leave: those that wait for a yes, and the one that got none. */
+const unapprovedRuns = () => ({
+  asking: [...runs.values()].filter(isAsking),
+  withdrawn: withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : undefined,
+});
 
 /**
  * For a write on the page's own timer, or whose cause has been lost, as behind an `import()`: the call whose unapproved
@@ -24,8 +27,7 @@ const unapprovedRuns = () => [...[...runs.values()].filter(isAsking), ...(withdr
  * @param {Outgoing} request
  */
 function fillerOf(request) {
-  const asking = [...runs.values()].filter(isAsking);
-  const withdrawn = withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : undefined;
+  const { asking, withdrawn } = unapprovedRuns();
   if (!asking.length && !withdrawn) return undefined;
   const news = isNews(request);
   const filler = asking.findLast((run) => carries(run, request) || (news && mentions(request, run.given)));

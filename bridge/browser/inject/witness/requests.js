@@ -188,7 +188,8 @@ wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
 
 wrap(WebSocket.prototype, "send", (original, socket, values) => {
   const { run } = cause();
-  const unapproved = unapprovedRuns();
+  const { asking, withdrawn } = unapprovedRuns();
+  const unapproved = withdrawn ? [...asking, withdrawn] : asking;
   const request = run || unapproved.length ? outgoing("SEND", socket.url, values[0]) : undefined;
   if (!request || !(run || unapproved.some((each) => carries(each, request)))) return Reflect.apply(original, socket, values);
   dispatch(request, (origin) => {
