@@ -3,11 +3,11 @@ from contextlib import asynccontextmanager
 
 import anyio
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
-from bridge.browser.contexts import executable
 from tests.console.interference import Proxy
 from tests.support.host import over_http
+from tests.support.own_browser import own_browser
 
 OPERATOR, AGENT = "operator+token/0123456789", "agent-token-0123456789"
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -81,10 +81,8 @@ _UNTIL_COLOUR = """(image, rgb) => new Promise(done => {
 
 @pytest.fixture(scope="session")
 async def operators_browser():
-    async with async_playwright() as driver:
-        browser = await driver.chromium.launch(executable_path=executable.installed(None))
+    async with own_browser() as browser:
         yield browser
-        await browser.close()
 
 
 @pytest.fixture
