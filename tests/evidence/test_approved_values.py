@@ -1,5 +1,7 @@
 """What a person approved is what is sent, and their yes belongs to the page that they were shown."""
 
+import asyncio
+
 import pytest
 
 from tests.evidence.ledger import DEBOUNCE_MS
@@ -103,21 +105,44 @@ ROUTE_CHANGES = {
 }
 
 
+def yes_after_a_move(host, site, *, is_news_late):
+    """A person who says yes once the page has passed the gate `move`. A stopped driver holds its events back."""
+    (driver,) = host.descendants("run-driver")
+
+    async def answer(_):
+        await site.hit("/gate/move")
+        if is_news_late:
+            driver.suspend()
+        try:
+            site.open_gate("move")
+            await site.hit("moved")
+        finally:
+            if is_news_late:  # The delay only lets the yes arrive first. The outcome is the same if it does not.
+                asyncio.get_running_loop().call_later(0.2, driver.resume)
+        return "accept"
+
+    return answer
+
+
+@pytest.mark.parametrize("is_news_late", [False, True], ids=["heard first", "heard after the yes"])
 @pytest.mark.parametrize("change", ROUTE_CHANGES)
 @pytest.mark.parametrize("name", ["pay", "remove"], ids=["form", "script"])
-async def test_a_route_change_voids_a_yes(host, site, ledger, name, change):
+async def test_a_route_change_voids_a_yes(host, site, ledger, name, change, is_news_late):
     script = f"""tool('remove', () => form.submit(), {{annotations: {{consequentialHint: true}}}});
         const go = url => history.pushState(0, '', url); form.action = form.action;
         gate('move').then(() => {{{ROUTE_CHANGES[change]}; hit('moved')}})"""
     await host.go(payment(ledger, script))
-
-    async def yes_after_the_route_has_changed(_):
-        site.open_gate("move")
-        await site.hit("moved")
-        return "accept"
-
-    host.answer = yes_after_the_route_has_changed
+    host.answer = yes_after_a_move(host, site, is_news_late=is_news_late)
     result = await host.call(name, FIVE)
     await site.hit("moved")  # The question may be withdrawn before this arrives, which the next test must not see.
     assert len(host.asked) == 1 and result.is_error and value(result).startswith("Not run"), text(result)
     assert not ledger.arrivals
+
+
+async def test_a_late_heard_route_change_around_a_frame_voids_a_yes_to_its_form(host, site, ledger):
+    move = js("gate('move').then(() => {history.pushState(0, '', '/doc/2'); hit('moved')})")
+    await host.go(site.page(f"<iframe src={payment(ledger)}></iframe>{move}"))
+    await host.until_tools("pay")
+    host.answer = yes_after_a_move(host, site, is_news_late=True)
+    result = await host.call("pay", FIVE)
+    assert len(host.asked) == 1 and value(result).startswith("Not run") and not ledger.arrivals, text(result)

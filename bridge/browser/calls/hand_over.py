@@ -52,6 +52,7 @@ async def _consent(line: Line, filled: Filled) -> Refused | None:
         if answer and not answer.yes:
             return Refused(asking.refusal(question, answer), "declined")
         if answer:
+            await line.hear_of_routes()
             break
         await line.until(lambda: not tab.dialogs.untaken_question())
     return Refused(wording.MOVED) if tab.routes_of(line.document) != routes and not line.is_over else None

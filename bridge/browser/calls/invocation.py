@@ -44,8 +44,8 @@ async def _run(line: Line, definition: int) -> Facts:
     tab, ledger = line.tab, line.ledger
     routes = line.request.approved.routes if line.request.approved else tab.routes_of(line.document)
     files = await staging.stage(line)
-    if line.request.approved:  # A route may have changed, and changed back, with the events still on their way.
-        await tab.responds()
+    if line.request.approved:
+        await line.hear_of_routes()
     # An act's input would pass for a person's hand on this call's form, or in its modal.
     if not await tab.signal.until(lambda: not tab.is_acted_on, remaining(line.deadline)):
         return Facts(refusal=Refused(acts.UNDER_WAY))

@@ -112,6 +112,12 @@ class Line:
         answer: Answer | None = await first(partial(self.person.ask, question), in_the_tab)
         return answer
 
+    async def hear_of_routes(self) -> None:
+        """For after a yes: a route may have changed, and changed back, with the events still on their way."""
+        for session in {self.tab.session, self.document.session}:
+            with suppress(Error), anyio.move_on_after(timing.REPLY):
+                await session.send("Page.getFrameTree")
+
     async def abort(self) -> None:
         """Fires the page's abort signal. A page that cannot even hear that is frozen."""
         tab = self.tab
