@@ -4,11 +4,10 @@ import json
 
 import pytest
 from jsonschema import Draft202012Validator
-from playwright.async_api import async_playwright
 
 from bridge.browser import inject
-from bridge.browser.contexts import executable
 from tests.support.host import over_stdio, text, value
+from tests.support.own_browser import own_browser
 from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
@@ -32,16 +31,12 @@ async def test_the_call_key_passes_a_check_against_the_schema_that_the_browser_h
         f"ready = Promise.all({json.dumps(CLOSED_SCHEMAS)}.map((s, n) => tool('t' + n, () => 1, {{inputSchema: s}})))"
     )
     schemas = "f => ready.then(() => f.call(document.modelContext)).then(tools => tools.map(t => t.inputSchema))"
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=executable.installed(None), args=["--enable-features=WebMCP"]
-        )
+    async with own_browser() as browser:
         tab = await browser.new_page()
         await tab.add_init_script(f"window.unwrapped = window.ModelContext?.prototype.getTools; {inject.IN_THE_PAGE}")
         await tab.goto(site.page(page))
         held = await tab.evaluate(f"({schemas})(unwrapped)")
         assert await tab.evaluate(f"({schemas})(document.modelContext.getTools)") == CLOSED_SCHEMAS
-        await browser.close()
     call = {"q": "tea", "__tabbridge_call": {"call": "1"}}
     for declared, registered in zip(CLOSED_SCHEMAS, held, strict=True):
         assert not Draft202012Validator(declared).is_valid(call)

@@ -1,19 +1,17 @@
 import json
 
 import pytest
-from playwright.async_api import async_playwright
 
-from bridge.browser.contexts import executable
 from tests.desktop.accounts import PASSWORD, SIGNED_IN_TOOLS, everywhere
 from tests.desktop.desk import command
 from tests.support.host import over_stdio, run, value
+from tests.support.own_browser import own_browser
 
 pytestmark = pytest.mark.anyio
 
 
 async def written_by_playwright(accounts, name, file):
-    async with async_playwright() as driver:
-        browser = await driver.chromium.launch(executable_path=executable.installed(None))
+    async with own_browser() as browser:
         page = await browser.new_page()
         await page.goto(accounts.start)
         await page.fill("[name=name]", name)
@@ -21,7 +19,6 @@ async def written_by_playwright(accounts, name, file):
         await page.click("button")
         await page.wait_for_url(accounts.start)
         await page.context.storage_state(path=file, indexed_db=True)
-        await browser.close()
 
 
 @pytest.mark.long

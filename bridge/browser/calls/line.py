@@ -115,8 +115,7 @@ class Line:
     async def hear_of_routes(self) -> None:
         """For after a yes: a route may have changed, and changed back, with the events still on their way."""
         for session in {self.tab.session, self.document.session}:
-            with suppress(Error), anyio.move_on_after(timing.REPLY):
-                await session.send("Page.getFrameTree")
+            await self.tab.responds(session)
 
     async def abort(self) -> None:
         """Fires the page's abort signal. A page that cannot even hear that is frozen."""

@@ -251,9 +251,10 @@ class Tab:
         """Waits for the report of a version of the document's tools that its observer has spoken of."""
         await self.signal.until(lambda: document.version >= version or document.lost, timing.REPLY)
 
-    async def responds(self) -> bool:
+    async def responds(self, session: CDPSession | None = None) -> bool:
+        """`session` is for a frame in another process."""
         with suppress(Error), anyio.move_on_after(timing.REPLY):
-            await self.session.send("Page.getFrameTree")
+            await (session or self.session).send("Page.getFrameTree")
             return True
         return False
 
