@@ -47,7 +47,7 @@ const {_GLOBALS} = window;
 
 
 _SHIM = f"const LIMITS = {json.dumps(_LIMITS)}; {_TIMING}" + _read(
-    "shim", "binary returned schemas stand-in adapters registry submitting zod early-api polyfills mcp-b"
+    "shim", "binary returned schemas stand-in adapters registry documents submitting zod early-api polyfills mcp-b"
 )
 # For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
 IN_THE_PAGE = _once(

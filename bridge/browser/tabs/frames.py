@@ -18,6 +18,7 @@ from bridge.browser.tabs.document import Document
 from bridge.core import values
 from bridge.core.outcomes import Loss
 from bridge.log import log
+from bridge.waiting import Signal
 
 
 @dataclass
@@ -55,7 +56,9 @@ class Frames:
     ) -> None:
         """`admit` says whether a top-level URL may be looked into. `committed` hears of each new top-level document."""
         self.main = Frame()
-        self.attaching = 0
+        self.attaching: list[PlaywrightFrame] = []
+        """Those that may be in another process, until we know and have heard from it."""
+        self._attached = Signal()
         self._by_id: dict[str, Frame] = {}
         self._page, self._tasks, self._prepare, self._scanned = page, tasks, prepare, scanned
         self._admit, self._changed, self._committed = admit, changed, committed
@@ -99,34 +102,59 @@ class Frames:
         self._inject = late
         listen(self._tasks, self._page, "framenavigated", self._on_playwright_frame)
         await self._follow(session)
-        for frame in self._page.frames:
-            self._on_playwright_frame(frame)
+        self._follow_remotes()
 
     async def _follow(self, session: CDPSession) -> None:
-        listen(self._tasks, session, "Page.frameNavigated", partial(self._on_navigated, session))
-        listen(self._tasks, session, "Page.frameDetached", partial(self._on_detached, session))
-        listen(self._tasks, session, "Page.frameRequestedNavigation", self._on_requested)
-        listen(self._tasks, session, "Page.frameStartedNavigating", self._on_started)
-        listen(self._tasks, session, "Page.frameStoppedLoading", self._on_stopped)
-        listen(self._tasks, session, "Page.navigatedWithinDocument", self._on_route)
-        listen(self._tasks, session, "Runtime.bindingCalled", self._on_fact)
+        """Events wait until the session's frames are known: one may be of a frame whose parent is not."""
+        early: list[Callable[[], None]] | None = []
+
+        def hear(on: Callable[[Any], None], event: Any) -> None:
+            on(event) if early is None else early.append(partial(on, event))
+
+        handlers: dict[str, Callable[[Any], None]] = {
+            "Page.frameNavigated": partial(self._on_navigated, session),
+            "Page.frameDetached": partial(self._on_detached, session),
+            "Page.frameRequestedNavigation": self._on_requested,
+            "Page.frameStartedNavigating": self._on_started,
+            "Page.frameStoppedLoading": self._on_stopped,
+            "Page.navigatedWithinDocument": self._on_route,
+            "Runtime.bindingCalled": self._on_fact,
+        }
+        for name, on in handlers.items():
+            listen(self._tasks, session, name, partial(hear, on))
         await session.send("Page.enable")
         await self._prepare(session)
         await self._scan(session)
+        waiting, early = early or [], None
+        for handle in waiting:
+            handle()
         await self._scanned(session)
 
     async def _scan(self, session: CDPSession) -> None:
+        def held_in(frame_id: str) -> Document | None:
+            document = self.document_in(frame_id)
+            return document if document and document.session is session else None
+
+        before = {frame_id: held_in(frame_id) for frame_id in self._by_id}
         trees = [(await session.send("Page.getFrameTree"))["frameTree"]]
+        # A later event can overtake the reply on its way here.
+        overtaken = {frame_id for frame_id in (*before, *self._by_id) if held_in(frame_id) is not before.get(frame_id)}
         for tree in trees:
+            described = tree["frame"]
+            if described["id"] in overtaken:
+                continue
             trees += tree.get("childFrames", [])
-            described, known = tree["frame"], self._by_id.get(tree["frame"]["id"])
-            current = known and known.document
+            current = self.document_in(described["id"])
             if not current or current.lost or current.loader_id != described["loaderId"]:
                 self._on_navigated(session, {"frame": described})
 
+    def _follow_remotes(self) -> None:
+        for frame in self._page.frames:
+            self._on_playwright_frame(frame)
+
     def _on_playwright_frame(self, frame: PlaywrightFrame) -> None:
         if frame.parent_frame and frame not in self._remote and self.main.document:
-            self.attaching += 1
+            self.attaching.append(frame)
             self._tasks.start_soon(self._follow_remote, frame)
 
     async def _follow_remote(self, frame: PlaywrightFrame) -> None:
@@ -139,7 +167,12 @@ class Frames:
                     document.lose("frame_removed")
             self._changed()
 
+        def is_next(inner: PlaywrightFrame = frame) -> bool:
+            return (outer := inner.parent_frame) is None or (outer not in self.attaching and is_next(outer))
+
         try:
+            # Finding a frame's document empties the frame, so the frames around this one come first.
+            await self._attached.until(is_next)
             # Playwright refuses a frame that shares its parent's process, which is the only way to learn that.
             with suppress(Error):
                 session = await self._page.context.new_cdp_session(frame)
@@ -150,7 +183,8 @@ class Frames:
                 listen(self._tasks, session, "Inspector.targetCrashed", on_close)
                 await self._follow(session)
         finally:
-            self.attaching -= 1
+            self.attaching.remove(frame)
+            self._attached.fire()
             self._changed()
 
     def _on_navigated(self, session: CDPSession, event: Any) -> None:
@@ -175,6 +209,7 @@ class Frames:
     async def rescan(self, session: CDPSession) -> None:
         with suppress(Error):
             await self._scan(session)
+            self._follow_remotes()
 
     async def _watch(self, document: Document) -> None:
         try:

@@ -39,8 +39,10 @@ function adoptCurrent() {
   }
 }
 const parsing = new MutationObserver(adoptCurrent);
-if (document.readyState === "loading") parsing.observe(document, { childList: true, subtree: true });
-document.addEventListener("readystatechange", () => {
-  parsing.disconnect();
-  adoptCurrent();
+forEachDocument(() => {
+  if (document.readyState === "loading") parsing.observe(document, { childList: true, subtree: true });
+  document.addEventListener("readystatechange", () => {
+    parsing.disconnect();
+    adoptCurrent();
+  });
 });

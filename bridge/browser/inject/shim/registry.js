@@ -15,7 +15,10 @@ const prototype = substitute ? Object.getPrototypeOf(substitute) : Reflect.get(w
 const nativeContext = Object.getOwnPropertyDescriptor(Document.prototype, "modelContext")?.get;
 /** Read only when needed: Chromium (156) crashes if a blank document's is read both before and after `write`.
  * @returns {ModelContext} */
-const modelContext = () => substitute ?? nativeContext?.call(document);
+function modelContext() {
+  noticeTakeover();
+  return substitute ?? nativeContext?.call(document);
+}
 const { registerTool, getTools, executeTool } = prototype;
 
 /** A tool's members as plain data: a class may define them as getters, which neither a spread nor an heir can use.

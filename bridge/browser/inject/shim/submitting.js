@@ -11,8 +11,10 @@ if (respondWith) {
 }
 
 // Earlier drafts fired these on the window. A blank document is left alone: see `modelContext`.
-for (const type of location.href === "about:blank" ? [] : ["toolactivated", "toolcancel"]) {
-  modelContext().addEventListener(type, (/** @type {ToolEvent} */ { toolName = "" }) => {
-    dispatchEvent(Object.assign(new Event(type), { toolName }));
-  });
-}
+forEachDocument(() => {
+  for (const type of location.href === "about:blank" ? [] : ["toolactivated", "toolcancel"]) {
+    modelContext().addEventListener(type, (/** @type {ToolEvent} */ { toolName = "" }) => {
+      dispatchEvent(Object.assign(new Event(type), { toolName }));
+    });
+  }
+});

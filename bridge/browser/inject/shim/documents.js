@@ -1,0 +1,40 @@
+// The first document of a frame or a popup takes over the window of the blank one before it, if they have the same
+// origin. A shim that was put into the blank one is not run again, and has to serve both.
+
+let served = document;
+/** @type {(() => void)[]} */
+const setUps = [];
+
+/** Runs `setUp` for this document, and for one that takes over its window. @param {() => void} setUp */
+function forEachDocument(setUp) {
+  setUps.push(setUp);
+  setUp();
+}
+
+/**
+ * Such a document's first use of WebMCP can reach Chromium (156) ahead of the news of the document itself. It is then
+ * put down to the blank one, and neither `registerTool` nor `getTools` ever answers. Making an object URL waits for a
+ * message that queues behind that news.
+ */
+function awaitCommit() {
+  URL.revokeObjectURL(URL.createObjectURL(new Blob()));
+}
+
+/** No event tells of the new document before its scripts run, so this comes ahead of each use of the API. */
+function noticeTakeover() {
+  if (served === document) return;
+  served = document;
+  awaitCommit();
+  for (const setUp of setUps) setUp();
+}
+
+if (location.href === "about:blank") {
+  Object.defineProperty(Document.prototype, "modelContext", {
+    configurable: true,
+    get() {
+      noticeTakeover();
+      return substitute ?? nativeContext?.call(this);
+    },
+  });
+  addEventListener("readystatechange", noticeTakeover, true);
+} else if (window.frameElement && !document.documentElement) awaitCommit();

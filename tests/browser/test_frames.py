@@ -1,0 +1,67 @@
+"""Frames are followed whatever the order in which the browser's processes get to run."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.support.host import over_stdio, text, value
+from tests.support.site import js
+
+pytestmark = pytest.mark.anyio
+
+
+def delay_messages(host):
+    """A renderer's thread for messages then waits for its main thread's turn to end, as on a busy machine."""
+    core = min(os.sched_getaffinity(0))
+    for renderer in host.descendants("--type=renderer"):
+        for thread in Path(f"/proc/{renderer.pid}/task").iterdir():
+            with suppress(FileNotFoundError, ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), {core})
+                if "ChildIO" in (thread / "comm").read_text():
+                    os.sched_setscheduler(int(thread.name), os.SCHED_BATCH, os.sched_param(0))
+                    os.setpriority(os.PRIO_PROCESS, int(thread.name), 10)
+
+
+@pytest.mark.skipif(not hasattr(os, "SCHED_BATCH"), reason="needs Linux's scheduler")
+async def test_a_frame_whose_script_runs_before_the_browser_knows_of_its_document_has_its_tools(home, site):
+    site.page(js("tool('in_' + location.search.slice(1), () => location.search)"), "/part")
+    page = js("""tool('add', async ({count}) => {
+        for (let n = 0; n < count; n++) await new Promise(onload =>
+            document.body.append(Object.assign(document.createElement('iframe'), {src: '/part?' + n, onload})))})""")
+    async with over_stdio(home, "serve", site.page(page)) as host:
+        await host.until_tools("add")
+        delay_messages(host)
+        await host.call("add", {"count": 6})
+        await host.until_tools("add", *(f"in_{n}" for n in range(6)))
+        assert [value(await host.call(f"in_{n}")) for n in range(6)] == [f"?{n}" for n in range(6)]
+
+
+async def test_a_frame_inside_a_busy_frame_of_another_site_keeps_its_place(home, site):
+    inner = site.page("three" + js("tool('inner', () => 'within'); hit('inner')"))
+    # The request keeps the middle frame's process from answering until the inner frame is there.
+    busy = (
+        "const wait = new XMLHttpRequest; wait.open('GET', '/gate/middle', false); wait.send(); tool('middle', () => 1)"
+    )
+    site.page(f"two <iframe allow=tools src={inner}></iframe> four" + js(busy), "/middle")
+    top = site.page(
+        js("""tool('add', () => {
+        document.body.insertAdjacentHTML('beforeend', 'one <iframe allow="tools *" src={other}/middle></iframe> five')})""")
+    )
+    async with over_stdio(home, "serve", top, "--allow-origin", site.other) as host:
+        await host.call("add")
+        await site.hit("inner")
+        await host.call("webmcp_read_page")
+        site.open_gate("middle")
+        await host.until_tools("add", "middle", "inner")
+        assert value(await host.call("inner")) == "within"
+        assert "one two three four five" in " ".join(text(await host.call("webmcp_read_page")).split())
+
+
+async def test_a_frame_that_its_page_reached_into_while_it_was_blank_hears_the_early_events(host, site):
+    site.page(js("tool('framed', () => 'yes'); addEventListener('toolactivated', () => hit('activated'))"), "/peeked")
+    await host.go(site.page("<iframe src=/peeked></iframe>" + js("frames[0].document.title")))
+    await host.until_tools("framed")
+    assert value(await host.call("framed")) == "yes"
+    await site.hit("activated")
