@@ -59,9 +59,47 @@ async def test_a_frame_inside_a_busy_frame_of_another_site_keeps_its_place(home,
         assert "one two three four five" in " ".join(text(await host.call("webmcp_read_page")).split())
 
 
-async def test_a_frame_that_its_page_reached_into_while_it_was_blank_hears_the_early_events(host, site):
-    site.page(js("tool('framed', () => 'yes'); addEventListener('toolactivated', () => hit('activated'))"), "/peeked")
-    await host.go(site.page("<iframe src=/peeked></iframe>" + js("frames[0].document.title")))
+# A frame that its page reaches into while it is blank keeps that window for its first document.
+PEEKED = "<iframe src=/peeked></iframe>" + js("frames[0].document.title")
+
+
+async def test_a_frame_that_was_reached_into_hears_the_early_events(host, site):
+    site.page(js("addEventListener('toolactivated', () => hit('activated')); tool('framed', () => 'yes')"), "/peeked")
+    await host.go(site.page(PEEKED))
     await host.until_tools("framed")
     assert value(await host.call("framed")) == "yes"
     await site.hit("activated")
+
+
+async def test_a_frame_that_was_reached_into_can_bring_a_polyfill(host, site):
+    register = "navigator.modelContext.registerTool({name: 'framed', description: 'D', execute: () => 'yes'})"
+    polyfill = "if (!navigator.modelContext?.ours) Object.defineProperty(navigator, 'modelContext', {value: {registerTool() {}}})"
+    site.page(js(polyfill) + js(register), "/peeked")
+    await host.go(site.page(PEEKED))
+    await host.until_tools("framed")
+    assert value(await host.call("framed")) == "yes"
+
+
+async def test_a_frame_that_was_reached_into_keeps_a_form_for_the_person(host, site):
+    site.page("<form toolname=pay tooldescription=Pay method=post action=/hit/paid><button>Pay</form>", "/peeked")
+    await host.go(site.page(PEEKED))
+    await host.until_tools("pay")
+    assert "Not run" in text(await host.call("pay"))
+    assert not site.hits["paid"]
+    host.answer = "accept"
+    assert not (await host.call("pay")).is_error
+    assert site.hits["paid"] == 1
+
+
+@pytest.mark.parametrize("features", ["--enable-features=WebMCP", "--disable-features=WebMCP"])
+async def test_a_frame_that_was_reached_into_has_its_own_tools_and_an_adapters(home, site, tmp_path, features):
+    site.page(js("tool('own', () => 'page')"), "/peeked")
+    adapter = tmp_path / "adapter.js"
+    adapter.write_text("""// @match *://*/peeked
+        window.runs = (window.runs ?? 0) + 1;
+        document.modelContext.registerTool({name: 'added', description: 'D', execute: () => `ran ${runs}`})""")
+    async with over_stdio(
+        home, "serve", site.page(PEEKED), "--adapter", adapter, TABBRIDGE_BROWSER_ARGS=features
+    ) as host:
+        await host.until_tools("own", "added")
+        assert [value(await host.call(name)) for name in ("own", "added")] == ["page", "ran 1"]

@@ -54,6 +54,15 @@ async def test_a_page_keeps_what_its_library_gives_it_and_its_tools_are_bridged(
     assert names == with_us[1] == sorted(await host.tools())
 
 
+@pytest.mark.parametrize("release", ["global-1.0", "global-1.6", "polyfill-2.3"])
+async def test_a_library_works_in_a_frame_that_kept_its_blank_window(host, site, plain_page, release):
+    await plain_page.goto(url := site.page(bundled(site, release, USE)))
+    names = await plain_page.evaluate("names()")
+    await host.go(site.page(f"<iframe src={url}></iframe>" + js("frames[0].document.title")))
+    await host.until_tools(*names)
+    assert json.loads(value(await host.call("report")))[1] == names
+
+
 @pytest.mark.parametrize("release", ["global-1.0", "global-1.2"])
 async def test_a_zod_shape_becomes_a_schema_and_its_defaults_apply(host, site, release):
     for file in (MODULES / "zod3/v3").rglob("*.js"):

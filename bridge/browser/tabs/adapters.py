@@ -85,7 +85,8 @@ class Adapters:
             except Error:  # Its frame has gone.
                 self._installed.pop(session, None)
 
-    async def _install(self, session: CDPSession) -> None:
+    async def _install(self, session: CDPSession, *, again: bool = False) -> None:
+        """`again` runs those that it has once more in its documents. An adapter starts only once in each."""
         if not (self._all or self._installed.get(session)):
             return
         async with self._turn:
@@ -96,9 +97,11 @@ class Adapters:
             wanted = [inject.IN_THE_PAGE] if adapters else []
             wanted += [scripts.script(each, policy, compiles=not self._syntax[each]) for each in adapters]
             # Playwright's own `evaluate` would hand the source to the page's `eval`, which a page can replace.
-            for script in (each for each in wanted if each not in installed):
-                request = {"source": script, "runImmediately": True}
+            for script in (each for each in wanted if again or each not in installed):
+                request, earlier = {"source": script, "runImmediately": True}, installed.get(script)
                 installed[script] = (await session.send("Page.addScriptToEvaluateOnNewDocument", request))["identifier"]
+                if earlier:
+                    await session.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": earlier})
             for script in installed.keys() - wanted:
                 await session.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": installed.pop(script)})
 
@@ -121,6 +124,9 @@ class Adapters:
 
     async def _follow(self, document: Document) -> None:
         with suppress(Error):
+            # Chromium runs no scripts ahead of a document that takes over the window of a blank one.
+            if await document.ask("lacksAdapters"):
+                await self._install(document.session, again=True)
             while not document.lost:
                 self._parse(await document.ask("nextAdapterFaults"), document)
                 await anyio.sleep(timing.NEXT_EVENT)

@@ -1,4 +1,6 @@
-// What went wrong in the document's adapters, as the shim tells it.
+// Whether the document has adapters and what went wrong in them, as the shim tells it.
+
+const lacksAdapters = () => emit("adapters?");
 
 /** @type {unknown} */
 let faultsTold = [];

@@ -11,5 +11,5 @@ const exported = {
   pin, stageFile, runCall, followCall, scriptsLoaded, submitForm, withdrawForm, waitsOnPerson, abortCall,
   readPage, readFrame, veilFrames, unveilFrames, fitPicture,
   secretValues, expectAim, describeAim, dropAim, guard, unguard, beginAct, endAct,
-  adapterFaults, nextAdapterFaults, pageLinks, whenAtRest,
+  lacksAdapters, adapterFaults, nextAdapterFaults, pageLinks, whenAtRest,
 };

@@ -112,6 +112,7 @@ function adapt(header, code) {
 }
 
 Object.defineProperty(window, "__tabbridge_adapt", { value: adapt });
+on("adapters?", () => adapters.size && VETO);
 on("adapter-faults?", () => {
   emit("adapter-faults", [...adapters].flatMap(([slot, { faults }]) => faults.map((fault) => [slot, ...fault])));
 });

@@ -4,6 +4,7 @@
 let served = document;
 /** @type {(() => void)[]} */
 const setUps = [];
+const { createObjectURL, revokeObjectURL } = URL;
 
 /** Runs `setUp` for this document, and for one that takes over its window. @param {() => void} setUp */
 function forEachDocument(setUp) {
@@ -17,7 +18,7 @@ function forEachDocument(setUp) {
  * message that queues behind that news.
  */
 function awaitCommit() {
-  URL.revokeObjectURL(URL.createObjectURL(new Blob()));
+  revokeObjectURL(createObjectURL(new Blob()));
 }
 
 /** No event tells of the new document before its scripts run, so this comes ahead of each use of the API. */

@@ -21,6 +21,7 @@ function overhear(holder, name, after) {
 const overheard = new WeakSet();
 
 function earlyContextOrNone() {
+  noticeTakeover();
   if (hiding) {
     // A bundle installs the library and registers its tools in one script.
     overhear(Object, "defineProperty", (holder, key) => holder === navigator && key === "modelContext" && adoptCurrent());
