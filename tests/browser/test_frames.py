@@ -1,4 +1,4 @@
-"""Frames are followed whatever the order in which the browser's processes get to run."""
+"""Frames are followed however they get their documents, and whichever of the browser's processes runs first."""
 
 import os
 from contextlib import suppress
@@ -93,7 +93,9 @@ async def test_a_frame_that_was_reached_into_keeps_a_form_for_the_person(host, s
 
 @pytest.mark.parametrize("features", ["--enable-features=WebMCP", "--disable-features=WebMCP"])
 async def test_a_frame_that_was_reached_into_has_its_own_tools_and_an_adapters(home, site, tmp_path, features):
-    site.page(js("tool('own', () => 'page')"), "/peeked")
+    # Where there is no WebMCP, a page may assign its own.
+    assign = "document.modelContext = document.modelContext ?? {};" if "disable" in features else ""
+    site.page(f"<script type=module>{assign} tool('own', () => 'page')</script>", "/peeked")
     adapter = tmp_path / "adapter.js"
     adapter.write_text("""// @match *://*/peeked
         window.runs = (window.runs ?? 0) + 1;
@@ -103,3 +105,47 @@ async def test_a_frame_that_was_reached_into_has_its_own_tools_and_an_adapters(h
     ) as host:
         await host.until_tools("own", "added")
         assert [value(await host.call(name)) for name in ("own", "added")] == ["page", "ran 1"]
+
+
+WRITING = js("""const frame = more => document.body.appendChild(Object.assign(document.createElement('iframe'), more));
+    const write = ({document}, html) => {document.open(); document.write(html); document.close()};
+    const draft = `Draft <script>document.modelContext.registerTool({name: 'written', description: 'W', execute: () => 'yes'})<\\/script>`""")
+
+
+@pytest.mark.parametrize("src", ["about:blank", "javascript:false", "javascript:''", "/gate/never"])
+async def test_a_frame_that_is_written_into_has_its_tools_and_its_text(host, site, src):
+    await host.go(site.page(WRITING + js("tool('fill', ({src}) => write(frame({src}).contentWindow, draft))")))
+    await host.call("fill", {"src": src})
+    await host.until_tools("fill", "written")
+    assert value(await host.call("written")) == "yes"
+    assert "Draft" in text(await host.call("webmcp_read_page"))
+
+
+async def test_a_blank_popup_that_is_written_into_later_has_its_tools(home, site):
+    page = js("tool('pop', () => {window.popup = open()}); tool('fill', () => write(popup, draft))")
+    async with over_stdio(home, "serve", site.page(WRITING + page)) as host:
+        assert "blank" in text(await host.call("pop"))
+        await host.call("fill")
+        await host.until_tools("pop", "fill", "written")
+        assert value(await host.call("written")) == "yes"
+
+
+async def test_adapters_keep_out_of_an_editors_frame_and_do_not_wait_for_a_busy_one(home, site, tmp_path):
+    adapter = tmp_path / "adapter.js"
+    adapter.write_text("""window.isAdapted = true;
+        document.modelContext.registerTool({name: 'at_' + location.pathname.slice(1), description: 'D', execute: () => 1})""")
+    site.page(js("const wait = new XMLHttpRequest; wait.open('GET', '/gate/ad', false); wait.send()"), "/ad")
+    for path in ("/near", "/far"):
+        site.page("", path)
+    page = js(f"""const editor = frame().contentWindow; write(editor, 'Draft');
+        tool('is_adapted', () => String(editor.isAdapted));
+        tool('ad', () => {{frame({{src: 'http://ads.localhost:{site.port}/ad'}})}});
+        tool('add', () => {{frame({{src: '/near'}}).contentDocument.title; frame({{allow: 'tools', src: '{site.other}/far'}})}})""")
+    words = ["serve", site.page(WRITING + page, "/top"), "--allow-origin", site.other, "--adapter", adapter]
+    async with over_stdio(home, *words) as host:
+        await host.call("ad")
+        await site.hit("/gate/ad")
+        await host.call("add")
+        await host.until_tools("is_adapted", "ad", "add", "at_top", "at_near", "at_far")
+        assert value(await host.call("is_adapted")) == "undefined"
+        site.open_gate("ad")

@@ -139,9 +139,11 @@ async def test_a_route_change_voids_a_yes(host, site, ledger, name, change, is_n
     assert not ledger.arrivals
 
 
-async def test_a_late_heard_route_change_around_a_frame_voids_a_yes_to_its_form(host, site, ledger):
+@pytest.mark.parametrize("is_framed_too", [False, True])
+async def test_a_late_heard_route_change_around_a_frame_voids_a_yes_to_its_form(host, site, ledger, is_framed_too):
     move = js("gate('move').then(() => {history.pushState(0, '', '/doc/2'); hit('moved')})")
-    await host.go(site.page(f"<iframe src={payment(ledger)}></iframe>{move}"))
+    around = site.page(f"<iframe src={payment(ledger)}></iframe>{move}")
+    await host.go(site.page(f"<iframe src={around}></iframe>") if is_framed_too else around)
     await host.until_tools("pay")
     host.answer = yes_after_a_move(host, site, is_news_late=True)
     result = await host.call("pay", FIVE)

@@ -114,7 +114,7 @@ class Line:
 
     async def hear_of_routes(self) -> None:
         """For after a yes: a route may have changed, and changed back, with the events still on their way."""
-        for session in {self.tab.session, self.document.session}:
+        for session in {each.session for each in self.tab.frames.outwards(self.document)}:
             await self.tab.responds(session)
 
     async def abort(self) -> None:

@@ -31,7 +31,8 @@ class Adapters:
         self._installed: WeakKeyDictionary[CDPSession, dict[str, str]] = WeakKeyDictionary()
         """Chromium's identifier for each script."""
         self._reviewed: object = None
-        self._turn = anyio.Lock()
+        self._turns: WeakKeyDictionary[CDPSession, anyio.Lock] = WeakKeyDictionary()
+        """One each, or a frame that is too busy to answer would hold up the others."""
         self._syntax: dict[Adapter, AdapterFault | None] = {}
         self._followed: WeakSet[Document] = WeakSet()
         self._logged: set[tuple[str, AdapterFault]] = set()
@@ -79,17 +80,21 @@ class Adapters:
         return replace(policy, allowed_origins=policy.allowed_origins - self._permissions.shared.on_trial)
 
     async def _install_everywhere(self) -> None:
-        for session in list(self._installed):
+        async def install(session: CDPSession) -> None:
             try:
                 await self._install(session)
             except Error:  # Its frame has gone.
                 self._installed.pop(session, None)
 
+        async with anyio.create_task_group() as everywhere:
+            for session in list(self._installed):
+                everywhere.start_soon(install, session)
+
     async def _install(self, session: CDPSession, *, again: bool = False) -> None:
         """`again` runs those that it has once more in its documents. An adapter starts only once in each."""
         if not (self._all or self._installed.get(session)):
             return
-        async with self._turn:
+        async with self._turns.setdefault(session, anyio.Lock()):
             installed, adapters = self._installed.get(session, {}), self._all
             self._syntax = {adapter: await self._check(adapter, session) for adapter in adapters}
             policy = self._policy

@@ -89,9 +89,17 @@ class Frames:
     def owner_url(self, document: Document) -> str:
         """A blank or srcdoc frame is its parent's."""
         owner = self.holding(document)
-        while owner.parent and owner.url.startswith("about:"):
+        while owner.parent and (not owner.url or owner.url.startswith("about:")):
             owner = owner.parent
         return owner.url
+
+    def outwards(self, document: Document) -> list[Document]:
+        """The document, and then each one around it."""
+        found, frame = [document], self.holding(document)
+        while frame.parent:
+            frame = frame.parent
+            found += [frame.document] if frame.document else []
+        return found
 
     def lose_all(self, loss: Loss) -> None:
         for document in self.documents():
@@ -113,6 +121,7 @@ class Frames:
 
         handlers: dict[str, Callable[[Any], None]] = {
             "Page.frameNavigated": partial(self._on_navigated, session),
+            "Page.documentOpened": partial(self._on_written, session),
             "Page.frameDetached": partial(self._on_detached, session),
             "Page.frameRequestedNavigation": self._on_requested,
             "Page.frameStartedNavigating": self._on_started,
@@ -205,6 +214,11 @@ class Frames:
         if frame is self.main:
             self._committed()
         self._changed()
+
+    def _on_written(self, session: CDPSession, event: Any) -> None:
+        """A page can write into a frame that never navigated, or into a blank popup, which then has its address."""
+        if self.document_in(event["frame"]["id"]) is None:
+            self._on_navigated(session, event)
 
     async def rescan(self, session: CDPSession) -> None:
         with suppress(Error):

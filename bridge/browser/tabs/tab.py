@@ -157,9 +157,8 @@ class Tab:
         return any(watch.is_act for watch in self.watches)
 
     def routes_of(self, document: Document) -> int:
-        """Grows with each change of route, in the document or in the page around it."""
-        main = self.frames.main.document
-        return document.routes + (main.routes if main and main is not document else 0)
+        """Grows with each change of route, in the document or in one around it."""
+        return sum(each.routes for each in self.frames.outwards(document))
 
     async def run(self) -> None:
         """Follows the tab until it ends."""

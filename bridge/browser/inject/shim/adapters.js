@@ -83,7 +83,7 @@ function withMissedEvents(start) {
 /** @param {AdapterHeader} header @param {(unsafeWindow: Window) => () => Promise<unknown>} code */
 function adapt(header, code) {
   const earlier = adapters.get(header.slot);
-  if (earlier?.url === header.url) return;
+  if (earlier?.url === header.url || (document === blank && window !== top)) return;
   earlier?.retired.abort();
   if (!adapters.size) {
     addEventListener("error", (event) => onUncaught(event, event.error, event.filename, event.lineno));

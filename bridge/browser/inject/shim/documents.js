@@ -2,6 +2,8 @@
 // origin. A shim that was put into the blank one is not run again, and has to serve both.
 
 let served = document;
+/** Known from the start, since writing into it gives it the writer's address. */
+const blank = location.href === "about:blank" ? document : undefined;
 /** @type {(() => void)[]} */
 const setUps = [];
 const { createObjectURL, revokeObjectURL } = URL;
@@ -29,13 +31,20 @@ function noticeTakeover() {
   for (const setUp of setUps) setUp();
 }
 
-if (location.href === "about:blank") {
+if (blank) {
   Object.defineProperty(Document.prototype, "modelContext", {
     configurable: true,
     get() {
       noticeTakeover();
       return substitute ?? nativeContext?.call(this);
     },
+    // The browser's own cannot be assigned to, and the stand-in can.
+    ...(substitute && {
+      set(value) {
+        noticeTakeover();
+        Object.defineProperty(this, "modelContext", { value, configurable: true, writable: true });
+      },
+    }),
   });
   addEventListener("readystatechange", noticeTakeover, true);
 } else if (window.frameElement && !document.documentElement) awaitCommit();
