@@ -198,6 +198,15 @@ async def test_a_host_that_cancels_the_question_is_not_said_to_have_declined(hos
     assert not site.hits["paid"] and not site.hits["sent"]
 
 
+@pytest.mark.parametrize(("who", "times"), [("window,console", 0), ("window,host", 1)])
+async def test_a_host_is_asked_only_if_the_ask_flag_names_it(home, site, who, times):
+    async with over_stdio(home, "serve", site.page(PAY), "--ask", who, person=True) as host:
+        host.answer = "accept"
+        result = await host.call("pay")
+        assert result.is_error != bool(times), text(result)
+        assert len(host.asked) == site.hits["paid"] == times
+
+
 async def test_a_prompt_for_a_secret_never_reaches_the_host(any_host, site):
     await any_host.go(site.page(js("tool('unlock', () => prompt('Your password?') ?? 'locked')")))
     any_host.answer, any_host.typed = "accept", "hunter2"
