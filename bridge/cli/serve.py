@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    urls = [url for url in arguments.urls if url.strip()]  # The bundle passes an empty one for a field left blank.
+    # MCPB leaves a placeholder unreplaced if it is a whole argument and its value is empty. So the bundle's manifest
+    # puts a space before the website, and a website that was left blank arrives as that space.
+    urls = [url.strip() for url in arguments.urls if url.strip()]
     return serve(partial(running.settings_from, arguments, urls))
 
 

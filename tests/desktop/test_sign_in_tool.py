@@ -1,8 +1,6 @@
 """Signing in with no terminal, as a user of the bundle does."""
 
-import json
 import sys
-from pathlib import Path
 
 import anyio
 import pytest
@@ -11,14 +9,14 @@ from bridge.config import Settings
 from bridge.service.browsing import can_open_sign_in
 from tests.desktop.accounts import everywhere
 from tests.desktop.desk import browsers, close_window, sign_in_by_hand
+from tests.support.bundle import bundle_command
 from tests.support.host import over_stdio, text, value
 
 pytestmark = pytest.mark.anyio
 
 
 def bundle_words(url):
-    words = json.loads((Path(__file__).parents[2] / "mcpb/manifest.json").read_bytes())["server"]["mcp_config"]["args"]
-    return [word.replace("${user_config.url}", url) for word in words[words.index("serve") :]]
+    return bundle_command(url=url)[0]
 
 
 @pytest.mark.long

@@ -3,13 +3,14 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
 from bridge import __version__
+from tests.support.bundle import ROOT, bundle_command
+from tests.support.host import over_stdio
+from tests.support.site import js
 
-ROOT = Path(__file__).parents[2]
 MCPB = shutil.which("mcpb", path=ROOT / "node_modules/.bin")
 
 
@@ -23,7 +24,27 @@ def test_the_bundle_passes_its_validator_and_holds_a_tabbridge_that_runs(tmp_pat
     manifest = json.loads((unpacked / "manifest.json").read_bytes())
     assert manifest["version"] == __version__
     assert (unpacked / manifest["server"]["entry_point"]).is_file()
+    # With it, Claude Desktop looks for a system Python, though uv brings its own.
+    assert "runtimes" not in manifest["compatibility"]
     assert "dependency-groups" not in tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))
     # -S leaves out site-packages, so only the unpacked copy can answer.
     output = subprocess.check_output([sys.executable, "-S", "-m", "bridge", "--version"], cwd=unpacked, text=True)
     assert output.strip() == f"tabbridge {__version__}"
+
+
+@pytest.mark.anyio
+@pytest.mark.parametrize("user_config", [{}, {"url": ""}])
+async def test_with_the_website_left_blank_any_site_can_be_opened(home, site, user_config):
+    words, env = bundle_command(**user_config)
+    async with over_stdio(home, *words, person=True, **env) as host:
+        host.answer = "accept"
+        await host.call("webmcp_open", {"url": site.page(js("tool('ping', () => 'pong')"))})
+        assert [name for name in await host.tools() if name.endswith("ping")]
+
+
+@pytest.mark.anyio
+async def test_with_a_website_only_that_one_opens(home, site):
+    words, env = bundle_command(url=site.page(js("tool('ping', () => 'pong')")) + "?at=1,2")
+    async with over_stdio(home, *words, **env) as host:
+        assert "webmcp_open" not in await host.listed()
+        assert list(await host.tools()) == ["ping"]
