@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from bridge.core.lint import Finding
 
 _STYLES = {"ok": "green", "note": "dim", "warning": "yellow", "problem": "red"}
+_OWN_PAGE = """<!doctype html><script>
+document.modelContext.registerTool({name: "echo", description: "Repeats a word", execute: ({word}) => word});
+</script>"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,11 +70,7 @@ async def _examine(settings: "Settings", crawl: int | None) -> list["Finding"]:
     findings: list[Finding] = []
     try:
         findings += _of_machine(settings)
-        if not settings.urls:
-            with tempfile.TemporaryDirectory() as folder:
-                (blank := Path(folder, "blank.html")).write_text("")
-                trial = settings.model_copy(update={"urls": [blank.as_uri()], "ephemeral": True, "profile": None})
-                findings += [finding async for finding in _of_site(trial, with_page=False)]
+        findings += await _of_browser(settings)
         for url in settings.urls:
             findings += [finding async for finding in _of_site(settings.model_copy(update={"urls": [url]}), crawl)]
     except* BridgeError as errors:
@@ -110,14 +109,44 @@ def _of_machine(settings: "Settings") -> Iterator["Finding"]:
             yield Finding("ok", "profile", f"There is no {profile.name} yet, so the page is seen signed out.")
 
 
-async def _of_site(
-    settings: "Settings", crawl: int | None = None, *, with_page: bool = True
-) -> AsyncIterator["Finding"]:
+async def _of_browser(settings: "Settings") -> list["Finding"]:
+    """Calls a tool in a page of our own, so that neither a site nor the operator's rules can be the cause."""
     from bridge import browser
-    from bridge.core import lint, shell, site_lint, wording
+    from bridge.config import Rules
+    from bridge.core import wording
     from bridge.core.lint import Finding
-    from bridge.core.origins import site_of
     from bridge.core.outcomes import PageView
+    from bridge.service.call import Caller
+    from bridge.service.local import open_bridge
+
+    with tempfile.TemporaryDirectory() as folder:
+        (page := Path(folder, "doctor.html")).write_text(_OWN_PAGE)
+        own = {"urls": [page.as_uri()], "ephemeral": True, "profile": None, "audit_log": None, "origins": {}}
+        async with open_bridge(settings.model_copy(update=own | Rules().model_dump())) as bridge:
+            sites = bridge.mirror.sites
+            if not sites.tabs:
+                raise BridgeError("the browser started, but its tab did not stay open")
+            tab = sites.tabs[0]
+            version, place = sites.browser_version(tab), await sites.read(tab)
+            result = await bridge.begin("echo", {"word": "heard"}, Caller("tabbridge doctor", None)).finished()
+            await sites.discard(tab)
+    elsewhere = "attached" if settings.cdp_url else "remote" if settings.browser_endpoints else ""
+    program = elsewhere or browser.installed(settings.browser) or "Playwright's own build"
+    found = [Finding("ok", "browser", f"{program}, version {version}")]
+    if elsewhere and not isinstance(place, PageView):
+        return [*found, Finding("note", "call", "None was tried: this browser cannot open a file of this machine.")]
+    if isinstance(place, PageView):
+        missing = Finding("warning", "WebMCP", "It is not native in this browser.", wording.NO_NATIVE)
+        found.append(Finding("ok", "WebMCP", "It is native in this browser.") if place.native else missing)
+    if result.data == "heard":
+        return [*found, Finding("ok", "call", "A tool in a test page was called, and answered.")]
+    fix = "Update the browser, or name another with --browser."
+    return [*found, Finding("problem", "call", f"A tool in a test page could not be called. {result.text}", fix)]
+
+
+async def _of_site(settings: "Settings", crawl: int | None) -> AsyncIterator["Finding"]:
+    from bridge.core import lint, shell, site_lint
+    from bridge.core.origins import site_of
     from bridge.service.crawl import survey
     from bridge.service.local import open_bridge
     from bridge.state.profiles import Profile
@@ -129,19 +158,10 @@ async def _of_site(
     async with open_bridge(settings, record_errors=True) as bridge:
         sites = bridge.mirror.sites
         tab = next(iter(sites.tabs), None)
-        version = sites.browser_version(tab) if tab else ""
         found = await survey(bridge.mirror, crawl, terminal.visiting)
         if tab:
             await sites.discard(tab)
     place = found.visits[0].place
-    elsewhere = "attached" if settings.cdp_url else "remote" if settings.browser_endpoints else ""
-    program = elsewhere or browser.installed(settings.browser) or "Playwright's own build"
-    yield Finding("ok", "browser", f"{program}, version {version}")
-    if isinstance(place, PageView) and place.secure:
-        missing = Finding("warning", "WebMCP", "It is not native in this browser.", wording.NO_NATIVE)
-        yield Finding("ok", "WebMCP", "It is native in this browser.") if place.native else missing
-    if not with_page:
-        return
     pages = (each if crawl else dataclasses.replace(each, page="") for each in site_lint.of_pages(found, login))
     for finding in (
         *lint.of_adapters(bridge.adapters.current, place),

@@ -253,6 +253,10 @@ def bad_arguments(name: str, faults: str) -> str:
     return f"Not run: wrong arguments for {name}: {faults}."
 
 
+def not_started(error: str) -> str:
+    return f"Not run: the browser did not start the tool, and said {dumps(shorten(error, 500))}. Run tabbridge doctor."
+
+
 def form_rejected(reason: str) -> str:
     return f"The form was not submitted. {reason.strip().replace('..', '.')}"
 

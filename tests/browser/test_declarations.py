@@ -10,7 +10,7 @@ from tests.support.host import over_stdio, text, value
 from tests.support.own_browser import own_browser
 from tests.support.site import js
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.core]
 
 FIELD = {"properties": {"q": {"type": "string"}}}
 CLOSED = FIELD | {"additionalProperties": False}

@@ -9,7 +9,7 @@ import pytest
 from tests.support.host import text, value
 from tests.support.site import js
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.core]
 
 MODULES = Path(__file__).parents[2] / "node_modules"
 ECHO = js("""document.forms[0].onsubmit = e => {

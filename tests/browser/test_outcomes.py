@@ -9,7 +9,7 @@ import pytest
 from tests.support.host import over_stdio, text, value
 from tests.support.site import js
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.core]
 
 THANKS = '<script type="application/ld+json">{"orderNumber": 7}</script><h1>Thank you</h1>' + js(
     "tool('track', () => 1)"

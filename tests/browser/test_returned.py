@@ -8,7 +8,7 @@ import pytest
 from tests.support.host import text, value
 from tests.support.site import js
 
-pytestmark = pytest.mark.anyio
+pytestmark = [pytest.mark.anyio, pytest.mark.core]
 
 PAGE = "<ul><li>Tea<li>Jam</ul><iframe></iframe>" + js("tool('give', ({code}) => (0, eval)(`(${code})`))")
 CONTENTS = {

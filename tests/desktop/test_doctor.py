@@ -29,9 +29,15 @@ def findings(home, *words, **env):
 def test_without_a_url_it_checks_the_machine(home):
     done = run(home, "doctor")
     assert done.returncode == 0
-    assert all(subject in done.stdout for subject in ("display", "profiles", "version", "It is native"))
+    assert all(subject in done.stdout for subject in ("display", "profiles", "version", "It is native", "and answered"))
     code, [problem] = findings(home, "--browser", home / "nothing")
     assert (code, "playwright install" in problem["text"]) == (1, True)
+
+
+def test_it_makes_a_call_of_its_own_whatever_the_rules_are(home):
+    assert findings(home, TABBRIDGE_READ_ONLY="true", TABBRIDGE_DENY_TOOLS="*") == (0, [])
+    code, [problem] = findings(home, TABBRIDGE_BROWSER_ARGS="--blink-settings=scriptEnabled=false")
+    assert (code, problem["subject"]) == (1, "call")
 
 
 def test_a_sound_page_passes_strictly_and_gets_no_profile(home, site):

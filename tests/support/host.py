@@ -38,7 +38,8 @@ def environment(home, **more):
     """Headless unless a test gives a DISPLAY, and with none of the developer's own settings."""
     ours = {k: v for k, v in os.environ.items() if not k.startswith("TABBRIDGE_") and not k.endswith("DISPLAY")}
     headless = {} if "DISPLAY" in more else {"TABBRIDGE_HEADLESS": "true"}
-    return ours | {"TABBRIDGE_HOME": str(home)} | headless | more
+    browser = {"TABBRIDGE_BROWSER": os.environ["TEST_BROWSER"]} if "TEST_BROWSER" in os.environ else {}
+    return ours | {"TABBRIDGE_HOME": str(home)} | headless | browser | more
 
 
 def run(home, *words, stdin="", **env):

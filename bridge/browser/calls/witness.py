@@ -74,6 +74,8 @@ def _refusal(line: Line, *, timed_out: bool) -> Refused | None:
             return Refused(wording.stale(text.split("\n")))
         case Said("rejected", text):
             return Refused(wording.form_rejected(text))
+        case Said("not_started", text):
+            return Refused(wording.not_started(text))
         case Said("reset"):
             return Refused(wording.FORM_RESET, "declined")
     # Only a manual form is sure not to have gone out by itself, and in a crash a hand's last click may be unreported.

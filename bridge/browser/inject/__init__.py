@@ -29,7 +29,7 @@ Blob, OffscreenCanvas, TextDecoder, Uint8Array, atob, btoa, createImageBitmap,
 
 
 def _read(folder: str, names: str) -> str:
-    files = ["json", "channel", "describe", *(f"{folder}/{name}" for name in names.split())]
+    files = ["json", "channel", "describe", "execute-tool", *(f"{folder}/{name}" for name in names.split())]
     return "\n".join((Path(__file__).parent / f"{file}.js").read_text(encoding="utf-8") for file in files)
 
 

@@ -18,7 +18,7 @@ interface ListedTool extends Omit<ToolDefinition, "execute"> {
 interface ModelContext extends EventTarget {
   registerTool(tool: ToolDefinition, options?: { signal?: AbortSignal }): Promise<void>;
   getTools(): Promise<ListedTool[]>;
-  executeTool(tool: ListedTool, input: object, options?: { signal?: AbortSignal }): Promise<string | null>;
+  executeTool(tool: ListedTool, input: unknown, options?: { signal?: AbortSignal }): Promise<string | null>;
 }
 
 interface ToolEvent extends Event {

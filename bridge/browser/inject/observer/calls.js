@@ -133,7 +133,7 @@ async function prefilled(name) {
 function startScript({ handle, serial }, call, input, { registration, url, onlyReads }) {
   const { signal } = call.stop;
   // The tool starts later, so the witness gets ready while the call is on its way through the browser's process.
-  const sent = context.executeTool(handle, serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input, { signal });
+  const sent = executeTool(handle, serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input, signal);
   emit("watch", { call: call.id, given: fieldsIn(input), onlyReads });
   if (serial) {
     // Once our wrapper has begun, it alone says how the call ended.
@@ -193,6 +193,8 @@ async function runCall(order) {
     call.refusal = undefined;
     await attempt(call, order);
   }
+  // The tool is still there, so the browser had another reason for not starting it.
+  if (call.refusal?.kind === "missing" && call.refusal.text && live.get(order.name)?.id === order.definition) call.refusal.kind = "not_started";
   return conclude(call);
 }
 

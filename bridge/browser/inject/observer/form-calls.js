@@ -61,8 +61,8 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
   EventTarget.prototype.addEventListener.call(form, "invalid", ({ target }) => call.pressed && markInvalid(target), listening);
   const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
   call.over?.signal.addEventListener("abort", stopTelling);
-  context.addEventListener("toolactivated", async (/** @type {ToolEvent} */ { toolName }) => {
-    if (toolName !== name || ordinary) return;
+  toolEvents.addEventListener("toolactivated", async (/** @type {ToolEvent} */ { toolName, isTrusted }) => {
+    if (!isTrusted || toolName !== name || ordinary) return;
     stopTelling();
     emit("filled", { call: call.id });
     if (call.early) return;
@@ -105,7 +105,7 @@ async function startForm({ handle, ordinary }, form, call, input, order) {
 /** Has Chromium fill the form, and submit it if it has `toolautosubmit`. @param {Call} call @param {ListedTool} handle @param {any} input */
 async function execute(call, handle, input) {
   try {
-    await context.executeTool(handle, input, { signal: call.stop.signal });
+    await executeTool(handle, input, call.stop.signal);
   } catch (error) {
     // Once the form has been set going, Chromium's word for how it ended is no guide.
     const { message } = /** @type {Error} */ (error);

@@ -5,6 +5,15 @@ const sleep = (/** @type {number} */ ms) => new Promise((done) => setTimeout(don
 const isNative = "modelContext" in document;
 const context = isNative ? document.modelContext : pageContext();
 
+/** Chromium 150 fires `toolactivated` on the window, and Chromium 156 on the model context. @type {EventTarget} */
+const toolEvents = "ontoolactivated" in context ? context : window;
+
+/** @param {ListedTool} handle @param {any} input @param {AbortSignal} signal */
+function executeTool(handle, input, signal) {
+  if (input[CALL_KEY]) signal.addEventListener("abort", () => emit("abort", input[CALL_KEY]));
+  return context.executeTool(handle, inputFor(context.executeTool, input), { signal });
+}
+
 /** What the document offers right now. @type {Map<string, LiveTool>} */
 let live = new Map();
 /** What the bridge is to know: `live`, and the tools still in their grace. @type {Map<string, LiveTool>} */
@@ -38,9 +47,8 @@ function pageContext() {
       emit("tools?");
       return tools.map((tool) => ({ ...tool, window }));
     },
-    /** @param {ListedTool} tool @param {any} input @param {{signal: AbortSignal}} options @returns {Promise<string>} */
-    executeTool({ name }, input, { signal }) {
-      signal.addEventListener("abort", () => emit("abort", input[CALL_KEY]));
+    /** @param {ListedTool} tool @param {any} input @returns {Promise<string>} */
+    executeTool({ name }, input) {
       queueMicrotask(() => emit("execute", { name, input })); // The browser's own does not start it at once either.
       return new Promise(() => {}); // The answer comes over the channel.
     },

@@ -8,6 +8,9 @@ let withdrawn = [];
 /** Why registrations failed, for whoever wonders where a tool is. @type {string[]} */
 const refusals = [];
 let [lastSerial, lastTurn] = [0, 0];
+/** Aborts a call whose `execute` got no signal from the browser, as in Chromium 150. @type {Map<string, AbortController>} */
+const running = new Map();
+on("abort", ({ call }) => running.get(call)?.abort());
 
 const isNative = "ModelContext" in window && "modelContext" in Document.prototype;
 const substitute = isNative ? undefined : standIn();
@@ -66,8 +69,10 @@ function wrapExecute(tool, serial) {
   const { execute } = tool;
   return async (/** @type {any} */ input, /** @type {{signal?: AbortSignal}} */ options) => {
     const ticket = input?.[CALL_KEY];
+    const stop = new AbortController();
     const agent = {
       ...options,
+      signal: options?.signal ?? stop.signal,
       async requestUserInteraction(/** @type {() => unknown} */ interact) {
         emit("person", { call: ticket?.call, waiting: true });
         try {
@@ -81,7 +86,11 @@ function wrapExecute(tool, serial) {
     delete input[CALL_KEY];
     if (ticket.registration && ticket.registration !== serial) emit("answer", { call: ticket.call, kind: "replaced" });
     else if (ticket.url && ticket.url !== location.href) emit("answer", { call: ticket.call, kind: "moved" }, location.href);
-    else await answer(ticket.call, () => execute.call(tool, input, agent), options?.signal);
+    else {
+      running.set(ticket.call, stop);
+      await answer(ticket.call, () => execute.call(tool, input, agent), agent.signal);
+      running.delete(ticket.call);
+    }
     return undefined;
   };
 }
@@ -95,7 +104,7 @@ function wrapExecute(tool, serial) {
 function register(context, tool, options, early, caller = callingAdapter(tool?.execute)) {
   const adapter = caller?.adapter;
   if (adapter?.retired.signal.aborted) return Promise.resolve();
-  if (typeof tool?.execute !== "function") return noteRefusal(tool, registerTool.call(context, tool, options), caller);
+  if (typeof tool?.execute !== "function") return noteRefusal(tool, () => registerTool.call(context, tool, options), caller);
   const rival = registrations.get(tool.name);
   if (rival?.adapter && !adapter) {
     rival.stop.abort();
@@ -117,17 +126,17 @@ function register(context, tool, options, early, caller = callingAdapter(tool?.e
   });
   // Chromium's own event comes a round trip later, by when the call that caused it may have answered.
   emit("toolchange", { added: name });
-  return noteRefusal(tool, registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
+  return noteRefusal(tool, () => registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
 }
 
 /**
  * @param {ToolDefinition} tool
- * @param {Promise<void> | undefined} registered
+ * @param {() => Promise<void> | undefined} attempt Chromium 150 throws where Chromium 156 rejects.
  * @param {ReturnType<typeof callingAdapter>} caller
  * @param {() => void} [undo]
  */
-function noteRefusal(tool, registered, caller, undo) {
-  return Promise.resolve(registered).catch((error) => {
+function noteRefusal(tool, attempt, caller, undo) {
+  return new Promise((resolve) => resolve(attempt())).catch((error) => {
     undo?.();
     if (error?.name === "AbortError") throw error;
     if (caller) noteFault(caller.adapter, caller.line, error);
@@ -149,7 +158,7 @@ Object.assign(prototype, {
   },
   /** Earlier drafts took the arguments as JSON text. @param {ListedTool} tool @param {unknown} input @param {object} [options] */
   async executeTool(tool, input, options) {
-    return executeTool.call(this, tool, typeof input === "string" ? JSON.parse(input) : input, options);
+    return executeTool.call(this, tool, inputFor(executeTool, typeof input === "string" ? JSON.parse(input) : input), options);
   },
 });
 

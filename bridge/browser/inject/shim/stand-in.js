@@ -3,8 +3,6 @@
 function standIn() {
   /** @type {Map<string, ToolDefinition>} */
   const tools = new Map();
-  /** @type {Map<string, AbortController>} */
-  const running = new Map();
   const listed = () =>
     [...tools.values()].map(({ name, title, description, inputSchema, annotations }) => ({
       name, title, description, inputSchema, annotations,
@@ -29,8 +27,8 @@ function standIn() {
       return listed().map((tool) => ({ ...tool, origin: location.origin, window }));
     }
 
-    /** @param {{name: string}} tool @param {object} input @param {{signal?: AbortSignal}} [options] */
-    async executeTool({ name }, input, { signal = new AbortController().signal } = {}) {
+    /** @param {{name: string}} tool @param {object} [input] @param {{signal?: AbortSignal}} [options] */
+    async executeTool({ name }, input = {}, { signal } = {}) {
       const tool = tools.get(name);
       if (!tool) throw new DOMException(`No tool named ${name}`, "NotFoundError");
       const value = await tool.execute(input, { signal });
@@ -43,14 +41,9 @@ function standIn() {
   const changed = () => queueMicrotask(() => context.dispatchEvent(new Event("toolchange")));
 
   on("tools?", () => emit("tools", listed()));
-  on("abort", ({ call }) => running.get(call)?.abort());
   on("execute", ({ name, input }) => {
     const { call } = input[CALL_KEY];
-    const stop = new AbortController();
-    running.set(call, stop);
-    executeTool({ name }, input, stop)
-      .catch(() => emit("answer", { call, kind: "missing" }))
-      .finally(() => running.delete(call));
+    executeTool({ name }, input).catch(() => emit("answer", { call, kind: "missing" }));
   });
   if (!("modelContext" in document)) {
     Object.defineProperty(document, "modelContext", { value: context, configurable: true, writable: true });
