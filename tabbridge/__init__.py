@@ -9,8 +9,8 @@ with tabbridge.open("https://example.com") as page:
 """
 
 from bridge import __version__
-from bridge.errors import BridgeError as Error
-from bridge.errors import BrowserError, UsageError
+from bridge.base.errors import BridgeError as Error
+from bridge.base.errors import BrowserError, UsageError
 from tabbridge._async import AsyncPage
 from tabbridge._opening import Opening, open  # noqa: A004
 from tabbridge._sync import Page

@@ -5,13 +5,13 @@ import os
 from contextlib import AbstractAsyncContextManager, ExitStack
 from typing import TYPE_CHECKING, Any
 
-from bridge.errors import UsageError
+from bridge.base.errors import UsageError
 from tabbridge._async import AsyncPage
 from tabbridge._sync import Page
 from tabbridge._values import Approve
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
+    from bridge.config.settings import Settings
     from tabbridge._session import Session
 
 _FOR_SERVE = {"urls", "transport", "console", "principals"}
@@ -25,14 +25,14 @@ def open(url: str | os.PathLike[str], *, approve: Approve | None = None, **setti
 
     Raises UsageError for a wrong setting. Entering raises BrowserError, or Error if the page cannot be reached.
     """
-    from bridge import config
+    from bridge.config.settings import load
 
     if unusable := sorted(_FOR_SERVE & settings.keys()):
         raise UsageError(f"{', '.join(unusable)} can be set for 'tabbridge serve', but not for tabbridge.open")
     if not (approve is None or callable(approve)):
         raise UsageError("approve must be a function of the question, such as lambda question: True")
     given = {name: os.fspath(each) if isinstance(each, os.PathLike) else each for name, each in settings.items()}
-    loaded = config.load(given | {"urls": [os.fspath(url)]}, source="the arguments of tabbridge.open")
+    loaded = load(given | {"urls": [os.fspath(url)]}, source="the arguments of tabbridge.open")
     return Opening(loaded.for_one_page(), approve)
 
 

@@ -9,15 +9,17 @@ from typing import Any
 
 import anyio
 
-from bridge.config import Settings
-from bridge.core import asking, questions, values, wording
-from bridge.core.catalog import Entry, Tools
-from bridge.core.outcomes import Unreachable
-from bridge.core.policy import Verdict
-from bridge.errors import BridgeError, UsageError, innermost
-from bridge.service.bridge import Bridge
-from bridge.service.call import Call, Caller
-from bridge.service.local import open_bridge
+from bridge.approvals import phrasing, questions
+from bridge.approvals.policy import Permission
+from bridge.base import values
+from bridge.base.errors import BridgeError, UsageError, innermost
+from bridge.calls.call import Call, Caller
+from bridge.catalog.catalog import Entry, Tools
+from bridge.config.settings import Settings
+from bridge.outcomes import wording
+from bridge.outcomes.types import Unreachable
+from bridge.runtime.bridge import Bridge
+from bridge.runtime.local import open_bridge
 from tabbridge._values import Change, Question, Reply, Result, Tool
 
 Ask = Callable[[Question], Awaitable[Reply]]
@@ -28,7 +30,7 @@ _NOBODY = replace(questions.NOBODY, why_none="There is nobody to ask. Give tabbr
 
 class Session:
     def __init__(self, bridge: Bridge) -> None:
-        self._bridge, self._mirror = bridge, bridge.mirror
+        self._bridge, self._mirror = bridge, bridge.live
         self._caller = Caller(_BY, None, can_elicit=True)
         self.closed = False
 
@@ -131,8 +133,8 @@ async def open_session(settings: Settings) -> AsyncIterator[Session]:
 
 async def _require_a_page(bridge: Bridge) -> None:
     """Or a server that is not running would look like a page with no tools."""
-    for tab in bridge.mirror.sites.tabs[:1]:
-        if isinstance(place := await bridge.mirror.sites.read(tab), Unreachable):
+    for tab in bridge.live.sites.tabs[:1]:
+        if isinstance(place := await bridge.live.sites.read(tab), Unreachable):
             raise BridgeError(wording.why_no_tools(place))
 
 
@@ -148,7 +150,7 @@ def _as_json(name: str, arguments: Mapping[str, Any] | None) -> values.JsonObjec
 def _question(question: questions.Question, call: Call) -> Question:
     # A copy, since what the callback does to them must not change what runs.
     given = copy.deepcopy(call.arguments if call.prepared is None else call.prepared)
-    text = asking.in_full(question)
+    text = phrasing.in_full(question)
     return Question(kind=question.kind, tool=question.tool, origin=question.origin, arguments=given, text=text)
 
 
@@ -165,5 +167,5 @@ def _tool(entry: Entry) -> Tool:
         description=listing["description"],
         schema=values.loads(values.dumps(listing["inputSchema"])),
         read_only=tool.read_only,
-        asks=entry.verdict is Verdict.ASK or (tool.kind == "manual_form" and entry.verdict is not Verdict.WAIVE),
+        asks=entry.verdict is Permission.ASK or (tool.kind == "manual_form" and entry.verdict is not Permission.WAIVE),
     )

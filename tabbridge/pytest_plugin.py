@@ -38,7 +38,7 @@ def webmcp(pytestconfig: pytest.Config) -> Iterator[Callable[..., tabbridge.Page
 
 
 def _resolved(url: str | os.PathLike[str], base: str) -> str | os.PathLike[str]:
-    from bridge.core.origins import with_scheme
+    from bridge.base.origins import with_scheme
 
     if not isinstance(url, str):
         return url

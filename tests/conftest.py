@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.accounts import Accounts
 from tests.support.display import virtual_display
 from tests.support.host import over_http, over_stdio
 from tests.support.site import Site
@@ -23,6 +24,13 @@ def site(shared_site):
     shared_site.hits.clear()
     shared_site.open_gates.clear()
     return shared_site
+
+
+@pytest.fixture
+def accounts():
+    site = Accounts()
+    yield site
+    site.close()
 
 
 @pytest.fixture

@@ -50,9 +50,11 @@ jobs:
       - name: Run the tests that need no X server, shell script or POSIX signal
         run: >-
           uv run pytest -n 2 --dist loadfile
-          tests/core
-          tests/browser/test_forms.py
+          tests/approvals
+          tests/base
+          tests/catalog
+          tests/forms/test_declared.py
           tests/server/test_protocol.py
-          tests/desktop/test_flags.py
-          tests/desktop/test_other_systems.py
-          tests/desktop/test_threaded_stdio.py
+          tests/browser/test_flags.py
+          tests/cli/test_other_systems.py
+          tests/server/test_threaded_stdio.py

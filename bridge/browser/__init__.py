@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from bridge.browser.contexts.driver import head_start as head_start
+from bridge.browser.launch.driver import head_start as head_start
 
 if TYPE_CHECKING:
     from bridge.browser.interface import *  # noqa: F403

@@ -6,7 +6,7 @@ from typing import Any
 from anyio.abc import TaskGroup
 from playwright.async_api import BrowserContext, CDPSession, Page
 
-from bridge.log import log
+from bridge.base.log import log
 
 
 def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: Any, on: Callable[[Any], Any]) -> None:

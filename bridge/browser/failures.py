@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 import anyio
 from playwright.async_api import CDPSession, Error
 
+from bridge.base.errors import BrowserError
 from bridge.browser import timing
-from bridge.core import network
-from bridge.errors import BrowserError
+from bridge.outcomes import load_failures
 
 NO_SANDBOX_HINT = "Its sandbox needs user namespaces; allow them, or set sandbox = false and accept the risk."
 _ERROR_CODE = """new Promise((done) => document.readyState === "complete" ? done() : addEventListener("load", done))
@@ -28,7 +28,7 @@ async def shown_failure(session: CDPSession, otherwise: str = "the site did not 
     code = ""
     with suppress(Error), anyio.move_on_after(timing.REPLY):
         code = str((await session.send("Runtime.evaluate", script))["result"].get("value", ""))
-    return network.cause_and_way_on(code.strip()) or otherwise
+    return load_failures.cause_and_way_on(code.strip()) or otherwise
 
 
 def lacks_a_sandbox(error: Error) -> bool:

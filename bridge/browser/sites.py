@@ -9,29 +9,29 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
-from bridge.browser import timing
-from bridge.browser.calls.act import Control
+from bridge.approvals.policy import Permissions
+from bridge.approvals.questions import NOBODY, Answer, Question
+from bridge.authoring.crawl.links import Link, Skip
+from bridge.base.errors import BridgeError
+from bridge.base.origins import origin_of
+from bridge.base.waiting import Signal, remaining
+from bridge.browser import approval_window, timing
 from bridge.browser.calls.target import Target
-from bridge.browser.contexts import approval_window
 from bridge.browser.contexts.sources import Contexts
+from bridge.browser.controls import snapshot
+from bridge.browser.controls.acts import Act, FormRules
+from bridge.browser.controls.control import Control
+from bridge.browser.controls.elements import Node
 from bridge.browser.failures import summary
-from bridge.browser.tabs import navigation, page_errors, published, scout, screenshot, snapshot
+from bridge.browser.tabs import crawl_tab, navigation, page_errors, screenshot, site_files
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
 from bridge.browser.tabs.site import Site, State
 from bridge.browser.tabs.tab import Tab
-from bridge.core.acts import Act, FormRules
-from bridge.core.catalog import Offer
-from bridge.core.links import Link, Skip
-from bridge.core.origins import origin_of
-from bridge.core.outcomes import Download, Effects, Place, Unreachable
-from bridge.core.page_errors import PageError
-from bridge.core.policy import Permissions
-from bridge.core.questions import NOBODY, Answer, Question
-from bridge.core.snapshots import Node
-from bridge.errors import BridgeError
-from bridge.waiting import Signal, remaining
+from bridge.catalog.catalog import Offer
+from bridge.outcomes.page_errors import PageError
+from bridge.outcomes.types import Download, Effects, Place, Unreachable
 
 
 class Sites:
@@ -223,19 +223,19 @@ class Sites:
         return page_errors.now()
 
     async def links(self, tab: TabHandle) -> list[Link]:
-        return await scout.links(_tab(tab))
+        return await crawl_tab.links(_tab(tab))
 
     async def come_to_rest(self, tab: TabHandle) -> None:
         """Waits, briefly, for the tools and links that a page adds after it has loaded."""
-        await scout.come_to_rest(_tab(tab))
+        await crawl_tab.come_to_rest(_tab(tab))
 
-    def scout(self, site: SiteHandle, refuses: Callable[[str], Skip | None]) -> scout.Scout:
+    def scout(self, site: SiteHandle, refuses: Callable[[str], Skip | None]) -> crawl_tab.CrawlTab:
         """For visits in another tab than the site's own, which may be a person's. Close it after the last."""
-        return scout.Scout(_site(site), refuses)
+        return crawl_tab.CrawlTab(_site(site), refuses)
 
     async def published(self, site: SiteHandle, path: str, most: int) -> tuple[str, str] | None:
         """The URL and text of a file on the origin that the site's tab is on, cut soon after `most` bytes."""
-        return await published.read(_site(site), self.signal, path, most)
+        return await site_files.read(_site(site), self.signal, path, most)
 
     async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
         return await screenshot.take(_tab(tab), room)

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from bridge import __version__
-from bridge.errors import BridgeError
+from bridge.base.errors import BridgeError
 
 COMMANDS = {
     "serve": "serve the tools of one or more pages to an MCP host",

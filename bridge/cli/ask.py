@@ -10,16 +10,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.authoring.agent import providers
+from bridge.base import values
+from bridge.base.errors import BridgeError, UsageError
 from bridge.cli import flags, model_flags, running, terminal
-from bridge.core import values
-from bridge.errors import BridgeError, UsageError
-from bridge.trials import providers
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
-    from bridge.core.questions import Answer, Question
-    from bridge.trials.agent import Conversation
-    from bridge.trials.steps import Step
+    from bridge.approvals.questions import Answer, Question
+    from bridge.authoring.agent.loop import Conversation
+    from bridge.authoring.agent.steps import Step
+    from bridge.config.settings import Settings
 
 _LINES, _LINE_LENGTH = 8, 500
 
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError(f"choose a model with --model or TABBRIDGE_MODEL: {providers.EXAMPLES}")
     settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]))
     if file := arguments.save and arguments.save.expanduser():
-        from bridge.trials import suite
+        from bridge.authoring.suites import suite
 
         suite.check_addable(file)
         # The run starts where `test` will start the case, or it might pass only with this machine's cookies.
@@ -59,16 +59,16 @@ def run(arguments: argparse.Namespace) -> int:
 async def _ask(
     settings: "Settings", choice: providers.Choice, sentence: str, max_steps: int, trace: "_Trace"
 ) -> "Conversation":
-    from bridge.core import wording
-    from bridge.core.outcomes import Unreachable
-    from bridge.service.local import open_bridge
-    from bridge.trials.agent import converse
-    from bridge.trials.steps import Said
+    from bridge.authoring.agent.loop import converse
+    from bridge.authoring.agent.steps import Said
+    from bridge.outcomes import wording
+    from bridge.outcomes.types import Unreachable
+    from bridge.runtime.local import open_bridge
 
     async with model_flags.opened(choice) as model, open_bridge(settings) as bridge:
-        if not bridge.mirror.catalog.listed:
+        if not bridge.live.catalog.listed:
             why = terminal.one_line(" ".join(await bridge.browsing.remarks()), 2000)
-            places = [await bridge.mirror.sites.read(tab) for tab in bridge.mirror.sites.tabs]
+            places = [await bridge.live.sites.read(tab) for tab in bridge.live.sites.tabs]
             if all(isinstance(place, Unreachable) for place in places):
                 raise BridgeError(why)
             print(f"tabbridge: {why}", file=sys.stderr)
@@ -89,7 +89,7 @@ async def _ask(
 
 
 async def _nobody(_: "Question") -> "Answer":
-    from bridge.core.questions import Answer
+    from bridge.approvals.questions import Answer
 
     return Answer(False, "nobody", why_none="There is nobody to ask: run this in a terminal")
 
@@ -133,7 +133,7 @@ def _fault(conversation: "Conversation", max_steps: int) -> str:
 
 
 def _save(file: Path, sentence: str, conversation: "Conversation") -> None:
-    from bridge.trials import saving, suite
+    from bridge.authoring.suites import saving, suite
 
     steps = saving.worth_saving(conversation.steps)
     suite.add_case(file, sentence, steps)

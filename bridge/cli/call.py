@@ -9,13 +9,13 @@ import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bridge.base import values
+from bridge.base.errors import UsageError
 from bridge.cli import flags, running, terminal
-from bridge.core import values
-from bridge.errors import UsageError
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
-    from bridge.core.results import Result
+    from bridge.config.settings import Settings
+    from bridge.outcomes.results import Result
 
 _EXIT_CODES = {"ok": 0, "error": 1, "denied": 4, "declined": 4, "unknown": 5, "cancelled": 5}
 
@@ -54,8 +54,8 @@ def _parse(text: str) -> values.JsonObject:
 
 
 async def _call(settings: "Settings", tool: str, given: values.JsonObject) -> "Result":
-    from bridge.service.call import Caller
-    from bridge.service.local import open_bridge
+    from bridge.calls.call import Caller
+    from bridge.runtime.local import open_bridge
 
     caller = Caller("tabbridge call", None, can_elicit=terminal.is_interactive())
     async with open_bridge(settings) as bridge:

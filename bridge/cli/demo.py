@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from bridge.cli import flags, running, serve, terminal
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
+    from bridge.config.settings import Settings
 
 _HOW_TO_CONNECT = """
 To use the shop from your own host:   tabbridge install claude-desktop demo
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = running.settings_from(arguments, [])
     if arguments.serve or settings.transport == "http":
-        from bridge import log
+        from bridge.base import log
         from bridge.demo.shop import running_shop
 
         # The shop's port and its accounts are new each time, so there is no sign-in worth keeping.

@@ -13,12 +13,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.base.errors import BridgeError, UsageError, innermost
 from bridge.cli import flags, running, terminal
-from bridge.errors import BridgeError, UsageError, innermost
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
-    from bridge.core.lint import Finding
+    from bridge.authoring.lint.page import Finding
+    from bridge.config.settings import Settings
 
 _STYLES = {"ok": "green", "note": "dim", "warning": "yellow", "problem": "red"}
 _OWN_PAGE = """<!doctype html><script>
@@ -65,7 +65,7 @@ def _show(findings: list["Finding"]) -> None:
 
 
 async def _examine(settings: "Settings", crawl: int | None) -> list["Finding"]:
-    from bridge.core.lint import Finding
+    from bridge.authoring.lint.page import Finding
 
     findings: list[Finding] = []
     try:
@@ -80,10 +80,10 @@ async def _examine(settings: "Settings", crawl: int | None) -> list["Finding"]:
 
 def _of_machine(settings: "Settings") -> Iterator["Finding"]:
     from bridge import browser
-    from bridge.core.lint import Finding
-    from bridge.core.origins import site_of
-    from bridge.state import home
-    from bridge.state.profiles import Profile
+    from bridge.authoring.lint.page import Finding
+    from bridge.base.origins import site_of
+    from bridge.sign_in.profiles import Profile
+    from bridge.storage import home
 
     if browser.has_display():
         yield Finding("ok", "display", "There is one, so a person can see the tab.")
@@ -112,18 +112,18 @@ def _of_machine(settings: "Settings") -> Iterator["Finding"]:
 async def _of_browser(settings: "Settings") -> list["Finding"]:
     """Calls a tool in a page of our own, so that neither a site nor the operator's rules can be the cause."""
     from bridge import browser
-    from bridge.config import Rules
-    from bridge.core import wording
-    from bridge.core.lint import Finding
-    from bridge.core.outcomes import PageView
-    from bridge.service.call import Caller
-    from bridge.service.local import open_bridge
+    from bridge.authoring.lint.page import Finding
+    from bridge.calls.call import Caller
+    from bridge.config.settings import Rules
+    from bridge.outcomes import wording
+    from bridge.outcomes.types import PageView
+    from bridge.runtime.local import open_bridge
 
     with tempfile.TemporaryDirectory() as folder:
         (page := Path(folder, "doctor.html")).write_text(_OWN_PAGE)
         own = {"urls": [page.as_uri()], "ephemeral": True, "profile": None, "audit_log": None, "origins": {}}
         async with open_bridge(settings.model_copy(update=own | Rules().model_dump())) as bridge:
-            sites = bridge.mirror.sites
+            sites = bridge.live.sites
             if not sites.tabs:
                 raise BridgeError("the browser started, but its tab did not stay open")
             tab = sites.tabs[0]
@@ -145,28 +145,29 @@ async def _of_browser(settings: "Settings") -> list["Finding"]:
 
 
 async def _of_site(settings: "Settings", crawl: int | None) -> AsyncIterator["Finding"]:
-    from bridge.core import lint, shell, site_lint
-    from bridge.core.origins import site_of
-    from bridge.service.crawl import survey
-    from bridge.service.local import open_bridge
-    from bridge.state.profiles import Profile
+    from bridge.authoring.crawl.crawler import survey
+    from bridge.authoring.lint import page, site
+    from bridge.base import shell
+    from bridge.base.origins import site_of
+    from bridge.runtime.local import open_bridge
+    from bridge.sign_in.profiles import Profile
 
     url = settings.urls[0]
     login = shell.command(["tabbridge", "login", url, *(["--profile", settings.profile] if settings.profile else [])])
     if Profile(settings.profile or site_of(url)) not in Profile.all():  # Looking at a page makes no profile.
         settings = settings.model_copy(update={"ephemeral": True, "profile": None})
     async with open_bridge(settings, record_errors=True) as bridge:
-        sites = bridge.mirror.sites
+        sites = bridge.live.sites
         tab = next(iter(sites.tabs), None)
-        found = await survey(bridge.mirror, crawl, terminal.visiting)
+        found = await survey(bridge.live, crawl, terminal.visiting)
         if tab:
             await sites.discard(tab)
     place = found.visits[0].place
-    pages = (each if crawl else dataclasses.replace(each, page="") for each in site_lint.of_pages(found, login))
+    pages = (each if crawl else dataclasses.replace(each, page="") for each in site.of_pages(found, login))
     for finding in (
-        *lint.of_adapters(bridge.adapters.current, place),
+        *page.of_adapters(bridge.adapters.current, place),
         *pages,
-        *site_lint.of_manifest(found, crawled=bool(crawl)),
-        *(site_lint.of_crawl(found, login) if crawl else ()),
+        *site.of_manifest(found, crawled=bool(crawl)),
+        *(site.of_crawl(found, login) if crawl else ()),
     ):
         yield finding

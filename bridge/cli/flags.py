@@ -1,4 +1,4 @@
-"""The flags that several commands share. Each one's `dest` is a field of `bridge.config.Settings`."""
+"""The flags that several commands share. Each one's `dest` is a field of `bridge.config.settings.Settings`."""
 
 import argparse
 from collections.abc import Sequence

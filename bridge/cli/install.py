@@ -17,9 +17,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from bridge.base import url_logins
+from bridge.base.errors import UsageError
 from bridge.cli import flags
-from bridge.core import logins
-from bridge.errors import UsageError
 from bridge.hosts.known import HOSTS, Host, Machine
 
 if TYPE_CHECKING:
@@ -119,7 +119,7 @@ def _print(host: Host, machine: Machine, path: Path, site: str, arguments: argpa
 
 
 def _site(text: str) -> str:
-    from bridge.core.origins import parse_url
+    from bridge.base.origins import parse_url
     from bridge.hosts.entry import DEMO
 
     try:
@@ -130,21 +130,22 @@ def _site(text: str) -> str:
 
 def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> Launch:
     """Check the flags now: in a host, a wrong one shows only as a server that does not start."""
-    from bridge import config, gates
+    from bridge.config import intranet
+    from bridge.config.settings import load
+    from bridge.files.upload_folder import UploadFolder
     from bridge.hosts.entry import ANY_SITE, SITES_IN, Launch
-    from bridge.state.upload_folder import UploadFolder
 
-    settings = config.load(flags.given(arguments), environment={})
+    settings = load(flags.given(arguments), environment={})
     if arguments.browser:
         # The host's PATH is not this shell's.
         if not (browser := shutil.which(arguments.browser)):
             raise UsageError(f"--browser: there is no program {arguments.browser}; give the browser's full path")
         arguments.browser = Path(browser).absolute()
-    gates.check(settings)
+    intranet.check(settings)
     for access in settings.accesses.values():
         if folder := access.upload_dir or settings.upload_dir:
             UploadFolder(folder)
-    if logins.split(site)[1] or logins.of(settings.proxy):
+    if url_logins.split(site)[1] or url_logins.of(settings.proxy):
         _warn(
             f"the password goes into {host.title}'s config as plain text, and shows in the list of processes. "
             "Keep it in a file instead, with --basic-auth-file or --proxy-auth-file."
@@ -163,12 +164,12 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
 
 
 def _shown(words: list[str]) -> str:
-    return shlex.join(logins.masked(word) if _has_login(word) else word for word in words)
+    return shlex.join(url_logins.masked(word) if _has_login(word) else word for word in words)
 
 
 def _has_login(word: str) -> bool:
     """A proxy may be written with no scheme."""
-    return bool(logins.split(word)[1] if "://" in word else ":" in word.partition("@")[0] and "@" in word)
+    return bool(url_logins.split(word)[1] if "://" in word else ":" in word.partition("@")[0] and "@" in word)
 
 
 def _warn(message: str) -> None:

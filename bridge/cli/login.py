@@ -4,12 +4,12 @@ import argparse
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bridge.base import shell
+from bridge.base.errors import BridgeError, UsageError
 from bridge.cli import flags, running, terminal
-from bridge.core import shell
-from bridge.errors import BridgeError, UsageError
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
+    from bridge.config.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 async def _until_stopped(settings: "Settings") -> int:
     """Dying of a signal would leave the window open, and a folder with the sign-in behind."""
-    from bridge.waiting import first
+    from bridge.base.waiting import first
 
     async def stopped() -> int:
         return 128 + await running.next_signal()
@@ -38,8 +38,8 @@ async def _login(settings: "Settings") -> int:
     import anyio
 
     from bridge import browser
-    from bridge.core.origins import site_of
-    from bridge.state.profiles import Profile
+    from bridge.base.origins import site_of
+    from bridge.sign_in.profiles import Profile
 
     url = settings.urls[0]
     profile = Profile.under(settings, settings.profile or site_of(url))

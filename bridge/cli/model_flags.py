@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from bridge.errors import UsageError
-from bridge.trials import providers
+from bridge.authoring.agent import providers
+from bridge.base.errors import UsageError
 
 if TYPE_CHECKING:
-    from bridge.trials.models import Model
+    from bridge.authoring.agent.models import Model
 
 _INSTALL = "uv tool install --compile-bytecode '.[models]'"
 
@@ -45,7 +45,7 @@ def chosen(arguments: argparse.Namespace) -> providers.Choice | None:
 async def opened(choice: providers.Choice) -> AsyncIterator["Model"]:
     """Enter it before starting a browser: it finds a missing extra or server. Raises BridgeError."""
     try:
-        from bridge.trials.models import Model
+        from bridge.authoring.agent.models import Model
 
         model = Model(choice)
     except ImportError:

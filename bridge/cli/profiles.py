@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.base.errors import UsageError
 from bridge.cli import flags, running, terminal
-from bridge.errors import UsageError
-from bridge.files import write_atomically
+from bridge.storage.atomic_files import write_atomically
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
-    from bridge.state.profiles import Profile
+    from bridge.config.settings import Settings
+    from bridge.sign_in.profiles import Profile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,18 +49,18 @@ def run(arguments: argparse.Namespace) -> int:
         move = _export if arguments.action == "export" else _import
         running.run(partial(move, settings, profile.under(settings, profile.name), arguments.file), settings.log_level)
     else:
-        from bridge.state import standing
+        from bridge.approvals import standing_yeses
 
         profile.remove()
-        standing.withdraw(lambda yes: yes.sign_in == profile.name)
+        standing_yeses.withdraw(lambda yes: yes.sign_in == profile.name)
         print(f"Removed the profile {profile.name}.")
     return 0
 
 
 def _named(name: str, *, must_exist: bool) -> "Profile":
-    from bridge.config import check_name
-    from bridge.core.origins import parse_url, site_of
-    from bridge.state.profiles import Profile
+    from bridge.base.origins import parse_url, site_of
+    from bridge.config.settings import check_name
+    from bridge.sign_in.profiles import Profile
 
     try:
         profile = Profile(site_of(parse_url(name)) if ":" in name else check_name(name))
@@ -72,8 +72,8 @@ def _named(name: str, *, must_exist: bool) -> "Profile":
 
 
 def _withdraw(site: str) -> None:
-    from bridge.core import origins
-    from bridge.state import standing
+    from bridge.approvals import standing_yeses
+    from bridge.base import origins
 
     if not site:
         raise UsageError("write: tabbridge profiles withdraw URL")
@@ -81,27 +81,28 @@ def _withdraw(site: str) -> None:
         origin = origins.origin_of(origins.parse_url(site))
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if not standing.withdraw(lambda yes: origins.spellings(origin) & origins.spellings(yes.origin) != set()):
+    if not standing_yeses.withdraw(lambda yes: origins.spellings(origin) & origins.spellings(yes.origin) != set()):
         raise UsageError(f"there is no standing yes for {origin}; 'tabbridge profiles' lists them")
     print(f"A person is asked again before {origin} opens. If it is open now, it stays so until it is closed.")
 
 
 def _list() -> None:
-    from bridge.state import served, standing
-    from bridge.state.profiles import Profile
+    from bridge.approvals import standing_yeses
+    from bridge.sign_in import profile_locks
+    from bridge.sign_in.profiles import Profile
 
     rows = [
         (
             profile.name,
             f"{datetime.fromtimestamp(profile.last_used):%Y-%m-%d %H:%M}",
-            "yes" if profile.in_use() or served.server_of(profile) else "no",
+            "yes" if profile.in_use() or profile_locks.server_of(profile) else "no",
             str(profile.folder),
         )
         for profile in Profile.all()
     ]
     none = "There are no profiles yet. 'tabbridge login URL' makes one."
     print(terminal.table(("PROFILE", "LAST USED", "IN USE", "FOLDER"), rows) if rows else none)
-    if yeses := [(yes.origin, yes.sign_in, yes.principal) for yes in standing.given()]:
+    if yeses := [(yes.origin, yes.sign_in, yes.principal) for yes in standing_yeses.given()]:
         print("\n" + terminal.table(("ALWAYS ALLOWED", "PROFILE", "PRINCIPAL"), yeses))
 
 
@@ -124,10 +125,10 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
     import anyio
 
     from bridge import browser
-    from bridge.state.encryption import Keys
-    from bridge.state.sign_in import SignIn
-    from bridge.state.storage import parts_of
-    from bridge.state.vault import Incoming
+    from bridge.sign_in.encryption import Keys
+    from bridge.sign_in.saved_files import Incoming
+    from bridge.sign_in.state import SignIn
+    from bridge.sign_in.storage_parts import parts_of
 
     try:
         data = sys.stdin.buffer.read() if file == "-" else await anyio.Path(file).read_bytes()

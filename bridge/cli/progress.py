@@ -2,9 +2,9 @@
 
 import sys
 
+from bridge.authoring.suites.findings import Made, Run, Tally
+from bridge.authoring.suites.reports import Report, call_line, findings, one_line, pass_rate
 from bridge.cli import terminal
-from bridge.trials.findings import Made, Run, Tally
-from bridge.trials.reports import Report, call_line, findings, one_line, pass_rate
 
 _COLOURS = {"passed": "green", "failed": "red", "error": "red", "skipped": "yellow"}
 

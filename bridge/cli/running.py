@@ -6,21 +6,21 @@ import sys
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from bridge.base.errors import BridgeError, innermost
 from bridge.cli import flags
-from bridge.errors import BridgeError, innermost
 
 if TYPE_CHECKING:
     import asyncio
 
-    from bridge.config import Settings
+    from bridge.config.settings import Settings
 
 T = TypeVar("T")
 
 
 def settings_from(arguments: argparse.Namespace, urls: list[str], **fixed: Any) -> "Settings":
-    from bridge import config
+    from bridge.config.settings import load
 
-    return config.load(flags.given(arguments) | ({"urls": urls} if urls else {}) | fixed)
+    return load(flags.given(arguments) | ({"urls": urls} if urls else {}) | fixed)
 
 
 def for_a_terminal(settings: "Settings", log_level: str = "error") -> "Settings":
@@ -32,7 +32,7 @@ def run(main: Callable[[], Coroutine[Any, Any, T]], log_level: str | None) -> T:
     import asyncio
 
     if log_level:
-        from bridge import log
+        from bridge.base import log
 
         log.configure(log_level)
     try:

@@ -17,8 +17,8 @@ from bridge.cli import flags, running
 
 if TYPE_CHECKING:
     from bridge.cli.watching import Watcher
-    from bridge.config import Settings
-    from bridge.service.hub import Hub
+    from bridge.config.settings import Settings
+    from bridge.runtime.hub import Hub
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +47,7 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 
     watcher = Watcher()
     async with browser.head_start():
-        from bridge import log
+        from bridge.base import log
 
         settings = load_settings()
         log.configure(settings.log_level)
@@ -55,14 +55,14 @@ async def _start(load_settings: Callable[[], "Settings"]) -> None:
 
 
 async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], watcher: "Watcher") -> None:
+    from bridge.base.waiting import first
     from bridge.cli import standby
-    from bridge.config import DEFAULT
-    from bridge.credentials import Credentials
+    from bridge.config.settings import DEFAULT
+    from bridge.config.tokens import Credentials
     from bridge.monitoring import monitor as monitoring
-    from bridge.service.hub import open_hub
-    from bridge.service.reloading import Reloader
-    from bridge.state import served
-    from bridge.waiting import first
+    from bridge.runtime.hub import open_hub
+    from bridge.runtime.reloading import Reloader
+    from bridge.sign_in import profile_locks
     from bridge.web import listening
 
     credentials = Credentials.of(settings)
@@ -70,7 +70,7 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:
-        hub.browsers.served = ours if served.is_exclusive(settings) else None
+        hub.browsers.served = ours if profile_locks.is_exclusive(settings) else None
         if console_port:
             hub.fence_off(console_port.getsockname()[1], settings.console_url)
         monitor.attach(hub, listening.address(console_port) if console_port else "")
@@ -96,7 +96,10 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
 
     async with AsyncExitStack() as stack:
         monitor = await stack.enter_async_context(monitoring.open_monitor(settings))
-        ours, ports = stack.enter_context(closing(served.Served())), [each for each in (port, console_port) if each]
+        ours, ports = (
+            stack.enter_context(closing(profile_locks.Served())),
+            [each for each in (port, console_port) if each],
+        )
         if not await standby.take_profiles(settings, ours, ports, partial(_load_server, settings.transport)):
             return
         hub = await stack.enter_async_context(open_hub(settings, prepare))

@@ -8,36 +8,39 @@ from functools import partial
 import anyio
 
 from bridge import browser
+from bridge.base.errors import UsageError
+from bridge.base.log import log
+from bridge.base.waiting import first
 from bridge.cli import running
-from bridge.config import Settings
-from bridge.errors import UsageError
-from bridge.log import log
-from bridge.service.planning import Planner
-from bridge.state import served
-from bridge.state.profiles import Profile
-from bridge.waiting import first
+from bridge.config.settings import Settings
+from bridge.sign_in import profile_locks
+from bridge.sign_in.profiles import Profile
 from bridge.web import listening
+from bridge.workspace.planning import Planner
 
 # Nothing tells a process that a lock is free, and one that only looks at a lock holds it for a moment.
 _LOOK_EVERY, _REFUSED_AFTER = 0.2, 1.0
 
 
 async def take_profiles(
-    settings: Settings, ours: served.Served, ports: Sequence[socket.socket], warm_up: Callable[[], Awaitable[None]]
+    settings: Settings,
+    ours: profile_locks.Served,
+    ports: Sequence[socket.socket],
+    warm_up: Callable[[], Awaitable[None]],
 ) -> bool:
     """False if a standby was told to stop first. Raises UsageError."""
     profiles = [each for name, access in settings.accesses.items() for each in Planner(settings, name, access).profiles]
-    if not served.is_exclusive(settings):
+    if not profile_locks.is_exclusive(settings):
         if settings.standby:
             raise UsageError("standby is for a server that saves sign-ins with principals, or with endpoints over HTTP")
-        if taken := next(filter(served.server_of, profiles), None):
-            raise served.Taken(taken)
+        if taken := next(filter(profile_locks.server_of, profiles), None):
+            raise profile_locks.Taken(taken)
         return True
     for profile in profiles:
         profile.vault.check_key()
     try:
         await _take(ours, profiles, _REFUSED_AFTER)
-    except served.Taken as taken:
+    except profile_locks.Taken as taken:
         if not settings.standby:
             raise
         async with browser.open_browsers(settings) as browsers:
@@ -50,18 +53,20 @@ async def take_profiles(
     return True
 
 
-async def _take(ours: served.Served, profiles: list[Profile], seconds: float) -> None:
+async def _take(ours: profile_locks.Served, profiles: list[Profile], seconds: float) -> None:
     deadline = anyio.current_time() + seconds
     while True:
         try:
             return ours.name(profiles)
-        except served.Taken:
+        except profile_locks.Taken:
             if anyio.current_time() > deadline:
                 raise
         await anyio.sleep(_LOOK_EVERY)
 
 
-async def _stand_by(taken: served.Taken, ports: Sequence[socket.socket], take: Callable[[], Awaitable[None]]) -> bool:
+async def _stand_by(
+    taken: profile_locks.Taken, ports: Sequence[socket.socket], take: Callable[[], Awaitable[None]]
+) -> bool:
     from bridge.web.standby import APP
 
     async def takes_over() -> bool:

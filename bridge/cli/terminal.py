@@ -7,12 +7,12 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TextIO
 
-from bridge.core.values import printable, shorten
+from bridge.base.values import printable, shorten
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
 
-    from bridge.core.questions import Answer, Question
+    from bridge.approvals.questions import Answer, Question
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
@@ -83,10 +83,10 @@ async def confirm(prompt: str) -> bool:
 
 
 async def ask(question: "Question") -> "Answer":
-    from bridge.core import asking
-    from bridge.core.questions import Answer
+    from bridge.approvals import phrasing
+    from bridge.approvals.questions import Answer
 
-    print(asking.in_full(question), file=sys.stderr)
+    print(phrasing.in_full(question), file=sys.stderr)
     if question.kind == "prompt":
         text = await read_line("Your answer (nothing to cancel): ")
         return Answer(bool(text), "terminal", text)

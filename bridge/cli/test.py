@@ -18,16 +18,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.base.errors import UsageError
 from bridge.cli import flags, model_flags, running
-from bridge.errors import UsageError
 
 if TYPE_CHECKING:
+    from bridge.authoring.agent.providers import Choice
+    from bridge.authoring.suites.findings import Tally
+    from bridge.authoring.suites.reports import Report
+    from bridge.authoring.suites.suite import Case
     from bridge.cli.progress import Progress
-    from bridge.config import Settings
-    from bridge.trials.findings import Tally
-    from bridge.trials.providers import Choice
-    from bridge.trials.reports import Report
-    from bridge.trials.suite import Case
+    from bridge.config.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,9 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from bridge.authoring.suites import reports
+    from bridge.authoring.suites.findings import Tally
     from bridge.cli.progress import Progress
-    from bridge.trials import reports
-    from bridge.trials.findings import Tally
 
     cases, settings, choice = _cases(arguments), _settings(arguments), model_flags.chosen(arguments)
     tallies = [
@@ -83,7 +83,7 @@ def _rate(text: str) -> float:
 
 
 def _cases(arguments: argparse.Namespace) -> list["Case"]:
-    from bridge.trials import reports, suite
+    from bridge.authoring.suites import reports, suite
 
     if not (cases := suite.load(arguments.file)):
         raise UsageError(f"{arguments.file} has no cases. Write one, or add one with: tabbridge ask --save")
@@ -133,9 +133,9 @@ async def _until_a_signal(
     progress: "Progress",
 ) -> int:
     """The signal that cut the run short, or 0."""
-    from bridge.service.fresh import FreshBridges, fresh_bridges
-    from bridge.trials.runner import Options, Trial
-    from bridge.waiting import first
+    from bridge.authoring.suites.runner import Options, Trial
+    from bridge.base.waiting import first
+    from bridge.runtime.fresh_bridges import FreshBridges, fresh_bridges
 
     options = Options(arguments.yes, arguments.tool_timeout, arguments.ignore_error, arguments.max_steps)
 

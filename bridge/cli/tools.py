@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bridge.base.errors import UsageError
 from bridge.cli import flags, running, terminal
-from bridge.errors import UsageError
 
 if TYPE_CHECKING:
-    from bridge.config import Settings
-    from bridge.core.catalog import Catalog, Entry
-    from bridge.service.bridge import Bridge
+    from bridge.catalog.catalog import Catalog, Entry
+    from bridge.config.settings import Settings
+    from bridge.runtime.bridge import Bridge
 
 _COLUMNS = ("TOOL", "ARGUMENTS", "KIND", "SOURCE", "DESCRIPTION")
 
@@ -41,25 +41,25 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
-    from bridge.core import wording
-    from bridge.service.local import open_bridge
-    from bridge.waiting import first
+    from bridge.base.waiting import first
+    from bridge.outcomes import wording
+    from bridge.runtime.local import open_bridge
 
     async def follow() -> int:
         told = catalog
-        while await mirror.announcements.until(lambda: mirror.catalog.since(told.tools, debugging=True)):  # noqa: B023
+        while await live.announcements.until(lambda: live.catalog.since(told.tools, debugging=True)):  # noqa: B023
             if as_json:
-                _print_json(mirror.catalog, None)
+                _print_json(live.catalog, None)
             else:
-                _print_change(mirror.catalog, told)
-            told = mirror.catalog
+                _print_change(live.catalog, told)
+            told = live.catalog
         return 0
 
     async with open_bridge(settings, record_errors=True) as bridge:
-        mirror = bridge.mirror
-        catalog, notes = mirror.catalog, await bridge.browsing.remarks()
-        for tab in () if catalog.entries else mirror.sites.tabs[:1]:
-            if errors := await mirror.sites.page_errors(tab):
+        live = bridge.live
+        catalog, notes = live.catalog, await bridge.browsing.remarks()
+        for tab in () if catalog.entries else live.sites.tabs[:1]:
+            if errors := await live.sites.page_errors(tab):
                 notes.append(wording.page_errors(errors))
         if as_json:
             _print_json(catalog, None if watch else 2)
@@ -74,12 +74,13 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
 
 
 async def _crawl(settings: "Settings", as_json: bool, most: int) -> int:
-    from bridge.core import shell, wording
-    from bridge.service.crawl import survey
-    from bridge.service.local import open_bridge
+    from bridge.authoring.crawl.crawler import survey
+    from bridge.base import shell
+    from bridge.outcomes import wording
+    from bridge.runtime.local import open_bridge
 
     async with open_bridge(settings, record_errors=True) as bridge:
-        found = await survey(bridge.mirror, most, terminal.visiting)
+        found = await survey(bridge.live, most, terminal.visiting)
     tools = found.tools()
     if as_json:
         print(json.dumps([entry.report | {"page": pages[0], "pages": pages} for entry, pages in tools], indent=2))
@@ -121,7 +122,7 @@ async def _reload_adapters(bridge: "Bridge") -> None:
                 complaints[path] = str(error)
         for adapter in (each for each in files.current if each not in before):
             terminal.show(f"Reloading {adapter.path.name}", sys.stderr)
-        bridge.mirror.sites.review_adapters()
+        bridge.live.sites.review_adapters()
 
 
 def _print_json(catalog: "Catalog", indent: int | None) -> None:
@@ -153,10 +154,10 @@ def _table(entries: Sequence["Entry"], pages: Sequence[str] = ()) -> str:
 
 
 def _row(entry: "Entry") -> tuple[str, ...]:
-    from bridge.core.policy import Verdict
+    from bridge.approvals.policy import Permission
 
     tool, schema = entry.offer.tool, entry.listing["inputSchema"]
     fields = [name if name in schema.get("required", ()) else f"[{name}]" for name in schema["properties"]]
-    marks = {"read-only": tool.read_only, "asks": entry.verdict is Verdict.ASK, "debugging": tool.debugging}
+    marks = {"read-only": tool.read_only, "asks": entry.verdict is Permission.ASK, "debugging": tool.debugging}
     kind = ", ".join([tool.kind.replace("_", " "), *(mark for mark, holds in marks.items() if holds)])
     return entry.name, " ".join(fields), kind, tool.source, tool.description

@@ -5,14 +5,15 @@ import textwrap
 
 import anyio
 
+from bridge.base import values
+from bridge.base.errors import BridgeError
+from bridge.base.values import JsonObject
 from bridge.cli import terminal
 from bridge.cli.terminal import styled
-from bridge.core import values
-from bridge.core.results import Result
-from bridge.core.values import JsonObject
-from bridge.errors import BridgeError
+from bridge.outcomes.results import Result
 from bridge.server.client import Host
-from bridge.service.tools import FIXED, list_tools, read_page, wait
+from bridge.tools.builtin import list_tools, read_page, wait
+from bridge.tools.registry import FIXED
 
 
 class Tour:

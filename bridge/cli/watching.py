@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from bridge.waiting import first
+from bridge.base.waiting import first
 
 if TYPE_CHECKING:
-    from bridge.service.reloading import Reloader
+    from bridge.runtime.reloading import Reloader
 
 # A file is read once it has stayed the same for this long, since an editor or a script may write it in parts.
 _SETTLES = 0.3
@@ -55,7 +55,7 @@ async def _until_changed(seen: _Stamps) -> None:
         await anyio.sleep_forever()
     from watchfiles import awatch
 
-    from bridge.log import log
+    from bridge.base.log import log
 
     # An editor replaces a file, and Kubernetes a link on the way to it, so it is the folders that are watched.
     folders = {each.parent for path in seen for each in (path, path.resolve()) if each.parent.is_dir()}

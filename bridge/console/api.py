@@ -10,18 +10,18 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
+from bridge.approvals.questions import EXPIRED, Answer, Question
+from bridge.base import values
+from bridge.base.log import log
+from bridge.base.values import JsonObject
 from bridge.browser import Gesture, Screencast
+from bridge.calls.call import Caller
 from bridge.console import feed, screens
 from bridge.console.stream import Stream
 from bridge.console.timeline import BY_HAND, Timeline
-from bridge.core import values
-from bridge.core.questions import EXPIRED, Answer, Question
-from bridge.core.values import JsonObject
-from bridge.log import log
-from bridge.service.bridge import Bridge
-from bridge.service.call import Caller
-from bridge.service.commons import AtCapacity
-from bridge.service.hub import Hub
+from bridge.runtime.bridge import Bridge
+from bridge.runtime.hub import Hub
+from bridge.workspace.services import AtCapacity
 
 _BODY_BYTES = 1_000_000
 _KEYS_KEPT = 1000
@@ -104,7 +104,7 @@ class Api:
             bridge.workspaces.shared.wake()
         except AtCapacity as error:
             raise Refusal(429, str(error)) from None
-        for site in bridge.mirror.sites.all:
+        for site in bridge.live.sites.all:
             site.wake()
         return JSONResponse({})
 

@@ -11,18 +11,18 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bridge.base.log import log
+from bridge.base.waiting import first
+from bridge.config.tokens import Credentials
 from bridge.console import link, sockets
 from bridge.console.api import ROUTES, Api, Refusal
 from bridge.console.timeline import Timeline
-from bridge.credentials import Credentials
-from bridge.log import log
-from bridge.service.hub import Hub
-from bridge.service.refusals import Refusals
-from bridge.waiting import first
+from bridge.runtime.hub import Hub
 from bridge.web import listening
-from bridge.web.admissions import Admissions
 from bridge.web.guard import Addressing, address_of, bearer, for_operators, refusal
+from bridge.web.open_requests import Admissions
 from bridge.web.routing import AppRoute, router
+from bridge.workspace.refused_tokens import Refusals
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = [

@@ -5,20 +5,20 @@ from functools import partial
 
 import anyio
 
+from bridge.approvals import phrasing
+from bridge.approvals.policy import Permission
+from bridge.approvals.questions import PageName
+from bridge.base.origins import origin_of
+from bridge.base.values import JsonObject, printable, shorten
+from bridge.base.waiting import first
+from bridge.calls.asking import Pending
+from bridge.catalog.catalog import Catalog, Entry
+from bridge.catalog.schemas.input import Schema
 from bridge.console.screens import Screens
 from bridge.console.stream import HEARTBEAT, Emit
 from bridge.console.timeline import Timeline
-from bridge.core import asking
-from bridge.core.catalog import Catalog, Entry
-from bridge.core.origins import origin_of
-from bridge.core.policy import Verdict
-from bridge.core.questions import PageName
-from bridge.core.schemas import Schema
-from bridge.core.values import JsonObject, printable, shorten
-from bridge.service.bridge import Bridge
-from bridge.service.hub import Hub
-from bridge.service.people import Pending
-from bridge.waiting import first
+from bridge.runtime.bridge import Bridge
+from bridge.runtime.hub import Hub
 
 
 async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str, emit: Emit) -> None:
@@ -29,10 +29,8 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         return {
             "principals": list(hub.bridges),
             "browser": _browser(bridge, screens),
-            "tools": bridge.mirror.catalog,
-            "conversations": {
-                each.title: each.mirror.catalog for each in bridge.workspaces if each.title and each.awake
-            },
+            "tools": bridge.live.catalog,
+            "conversations": {each.title: each.live.catalog for each in bridge.workspaces if each.title and each.awake},
             "approvals": list(hub.approvals.pending),
             "timeline": timeline.version,
         }
@@ -71,14 +69,14 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
 
 
 def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
-    shared, every = bridge.workspaces.shared, [site for each in bridge.workspaces for site in each.mirror.sites.all]
-    places = {site.plan: (each.title, n) for each in bridge.workspaces for n, site in enumerate(each.mirror.sites.all)}
+    shared, every = bridge.workspaces.shared, [site for each in bridge.workspaces for site in each.live.sites.all]
+    places = {site.plan: (each.title, n) for each in bridge.workspaces for n, site in enumerate(each.live.sites.all)}
     tabs = [
         {
             "id": name,
             "conversation": places[screen.tab.plan][0],
             "site": places[screen.tab.plan][1],
-            "url": "" if screen.private else shorten(asking.without_user(screen.tab.url), 2000),
+            "url": "" if screen.private else shorten(phrasing.without_user(screen.tab.url), 2000),
             "allowed": screen.tab.allowed,
             "private": screen.private,
             "alerts": [asdict(alert) | {"text": printable(alert.text)} for alert in screen.alerts],
@@ -88,7 +86,7 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
     return {
         "tabs": tabs,
         "sites": len(every),
-        "closed": not shared.awake or any(site.closed for site in shared.mirror.sites.all),
+        "closed": not shared.awake or any(site.closed for site in shared.live.sites.all),
         "failure": next((site.failure for site in every if site.failure), ""),
     }
 
@@ -100,10 +98,10 @@ def _tools(catalog: Catalog) -> list[JsonObject]:
 def _tool(entry: Entry) -> JsonObject:
     tool = entry.offer.tool
     assert isinstance(tool.schema, Schema)
-    manual = tool.kind == "manual_form" and entry.verdict is not Verdict.WAIVE
+    manual = tool.kind == "manual_form" and entry.verdict is not Permission.WAIVE
     marks = {
         "denied": entry.verdict.refuses,
-        "asks first": entry.verdict is Verdict.ASK or (manual and not entry.verdict.refuses),
+        "asks first": entry.verdict is Permission.ASK or (manual and not entry.verdict.refuses),
         "read-only": tool.read_only,
         "form": tool.kind != "script" and tool.source != "form",
         "adapter": tool.source == "adapter",
@@ -129,7 +127,7 @@ def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
         "tool": printable(question.tool),
         "page": _page(pending),
         "client": printable(shorten(pending.client, 100)),
-        "headline": printable(asking.headline(question)),
+        "headline": printable(phrasing.headline(question)),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,
@@ -150,4 +148,4 @@ def _page(pending: Pending) -> JsonObject | None:
 
 
 def _address(url: str) -> str:
-    return printable(shorten(asking.without_user(url), 300))
+    return printable(shorten(phrasing.without_user(url), 300))

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from bridge.credentials import Credentials
-from bridge.errors import UsageError
-from bridge.files import write_atomically
-from bridge.state.home import home, private_folder
+from bridge.base.errors import UsageError
+from bridge.config.tokens import Credentials
+from bridge.storage.atomic_files import write_atomically
+from bridge.storage.home import home, private_folder
 
 
 @contextmanager

@@ -5,9 +5,9 @@ import secrets
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from bridge.core import notes, values
-from bridge.core.results import Result
-from bridge.core.values import JsonObject, shorten
+from bridge.base import note_mark, values
+from bridge.base.values import JsonObject, shorten
+from bridge.outcomes.results import Result
 
 _BLOCKS = 20
 _PARSED = 2_000_000
@@ -42,7 +42,7 @@ class Images:
 
 def shown(result: Result, length: int, keep: Callable[[str], str]) -> JsonObject:
     """`length` bounds the text of the blocks, and that of the notes."""
-    remarks = (_words(block).removeprefix(notes.MARK).strip() for block in result.notes)
+    remarks = (_words(block).removeprefix(note_mark.MARK).strip() for block in result.notes)
     return {"blocks": _blocks(result.own_content, length, keep), "notes": shorten("\n\n".join(remarks), length)}
 
 

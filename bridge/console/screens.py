@@ -3,10 +3,10 @@
 import secrets
 from dataclasses import asdict
 
+from bridge.base.waiting import first
 from bridge.browser import Picture, Screencast, TabHandle
 from bridge.console.stream import HEARTBEAT, Emit
-from bridge.service.bridge import Bridge
-from bridge.waiting import first
+from bridge.runtime.bridge import Bridge
 
 
 class Screens:
@@ -16,10 +16,10 @@ class Screens:
     def of(self, bridge: Bridge) -> dict[str, Screencast]:
         self._known = {tab: known for tab, known in self._known.items() if not tab.ended}
         tabs = {
-            tab: each.mirror.sites
+            tab: each.live.sites
             for each in bridge.workspaces
             if each.awake
-            for tab in each.mirror.sites.tabs
+            for tab in each.live.sites.tabs
             if tab.usable
         }
         for tab in tabs.keys() - self._known.keys():

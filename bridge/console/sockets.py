@@ -10,7 +10,7 @@ from contextlib import suppress
 import anyio
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bridge.waiting import Signal, first
+from bridge.base.waiting import Signal, first
 
 MESSAGE_BYTES = 16_384
 """Of a message from the page."""

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from starlette.types import Receive, Scope, Send
 
-from bridge.core.values import JsonObject
-from bridge.waiting import first
+from bridge.base.values import JsonObject
+from bridge.base.waiting import first
 
 HEARTBEAT = 5.0
 """The longest that a stream stays silent. Proxies drop idle ones, and the page takes silence for a dead line."""

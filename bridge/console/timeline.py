@@ -6,12 +6,12 @@ from collections import defaultdict, deque
 
 import anyio
 
+from bridge.base.values import JsonObject, shorten
+from bridge.base.waiting import Signal
+from bridge.calls.call import Call
 from bridge.console import results
-from bridge.core.values import JsonObject, shorten
-from bridge.service.call import Call
-from bridge.service.events import CallChanged, Event, Restarted, ToolsChanged
-from bridge.service.hub import Hub
-from bridge.waiting import Signal
+from bridge.runtime.hub import Hub
+from bridge.workspace.events import CallChanged, Event, Restarted, ToolsChanged
 
 ROWS = 200
 BY_HAND = "console"

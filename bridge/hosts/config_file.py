@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bridge.errors import UsageError
-from bridge.files import write_atomically
+from bridge.base.errors import UsageError
 from bridge.hosts import backups, jsonc, toml
 from bridge.hosts.known import Host
+from bridge.storage.atomic_files import write_atomically
 
 _BOM = "\ufeff"
 _EDITORS = {"json": jsonc, "json with comments": jsonc, "jsonc": jsonc, "toml": toml}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from bridge.core.origins import parse_url
+from bridge.base.origins import parse_url
 from bridge.hosts.known import Host, Machine
 
 DEMO, ANY_SITE = "demo", "--any-site"

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from bridge.core.origins import site_of
-from bridge.errors import UsageError
+from bridge.base.errors import UsageError
+from bridge.base.origins import site_of
 from bridge.hosts.entry import ANY_SITE, DEMO, command_of, site_in
 
 # Hosts put the server's name before each tool's, and allow about 64 characters for both.

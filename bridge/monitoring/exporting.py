@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from bridge import __version__
-from bridge.log import log
+from bridge.base.log import log
 
 if TYPE_CHECKING:
     from opentelemetry.sdk.trace import TracerProvider

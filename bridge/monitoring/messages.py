@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
-from bridge.service.alerts import Alert
+from bridge.workspace.alerts import Alert
 
 _NAMES, _NAME_LENGTH = 5, 64
 

@@ -6,14 +6,14 @@ from contextlib import asynccontextmanager
 
 import anyio
 
-from bridge.config import Settings
-from bridge.core.origins import without_secrets
+from bridge.base.origins import without_secrets
+from bridge.config.settings import Settings
 from bridge.monitoring import exporting, receivers
-from bridge.monitoring.folding import Folding
+from bridge.monitoring.throttling import Folding
 from bridge.monitoring.watch import Watch
-from bridge.service.alerts import Alert
-from bridge.service.events import Event
-from bridge.service.hub import Hub
+from bridge.runtime.hub import Hub
+from bridge.workspace.alerts import Alert
+from bridge.workspace.events import Event
 
 _ROUND = 0.5
 

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
 
-from bridge.errors import UsageError
-from bridge.log import log
+from bridge.base.errors import UsageError
+from bridge.base.log import log
 from bridge.monitoring.messages import Message
 
 if TYPE_CHECKING:

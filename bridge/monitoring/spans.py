@@ -8,8 +8,8 @@ from opentelemetry.context import Context
 from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from bridge import __version__
-from bridge.service.call import Call
-from bridge.service.events import CallChanged, Event
+from bridge.calls.call import Call
+from bridge.workspace.events import CallChanged, Event
 
 _Phase = Literal["approval", "page", ""]
 _FAILURES = ("error", "unknown")

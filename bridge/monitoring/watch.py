@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import anyio
 
+from bridge.base.log import log
+from bridge.base.origins import is_sign_in_page
 from bridge.browser import SiteHandle, TabHandle
-from bridge.core.origins import is_sign_in_page
-from bridge.core.outcomes import Away, Unreachable
-from bridge.core.signed_out import at_sign_in
-from bridge.log import log
-from bridge.service.alerts import Alert
-from bridge.service.bridge import Bridge
-from bridge.service.browsing import Browsing
-from bridge.service.events import CallChanged, Event
-from bridge.service.hub import Hub
-from bridge.service.workspace import Workspace
+from bridge.outcomes.signed_out import at_sign_in
+from bridge.outcomes.types import Away, Unreachable
+from bridge.runtime.bridge import Bridge
+from bridge.runtime.hub import Hub
+from bridge.workspace.alerts import Alert
+from bridge.workspace.browsing import Browsing
+from bridge.workspace.events import CallChanged, Event
+from bridge.workspace.workspace import Workspace
 
 _ROUND = 1.0
 # A silent renewal passes through the sign-in page too.
@@ -138,4 +138,4 @@ class Watch:
 
 
 def _sites(bridge: Bridge) -> list[tuple[Workspace, SiteHandle]]:
-    return [(workspace, site) for workspace in bridge.workspaces for site in workspace.mirror.sites.all]
+    return [(workspace, site) for workspace in bridge.workspaces for site in workspace.live.sites.all]

@@ -11,8 +11,8 @@ import mcp_types as types
 from mcp import Client, StdioServerParameters
 
 from bridge import __version__
-from bridge.core.results import Result
-from bridge.core.values import JsonObject
+from bridge.base.values import JsonObject
+from bridge.outcomes.results import Result
 
 
 @dataclass

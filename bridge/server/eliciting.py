@@ -11,10 +11,10 @@ from mcp.server.context import ServerRequestContext
 from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
-from bridge.core import asking
-from bridge.core.questions import CANCELLED, Answer, Question
-from bridge.core.values import JsonObject
-from bridge.service.call import Call
+from bridge.approvals import phrasing
+from bridge.approvals.questions import CANCELLED, Answer, Question
+from bridge.base.values import JsonObject
+from bridge.calls.call import Call
 
 _KEY = "person"
 
@@ -27,7 +27,7 @@ def can_elicit(ctx: ServerRequestContext[Any]) -> bool:
 async def by_request(ctx: ServerRequestContext[Any], question: Question) -> Answer:
     """Before 2026-07-28, the server sends the client a request."""
     try:
-        reply = await ctx.session.elicit_form(asking.for_a_host(question), _schema(question), ctx.request_id)
+        reply = await ctx.session.elicit_form(phrasing.for_a_host(question), _schema(question), ctx.request_id)
     except (MCPError, ValidationError, anyio.ClosedResourceError, anyio.BrokenResourceError):
         return CANCELLED
     return _answer(question, reply)
@@ -45,7 +45,7 @@ class Ticket:
 
     def as_result(self) -> types.InputRequiredResult:
         params = types.ElicitRequestFormParams(
-            message=asking.for_a_host(self.question), requested_schema=_schema(self.question)
+            message=phrasing.for_a_host(self.question), requested_schema=_schema(self.question)
         )
         return types.InputRequiredResult(
             input_requests={_KEY: types.ElicitRequest(params=params)}, request_state=self.state, _meta=self.call.meta

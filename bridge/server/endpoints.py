@@ -8,9 +8,9 @@ from mcp.server.sse import SseServerTransport
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from bridge.runtime.bridge import Bridge
 from bridge.server.handlers import McpServer
 from bridge.server.streamable import Streamable
-from bridge.service.bridge import Bridge
 from bridge.web.guard import refusal
 from bridge.web.routing import AppRoute, router
 

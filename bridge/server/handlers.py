@@ -18,21 +18,21 @@ from mcp.shared.subscriptions import (
 )
 
 from bridge import __version__
-from bridge.core import wording
-from bridge.core.results import Result
-from bridge.core.values import JsonObject
+from bridge.base.values import JsonObject
+from bridge.base.waiting import first
+from bridge.calls.call import Caller
+from bridge.calls.undelivered import REPEATED
+from bridge.outcomes import wording
+from bridge.outcomes.results import Result
+from bridge.runtime.bridge import Bridge
 from bridge.server import eliciting
-from bridge.server.announcing import Listener, Listeners, Send
-from bridge.server.attending import Attendant
+from bridge.server.call_request import Attendant
 from bridge.server.identity import Context, caller_of, invents_structure, is_modern, lists_once
+from bridge.server.list_changes import Listener, Listeners, Send
 from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
-from bridge.service.bridge import Bridge
-from bridge.service.call import Caller
-from bridge.service.commons import AtCapacity
-from bridge.service.tools import wait
-from bridge.service.unheard import REPEATED
-from bridge.waiting import first
+from bridge.tools.builtin import wait
+from bridge.workspace.services import AtCapacity
 
 
 class McpServer(Server[Any]):
@@ -69,7 +69,7 @@ class McpServer(Server[Any]):
     @contextmanager
     def _listening(self, caller: Caller, send: Send) -> Iterator[Listener]:
         workspace = self._bridge.workspaces.of(caller)
-        with workspace.held(), self._listeners.holding(caller.key, Listener(workspace.mirror, send)) as listener:
+        with workspace.held(), self._listeners.holding(caller.key, Listener(workspace.live, send)) as listener:
             yield listener
 
     async def _accompany(self, ctx: Context, _: types.NotificationParams) -> None:
@@ -139,7 +139,7 @@ class McpServer(Server[Any]):
         try:
             await self._attend(ctx, attendant, caller, given if params.name == wait.TOOL.name else {})
             if attendant.hung_up:
-                self._bridge.unheard.keep(call)
+                self._bridge.undelivered.keep(call)
                 await call.signal.until(lambda: call.result)  # Nobody reads on, but the client may yet cancel.
         except anyio.get_cancelled_exc_class():
             if attendant.owns:
@@ -151,9 +151,9 @@ class McpServer(Server[Any]):
             return _wire(ctx, wait.still_waiting(call).as_mcp() | {"_meta": call.meta})
         call.put_off = call.result is None
         result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
-        self._bridge.unheard.answered(call)
+        self._bridge.undelivered.answered(call)
         if not attendant.may_be_unread:
-            result = result.noting(*self._bridge.unheard.reminders(caller))
+            result = result.noting(*self._bridge.undelivered.reminders(caller))
         shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp() | {"_meta": call.meta}
         return _wire(ctx, {"structuredContent": {}} | shaped if invents_structure(caller) else shaped)
 

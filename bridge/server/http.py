@@ -14,16 +14,16 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import request_response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bridge.credentials import Credentials
-from bridge.log import log
+from bridge.base.log import log
+from bridge.config.tokens import Credentials
+from bridge.runtime.hub import Hub
 from bridge.server.auth import METADATA_PATH, Authenticator, Identity, Rejection
 from bridge.server.endpoints import Endpoints
 from bridge.server.identity import SUBJECT
 from bridge.server.metrics import Metrics
-from bridge.service.hub import Hub
 from bridge.web import listening
-from bridge.web.admissions import Admissions
 from bridge.web.guard import Addressing, address_of, bearer, for_operators
+from bridge.web.open_requests import Admissions
 from bridge.web.routing import AppRoute, router
 
 
@@ -67,7 +67,7 @@ def _ignoring_final_slashes(app: ASGIApp) -> ASGIApp:
 
 
 def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, admissions: Admissions) -> ASGIApp:
-    """Hands a request to the endpoint of the principal whose token it bears."""
+    """LiveViewInput a request to the endpoint of the principal whose token it bears."""
 
     async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
         token = bearer(headers := Headers(scope=scope))

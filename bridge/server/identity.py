@@ -7,10 +7,10 @@ from typing import Any
 from mcp.server.context import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
-from bridge.config import Settings
-from bridge.core import values
+from bridge.base import values
+from bridge.calls.call import Caller
+from bridge.config.settings import Settings
 from bridge.server import eliciting
-from bridge.service.call import Caller
 
 Context = ServerRequestContext[Any]
 

@@ -11,11 +11,11 @@ from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from prometheus_client.registry import Collector
 from starlette.responses import Response
 
-from bridge.core.outcomes import Status
-from bridge.service.alerts import Kind
-from bridge.service.events import CallChanged, Event, Restarted
-from bridge.service.hub import Hub
-from bridge.service.refusals import Reason
+from bridge.outcomes.types import Status
+from bridge.runtime.hub import Hub
+from bridge.workspace.alerts import Kind
+from bridge.workspace.events import CallChanged, Event, Restarted
+from bridge.workspace.refused_tokens import Reason
 
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _NOBODYS = ("missing", "invalid", "subject", "console")

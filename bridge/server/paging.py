@@ -3,8 +3,8 @@
 import mcp_types as types
 from mcp.shared.exceptions import MCPError
 
-from bridge.core import values
-from bridge.core.values import JsonObject
+from bridge.base import values
+from bridge.base.values import JsonObject
 
 
 def page_of(

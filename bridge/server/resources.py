@@ -7,13 +7,13 @@ import mcp_types as types
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from bridge.core import notes
-from bridge.core.values import JsonObject
-from bridge.server.announcing import Send
+from bridge.base import note_mark
+from bridge.base.values import JsonObject
+from bridge.calls.call import Caller
+from bridge.files.resources import NoSuchResource, Resources
 from bridge.server.identity import Context, is_modern
+from bridge.server.list_changes import Send
 from bridge.server.paging import page_of
-from bridge.service.call import Caller
-from bridge.service.resources import NoSuchResource, Resources
 
 _NEXT = "tabbridge/next"
 _NOT_FOUND = -32002
@@ -55,7 +55,7 @@ class ResourceHandlers:
         if not part.next:
             return _uncached(ctx, {"contents": [part.content]})
         # A model sees no `_meta`.
-        note = {"uri": params.uri, "mimeType": "text/plain", "text": notes.note(part.remark)}
+        note = {"uri": params.uri, "mimeType": "text/plain", "text": note_mark.note(part.remark)}
         return _uncached(ctx, {"contents": [part.content, note], "_meta": {_NEXT: part.next}})
 
 

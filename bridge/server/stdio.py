@@ -15,8 +15,8 @@ from mcp.server.runner import serve_loop
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
-from bridge.core import values
-from bridge.log import log
+from bridge.base import values
+from bridge.base.log import log
 from bridge.server import threaded
 from bridge.server.handlers import McpServer
 

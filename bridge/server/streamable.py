@@ -8,8 +8,8 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
-from bridge.config import Settings
-from bridge.server.attending import ON_HANGUP
+from bridge.config.settings import Settings
+from bridge.server.call_request import ON_HANGUP
 from bridge.server.handlers import McpServer
 from bridge.server.identity import SESSION_HEADER
 
@@ -66,7 +66,7 @@ class Streamable:
         async def no_body() -> Message:
             return {"type": "http.request"}
 
-        async def unheard(_: Message) -> None:
+        async def undelivered(_: Message) -> None:
             pass
 
         while len(self._idle) > IDLE_KEPT:
@@ -75,4 +75,4 @@ class Streamable:
                 return
             del self._idle[session]
             ending = {**scope, "method": "DELETE", "headers": [(SESSION_HEADER.encode(), session.encode())]}
-            await self.sessions.handle_request(ending, no_body, unheard)
+            await self.sessions.handle_request(ending, no_body, undelivered)

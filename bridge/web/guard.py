@@ -10,8 +10,8 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from bridge.core.origins import is_loopback, origin_of
-from bridge.web.admissions import Admissions
+from bridge.base.origins import is_loopback, origin_of
+from bridge.web.open_requests import Admissions
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import anyio
 
-from bridge.errors import UsageError
+from bridge.base.errors import UsageError
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp

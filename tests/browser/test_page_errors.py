@@ -2,9 +2,9 @@
 
 import pytest
 
-from bridge import config
-from bridge.core.page_errors import PageError
-from bridge.service.local import open_bridge
+from bridge.config.settings import load
+from bridge.outcomes.page_errors import PageError
+from bridge.runtime.local import open_bridge
 from tests.support.site import PRELUDE, js
 
 pytestmark = pytest.mark.anyio
@@ -37,8 +37,8 @@ async def visitor(shared_site, local_page, tmp_path_factory):
     given = {"urls": [start], "allow_origins": [local_page], "ephemeral": True, "headless": True}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TABBRIDGE_HOME", str(tmp_path_factory.mktemp("home")))
-        async with open_bridge(config.load(given), record_errors=True) as bridge:
-            yield Visitor(bridge.mirror.sites)
+        async with open_bridge(load(given), record_errors=True) as bridge:
+            yield Visitor(bridge.live.sites)
 
 
 TOOL = "document.modelContext.registerTool({name: 'there', description: 'Spares the wait', execute() {}})"

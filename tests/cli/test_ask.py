@@ -86,7 +86,7 @@ def test_what_is_missing_gets_one_line_before_a_browser_is_sought(site, tmp_path
     for name in [name for name in os.environ if name.startswith(("TABBRIDGE_", "OPENAI_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TABBRIDGE_HOME", str(tmp_path))
-    monkeypatch.setattr("bridge.log.configure", lambda _: None)  # It would keep this test's stderr for good.
+    monkeypatch.setattr("bridge.base.log.configure", lambda _: None)  # It would keep this test's stderr for good.
     (broken := tmp_path / "broken.json").write_text("[{")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
@@ -101,7 +101,7 @@ def test_what_is_missing_gets_one_line_before_a_browser_is_sought(site, tmp_path
             got, line = refusal(*words)
             assert got == code and advice in line
         monkeypatch.setitem(sys.modules, "pydantic_ai", None)
-        monkeypatch.delitem(sys.modules, "bridge.trials.models")
+        monkeypatch.delitem(sys.modules, "bridge.authoring.agent.models")
         got, line = refusal("Hi", *local)
         assert got == 2 and "'.[models]'" in line
 

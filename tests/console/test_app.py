@@ -8,13 +8,13 @@ import httpx2
 import pytest
 from playwright.async_api import expect
 
-from bridge.browser.contexts import executable
-from bridge.config import Settings
+from bridge.base.waiting import Signal
+from bridge.browser.launch import executable
+from bridge.calls.call import Caller
+from bridge.config.settings import Settings
+from bridge.config.tokens import Credentials
 from bridge.console import app, timeline
-from bridge.credentials import Credentials
-from bridge.service.call import Caller
-from bridge.service.hub import Hub, open_hub
-from bridge.waiting import Signal
+from bridge.runtime.hub import Hub, open_hub
 from bridge.web import listening
 from tests.console.conftest import Console
 from tests.support.site import js

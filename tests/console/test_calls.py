@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from bridge.console import results
-from bridge.core.results import Result
+from bridge.outcomes.results import Result
 from tests.console.interference import stop_the_clock
 from tests.console.test_live_view import RED, painted
 from tests.support.site import js

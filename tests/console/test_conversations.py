@@ -7,9 +7,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.console.conftest import OPERATOR, Console
+from tests.runtime import wire
 from tests.support.host import over_http, text, value
 from tests.support.site import js
-from tests.team import wire
 
 pytestmark = pytest.mark.anyio
 

@@ -4,7 +4,7 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
-from bridge.browser.contexts.flags import NO_UPDATES
+from bridge.browser.launch.flags import NO_UPDATES
 from tests.console.interference import stop_the_clock
 from tests.support.host import text, value
 from tests.support.site import js

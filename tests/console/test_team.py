@@ -4,7 +4,7 @@ import anyio
 import pytest
 from playwright.async_api import expect
 
-from bridge.browser.tabs.hands import Hands
+from bridge.browser.tabs.live_view_input import LiveViewInput
 from tests.console.conftest import Console, token_of
 from tests.support.site import js
 
@@ -120,7 +120,7 @@ async def test_the_operator_who_pressed_the_pages_button_is_on_record_with_what_
 
 
 async def test_an_operator_is_named_only_when_the_press_can_have_been_nobody_elses(monkeypatch):
-    hands, now = Hands(), 10.0
+    hands, now = LiveViewInput(), 10.0
     with monkeypatch.context() as patch:
         patch.setattr(anyio, "current_time", lambda: now)
         with hands.pressing("ada"):

@@ -3,13 +3,13 @@
 import anyio
 import pytest
 
-from tests.desktop.desk import eventually
 from tests.files.test_fields import RECEIPT, form
 from tests.files.test_resources import attachment, link, parts
+from tests.runtime.test_endpoints import Server
+from tests.support.desktop import eventually
 from tests.support.display import xdotool
 from tests.support.host import over_stdio, text, value
 from tests.support.site import js
-from tests.team.test_endpoints import Server
 
 pytestmark = pytest.mark.anyio
 

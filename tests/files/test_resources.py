@@ -11,11 +11,11 @@ import mcp_types as types
 import pytest
 from mcp.shared.exceptions import MCPError
 
-from bridge.core import limits
-from bridge.core.outcomes import Download
-from bridge.core.results import Result
-from bridge.service.call import Call, Caller
-from bridge.service.resources import NoSuchResource, Resources
+from bridge.base import limits
+from bridge.calls.call import Call, Caller
+from bridge.files.resources import NoSuchResource, Resources
+from bridge.outcomes.results import Result
+from bridge.outcomes.types import Download
 from tests.support.host import text, value
 from tests.support.site import js
 

@@ -2,11 +2,11 @@ import os
 
 import pytest
 
-from bridge.core import limits
-from bridge.core.arguments import ArgumentError
-from bridge.errors import UsageError
-from bridge.service.uploads import Uploads
-from bridge.state.upload_folder import UploadFolder
+from bridge.base import limits
+from bridge.base.errors import UsageError
+from bridge.catalog.schemas.arguments import ArgumentError
+from bridge.files.upload_folder import UploadFolder
+from bridge.files.upload_reader import Uploads
 
 
 def test_nothing_but_a_file_inside_is_read_and_the_refusal_is_the_same_for_all(folder):

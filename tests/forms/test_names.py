@@ -1,7 +1,7 @@
-from bridge.core.catalog import Catalog, Offer
-from bridge.core.names import Namer
-from bridge.core.policy import Policy
-from bridge.core.tools import PageTool
+from bridge.approvals.policy import Policy
+from bridge.catalog.catalog import Catalog, Offer
+from bridge.catalog.names import Namer
+from bridge.catalog.tools import PageTool
 
 ORIGIN = "https://wiki.example"
 

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.evidence.frameworks import CONFIRMATION, Htmx2, React, Turbo
+from tests.outcomes.frameworks import CONFIRMATION, Htmx2, React, Turbo
 from tests.support.host import over_stdio, text, value
 from tests.support.site import PRELUDE, js
 

@@ -8,12 +8,12 @@ import tomllib
 import pytest
 
 from bridge import __version__
-from bridge.config import Settings
-from bridge.errors import UsageError
+from bridge.base.errors import UsageError
+from bridge.config.settings import Settings
 from bridge.hosts import jsonc
 from bridge.hosts.config_file import ConfigFile
 from bridge.hosts.known import HOSTS, Machine
-from bridge.service.tools import FIXED
+from bridge.tools.registry import FIXED
 
 NAME = "tabbridge-example-com"
 SERVE = ["-P", "-m", "bridge", "serve", "https://example.com/"]

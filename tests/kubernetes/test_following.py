@@ -5,11 +5,11 @@ import socket
 import anyio
 import pytest
 
+from bridge.base.waiting import Signal
 from bridge.browser import timing
-from bridge.browser.contexts.context import Context
-from bridge.browser.contexts.moves import Moves
-from bridge.browser.contexts.places import Places
-from bridge.waiting import Signal
+from bridge.browser.launch.context import Context
+from bridge.browser.launch.context_moves import Moves
+from bridge.browser.launch.endpoints import Places
 
 pytestmark = pytest.mark.anyio
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from kubernetes_validate import utils as schemas
 
-from bridge.config import Settings
+from bridge.config.settings import Settings
 
 FOLDER = Path(__file__).parents[2] / "kubernetes"
 OLDEST = "1.25"

@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 import anyio
 import pytest
 
+from bridge.base.waiting import Signal
 from bridge.browser import installed
-from bridge.waiting import Signal
 from tests.kubernetes import pods
+from tests.runtime import wire
+from tests.runtime.app import APP, signed_in_as
+from tests.runtime.test_endpoints import saved
 from tests.support.host import over_http, text, value
 from tests.support.site import js
-from tests.team import wire
-from tests.team.app import APP, signed_in_as
-from tests.team.test_endpoints import saved
 
 pytestmark = [pytest.mark.anyio, pytest.mark.skipif(sys.platform != "linux", reason="needs all of 127.0.0.0/8")]
 

@@ -14,14 +14,14 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
-from bridge.config import load
-from bridge.core.outcomes import Away, PageView
-from bridge.core.signed_out import at_sign_in, says_signed_out
-from bridge.errors import UsageError
+from bridge.base.errors import UsageError
+from bridge.config.settings import load
 from bridge.monitoring import exporting, messages, receivers, watch
-from bridge.monitoring.folding import Folding
-from bridge.service.alerts import Alert, Alerts
-from bridge.service.refusals import Refusals
+from bridge.monitoring.throttling import Folding
+from bridge.outcomes.signed_out import at_sign_in, says_signed_out
+from bridge.outcomes.types import Away, PageView
+from bridge.workspace.alerts import Alert, Alerts
+from bridge.workspace.refused_tokens import Refusals
 from tests.monitoring.listeners import stuck_url
 from tests.support.host import environment
 
@@ -239,7 +239,7 @@ def test_an_exporter_that_is_not_there_or_a_wrong_header_stops_nothing_and_shows
 def test_neither_extra_is_imported_until_it_is_asked_for(home):
     script = """if True:
         import sys, anyio
-        from bridge.config import load
+        from bridge.config.settings import load
         from bridge.monitoring.monitor import open_monitor
         async def main():
             async with open_monitor(load({})):

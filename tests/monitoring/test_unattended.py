@@ -9,10 +9,10 @@ import pytest
 
 from bridge.browser import installed
 from tests.monitoring.listeners import Collector, Webhook, attributes, stuck_url
+from tests.runtime import wire
+from tests.runtime.issuer import Issuer
 from tests.support.host import COMMAND, environment, over_http, text
 from tests.support.site import PRELUDE, js
-from tests.team import wire
-from tests.team.issuer import Issuer
 
 pytestmark = pytest.mark.anyio
 

@@ -17,8 +17,8 @@ from mcp import Client, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
-from bridge.service.tools import FIXED
-from bridge.waiting import Signal
+from bridge.base.waiting import Signal
+from bridge.tools.registry import FIXED
 
 COMMAND = [sys.executable, "-m", "bridge"]
 ERAS = {"legacy": "legacy", "modern": "2026-07-28"}

@@ -4,8 +4,8 @@ from contextlib import asynccontextmanager
 
 from playwright.async_api import async_playwright
 
-from bridge.browser.contexts import executable, flags
-from bridge.config import Settings
+from bridge.browser.launch import executable, flags
+from bridge.config.settings import Settings
 
 
 @asynccontextmanager

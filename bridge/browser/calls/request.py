@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bridge.core.questions import PageName
-from bridge.core.uploads import Upload
+from bridge.approvals.questions import PageName
+from bridge.files.uploads import Upload
 
 
 class Superseded(Exception):

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 
+from bridge.approvals.questions import PageName, Person
 from bridge.browser import timing
 from bridge.browser.calls.invocation import invoke
-from bridge.browser.calls.line import Line
 from bridge.browser.calls.request import Pin, Request, Superseded
+from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
-from bridge.core.facts import Facts
-from bridge.core.questions import PageName, Person
-from bridge.core.tools import PageTool
+from bridge.catalog.tools import PageTool
+from bridge.outcomes.facts import Facts
 
 
 class Target:
@@ -64,7 +64,7 @@ class Target:
         """Raises Superseded, once the bridge has caught up with whatever the page has changed."""
         tab, document = self._tab, self._document
         try:
-            facts = await invoke(Line(tab, document, self._tool, request, person, deadline), self._definition)
+            facts = await invoke(RunningCall(tab, document, self._tool, request, person, deadline), self._definition)
         except Superseded:
             if not document.lost:
                 await tab.caught_up(document, await document.try_ask(timing.GLANCE, "settledVersion") or 0)

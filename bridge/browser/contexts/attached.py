@@ -8,12 +8,12 @@ from typing import ClassVar
 from playwright.async_api import CDPSession, Page
 
 from bridge.browser import timing
-from bridge.browser.contexts import fence
-from bridge.browser.contexts.browsers import Browsers
-from bridge.browser.contexts.context import Context
-from bridge.browser.contexts.passwords import Passwords
 from bridge.browser.failures import best_effort
-from bridge.config import Access
+from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.context import Context
+from bridge.browser.network import console_block
+from bridge.browser.network.http_auth import Passwords
+from bridge.config.settings import Access
 
 
 @dataclass(eq=False)
@@ -25,7 +25,7 @@ class _Borrowed(Context):
     async def prepare_session(self, session: CDPSession) -> None:
         # A background tab's timers are throttled, and then frozen.
         await session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
-        await (self.passwords.answer_in if self.passwords else fence.around)(session, self.fenced)
+        await (self.passwords.answer_in if self.passwords else console_block.around)(session, self.fenced)
 
     async def release(self, page: Page, *, broken: bool) -> None:
         ours = page in self.opened
@@ -45,10 +45,13 @@ class Attached:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
-        from bridge.browser.contexts import relay  # It brings a WebSocket library that nothing else needs.
+        from bridge.browser.launch import chrome_relay
 
         passwords = Passwords.read(self.browsers.settings, self.access)
-        async with self.browsers.driver() as driver, relay.connected(driver, self.address, self.allows) as browser:
+        async with (
+            self.browsers.driver() as driver,
+            chrome_relay.connected(driver, self.address, self.allows) as browser,
+        ):
             version = await (await browser.new_browser_cdp_session()).send("Browser.getVersion")
             visible = "Headless" not in version["userAgent"]
             yield await _Borrowed(

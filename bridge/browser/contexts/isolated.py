@@ -7,15 +7,16 @@ from dataclasses import dataclass
 import anyio
 
 from bridge.browser import timing
-from bridge.browser.contexts import executable, sign_ins
-from bridge.browser.contexts.browsers import Browsers
-from bridge.browser.contexts.context import Context
-from bridge.browser.contexts.keeper import keeping
-from bridge.browser.contexts.passwords import Passwords
-from bridge.browser.contexts.tenancy import Tenancy, tenancy
 from bridge.browser.failures import best_effort
-from bridge.config import Access
-from bridge.state.profiles import Profile
+from bridge.browser.launch import executable
+from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.context import Context
+from bridge.browser.network.http_auth import Passwords
+from bridge.browser.sign_in import transfer
+from bridge.browser.sign_in.autosave import keeping
+from bridge.browser.sign_in.save_lock import SaveLock, tenancy
+from bridge.config.settings import Access
+from bridge.sign_in.profiles import Profile
 
 
 @dataclass
@@ -49,12 +50,12 @@ class Isolated:
                     await made.close()
 
 
-async def _restore(context: Context, held: Tenancy) -> None:
+async def _restore(context: Context, held: SaveLock) -> None:
     vault = held.profile.vault
     if held.is_ours:
         await anyio.to_thread.run_sync(vault.bring_up_to_date)
     cookies, parts = await anyio.to_thread.run_sync(vault.saved)
-    await sign_ins.restore_storage(context.playwright, vault, parts)
-    await sign_ins.add_cookies(context.playwright, cookies)
+    await transfer.restore_storage(context.playwright, vault, parts)
+    await transfer.add_cookies(context.playwright, cookies)
     if held.is_ours:
-        await sign_ins.take_incoming(context.playwright, vault, whole=True)
+        await transfer.take_incoming(context.playwright, vault, whole=True)

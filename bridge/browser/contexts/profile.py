@@ -12,20 +12,23 @@ from pathlib import Path
 import anyio
 from playwright.async_api import BrowserContext, Error, Playwright
 
-from bridge import gates
+from bridge.base.errors import BrowserError
+from bridge.base.log import log
 from bridge.browser import timing
-from bridge.browser.contexts import executable, fence, guests, sign_ins, user_data
-from bridge.browser.contexts.browsers import Browsers
-from bridge.browser.contexts.context import Context
-from bridge.browser.contexts.driver import registry
-from bridge.browser.contexts.keeper import keeping
-from bridge.browser.contexts.passwords import Passwords
+from bridge.browser.contexts import orphan_tab_cleanup
 from bridge.browser.failures import best_effort, launch_failure
-from bridge.config import Settings
-from bridge.errors import BrowserError
-from bridge.log import log
-from bridge.state import home
-from bridge.state.profiles import Profile
+from bridge.browser.launch import executable, user_data
+from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.context import Context
+from bridge.browser.launch.driver import registry
+from bridge.browser.network import console_block
+from bridge.browser.network.http_auth import Passwords
+from bridge.browser.sign_in import transfer
+from bridge.browser.sign_in.autosave import keeping
+from bridge.config import intranet
+from bridge.config.settings import Settings
+from bridge.sign_in.profiles import Profile
+from bridge.storage import home
 
 _FLAGS = ["--hide-crash-restore-bubble", "--enable-aggressive-domstorage-flushing"]
 
@@ -42,7 +45,7 @@ class OwnBrowser:
         async with self.browsers.driver() as driver, AsyncExitStack() as stack:
             context = await self._own_or_join(driver, stack)
             await stack.enter_async_context(keeping(context, self.profile, whole=False))
-            await fence.around_browser(context.playwright.browser, self.browsers.fenced)
+            await console_block.around_browser(context.playwright.browser, self.browsers.fenced)
             yield context
 
     async def _own_or_join(self, driver: Playwright, stack: AsyncExitStack) -> Context:
@@ -67,7 +70,7 @@ async def launch(driver: Playwright, program: str, settings: Settings, folder: P
     await user_data.wait_until_vacant(folder)
     partitioned = user_data.is_partitioned(folder)
     more = [*_FLAGS, *user_data.keep_session_cookies(folder)]
-    user_data.trust(folder, gates.authorities(settings))
+    user_data.trust(folder, intranet.authorities(settings))
     options = executable.launch_options(settings, program, *more, partitioned=partitioned)
     try:
         return await driver.chromium.launch_persistent_context(folder, no_viewport=True, color_scheme="null", **options)
@@ -104,13 +107,13 @@ async def _own(
             # Playwright's own option would take every challenge, and leave none for a copy that has other passwords.
             await passwords.answer_in(await browser.new_browser_cdp_session())
         if parts or snapshot_is_newer:
-            await sign_ins.restore_storage(launched, vault, parts)  # saved by a context with no disk of its own
+            await transfer.restore_storage(launched, vault, parts)  # saved by a context with no disk of its own
             # Replaced, not merged: a cookie that the snapshot lacks was removed by signing out.
             await launched.clear_cookies()
-            await sign_ins.add_cookies(launched, cookies)
+            await transfer.add_cookies(launched, cookies)
             vault.save_cookies(cookies)  # Opening the store has changed its time, and it is still behind.
             vault.clear_storage()
-        await sign_ins.take_incoming(launched, vault, whole=False)
+        await transfer.take_incoming(launched, vault, whole=False)
         home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
         yield context
     finally:
@@ -144,7 +147,7 @@ async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> 
     log.info("sharing the browser of another copy", profile=profile.name)
     try:
         context = await Context(browser.contexts[0], visible).prepare()
-        await stack.enter_async_context(guests.visiting(browser, context, profile))
+        await stack.enter_async_context(orphan_tab_cleanup.visiting(browser, context, profile))
     except Error:  # The owner was just leaving.
         return None
     return context

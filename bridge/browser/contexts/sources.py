@@ -7,18 +7,18 @@ from typing import Protocol
 from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
-from bridge.browser.contexts import executable
+from bridge.base.errors import BridgeError
+from bridge.base.waiting import first
 from bridge.browser.contexts.attached import Attached
-from bridge.browser.contexts.browsers import Browsers
-from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.isolated import Isolated
-from bridge.browser.contexts.pool import Pool
 from bridge.browser.contexts.profile import OwnBrowser
-from bridge.config import Access
-from bridge.errors import BridgeError
-from bridge.state import served
-from bridge.state.profiles import Profile
-from bridge.waiting import first
+from bridge.browser.launch import executable
+from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.context import Context
+from bridge.browser.launch.pool import Pool
+from bridge.config.settings import Access
+from bridge.sign_in import profile_locks
+from bridge.sign_in.profiles import Profile
 
 
 class Source(Protocol):
@@ -69,6 +69,6 @@ class Contexts:
         if settings.cdp_url:
             return Attached(browsers, settings.cdp_url, allows, access)
         is_desktop = not (settings.principals or settings.browser_endpoints)
-        if profile and is_desktop and not (profile.stays_in_files or served.is_out_of_reach(profile)):
+        if profile and is_desktop and not (profile.stays_in_files or profile_locks.is_out_of_reach(profile)):
             return OwnBrowser(browsers, profile, url)
         return Isolated(browsers, profile, access)

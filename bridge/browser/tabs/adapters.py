@@ -11,16 +11,16 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error
 
-from bridge.browser import inject, timing
-from bridge.browser.inject import adapters as scripts
+from bridge.adapters.adapter import Adapter
+from bridge.approvals.policy import Policy, SitePermissions
+from bridge.base.log import log
+from bridge.base.note_mark import defused
+from bridge.browser import timing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
 from bridge.browser.tabs.plan import Plan
-from bridge.core.adapters import Adapter
-from bridge.core.notes import defused
-from bridge.core.outcomes import AdapterFault
-from bridge.core.policy import Policy, SitePermissions
-from bridge.log import log
+from bridge.outcomes.types import AdapterFault
+from bridge.page import adapter_script, scripts
 
 _MOST_LOGGED = 200
 
@@ -99,8 +99,8 @@ class Adapters:
             self._syntax = {adapter: await self._check(adapter, session) for adapter in adapters}
             policy = self._policy
             # Nothing says that another session's scripts, and so the shim, come before this one's.
-            wanted = [inject.IN_THE_PAGE] if adapters else []
-            wanted += [scripts.script(each, policy, compiles=not self._syntax[each]) for each in adapters]
+            wanted = [scripts.IN_THE_PAGE] if adapters else []
+            wanted += [adapter_script.script(each, policy, compiles=not self._syntax[each]) for each in adapters]
             # Playwright's own `evaluate` would hand the source to the page's `eval`, which a page can replace.
             for script in (each for each in wanted if again or each not in installed):
                 request, earlier = {"source": script, "runImmediately": True}, installed.get(script)
@@ -113,7 +113,7 @@ class Adapters:
     async def _check(self, adapter: Adapter, session: CDPSession) -> AdapterFault | None:
         if adapter in self._syntax:
             return self._syntax[adapter]
-        request = {"expression": scripts.syntax_check(adapter), "silent": True}
+        request = {"expression": adapter_script.syntax_check(adapter), "silent": True}
         try:
             reply = await session.send("Runtime.evaluate", request)
         except Error:  # A navigation has taken the document away, as it does in a popup that has just opened.

@@ -11,16 +11,16 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Dialog, Error
 
+from bridge.approvals.policy import SitePermissions
+from bridge.approvals.questions import Answer, Question
+from bridge.base.origins import origin_of
+from bridge.base.values import shorten, well_formed
+from bridge.base.waiting import Signal, remaining
 from bridge.browser import timing
-from bridge.browser.contexts.context import Context
 from bridge.browser.failures import best_effort
+from bridge.browser.launch.context import Context
 from bridge.browser.tabs.document import Document
-from bridge.core.origins import origin_of
-from bridge.core.outcomes import DialogSeen, Effects, Loss
-from bridge.core.policy import SitePermissions
-from bridge.core.questions import Answer, Question
-from bridge.core.values import shorten, well_formed
-from bridge.waiting import Signal, remaining
+from bridge.outcomes.types import DialogSeen, Effects, Loss
 
 # This many dialogs in `timing.DIALOG_STORM` are a loop that no answer will end.
 _STORM = 200

@@ -9,13 +9,15 @@ from typing import Any
 import anyio
 from playwright.async_api import CDPSession, Error
 
-from bridge.browser import inject, timing
+from bridge.base import values
+from bridge.base.origins import origin_of
+from bridge.browser import timing
+from bridge.browser.controls.elements import Element
 from bridge.browser.failures import best_effort
-from bridge.core import fields, values
-from bridge.core.origins import origin_of
-from bridge.core.outcomes import Loss, PageView
-from bridge.core.snapshots import Element
-from bridge.core.tools import PageTool
+from bridge.catalog import form_fields
+from bridge.catalog.tools import PageTool
+from bridge.outcomes.types import Loss, PageView
+from bridge.page import scripts
 
 # One text, since Playwright walks through every value that it is given, and Chromium compiles each argument.
 _DISPATCH = "function (asked, ...nodes) { const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes) }"
@@ -51,8 +53,10 @@ class Document:
                 "Page.createIsolatedWorld", {"frameId": self.frame_id, "worldName": "tabbridge"}
             )
             self._world = world["executionContextId"]
-            script = {"expression": inject.OBSERVER, "contextId": self._world}
-            await self.session.send("Runtime.addBinding", {"name": inject.BINDING, "executionContextName": "tabbridge"})
+            script = {"expression": scripts.OBSERVER, "contextId": self._world}
+            await self.session.send(
+                "Runtime.addBinding", {"name": scripts.BINDING, "executionContextName": "tabbridge"}
+            )
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
             if forms:
@@ -118,7 +122,7 @@ class Document:
             self.definitions.pop(name, None)
             self.get_forms.discard(name)
         for number, definition in report["tools"]:
-            tool = PageTool.parse(fields.with_uploads(definition) if takes_files else definition, origin or "null")
+            tool = PageTool.parse(form_fields.with_uploads(definition) if takes_files else definition, origin or "null")
             self.tools[tool.name], self.definitions[tool.name] = tool, number
             (self.get_forms.add if definition["reads"] else self.get_forms.discard)(tool.name)
         self.version = report["version"]

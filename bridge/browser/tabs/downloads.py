@@ -7,10 +7,10 @@ from pathlib import Path
 from playwright.async_api import Download as PlaywrightDownload
 from playwright.async_api import Error
 
+from bridge.base.errors import UsageError
 from bridge.browser.failures import summary
-from bridge.core.outcomes import Download
-from bridge.errors import UsageError
-from bridge.state.home import private_folder
+from bridge.outcomes.types import Download
+from bridge.storage.home import private_folder
 
 
 async def save(download: PlaywrightDownload, folder: Path) -> Download:

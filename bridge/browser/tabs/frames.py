@@ -11,14 +11,15 @@ from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import Frame as PlaywrightFrame
 
-from bridge.browser import inject, timing
+from bridge.base import values
+from bridge.base.log import log
+from bridge.base.waiting import Signal
+from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import summary
 from bridge.browser.tabs.document import Document
-from bridge.core import values
-from bridge.core.outcomes import Loss
-from bridge.log import log
-from bridge.waiting import Signal
+from bridge.outcomes.types import Loss
+from bridge.page import scripts
 
 
 @dataclass
@@ -231,7 +232,7 @@ class Frames:
                 self._inject = False
                 for frame in self._page.frames:
                     with suppress(Error), anyio.move_on_after(timing.REPLY):
-                        await frame.evaluate(inject.IN_THE_PAGE)
+                        await frame.evaluate(scripts.IN_THE_PAGE)
             forms = self._offers_forms(self.owner_url(document))
             await document.watch(self._changed, takes_files=self._takes_files, forms=forms)
         except Error as error:
@@ -294,7 +295,7 @@ class Frames:
             self._changed()
 
     def _on_fact(self, event: Any) -> None:
-        fact = values.loads(event["payload"]) if event["name"] == inject.BINDING else {}
+        fact = values.loads(event["payload"]) if event["name"] == scripts.BINDING else {}
         if listener := self.listeners.get(fact.pop("call", "")):
             listener(fact)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from bridge.browser.tabs.plan import Plan
-from bridge.core.outcomes import Loss
-from bridge.core.positions import Position
+from bridge.browser.tabs.position import Position
+from bridge.outcomes.types import Loss
 
 
 class TabHandle(Protocol):

@@ -8,16 +8,16 @@ from typing import Any
 import anyio
 from playwright.async_api import Error
 
+from bridge.base.log import log
+from bridge.base.origins import without_secrets
+from bridge.base.waiting import first, remaining
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort, shown_failure, summary
-from bridge.browser.tabs import aftermath
+from bridge.browser.tabs import following
 from bridge.browser.tabs.tab import Tab
-from bridge.core import network
-from bridge.core.origins import without_secrets
-from bridge.core.outcomes import Effects, PageView, Unreachable
-from bridge.log import log
-from bridge.waiting import first, remaining
+from bridge.outcomes import load_failures
+from bridge.outcomes.types import Effects, PageView, Unreachable
 
 _HISTORY = {"back": -1, "forward": 1}
 # Routers wrap the method on `history` itself, and would take this for a change of route.
@@ -50,13 +50,13 @@ async def log_gate(tab: Tab) -> None:
         return
     with anyio.move_on_after(timing.CATCH_UP):
         page = await tab.place(length=0)
-        if isinstance(page, PageView) and (page.status in network.GATES or not page.secure):
-            way_on = network.GATES.get(page.status, network.INSECURE)
+        if isinstance(page, PageView) and (page.status in load_failures.GATES or not page.secure):
+            way_on = load_failures.GATES.get(page.status, load_failures.INSECURE)
             log.warning("site behind a gate", site=without_secrets(page.url), status=page.status, fix=way_on)
 
 
 async def _explain(tab: Tab, error: str) -> str:
-    reason, main = network.cause_and_way_on(error), tab.frames.main
+    reason, main = load_failures.cause_and_way_on(error), tab.frames.main
     if error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" and await tab.signal.until(
         lambda: main.unreachable and not main.departure, timing.REPLY
     ):
@@ -132,7 +132,7 @@ async def _go(
 
         async def give_up() -> str:
             await tab.signal.until(lambda: tab.ended, remaining(deadline))
-            return "the tab was lost" if tab.ended else network.SILENT
+            return "the tab was lost" if tab.ended else load_failures.SILENT
 
         failure = await first(start, give_up)
         if tab.errands != errand:  # The tab has been sent elsewhere meanwhile, and what it does now is not our news.
@@ -143,12 +143,12 @@ async def _go(
             tab.resume_url = url
         if not tab.failure and not watch.downloads_begun:
             await tab.signal.until(
-                lambda: aftermath.is_astir(tab, watch, main) or (tab.url == url and not reload), timing.CATCH_UP
+                lambda: following.is_astir(tab, watch, main) or (tab.url == url and not reload), timing.CATCH_UP
             )
         if not read:
             await tab.arrived(deadline)
             return watch.effects
-        await aftermath.follow(tab, watch, main, watch.document, deadline)
+        await following.follow(tab, watch, main, watch.document, deadline)
         effects = watch.effects
         if tab.failure and main.document is watch.document:
             effects.landing = Unreachable(url, tab.failure)

@@ -17,14 +17,15 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error
 
+from bridge.base import limits
+from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.events import listen
+from bridge.browser.network.loads import Traffic
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
-from bridge.browser.tabs.traffic import Traffic
-from bridge.core import limits, network
-from bridge.core.origins import origin_of
-from bridge.core.page_errors import MODULE_IN_A_FILE, Kind, PageError
+from bridge.outcomes import load_failures
+from bridge.outcomes.page_errors import MODULE_IN_A_FILE, Kind, PageError
 
 _STACK_LINE = re.compile(r"^\s+at (?:.*? \(|async )?([^\s<(]+):(\d+):\d+\)?$", re.MULTILINE)
 _NOT_THE_PAGE = ("tabbridge-adapter/", "chrome-extension:")
@@ -159,7 +160,7 @@ class PageErrors:
             by = "the page's Content Security Policy" if blocked == "csp" else f"the browser ({blocked})"
             self._not_loaded(event["requestId"], f"it is blocked by {by}")
         elif not event.get("canceled"):
-            self._not_loaded(event["requestId"], network.cause(event["errorText"]))
+            self._not_loaded(event["requestId"], load_failures.cause(event["errorText"]))
 
     def _on_log(self, event: Any) -> None:
         """An entry names no frame, so it counts only where its URL says whose it is."""

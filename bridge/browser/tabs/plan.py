@@ -4,9 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bridge.config import Access
-from bridge.state.adapters import AdapterFiles
-from bridge.state.profiles import Profile
+from bridge.adapters.files import AdapterFiles
+from bridge.config.settings import Access
+from bridge.sign_in.profiles import Profile
 
 
 @dataclass(eq=False)

@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
+from bridge.approvals.policy import SitePermissions
+from bridge.base.origins import looks_like_sign_in, origin_of
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.tab import Tab
-from bridge.core.origins import looks_like_sign_in, origin_of
-from bridge.core.outcomes import PageView
-from bridge.core.policy import SitePermissions
+from bridge.outcomes.types import PageView
 
 
 class StartRedirects:

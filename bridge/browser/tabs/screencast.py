@@ -10,6 +10,8 @@ import anyio
 from playwright.async_api import Error
 from pydantic import BaseModel, ConfigDict, Field
 
+from bridge.approvals.questions import EXPIRED, Answer, Question
+from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
@@ -17,8 +19,6 @@ from bridge.browser.tabs import navigation
 from bridge.browser.tabs.dialogs import Alert, OpenDialog
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.tab import Tab
-from bridge.core.questions import EXPIRED, Answer, Question
-from bridge.waiting import Signal, first
 
 _JPEG = {"format": "jpeg", "quality": 80}
 _ALT, _CONTROL, _META, _SHIFT = 1, 2, 4, 8

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import anyio
 from playwright.async_api import Error
 
+from bridge.base import limits
 from bridge.browser import timing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.tab import Tab
-from bridge.core import limits
 
 _TRIES = 3
 _JPEG = {"format": "jpeg", "quality": 80}

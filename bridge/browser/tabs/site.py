@@ -9,22 +9,22 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Error, Page
 
+from bridge.approvals.policy import Permissions, SitePermissions
+from bridge.base import limits
+from bridge.base.errors import BridgeError, innermost
+from bridge.base.log import log
+from bridge.base.origins import origin_of, without_secrets
+from bridge.base.waiting import Signal, first
 from bridge.browser import timing
-from bridge.browser.contexts.context import Context
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.events import listen
 from bridge.browser.failures import summary
+from bridge.browser.launch.context import Context
 from bridge.browser.tabs import navigation
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.redirects import StartRedirects
 from bridge.browser.tabs.tab import Surroundings, Tab
-from bridge.core import limits
-from bridge.core.origins import origin_of, without_secrets
-from bridge.core.outcomes import Download
-from bridge.core.policy import Permissions, SitePermissions
-from bridge.errors import BridgeError, innermost
-from bridge.log import log
-from bridge.waiting import Signal, first
+from bridge.outcomes.types import Download
 
 
 class State(Enum):

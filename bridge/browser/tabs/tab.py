@@ -9,26 +9,26 @@ import anyio
 from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import Download as PlaywrightDownload
 
+from bridge.approvals.policy import SitePermissions
+from bridge.base import limits
+from bridge.base.origins import looks_like_sign_in, origin_of
+from bridge.base.waiting import Signal, remaining
 from bridge.browser import timing
-from bridge.browser.contexts.context import Context
 from bridge.browser.events import listen
 from bridge.browser.failures import shown_failure
+from bridge.browser.launch.context import Context
+from bridge.browser.network.loads import Load, Traffic
 from bridge.browser.tabs import downloads
 from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
-from bridge.browser.tabs.hands import Hands
+from bridge.browser.tabs.live_view_input import LiveViewInput
 from bridge.browser.tabs.page_errors import PageErrors
 from bridge.browser.tabs.plan import Plan
-from bridge.browser.tabs.rendered import Rendered
-from bridge.browser.tabs.traffic import Load, Traffic
-from bridge.core import limits
-from bridge.core.origins import looks_like_sign_in, origin_of
-from bridge.core.outcomes import Away, Download, Effects, Loss, Place, Unreachable
-from bridge.core.policy import SitePermissions
-from bridge.core.positions import Position
-from bridge.waiting import Signal, remaining
+from bridge.browser.tabs.position import Position
+from bridge.browser.tabs.readable_frames import Rendered
+from bridge.outcomes.types import Away, Download, Effects, Loss, Place, Unreachable
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Tab:
         self.ended: Loss | None = None
         self._closed_in_order = False
         self.dialogs = Dialogs(self, around.context, around.permissions, around.changed)
-        self.hands = Hands()
+        self.hands = LiveViewInput()
         self.failure = ""
         """The browser's reason for the last navigation that failed."""
         self.resume_url = ""

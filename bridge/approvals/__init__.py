@@ -1,0 +1,1 @@
+"""What the operator allows, and what a person is asked."""

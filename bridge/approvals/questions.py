@@ -1,0 +1,86 @@
+"""What is put to a person, and what comes back."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from bridge.outcomes.facts import Submission
+
+
+@dataclass(frozen=True)
+class PageName:
+    url: str
+    title: str
+    framed_by: str = ""
+    """The tab's URL, when the page is in a frame."""
+
+
+@dataclass(frozen=True)
+class Question:
+    kind: Literal["approval", "form", "confirm", "prompt", "site"]
+    origin: str
+    tool: str
+    text: str
+    """The tool's description, or the dialog's message. The page wrote it."""
+    values: str = ""
+    """Exactly what will run or be sent."""
+    default: str = ""
+    page: PageName | None = None
+    fields: tuple[str, ...] = ()
+    """The same values, one line each."""
+    also_in: str = ""
+    """Where it is put if the host cancels it."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    yes: bool
+    by: str
+    text: str = ""
+    why_none: str = ""
+    """Why no person has answered."""
+    always: bool = False
+    """For a site: the yes is to stand."""
+
+
+WAIVER = "name the tool under waive_tools in the config"
+_WAYS = "The operator can use --headed or --console"
+NOBODY = Answer(
+    False,
+    "nobody",
+    why_none=f"There is nobody to ask: this host has no elicitation and no window or console is open. {_WAYS}",
+)
+CANCELLED = Answer(
+    False,
+    "nobody",
+    why_none="Nobody answered: the host closed the question, which may never have been shown, and no window or "
+    f"console is open. Ask the person before you try again. {_WAYS}",
+)
+NOT_FOR_A_HOST = Answer(
+    False,
+    "nobody",
+    why_none="It asks for a secret, which may not pass through the host or through you, and no window or console is "
+    f"open to type it in. {_WAYS}",
+)
+EXPIRED = Answer(False, "expired", why_none="Nobody answered in time")
+
+
+class Person(Protocol):
+    """The way from a running call to whoever can answer for it."""
+
+    @property
+    def can_use_page(self) -> bool:
+        """Whether someone can click in the page itself: in a window, or through the console."""
+
+    async def ask(self, question: Question) -> Answer: ...
+
+    def answered_by_hand(self, operator: str = "") -> None:
+        """`operator` is who did so through the live view, if that is known."""
+
+    def declined_by_hand(self) -> None: ...
+
+    def sent(self, form: Submission) -> None:
+        """Puts on record what the form went out with."""
+
+    def waiting(self, what: str) -> AbstractContextManager[None]:
+        """Marks a time in which the call waits on a person, and so may outlive its host's patience."""

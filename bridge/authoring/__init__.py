@@ -1,0 +1,1 @@
+"""For people who build WebMCP sites: `doctor`, crawls, suites and `ask`."""

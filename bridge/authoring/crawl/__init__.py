@@ -1,0 +1,1 @@
+"""Visiting a site's pages to find its tools."""

@@ -1,0 +1,1 @@
+"""What `doctor` finds wrong with a page or a site."""

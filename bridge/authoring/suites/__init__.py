@@ -1,0 +1,1 @@
+"""Suites of test cases for a page's tools, and their reports."""

@@ -1,0 +1,144 @@
+"""URLs and origins, spelled the way the browser spells them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from pydantic_core import Url, ValidationError
+
+from bridge.base import url_logins
+
+_HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
+_WILDCARD = "://*."
+_SIGN_IN_URL = re.compile(
+    r"[?&](client_id|redirect_uri|SAMLRequest)=|[/.](log-?in|sign-?in|sso|oauth2?|auth(orize)?|accounts)\b",
+    re.IGNORECASE,
+)
+_WAY_BACK = r"(next|continue|destination|(return|redirect|back|callback)[-_]?(to|ur[il])?)"
+_SIGN_IN_PAGE = re.compile(
+    r"[?&](redirect_uri|SAMLRequest)=|^[^?]*([/#]|/wp-)(log[-_]?[io]n|sign[-_]?in|sessions?/new)(\.\w+)?/?($|[?#;])"
+    rf"|^[^?]*/(auth|authenticate|sso)(\.\w+)?/?\?(.*&)?{_WAY_BACK}=",
+    re.IGNORECASE,
+)
+
+
+def parse_url(text: str) -> str:
+    """The URL that an operator means by `text`: a full URL, a bare host name, or the path of an HTML file."""
+    text = text.strip()
+    if "://" not in text and Path(text).is_file():
+        return Path(text).resolve().as_uri()
+    names_a_file = text.startswith((".", "/")) or ("/" not in text and text.endswith((".html", ".htm")))
+    if names_a_file and not _HAS_SCHEME.match(text):
+        raise ValueError(f"there is no file {text!r}; give an existing file or a URL")
+    return normalize(with_scheme(text))
+
+
+def with_scheme(text: str) -> str:
+    if _HAS_SCHEME.match(text):
+        return text
+    return ("http://" if is_loopback(urlsplit(f"//{text}").hostname or "") else "https://") + text
+
+
+def normalize(url: str) -> str:
+    """`url` as a WHATWG parser reads it. `urllib` reads `https://a\\@b` as host b, where the browser goes to a."""
+    try:
+        if (parsed := Url(url)).scheme in ("http", "https", "file"):
+            return str(parsed)
+        fault = "is not an http:, https: or file: URL"
+    except ValidationError as error:
+        fault = f"is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})"
+    raise ValueError(f"{url_logins.masked(url)[:200]!r} {fault}")
+
+
+@lru_cache(256)
+def origin_of(url: str) -> str:
+    """The origin of `url`, or "" when it has none. Each local file is an origin of its own."""
+    try:
+        parsed = Url(url.removeprefix("blob:"))
+    except ValidationError:
+        return ""
+    if parsed.scheme == "file":
+        return f"file://{parsed.host or ''}{unquote(parsed.path or '')}"
+    if parsed.scheme not in ("http", "https"):
+        return ""
+    port = "" if parsed.port == {"http": 80, "https": 443}[parsed.scheme] else f":{parsed.port}"
+    return f"{parsed.scheme}://{parsed.host}{port}"
+
+
+def parse_origin(text: str) -> str:
+    """An origin as an operator writes it. `https://*.example.com` stands for every subdomain."""
+    wild = _WILDCARD in text or text.startswith("*.")
+    plain = text.replace("*.", "", 1) if wild else text
+    if "*" in plain:
+        raise ValueError(f"{url_logins.masked(text)!r}: a * can only stand for subdomains, as in https://*.example.com")
+    url = parse_url(plain)
+    if not url.startswith("file:") and urlsplit(url).path != "/":
+        raise ValueError(
+            f"{url_logins.masked(text)!r} has a path, but an origin covers a whole site: write {origin_of(url)}"
+        )
+    return origin_of(url).replace("://", _WILDCARD) if wild else origin_of(url)
+
+
+def spellings(origin: str) -> frozenset[str]:
+    """The origins that a person takes for the same site: with or without `www.`, and its upgrade to https."""
+    scheme, _, host = origin.partition("://")
+    bare = host.removeprefix("www.")
+    hosts = {bare, f"www.{bare}"} if re.search(r"\.[a-z][^.]*$", bare) else {host}
+    return frozenset(f"{each}://{host}" for each in {scheme, "https"} for host in hosts)
+
+
+def matches(origin: str, patterns: Iterable[str]) -> bool:
+    for pattern in patterns:
+        scheme, wild, rest = pattern.partition(_WILDCARD)
+        if origin == pattern or (wild and origin.startswith(f"{scheme}://") and origin.endswith(f".{rest}")):
+            return True
+    return False
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+def site_of(url: str) -> str:
+    """A short name for the site of `url`, safe in a file name: `example.com`, `localhost-8000`, `file-shop`."""
+    parts = urlsplit(url)
+    if parts.scheme == "file":
+        name = f"file-{Path(unquote(parts.path)).stem}"
+    else:
+        name = (parts.hostname or "").removeprefix("www.") + (f"-{parts.port}" if parts.port else "")
+    return re.sub(r"[^A-Za-z0-9.-]+", "-", name)
+
+
+def looks_like_sign_in(url: str) -> bool:
+    """For another site's URL, where a hint is enough."""
+    return bool(_SIGN_IN_URL.search(url))
+
+
+@lru_cache(256)
+def is_sign_in_page(url: str) -> bool:
+    """For the site's own URL, where `/accounts/7` is an ordinary page."""
+    return bool(_SIGN_IN_PAGE.search(url[:2000]))
+
+
+def leads_back_to(url: str, asked: str) -> bool:
+    """Whether `url` keeps `asked` to go on to afterwards, as a sign-in page does in any language."""
+    path = unquote(_path_of(asked))
+    fields = parse_qsl(url.partition("#")[0].partition("?")[2])
+    ways = (_path_of(value) for name, value in fields if re.fullmatch(_WAY_BACK, name, re.IGNORECASE))
+    return path != "/" and path != unquote(_path_of(url)) and path in ways
+
+
+def _path_of(url: str) -> str:
+    return re.sub(r"^https?://[^/?#]*|[?#].*", "", url)
+
+
+def without_secrets(url: str) -> str:
+    """`url` without the parts where sign-in codes and passwords travel."""
+    origin = origin_of(url)
+    return origin + ((Url(url).path or "") if origin and url.startswith("http") else "")

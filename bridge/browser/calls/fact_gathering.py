@@ -1,0 +1,184 @@
+"""Putting a call's facts together: what the page told of it, and where the tab went."""
+
+from dataclasses import replace
+from typing import Literal
+
+import anyio
+
+from bridge.base import limits, values
+from bridge.browser import timing
+from bridge.browser.calls.page_report import Said
+from bridge.browser.calls.request import Superseded
+from bridge.browser.calls.running_call import RunningCall
+from bridge.browser.failures import best_effort
+from bridge.browser.network.loads import Load
+from bridge.browser.tabs import following
+from bridge.files import uploads
+from bridge.outcomes import wording
+from bridge.outcomes.facts import Facts
+from bridge.outcomes.types import Answered, Exchange, Failed, PageView, Refused, address
+
+_CHROMIUM_FAILURE = "WebMCP tool execution failed: "
+_BY_THE_PAGE = ("scriptInitiated", "anchorClick", "formSubmissionGet", "formSubmissionPost", "reload")
+
+
+def drives(call: RunningCall, url: str) -> bool:
+    """Whether the call is what has just moved the tab to `url`, perhaps by way of redirects."""
+    if call.tab.frames.main.document is call.watch.document:
+        return _is_own(call, url)
+    return bool(_own_documents(call))
+
+
+def _is_own(call: RunningCall, url: str) -> bool:
+    """The witness knows, except of a navigation from another frame or from a task of unknown origin."""
+    return call.report.claims.get(address(url), call.report.acted and not call.watch.crowded)
+
+
+async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: bool) -> Facts:
+    """Raises Superseded."""
+    tab, document, report, watch = call.tab, call.document, call.report, call.watch
+    if report.reply is None and document.lost:  # The reply may be right behind the news that the document has gone.
+        await call.signal.until(lambda: report.reply, timing.NEXT_EVENT / 10)
+    reply = None if timed_out else report.reply
+    facts = Facts(call.tool.name, owes_answer=report.owes_answer, form=report.form, effects=watch.effects)
+    facts.refusal = refusal or _refusal(call, timed_out=timed_out)
+    facts.answer = await _answer(call, report.answer) if report.answer else None
+    if reply is None:
+        facts.loss = "frozen" if tab.ended == "frozen" else document.lost or "deadline"
+    else:
+        await tab.caught_up(document, reply.version)
+        facts.changed, facts.unfinished = reply.changed, reply.unfinished
+    watch.form = call.tool.name if report.form else ""
+    await _follow(call, expects_download=bool(reply and reply.download))
+
+    loads = _own_documents(call)
+    facts.navigation = _navigation(call, loads)
+    facts.changed = facts.changed or (watch.effects.route != "" and _is_own(call, watch.effects.route))
+    facts.errors, facts.asked_password = report.errors, report.asked_password
+    facts.choosers = report.choosers
+    watch.effects.requests = [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
+    if report.form and not (facts.answer or facts.refusal or watch.effects.landing or document.lost):
+        facts.shown = await tab.place(document=document, form=watch.form)
+        facts.loss = facts.loss or tab.ended
+    return facts
+
+
+def _refusal(call: RunningCall, *, timed_out: bool) -> Refused | None:
+    said, report, lost = call.report.refusal, call.report, call.document.lost
+    if said and said.kind in ("missing", "replaced", "moved"):
+        if said.kind == "moved":
+            call.document.href = said.text
+            if not call.watch.crowded:  # The move was heard of during this call, but came before it.
+                call.tab.position = replace(call.tab.position, last_drive=call.watch.last_drive)
+        raise Superseded
+    match said:
+        case Said("stale", text):
+            return Refused(wording.stale(text.split("\n")))
+        case Said("rejected", text):
+            return Refused(wording.form_rejected(text))
+        case Said("not_started", text):
+            return Refused(wording.not_started(text))
+        case Said("reset"):
+            return Refused(wording.FORM_RESET, "declined")
+    # Only a manual form is sure not to have gone out by itself, and in a crash a hand's last click may be unreported.
+    unsent = call.tool.kind == "manual_form" and not report.acted
+    if unsent and (lost in ("navigated", "reloaded", "frame_removed") or (lost and not call.person.can_use_page)):
+        return Refused(wording.MOVED)
+    return Refused(f"Not run: {wording.NOT_RESPONDING}") if unsent and timed_out else None
+
+
+async def _answer(call: RunningCall, said: Said) -> Answered | Failed:
+    kind, text = said.kind, said.text
+    match kind:
+        case "text" | "json" | "nothing":
+            return Answered(text, kind)
+        case "native":
+            return Answered(text, "nothing" if text in ("", "undefined") else "json")
+        case "masked":
+            return Failed(await _logged_failure(call) or text)
+        case "choosing":
+            wrote = any(each.writes for each in call.report.requests.values())
+            return Failed(f"{uploads.STILL_CHOOSING} {wording.CHECK}" if wrote else uploads.STILL_CHOOSING)
+        case "unreadable":
+            return Failed(wording.unreadable(text))
+        case "oversize" if text.isdigit():
+            return Failed(wording.oversize(int(text), limits.RESULT_CHARACTERS))
+        case _:
+            return Failed(text)
+
+
+async def _logged_failure(call: RunningCall) -> str:
+    """Chromium masks what an unwrapped tool threw, but writes it to the page's console."""
+    with best_effort(timing.CATCH_UP):
+        for message in reversed(await call.tab.page.console_messages()):
+            if message.text.startswith(_CHROMIUM_FAILURE):
+                return values.well_formed(message.text.removeprefix(_CHROMIUM_FAILURE).removeprefix("Uncaught "))
+    return ""
+
+
+async def _follow(call: RunningCall, *, expects_download: bool) -> None:
+    """Waits for the navigations, tabs and downloads that have begun."""
+    tab, watch, frame = call.tab, call.watch, call.frame
+    deadline = max(call.deadline, anyio.current_time() + timing.CATCH_UP)
+
+    def is_astir() -> bool:
+        return call.document.lost is not None or following.is_astir(tab, watch, frame)
+
+    if expects_download:
+        await following.expect_download(tab, watch, deadline)
+    if call.report.submissions:
+        await call.signal.until(lambda: is_astir() or _own_documents(call) or tab.url != watch.url, timing.FIRST_SIGN)
+    for load in _own_documents(call):
+        if load.frame_id not in _own_frames(call):
+            await following.follow_target(tab, watch, load, deadline)
+    if is_astir():
+        await following.follow(tab, watch, frame, call.document, deadline)
+    elif tab.url != watch.url:
+        watch.effects.route = tab.url
+
+
+def _own_frames(call: RunningCall) -> tuple[str, str]:
+    return call.document.frame_id, call.watch.document.frame_id if call.watch.document else ""
+
+
+def _own_documents(call: RunningCall) -> list[Load]:
+    """In the tool's frame or the top one, its navigation and whatever that went on to. Elsewhere, a form's target."""
+    own: list[Load] = []
+    leading: dict[str, bool] = {}
+    for load in call.watch.loads:
+        if not load.is_document:
+            continue
+        if load.frame_id in _own_frames(call):
+            if leading.setdefault(load.frame_id, load.reason in _BY_THE_PAGE and _is_own(call, load.url)):
+                own.append(load)
+        elif any(address(each.url) == address(load.url) for each in call.report.submissions):
+            own.append(load)
+    # A navigation that another has replaced before its reply came says nothing, unless it carried a form.
+    return [load for load in own if load is own[-1] or load.status or load.method != "GET"]
+
+
+def _navigation(call: RunningCall, loads: list[Load]) -> Literal["own", "reload", "other"] | None:
+    if call.watch.effects.landing is None and call.document.lost not in ("navigated", "reloaded"):
+        return None
+    first = next((load for load in loads if load.frame_id in _own_frames(call)), None)
+    if first is None or call.tab.ended:
+        return "other"
+    here = [url.partition("#")[0] for url in (call.watch.url, call.document.href)]
+    return "reload" if first.url in here and not first.reason.startswith("form") else "own"
+
+
+def _exchange(load: Load) -> Exchange:
+    return Exchange(load.method, load.url, True, True, load.ended is not None, load.status, load.landed, load.failure)
+
+
+def _into_new_tabs(call: RunningCall, loads: list[Load]) -> list[Exchange]:
+    """A form's request into a new tab is over before the bridge has hold of that, so its page has to tell."""
+    seen = {address(load.url) for load in loads}
+    unseen = [each for each in call.report.submissions if address(each.url) not in seen]
+    return [
+        replace(
+            each, ended=True, status=place.status, landed="" if address(place.url) == address(each.url) else place.url
+        )
+        for each, place in zip(unseen, call.watch.effects.tabs, strict=False)
+        if isinstance(place, PageView) and place.status
+    ]

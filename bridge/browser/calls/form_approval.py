@@ -1,0 +1,71 @@
+"""Having a person submit a form that the call has filled."""
+
+from bridge.approvals import phrasing
+from bridge.approvals.questions import PageName
+from bridge.base import limits
+from bridge.base.waiting import remaining
+from bridge.browser.calls.page_report import Filled
+from bridge.browser.calls.running_call import RunningCall
+from bridge.files import uploads
+from bridge.outcomes import wording
+from bridge.outcomes.types import Refused
+
+# A form's own lookups may change it after a yes, and then the person is asked again. One that never settles is not.
+_QUESTIONS = 4
+_NOT_PRESSED = {"changed": wording.FORM_CHANGED, "moved": wording.MOVED, "disabled": wording.FORM_DISABLED}
+
+
+async def hand_over(call: RunningCall) -> Refused | None:
+    """Returns once the form has been set going, the call is over or out of time, or with why the form was not sent."""
+    report = call.report
+    for _ in range(_QUESTIONS):
+        await call.until(lambda: report.filled or report.form)
+        if report.filled is None or report.form or call.is_over:
+            return None
+        filled, report.filled = report.filled, None
+        refusal = await _consent(call, filled)
+        if refusal is None and not (report.form or call.is_over):
+            refusal = await _press(call, approved=not call.request.waived)
+        if refusal:
+            # A hand in the tab may have been quicker, and then the form is on its way whatever the answer was.
+            await call.document.try_ask(remaining(call.deadline), "withdrawForm", call.request.id)
+            return None if report.form else refusal
+        if report.filled is None:
+            return None
+    return Refused(wording.FORM_CHANGED)
+
+
+async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
+    tab, tool, routes = call.tab, call.tool, call.tab.routes_of(call.document)
+    if filled.invalid:
+        return Refused(wording.form_rejected(filled.invalid))
+    if filled.covered:
+        return None
+    page = PageName(filled.url, filled.title, tab.url if call.frame.parent else "")
+    question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
+    if len(question.values) > limits.QUESTION_CHARACTERS:
+        return Refused(wording.TOO_LONG_TO_ASK)
+
+    def settled() -> bool:
+        return call.report.form is not None or call.is_over or tab.routes_of(call.document) != routes
+
+    while not settled():
+        answer = await call.ask(question, lambda: settled() or tab.dialogs.untaken_question())
+        call.restart_clock()
+        if answer and not answer.yes:
+            return Refused(phrasing.refusal(question, answer), "declined")
+        if answer:
+            await call.hear_of_routes()
+            break
+        await call.until(lambda: not tab.dialogs.untaken_question())
+    return Refused(wording.MOVED) if tab.routes_of(call.document) != routes and not call.is_over else None
+
+
+async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
+    replies: list[str] = []
+    call.report.acted = True  # From here on, a page that is lost may have sent it.
+    call.post("submitForm", call.request.id, approved, then=replies.append)
+    await call.until(lambda: replies or call.report.form)
+    if replies and replies[0] != "pressed" and call.report.form is None:
+        call.report.acted = False
+    return Refused(_NOT_PRESSED[replies[0]]) if replies and replies[0] in _NOT_PRESSED else None

@@ -1,0 +1,120 @@
+"""What the observer tells of one call, as it happens."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from bridge.files.uploads import Chooser
+from bridge.outcomes.facts import Submission
+from bridge.outcomes.types import Exchange, address
+
+_MOST = 1000
+_COMPLAINTS = 20
+
+
+@dataclass(frozen=True)
+class Said:
+    """A tool's answer, or the observer's reason for not running it."""
+
+    kind: str
+    text: str
+    at: float = 0
+    """By the browser's wall clock, in ms."""
+
+
+@dataclass(frozen=True)
+class Filled:
+    """A form that waits for a yes."""
+
+    url: str
+    title: str
+    values: list[tuple[str, str]]
+    invalid: str
+    covered: bool
+    """A waiver, or a yes that came before the filling, covers it."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The observer's last word, once nothing is pending."""
+
+    version: int
+    """Of the document's tools, with the changes that the call made."""
+    download: bool
+    spans: list[tuple[float, float]]
+    """When the call's own tasks ran, by the browser's wall clock."""
+    changed: bool = False
+    unfinished: bool = False
+
+
+class PageReport:
+    def __init__(self, *, is_form: bool) -> None:
+        self.acted = self.owes_answer = not is_form
+        self.answer: Said | None = None
+        self.refusal: Said | None = None
+        self.reply: Reply | None = None
+        self.filled: Filled | None = None
+        self.form: Submission | None = None
+        self.by_hand = self.asked_password = False
+        self.requests: dict[int, Exchange] = {}
+        self.errors: list[str] = []
+        self.choosers: list[Chooser] = []
+        self.claims: dict[str, bool] = {}
+        """Whether a navigation to each address is the call's own."""
+        self.submissions: list[Exchange] = []
+        """The forms that the call had the browser send."""
+        self.touched = self.changed = False
+        """An act's input has arrived, and has changed the page."""
+        self.kept_form = ""
+        self.errors_shown: tuple[str, ...] = ()
+        """Before an act."""
+        self.invalid: list[str] = []
+
+    def add(self, fact: dict[str, Any]) -> None:
+        match fact.pop("type"):
+            case "asks_password":
+                self.asked_password = True
+            case "answer":
+                self.answer = Said(**fact["answer"])
+            case "answering":
+                self.owes_answer = True
+            case "filled":
+                self.filled = Filled(**fact)
+            case "pressed":
+                self.acted, self.by_hand = True, fact["by_hand"]
+                edited, errors = tuple(fact["edited"]), tuple(fact["errors"])
+                self.form = Submission(dict(fact["values"]), edited, fact["posts"], fact["signs_in"], errors)
+            case "submitted" if self.form:
+                self.form = replace(self.form, submitted=True, values=dict(fact["values"]))
+            case "blocked" if self.form:
+                self.form = replace(self.form, blocked=True)
+            case "request" if len(self.requests) < _MOST:
+                number = fact.pop("n")
+                self.requests[number] = Exchange(**fact)
+            case "response" if fact["n"] in self.requests:
+                ending = {key: fact[key] for key in ("status", "landed", "failure")}
+                self.requests[fact["n"]] = replace(self.requests[fact["n"]], ended=True, **ending)
+            case "navigates" if len(self.claims) < _MOST:
+                self.claims[address(fact["url"])] = fact["own"] or self.claims.get(address(fact["url"]), False)
+                if fact["own"] and fact["method"] and len(self.submissions) < _MOST:
+                    self.submissions.append(Exchange(fact["method"], fact["url"], navigates=True))
+            case "chooser" if fact["given"] or len(self.choosers) < _MOST:
+                self.choosers.append(Chooser(**fact))
+            case "aimed":
+                self.errors_shown = tuple(fact["errors"])
+            case "touched":
+                self.touched = True
+            case "changed":
+                self.changed = True
+            case "kept":
+                self.kept_form = fact["name"]
+            case "invalid" if len(self.invalid) < _COMPLAINTS:
+                self.invalid.append(fact["complaint"])
+            case "error" if len(self.errors) < _MOST:
+                self.errors.append(fact["message"])
+
+    def take_reply(self, reply: dict[str, Any]) -> None:
+        if answer := reply.pop("answer", None):
+            self.answer = Said(**answer)
+        if refusal := reply.pop("refusal", None):
+            self.refusal = Said(**refusal)
+        self.reply = Reply(**reply)

@@ -1,0 +1,165 @@
+"""The call to one call in a page: what is sent, what comes back, and the waiting between, with its dialogs."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import anyio
+from playwright.async_api import Error
+
+from bridge.approvals.questions import Answer, Person, Question
+from bridge.base.waiting import Signal, first, remaining
+from bridge.browser import timing
+from bridge.browser.calls.page_report import PageReport
+from bridge.browser.calls.request import Request
+from bridge.browser.failures import best_effort
+from bridge.browser.tabs.dialogs import OpenDialog
+from bridge.browser.tabs.document import Document
+from bridge.browser.tabs.tab import Tab, Watch
+from bridge.catalog.tools import PageTool
+from bridge.outcomes import wording
+
+# A page that asks again after this many refusals in one call will not take no for an answer.
+_REFUSALS = 5
+
+
+class RunningCall:
+    def __init__(
+        self, tab: Tab, document: Document, tool: PageTool, request: Request, person: Person, deadline: float
+    ) -> None:
+        self.tab, self.document, self.tool, self.request, self.person = tab, document, tool, request, person
+        self.frame = tab.frames.holding(document)
+        self.report = PageReport(is_form=tool.kind != "script")
+        self.deadline = deadline
+        self.signal = Signal()
+        """Follows the tab's, and also fires for the call's facts, which are no other call's business."""
+        self.watch: Watch
+        self.pressed_by = ""
+        """The operator who sent the form from the live view."""
+        self._began = anyio.current_time()
+        self._sent: list[asyncio.Future[Any]] = []
+        self._refusals = 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.report.reply is not None or self.document.lost is not None
+
+    @contextmanager
+    def open(self) -> Iterator[None]:
+        tab, listeners = self.tab, self.tab.frames.listeners
+        with tab.watch() as self.watch:
+            listeners[self.request.id] = self._on_fact
+            tab.signal.followers.add(self.signal)
+            # A form's target may be a frame in another process.
+            tab.traffic.start(
+                tab.frames.sessions() if self.tool.kind != "script" else [tab.session, self.document.session]
+            )
+            try:
+                yield
+            finally:
+                tab.traffic.stop()
+                tab.signal.followers.remove(self.signal)
+                del listeners[self.request.id]
+                self.document.finished.append(self.request.id)
+                for sent in self._sent:
+                    sent.cancel()
+
+    def post(self, method: str, *arguments: object, then: Callable[[Any], None] = lambda _: None) -> None:
+        """Asks the observer without waiting. A failure means that the document is gone, and the tab says how."""
+
+        async def ask() -> None:
+            with suppress(Error):
+                then(await self.document.ask(method, *arguments))
+                self.signal.fire()
+
+        self._sent.append(asyncio.ensure_future(ask()))
+
+    def restart_clock(self) -> None:
+        """A person's time does not count."""
+        self.deadline = anyio.current_time() + self.request.timeout
+
+    async def until(self, holds: Callable[[], object], seconds: float = math.inf) -> bool:
+        """Deals with the page's dialogs meanwhile. False if the call is over, or out of time, before it holds."""
+        dialogs, limit = self.tab.dialogs, anyio.current_time() + seconds
+        while True:
+            await self.signal.until(
+                lambda: holds() or self.is_over or dialogs.untaken_question(), remaining(min(limit, self.deadline))
+            )
+            if holds() or self.is_over:
+                return bool(holds())
+            if dialog := dialogs.untaken_question():
+                await self._put(dialog)
+            elif dialogs.await_answer:  # Another call's question blocks the whole page.
+                with self.person.waiting(wording.PAGE_MODAL):
+                    await self.signal.until(lambda: self.is_over or not dialogs.await_answer)
+            elif not remaining(limit) or not await self._wait_out_modal(holds):
+                return bool(holds())
+            self.restart_clock()
+
+    async def ask(self, question: Question, moot: Callable[[], object]) -> Answer | None:
+        """None if the person dealt with it in the tab, or it went away."""
+
+        async def in_the_tab() -> Answer | None:
+            await self.signal.until(moot)
+            return None
+
+        if self.tab.visible:
+            with best_effort(timing.CATCH_UP):
+                await self.tab.page.bring_to_front()
+        answer: Answer | None = await first(partial(self.person.ask, question), in_the_tab)
+        return answer
+
+    async def hear_of_routes(self) -> None:
+        """For after a yes: a route may have changed, and changed back, with the events still on their way."""
+        for session in {each.session for each in self.tab.frames.outwards(self.document)}:
+            await self.tab.responds(session)
+
+    async def abort(self) -> None:
+        """Fires the page's abort signal. A page that cannot even hear that is frozen."""
+        tab = self.tab
+        with anyio.CancelScope(shield=True):
+            heard = await self.document.try_ask(timing.CATCH_UP, "abortCall", self.request.id)
+            # A page may be busy for a second, but not for all of a call's time as well.
+            excused = tab.dialogs.await_answer or self.document.lost or tab.frames.main.departure
+            if not (heard or excused or remaining(self.deadline)):
+                tab.end("frozen")
+
+    def _on_fact(self, fact: dict[str, Any]) -> None:
+        by_hand = self.report.by_hand
+        self.report.add(fact)
+        if self.report.by_hand and not by_hand:
+            self.pressed_by = self.tab.hands.behind_a_press(self._began, has_window=self.tab.visible)
+        self.signal.fire()
+
+    async def _wait_out_modal(self, holds: Callable[[], object]) -> bool:
+        attended = self.person.can_use_page and not self.report.answer
+        if not (attended and await self.document.try_ask(timing.GLANCE, "waitsOnPerson", self.request.id)):
+            return False
+        with self.person.waiting(wording.PAGE_MODAL):
+            return await self.signal.until(
+                lambda: holds() or self.is_over or self.tab.dialogs.untaken_question(), self.request.person_timeout
+            )
+
+    async def _put(self, dialog: OpenDialog) -> None:
+        dialog.taken = True
+        try:
+            await self.signal.until(lambda: dialog.origin, timing.NEXT_EVENT)
+            if self._refusals == _REFUSALS:
+                return self.tab.end("frozen")
+            if not self.tab.dialogs.may_quote(dialog):
+                return None
+            # With several calls under way, nobody knows whose dialog this is, so no tool's waiver may answer it.
+            own = not self.watch.crowded and dialog.origin == self.tool.origin
+            question = dialog.question(self.tool.name if own else "")
+            if answer := await self.ask(question, lambda: dialog.fate or self.document.lost):
+                await dialog.answer(answer)
+            elif dialog.fate == "accepted":
+                self.person.answered_by_hand()
+            elif dialog.fate == "dismissed" and self.tab.visible and not self.document.lost:
+                self.person.declined_by_hand()
+        finally:
+            await dialog.close("dismissed")
+            self._refusals += dialog.fate != "accepted" and self.tab.dialogs.may_quote(dialog)

@@ -1,0 +1,1 @@
+"""Starting a browser or connecting to one, here or on a Playwright server."""

@@ -1,0 +1,196 @@
+"""Connecting to a Chrome that is already running.
+
+Playwright takes hold of every tab of a browser that it connects to, and waits for each, asleep or not. So it
+connects to a relay in this process, which shows it only the tabs on allowed origins, and those only once they answer.
+"""
+
+import json
+import secrets
+import sys
+import urllib.request
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import anyio
+import platformdirs
+from anyio.abc import TaskGroup
+from playwright.async_api import Browser, Error, Playwright
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.asyncio.server import ServerConnection, serve
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from bridge.base.errors import BrowserError
+from bridge.base.waiting import Signal, first
+from bridge.browser import timing
+from bridge.browser.failures import best_effort, summary
+
+# Each browser's user data folder on Linux, macOS and Windows.
+_CHANNELS = {
+    "chrome": ("google-chrome", "Google/Chrome", "Google/Chrome/User Data"),
+    "chromium": ("chromium", "Chromium", "Chromium/User Data"),
+    "edge": ("microsoft-edge", "Microsoft Edge", "Microsoft/Edge/User Data"),
+}
+_SWITCH_ON = "Switch on chrome://inspect/#remote-debugging, or start Chrome with --remote-debugging-port."
+# Far above the ids that Playwright counts up from 1.
+_OWN_IDS = 1_000_000_000
+
+
+@asynccontextmanager
+async def connected(driver: Playwright, address: str, allows: Callable[[str], bool]) -> AsyncIterator[Browser]:
+    try:
+        url = await anyio.to_thread.run_sync(_socket_url, address)
+        # With Chrome's own switch, this waits for the person to allow the connection.
+        chrome = await connect(
+            url, max_size=None, open_timeout=timing.CONSENT, ping_interval=None, compression=None, proxy=None
+        )
+    except (OSError, ValueError, KeyError, WebSocketException) as error:
+        raise BrowserError(f"cannot attach to Chrome: {summary(error)}. {_SWITCH_ON}") from None
+    secret = f"/{secrets.token_urlsafe(24)}"
+
+    async def relay(playwright: ServerConnection) -> None:
+        if playwright.request and secrets.compare_digest(playwright.request.path.encode(), secret.encode()):
+            server.close(close_connections=False)  # It is for one connection, so the port goes away again.
+            await _Relay(chrome, playwright, allows).run()
+
+    async with chrome:
+        server = await serve(relay, "127.0.0.1", 0, max_size=None, ping_interval=None, compression=None)
+        try:
+            port = next(iter(server.sockets)).getsockname()[1]
+            browser = await driver.chromium.connect_over_cdp(f"ws://127.0.0.1:{port}{secret}", no_defaults=True)
+        except Error as error:
+            raise BrowserError(f"cannot attach to Chrome: {summary(error)}") from None
+        finally:
+            server.close(close_connections=False)
+        try:
+            yield browser
+        finally:
+            with best_effort(timing.REPLY):
+                await browser.close()  # which only disconnects
+
+
+def _socket_url(address: str) -> str:
+    if address.startswith(("ws://", "wss://")):
+        return address
+    if address in _CHANNELS:
+        folder = platformdirs.user_config_path() / _CHANNELS[address][{"darwin": 1, "win32": 2}.get(sys.platform, 0)]
+    else:
+        folder = Path(address).expanduser()
+    if address in _CHANNELS or folder.is_dir():
+        port, path = (folder / "DevToolsActivePort").read_text().split()
+        return f"ws://127.0.0.1:{port}{path}"
+    base = address if "://" in address else f"http://{'127.0.0.1:' if address.isdigit() else ''}{address}"
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+            f"{base.rstrip('/')}/json/version", timeout=timing.WORK
+        ) as response:
+            return str(json.load(response)["webSocketDebuggerUrl"])
+    except urllib.error.HTTPError as error:
+        if error.code != 404:
+            raise
+        # Chrome's own switch serves the socket and nothing else.
+        return f"ws{base.rstrip('/').removeprefix('http')}/devtools/browser"
+
+
+class _Relay:
+    def __init__(self, chrome: ClientConnection, playwright: ServerConnection, allows: Callable[[str], bool]) -> None:
+        self._chrome, self._playwright, self._allows = chrome, playwright, allows
+        self._tasks: TaskGroup = anyio.create_task_group()
+        self._signal = Signal()
+        self._ids = count(_OWN_IDS)
+        self._answered: dict[int, bool] = {}
+        self._shown: dict[str, str] = {}
+        """Target ids by session id, here and in `_waking`."""
+        self._waking: dict[str, str] = {}
+        self._requested: set[str] = set()
+        self._creating: set[int] = set()
+        self._start_id: int | None = None
+
+    async def run(self) -> None:
+        async with self._tasks:
+            await first(self._towards_chrome, self._towards_playwright)
+            self._tasks.cancel_scope.cancel()
+
+    async def _towards_chrome(self) -> None:
+        with suppress(ConnectionClosed):
+            async for text in self._playwright:
+                message = json.loads(text)
+                if "sessionId" not in message and message["method"] == "Target.createTarget":
+                    self._creating.add(message["id"])
+                if "sessionId" not in message and message["method"] == "Target.setAutoAttach":
+                    self._start_id = message["id"]
+                await self._chrome.send(text)
+
+    async def _towards_playwright(self) -> None:
+        with suppress(ConnectionClosed):
+            async for text in self._chrome:
+                if await self._passes(json.loads(text)):
+                    await self._playwright.send(text)
+
+    async def _passes(self, message: Any) -> bool:
+        if (number := message.get("id")) is not None:
+            self._creating.discard(number)
+            if number in self._answered:
+                self._answered[number] = True
+                self._signal.fire()
+            if number == self._start_id:
+                self._tasks.start_soon(self._finish_start, message)
+            return bool(number < _OWN_IDS and number != self._start_id)
+        if "sessionId" in message:
+            return message["sessionId"] not in self._waking
+        method, event = message["method"], message["params"]
+        if method == "Target.attachedToTarget":
+            return await self._on_attached(message)
+        if method == "Target.detachedFromTarget":
+            self._waking.pop(event["sessionId"], None)
+            return self._shown.pop(event["sessionId"], None) is not None
+        if method == "Target.targetInfoChanged" and self._wanted(target := event["targetInfo"]):
+            self._requested.add(target["targetId"])
+            await self._send("Target.attachToTarget", {"targetId": target["targetId"], "flatten": True})
+        return not method.startswith("Target.")
+
+    def _wanted(self, target: Any) -> bool:
+        known = target["targetId"] in (*self._shown.values(), *self._waking.values(), *self._requested)
+        return target["type"] == "page" and not target.get("subtype") and self._allows(target["url"]) and not known
+
+    async def _on_attached(self, message: Any) -> bool:
+        event = message["params"]
+        session, target, is_new = event["sessionId"], event["targetInfo"], event["waitingForDebugger"]
+        self._requested.discard(target["targetId"])
+        made_by_us = self._creating and target["url"] in ("", "about:blank") and "openerId" not in target
+        ours = target["type"] == "page" and (made_by_us or target.get("openerId") in self._shown.values())
+        if target["type"] == "browser" or (is_new and (ours or self._wanted(target))):
+            self._shown[session] = target["targetId"]
+            return True
+        if self._wanted(target):
+            self._waking[session] = target["targetId"]
+            self._tasks.start_soon(self._show_once_awake, session, message)
+        else:
+            await self._send("Runtime.runIfWaitingForDebugger", {}, session)
+            await self._send("Target.detachFromTarget", {"sessionId": session})
+        return False
+
+    async def _show_once_awake(self, session: str, announcement: Any) -> None:
+        with suppress(ConnectionClosed):
+            await self._send("Page.setWebLifecycleState", {"state": "active"}, session)
+            self._answered[ping := next(self._ids)] = False
+            await self._chrome.send(json.dumps({"id": ping, "method": "Page.getFrameTree", "sessionId": session}))
+            await self._signal.until(lambda: self._answered[ping] or session not in self._waking)
+            del self._answered[ping]
+            if target := self._waking.pop(session, None):
+                self._shown[session] = target
+                await self._playwright.send(json.dumps(announcement))
+            self._signal.fire()
+
+    async def _finish_start(self, reply: Any) -> None:
+        """Playwright counts the tabs that are announced before this reply as the ones that were open."""
+        with suppress(ConnectionClosed):
+            await self._signal.until(lambda: not self._waking, timing.TABS_WAKE)
+            await self._playwright.send(json.dumps(reply))
+            await self._send("Target.setDiscoverTargets", {"discover": True})
+
+    async def _send(self, method: str, params: Any, session: str | None = None) -> None:
+        message = {"id": next(self._ids), "method": method, "params": params}
+        await self._chrome.send(json.dumps(message | ({"sessionId": session} if session else {})))

@@ -1,0 +1,139 @@
+"""Chromium's command line: Playwright's flags, ours and the user's, as one. docs/security.md gives each choice."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from bridge.base.origins import is_loopback, spellings
+from bridge.config import intranet
+from bridge.config.settings import Settings
+
+WEBMCP = "--enable-features=WebMCP"
+PARTITIONING = "ThirdPartyStoragePartitioning"
+NO_UPDATES = ("--disable-background-networking", "--disable-component-update")
+
+# Chromium heeds only the last of a repeated flag, and Playwright does not tell its lists, so they are named again.
+_PLAYWRIGHT_ENABLES = ("CDPScreenshotNewSurface", "SkipListAccountsWithoutGaiaCookies")
+_PLAYWRIGHT_DISABLES = (
+    *("AimEnabled", "AvoidCorsURLLoaderRestartOnRedirect", "AvoidUnnecessaryBeforeUnloadCheckSync"),
+    *("DestroyProfileOnBrowserClose", "HttpsFirstBalancedModeAutoEnable", "HttpsUpgrades", "LensOverlay"),
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PaintHolding", "PreconnectToSearch"),
+    *("SuppressFullscreenFromUnfocusedView", "TcpPortRandomizationWin"),
+    *("msEdgeUpdateLaunchServicesPreferredVersion", "msForceBrowserSignIn"),
+)
+_PLAYWRIGHT_HEADLESS = (
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+)
+_UNSAFE_DEFAULTS = (
+    *("--disable-ipc-flooding-protection", "--disable-prompt-on-repost"),
+    *("--enable-unsafe-swiftshader", "--unsafely-disable-devtools-self-xss-warnings"),
+)
+# Chromium 156 asks Google for one component even with updates off, unless it is given nowhere to ask.
+_NO_UPDATE_SERVER = "--component-updater=url-source=about:blank"
+# Two hidden pages for the address bar's popup, which cost more processor time than all the rest of the start.
+_COSTLY_FEATURES = ("WebUIOmniboxPopup", "WebUIOmniboxAimPopup")
+# None of these marks the browser as automated. The first two let Playwright's Chromium decrypt the cookies afterwards.
+_PLAIN = (
+    *("--password-store=basic", "--use-mock-keychain", "--no-first-run", "--no-default-browser-check"),
+    *("--disable-sync", "--disable-background-mode", *NO_UPDATES, _NO_UPDATE_SERVER, WEBMCP),
+)
+
+_OPPOSITES = {
+    f"{one}-{kind}": f"{other}-{kind}"
+    for one, other in (("enable", "disable"), ("disable", "enable"))
+    for kind in ("features", "blink-features")
+}
+_SEPARATORS = {
+    **dict.fromkeys((*_OPPOSITES, "blink-settings", "host-resolver-rules"), ","),
+    **dict.fromkeys(("unsafely-treat-insecure-origin-as-secure", "ignore-certificate-errors-spki-list"), ","),
+    "proxy-bypass-list": ";",
+    "js-flags": " ",
+}
+
+
+def automated(settings: Settings, *more: str, headless: bool, partitioned: bool) -> list[str]:
+    """For a browser that Playwright starts. `partitioned` keeps an embedded site's storage apart for each embedder."""
+    disabled = (*_PLAYWRIGHT_DISABLES, *_COSTLY_FEATURES, *(() if partitioned else (PARTITIONING,)))
+    ours = [
+        f"--enable-features={','.join(_PLAYWRIGHT_ENABLES)}",
+        f"--disable-features={','.join(disabled)}",
+        *([_PLAYWRIGHT_HEADLESS] if headless else []),
+        *([] if "--disable-component-update" in unwanted(settings) else [_NO_UPDATE_SERVER]),
+        WEBMCP,
+        "--window-size=1280,860",
+    ]
+    return merged([*ours, *_for_gates(settings), *more, *settings.browser_args])
+
+
+def plain(settings: Settings, *more: str) -> list[str]:
+    """For the browser that a person signs in with."""
+    return merged([*_PLAIN, *_for_gates(settings), *more, *settings.browser_args])
+
+
+def as_secure(origins: Iterable[str]) -> list[str]:
+    """Gives plain `http:` origins WebMCP, with or without `www.`. Chromium takes a wildcard only as a bare host."""
+    items = []
+    for origin in origins:
+        wild = origin.startswith("http://*.")
+        # A host may have a comma or a star in it, which here would name more sites than the one.
+        if re.fullmatch(r"[\w.:\[\]-]+", origin.removeprefix("http://*." if wild else "http://")):
+            plain = sorted(each for each in spellings(origin) if each.startswith("http:"))
+            items += [urlsplit(origin).hostname or ""] if wild else plain
+    return [f"--unsafely-treat-insecure-origin-as-secure={','.join(items)}"] if items else []
+
+
+def proxy_bypass(settings: Settings) -> list[str]:
+    """Loopback is named, because Playwright would otherwise send it to the proxy."""
+    hosts = [f"*{host}" if host.startswith(".") else host for host in settings.proxy_bypass]
+    return ["localhost", "*.localhost", "127.0.0.1", "[::1]", *hosts]
+
+
+def _for_gates(settings: Settings) -> list[str]:
+    proxy = [f"--proxy-server={settings.proxy}", f"--proxy-bypass-list={';'.join(proxy_bypass(settings))}"]
+    return [*as_secure(intranet.plain_origins(settings)), *(proxy if settings.proxy else [])]
+
+
+def unwanted(settings: Settings) -> list[str]:
+    """Playwright's flags to leave out. It would take them out of the user's too, so those are not among them."""
+    urls = [url for access in (settings, *settings.principals.values()) for url in access.urls]
+    updates = () if urls and all(map(_is_local, urls)) else NO_UPDATES
+    return [flag for flag in (*_UNSAFE_DEFAULTS, *updates) if flag not in settings.browser_args]
+
+
+def without_updates(settings: Settings) -> Settings:
+    """For a browser that is opened only to move a sign-in, and visits no site."""
+    return settings.model_copy(update={"browser_args": [*settings.browser_args, *NO_UPDATES]})
+
+
+def merged(flags: Iterable[str]) -> list[str]:
+    """Each flag that takes a list comes once, with all of its items. The last word on a feature or a setting counts."""
+    single: list[str] = []
+    lists: dict[str, dict[str, str]] = {}
+    for flag in _rejoined(flags):
+        name, _, value = flag.lstrip("-").partition("=")
+        if name not in _SEPARATORS:
+            single.append(flag)
+            continue
+        # V8's flags may have values after a space, so they are not taken apart.
+        for item in filter(None, map(str.strip, [value] if name == "js-flags" else value.split(_SEPARATORS[name]))):
+            # A feature can carry a trial and parameters, as in *Name<Trial.Group:key/value.
+            key = re.split("[<.:=]", item.lstrip("*"))[0] if name in (*_OPPOSITES, "blink-settings") else item
+            lists.get(_OPPOSITES.get(name, ""), {}).pop(key, None)
+            lists.setdefault(name, {})[key] = item
+    return [*(f"--{name}={_SEPARATORS[name].join(items.values())}" for name, items in lists.items()), *single]
+
+
+def _rejoined(words: Iterable[str]) -> list[str]:
+    """A variable's list is split at its commas, those inside of a flag's value too."""
+    flags: list[str] = []
+    for word in words:
+        if flags and "=" in flags[-1] and not word.startswith("-"):
+            flags[-1] += f",{word}"
+        else:
+            flags.append(word)
+    return flags
+
+
+def _is_local(url: str) -> bool:
+    host = urlsplit(url).hostname
+    return not host or is_loopback(host) or host.endswith(".test")

@@ -1,0 +1,1 @@
+"""Listening to a browser's requests, and answering or stopping them."""

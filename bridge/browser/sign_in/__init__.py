@@ -1,0 +1,1 @@
+"""Moving a sign-in between a browser context and its profile's files."""

@@ -1,0 +1,138 @@
+"""Reading and writing an origin's local storage and IndexedDB, within a limit and out of the page's reach."""
+
+from collections.abc import AsyncIterator, Collection, Iterable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import anyio
+from playwright.async_api import BrowserContext, CDPSession, Error, Page
+
+from bridge.base import limits
+from bridge.base.origins import origin_of
+from bridge.browser import timing
+from bridge.browser.failures import best_effort
+from bridge.page import scripts
+from bridge.sign_in.saved_files import TOO_LARGE, Vault
+from bridge.sign_in.storage_parts import Part
+
+NOT_READ = "the browser did not hand it over"
+_TOO_MANY = f"the origin has more than {limits.DATABASES} databases"
+
+
+@dataclass(frozen=True)
+class Found:
+    database: str | None
+    state: Literal["new", "same", "large", "unread", "resting"]
+    size: int
+    digest: str = ""
+    text: str = field(default="", repr=False)
+
+
+def new_parts(origin: str, found: Iterable[Found]) -> list[Part]:
+    return [Part(origin, each.database, each.size, each.text) for each in found if each.state == "new"]
+
+
+class Storage:
+    """Methods raise Error or TimeoutError, and are called inside of `visiting`."""
+
+    def __init__(self, context: BrowserContext, vault: Vault) -> None:
+        self._context, self._vault = context, vault
+        self.own_tab: Page | None = None
+        """Goes to the origins that no tab can answer for, with no request going out."""
+        self._sessions: dict[Page, CDPSession] = {}
+
+    @asynccontextmanager
+    async def visiting(self) -> AsyncIterator["Storage"]:
+        try:
+            yield self
+        finally:
+            await self._close_own_tab()
+
+    async def read(
+        self,
+        origin: str,
+        known: Collection[str] = (),
+        resting: Collection[str] = (),
+        patience: float = timing.SLOW_WORK,
+    ) -> list[Found]:
+        """Warns of what it leaves out. A part whose digest is `known` comes without its text."""
+        reading = {
+            "limit": self._vault.terms.limit,
+            "least": limits.LEAST_STORED_BYTES,
+            "databases": limits.DATABASES,
+            "stall": timing.DATABASE_STALLS * 1000,
+            "patience": patience * 1000,
+            "known": list(known),
+            "resting": list(resting),
+        }
+        answer, seconds = None, patience + timing.SLOW_WORK
+        if tab := next((page for page in self._context.pages if origin_of(page.url) == origin), None):
+            # Giving up early on a tab that is only slow would open another, and make a busy browser busier.
+            with suppress(Error, TimeoutError):  # It has crashed, hangs, shows a dialog or is just leaving.
+                answer = await self._run(tab, origin, "readStorage", reading, patience / 2, seconds)
+        answer = answer or await self._run_in_own_tab(origin, "readStorage", reading, seconds)
+        found = [Found(**each) for each in answer["parts"]]
+        for state, reason in (("large", TOO_LARGE), ("unread", NOT_READ)):
+            if names := [each.database for each in found if each.state == state]:
+                self._vault.warn(origin, names, reason)
+        if answer["more"]:
+            self._vault.warn(origin, ["(the last by name)"], _TOO_MANY)
+        return found
+
+    async def write(self, origin: str, parts: Iterable[Part]) -> list[str | None]:
+        """Replaces this origin's storage and no other's, as Playwright would. Returns the parts that were refused."""
+        rows = [{"database": each.database, "text": each.text} for each in parts]
+        return list(await self._run_in_own_tab(origin, "writeStorage", rows, timing.STORAGE_RESTORED, clear=True))
+
+    async def _run_in_own_tab(
+        self, origin: str, name: str, given: object, seconds: float, *, clear: bool = False
+    ) -> Any:
+        try:
+            with anyio.fail_after(timing.LAUNCH):
+                if self.own_tab is None:
+                    self.own_tab = await self._context.new_page()
+                    await self.own_tab.route("**", lambda route: route.fulfill(body="", content_type="text/html"))
+                    session = await self._session(self.own_tab)
+                    await session.send("Network.enable")
+                    await session.send("Network.setBypassServiceWorker", {"bypass": True})
+                if clear:
+                    stores = {"origin": origin, "storageTypes": "indexeddb,service_workers"}
+                    await (await self._session(self.own_tab)).send("Storage.clearDataForOrigin", stores)
+                await self.own_tab.goto(origin)
+            return await self._run(self.own_tab, origin, name, given, timing.SLOW_WORK, seconds)
+        except (Error, TimeoutError):
+            await self._close_own_tab()  # The next origin gets a fresh one.
+            raise
+
+    async def _run(self, tab: Page, origin: str, name: str, given: object, to_reply: float, seconds: float) -> Any:
+        with anyio.fail_after(to_reply):
+            session = await self._session(tab)
+            frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
+            world = await session.send("Page.createIsolatedWorld", {"frameId": frame, "worldName": "tabbridge storage"})
+        call = {
+            "functionDeclaration": scripts.STORAGE,
+            "executionContextId": world["executionContextId"],
+            "arguments": [{"value": each} for each in (origin, name, given)],
+            "awaitPromise": True,
+            "returnByValue": True,
+        }
+        with anyio.fail_after(seconds):
+            reply = await session.send("Runtime.callFunctionOn", call)
+        if "exceptionDetails" in reply:  # Its text may quote a value.
+            raise Error("the origin's storage is closed to scripts")
+        return reply["result"]["value"]
+
+    async def _session(self, tab: Page) -> CDPSession:
+        """One for each tab: every session makes a world of its own in the page, which stays."""
+        if tab not in self._sessions:
+            session = await self._context.new_cdp_session(tab)
+            self._sessions = {page: each for page, each in self._sessions.items() if not page.is_closed()}
+            self._sessions[tab] = session
+        return self._sessions[tab]
+
+    async def _close_own_tab(self) -> None:
+        if self.own_tab:
+            with best_effort(timing.REPLY):
+                await self.own_tab.close()
+            self.own_tab = None

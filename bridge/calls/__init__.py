@@ -1,0 +1,1 @@
+"""The one pipeline that every call takes. Start at `pipeline.py`."""

@@ -1,0 +1,1 @@
+"""The tools on offer: their names, their schemas and their changes. Pure."""

@@ -1,0 +1,1 @@
+"""Files that go to a page, and the downloads and large results that come back."""

@@ -1,0 +1,1 @@
+"""From the facts of a call to its outcome, and from that to the text of its result. Pure."""

@@ -1,0 +1,58 @@
+"""What was witnessed of one call. `verdict.judge` says what it amounts to."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bridge.base.values import JsonObject
+from bridge.files.uploads import Chooser
+from bridge.outcomes.types import Answered, Effects, Failed, Loss, Place, Refused
+
+
+@dataclass(frozen=True)
+class Submission:
+    """A form, as it was when it was set going."""
+
+    values: JsonObject = field(default_factory=dict)
+    """What went out, by field. A secret is None."""
+    edited: tuple[str, ...] = ()
+    """The fields that a person changed before they submitted it by hand."""
+    posts: bool = False
+    signs_in: bool = False
+    """It has a password field."""
+    errors: tuple[str, ...] = ()
+    """The error messages that the page showed already."""
+    submitted: bool = False
+    """It got as far as being submitted, and was not stopped by its button's handler."""
+    blocked: bool = False
+    """The bridge stopped it, because its values were no longer the approved ones."""
+
+
+@dataclass
+class Facts:
+    tool: str = ""
+    answer: Answered | Failed | None = None
+    owes_answer: bool = True
+    """False for a form that has not promised one."""
+    refusal: Refused | None = None
+    """Why the tool was not started, or its form not submitted."""
+    loss: Loss | None = None
+    """What ended the call before it was over."""
+    form: Submission | None = None
+    navigation: Literal["own", "reload", "other"] | None = None
+    """What replaced the page or its frame: the call, the call with the very same page, or something else."""
+    errors: list[str] = field(default_factory=list)
+    """The uncaught exceptions that it set off."""
+    changed: bool = False
+    """It changed the page's text or route."""
+    unfinished: bool = False
+    """The page looks busy, has opened a dialog, or has set a long timer."""
+    asked_password: bool = False
+    """The page did before the call."""
+    shown: Place | None = None
+    """The page that it was made on, if that is still there and it gave no answer."""
+    kept_form: str = ""
+    """Why a form that an act set going was stopped."""
+    earlier_dialogs: int = 0
+    """How many of an act's `effects.dialogs` came before it."""
+    choosers: list[Chooser] = field(default_factory=list)
+    effects: Effects = field(default_factory=Effects)

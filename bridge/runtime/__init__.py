@@ -1,0 +1,1 @@
+"""The principals of one process, their workspaces, and reloading their settings."""

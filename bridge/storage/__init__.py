@@ -1,0 +1,1 @@
+"""Where the bridge keeps its files, and how they are written."""

@@ -1,0 +1,71 @@
+"""`webmcp_sign_in`: `tabbridge login` for a person who has no terminal.
+
+The agent can only ask for the window. It names no page, and that browser has no connection to read or type through.
+"""
+
+import anyio
+
+from bridge import browser
+from bridge.base import origins
+from bridge.base.errors import BridgeError, innermost
+from bridge.calls.call import Call
+from bridge.outcomes import wording
+from bridge.outcomes.results import Result
+from bridge.tools.fixed import FixedTool
+from bridge.workspace.browsing import Browsing, can_open_sign_in
+
+_WAITS_FOR = "the person to sign in in the new browser window, and then close that window"
+_ALREADY_OPEN = "Not run: a sign-in window is already open. Ask the person to finish there, and to close it."
+_EXPIRED = "The sign-in window was not closed in time, so nothing was kept. Ask the person before you open it again."
+_NOTHING = "The site stored nothing, so nobody was signed in. Ask the person before you open the window again."
+_KEPT = "The person closed the sign-in window. What the site stored there is kept, and the tab has loaded again."
+
+
+async def _run(browsing: Browsing, call: Call) -> Result:
+    browsers, window = browsing.services.browsers, browsing.services.sign_in_window
+    site = browsing.focused_site
+    call.origin = origins.origin_of(site.plan.url)
+    if window.locked():
+        return Result.of_text(_ALREADY_OPEN, "error")
+    if refusal := browsing.record(call):
+        return Result.of_text(refusal.message, refusal.status)
+    async with window:
+        if failure := await _sign_in(browsers, site.plan, call):
+            return Result.of_text(failure, "error")
+    await browsing.open([site])
+    await browsing.sites.offers_reported()
+    call.seen = [tab.position for tab in site.tabs]
+    return Result.of_text(_KEPT).noting(
+        wording.offered(list(browsing.live.catalog.offered)), *await browsing.troubles()
+    )
+
+
+async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, call: Call) -> str:
+    """Why nothing was kept, if so."""
+    assert plan.profile is not None
+
+    async def expire() -> None:
+        await anyio.sleep(browsers.settings.person_timeout)
+        raise BridgeError(_EXPIRED)
+
+    try:
+        with call.waiting(_WAITS_FOR):
+            incoming = await browser.sign_in_by_hand(browsers, plan.profile, plan.url, expire)
+        if not (incoming.sign_in.cookies or incoming.sign_in.origins):
+            raise BridgeError(_NOTHING)
+        await browser.deliver_sign_in(browsers, plan.profile, incoming)
+    except* BridgeError as errors:
+        failure = str(innermost(errors))
+    else:
+        failure = ""
+    return failure
+
+
+TOOL = FixedTool(
+    "webmcp_sign_in",
+    "Open an ordinary browser window for the person to sign in to the site by hand, when they want to. Tell them "
+    "first to close it when they are done. You cannot see or use it.",
+    _run,
+    names_tools=True,
+    offered=lambda planner: can_open_sign_in(planner.settings),
+)

@@ -1,0 +1,22 @@
+"""The tools that the bridge itself offers, whatever the page does. Each has a module: schema, wording and handler."""
+
+from bridge.tools.builtin import (
+    call_tool,
+    close_site,
+    list_files,
+    list_tools,
+    navigate,
+    open_site,
+    read_page,
+    read_resource,
+    sign_in,
+    wait,
+)
+from bridge.tools.controls import act, snapshot
+
+_SITES = (open_site, close_site, sign_in)
+_PAGES = (list_tools, call_tool, navigate, read_page, wait)
+_CONTROLS = (snapshot, act)
+_FILES = (list_files, read_resource)
+
+FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_CONTROLS, *_FILES)}

@@ -1,1 +1,0 @@
-"""Trying a page's tools as its author would: a suite of cases, and a model that is given a sentence."""

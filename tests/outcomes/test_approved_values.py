@@ -1,0 +1,150 @@
+"""What a person approved is what is sent, and their yes belongs to the page that they were shown."""
+
+import asyncio
+
+import pytest
+
+from tests.outcomes.recording_site import DEBOUNCE_MS
+from tests.support.host import text, value
+from tests.support.site import js
+
+pytestmark = pytest.mark.anyio
+
+FIVE = {"amount": "5"}
+SENDS = {
+    "requestSubmit": "form.requestSubmit()",
+    "submit": "form.submit()",
+    "fetch": "post()",
+    "xhr": "const xhr = new XMLHttpRequest(); xhr.open('POST', 'save'); xhr.send(body())",
+    "beacon": "navigator.sendBeacon('save', body())",
+}
+
+
+def payment(ledger, script="", fields=""):
+    form = f"""<form toolname=pay tooldescription=Pay method=post action=save>
+        <input name=amount value=100>{fields}<button>Pay</button></form>"""
+    helpers = """const form = document.forms[0], button = form.querySelector('button');
+        const body = () => new URLSearchParams(new FormData(form));
+        const post = () => fetch('save', {method: 'POST', body: body()});"""
+    return ledger.page("form", ledger.script + form + js(helpers + script))
+
+
+@pytest.mark.parametrize("send", SENDS)
+async def test_a_value_that_the_page_changes_during_a_check_after_the_yes_is_never_sent(host, ledger, send):
+    check = f"""button.onclick = async event => {{
+        event.preventDefault(); await hit('checked'); form.amount.value = 100; {SENDS[send]}}}"""
+    await host.go(payment(ledger, check))
+    host.answer = "accept"
+    result = await host.call("pay", FIVE)
+    await ledger.let_timers_run()
+    assert ledger.site.hits["checked"] == 1 and not ledger.arrivals
+    assert result.is_error and "changed the form's values" in value(result), text(result)
+
+
+async def test_the_approved_values_stay_in_the_form_until_a_late_send_has_read_them(host, site, ledger):
+    unseen_check = """const channel = new BroadcastChannel('check');
+        form.onsubmit = event => {event.preventDefault(); document.body.append('Thanks'); channel.onmessage = post};
+        gate('checked').then(() => new BroadcastChannel('check').postMessage(''))"""
+    await host.go(payment(ledger, unseen_check))
+    host.answer = "accept"
+    await host.call("pay", FIVE)
+    site.open_gate("checked")
+    await ledger.let_timers_run()
+    assert ledger.received == [FIVE]
+
+
+@pytest.mark.parametrize("second", ["accept", "decline"])
+async def test_the_person_is_asked_again_when_a_lookup_changes_the_values(host, ledger, second):
+    lookup = "form.amount.onchange = () => hit('looked up').then(() => form.fee.value = 7, () => {})"
+    await host.go(payment(ledger, lookup, "<input type=hidden name=fee value=1>"))
+
+    async def answer(_):
+        return "accept" if len(host.asked) == 1 else second
+
+    host.answer = answer
+    result = await host.call("pay", FIVE)
+    before, after = host.asked
+    assert '"fee (hidden)": "1"' in before and '"fee (hidden)": "7"' in after
+    if second == "accept":
+        assert not result.is_error and ledger.received == [FIVE | {"fee": "7"}], text(result)
+    else:
+        await ledger.let_timers_run()
+        assert result.is_error and "declined" in value(result) and not ledger.arrivals
+
+
+@pytest.mark.parametrize("send", ["submit", "xhr", "beacon"])
+@pytest.mark.parametrize(("yes", "slow"), [(True, True), (False, False)], ids=["a slow yes", "a quick no"])
+async def test_a_debounced_change_handler_sends_nothing_before_a_yes_or_after_a_no(host, ledger, send, yes, slow):
+    # The longer debounce is not waited for, so it is still to come when the person says no.
+    debounce = DEBOUNCE_MS if slow else 3 * DEBOUNCE_MS
+    handler = f"form.amount.onchange = () => busy = sleep({debounce}).then(() => {{{SENDS[send]}}}).catch(() => {{}})"
+    await host.go(payment(ledger, handler))
+    host.answer = ledger.person(yes=yes, slow=slow)
+    result = await host.call("pay", FIVE)
+    await ledger.let_timers_run()
+    assert [(each.values, each.after_yes) for each in ledger.arrivals] == ([(FIVE, True)] if yes else [])
+    assert not result.is_error if yes else value(result).startswith("Not run"), text(result)
+
+
+async def test_the_question_names_the_page_and_shows_a_hidden_sum_but_no_csrf_token(host, ledger):
+    hidden = "<input type=hidden name=total value=4200><input type=hidden name=csrf_token value=f00dfeedf00d>"
+    await host.go(payment(ledger, "document.title = 'Invoice 17'", hidden))
+    host.answer = "accept"
+    await host.call("pay", FIVE)
+    (question,) = host.asked
+    assert "Invoice 17" in question and f"{ledger.root}/form" in question
+    assert '"amount": "5"' in question and "4200" in question and "f00d" not in question
+    assert ledger.received == [FIVE | {"total": "4200", "csrf_token": "f00dfeedf00d"}]
+
+
+ROUTE_CHANGES = {
+    "path": "go('/doc/2')",
+    "query": "history.replaceState(0, '', '?doc=2')",
+    "fragment": "location.hash = 'doc2'",
+    "away and back": "const here = location.href; go('/doc/2'); go(here)",
+}
+
+
+def yes_after_a_move(host, site, *, is_news_late):
+    """A person who says yes once the page has passed the gate `move`. A stopped driver holds its events back."""
+    (driver,) = host.descendants("run-driver")
+
+    async def answer(_):
+        await site.hit("/gate/move")
+        if is_news_late:
+            driver.suspend()
+        try:
+            site.open_gate("move")
+            await site.hit("moved")
+        finally:
+            if is_news_late:  # The delay only lets the yes arrive first. The outcome is the same if it does not.
+                asyncio.get_running_loop().call_later(0.2, driver.resume)
+        return "accept"
+
+    return answer
+
+
+@pytest.mark.parametrize("is_news_late", [False, True], ids=["heard first", "heard after the yes"])
+@pytest.mark.parametrize("change", ROUTE_CHANGES)
+@pytest.mark.parametrize("name", ["pay", "remove"], ids=["form", "script"])
+async def test_a_route_change_voids_a_yes(host, site, ledger, name, change, is_news_late):
+    script = f"""tool('remove', () => form.submit(), {{annotations: {{consequentialHint: true}}}});
+        const go = url => history.pushState(0, '', url); form.action = form.action;
+        gate('move').then(() => {{{ROUTE_CHANGES[change]}; hit('moved')}})"""
+    await host.go(payment(ledger, script))
+    host.answer = yes_after_a_move(host, site, is_news_late=is_news_late)
+    result = await host.call(name, FIVE)
+    await site.hit("moved")  # The question may be withdrawn before this arrives, which the next test must not see.
+    assert len(host.asked) == 1 and result.is_error and value(result).startswith("Not run"), text(result)
+    assert not ledger.arrivals
+
+
+@pytest.mark.parametrize("is_framed_too", [False, True])
+async def test_a_late_heard_route_change_around_a_frame_voids_a_yes_to_its_form(host, site, ledger, is_framed_too):
+    move = js("gate('move').then(() => {history.pushState(0, '', '/doc/2'); hit('moved')})")
+    around = site.page(f"<iframe src={payment(ledger)}></iframe>{move}")
+    await host.go(site.page(f"<iframe src={around}></iframe>") if is_framed_too else around)
+    await host.until_tools("pay")
+    host.answer = yes_after_a_move(host, site, is_news_late=True)
+    result = await host.call("pay", FIVE)
+    assert len(host.asked) == 1 and value(result).startswith("Not run") and not ledger.arrivals, text(result)
