@@ -10,16 +10,18 @@ from typing import Any
 import anyio
 
 from bridge.approvals import phrasing, questions
-from bridge.approvals.policy import Permission
 from bridge.base import values
 from bridge.base.errors import BridgeError, UsageError, innermost
-from bridge.calls.call import Call, Caller
+from bridge.calls.call import Call
+from bridge.calls.request import Caller
 from bridge.catalog.catalog import Entry, Tools
+from bridge.catalog.permission import Permission
 from bridge.config.settings import Settings
 from bridge.outcomes import wording
 from bridge.outcomes.types import Unreachable
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.local import open_bridge
+from bridge.workspace.remarks import remarks
 from tabbridge._values import Change, Question, Reply, Result, Tool
 
 Ask = Callable[[Question], Awaitable[Reply]]
@@ -30,17 +32,17 @@ _NOBODY = replace(questions.NOBODY, why_none="There is nobody to ask. Give tabbr
 
 class Session:
     def __init__(self, bridge: Bridge) -> None:
-        self._bridge, self._mirror = bridge, bridge.live
+        self._bridge, self._live = bridge, bridge.live
         self._caller = Caller(_BY, None, can_elicit=True)
         self.closed = False
 
     @property
     def offered(self) -> Tools:
-        return self._mirror.catalog.tools
+        return self._live.catalog.tools
 
     @property
     def url(self) -> str:
-        tab = self._bridge.browsing.focused_tab if self._mirror.sites.all else None
+        tab = self._bridge.workspace.focused_tab if self._live.sites.all else None
         return tab.position.url if tab else ""
 
     async def tools(self) -> list[Tool]:
@@ -60,8 +62,7 @@ class Session:
 
         call = self._bridge.begin(name, given, self._caller)
         try:
-            with call.attended(answer):
-                result = await call.finished()
+            result = await call.finished(answer)
         finally:
             if call.result is None:
                 call.cancel(_BY)
@@ -72,23 +73,23 @@ class Session:
 
     async def wait_for(self, name: str, seconds: float) -> Tool:
         def find() -> Entry | None:
-            entry = self._mirror.catalog.find(name)
-            return entry if entry and not entry.verdict.refuses else None
+            entry = self._live.catalog.find(name)
+            return entry if entry and not entry.permission.refuses else None
 
-        await self._mirror.announcements.until(lambda: find() or self.closed, seconds)
+        await self._live.announcements.until(lambda: find() or self.closed, seconds)
         self.require_open()
         if (entry := find()) is None:
             now = [f"It offers {wording.names(list(self.offered))}."] if self.offered else []
-            why = " ".join([*now, *await self._bridge.browsing.remarks()])
+            why = " ".join([*now, *await remarks(self._bridge.workspace)])
             raise TimeoutError(f"the page has not offered {name} within {seconds:g} s. {why}")
         await self._bridge.catalog(self._caller)  # Its next call is meant for the page that has the tool.
         return _tool(entry)
 
     async def next_change(self, told: Tools, seconds: float) -> tuple[Change, Tools] | None:
-        await self._mirror.announcements.until(
-            lambda: self._mirror.catalog.since(told, debugging=True) or self.closed, seconds
+        await self._live.announcements.until(
+            lambda: self._live.catalog.since(told, debugging=True) or self.closed, seconds
         )
-        if self.closed or not (change := self._mirror.catalog.since(told, debugging=True)):
+        if self.closed or not (change := self._live.catalog.since(told, debugging=True)):
             return None
         return Change(added=change.added, removed=change.removed, changed=change.changed), self.offered
 
@@ -99,7 +100,7 @@ class Session:
     def close(self) -> None:
         self.closed = True
         self._bridge.abandon(self._caller.key)
-        self._mirror.announcements.fire()
+        self._live.announcements.fire()
 
 
 @asynccontextmanager
@@ -149,7 +150,9 @@ def _as_json(name: str, arguments: Mapping[str, Any] | None) -> values.JsonObjec
 
 def _question(question: questions.Question, call: Call) -> Question:
     # A copy, since what the callback does to them must not change what runs.
-    given = copy.deepcopy(call.arguments if call.prepared is None else call.prepared)
+    given = copy.deepcopy(
+        call.request.arguments if call.record.details.prepared is None else call.record.details.prepared
+    )
     text = phrasing.in_full(question)
     return Question(kind=question.kind, tool=question.tool, origin=question.origin, arguments=given, text=text)
 
@@ -167,5 +170,6 @@ def _tool(entry: Entry) -> Tool:
         description=listing["description"],
         schema=values.loads(values.dumps(listing["inputSchema"])),
         read_only=tool.read_only,
-        asks=entry.verdict is Permission.ASK or (tool.kind == "manual_form" and entry.verdict is not Permission.WAIVE),
+        asks=entry.permission is Permission.ASK
+        or (tool.kind == "manual_form" and entry.permission is not Permission.WAIVE),
     )

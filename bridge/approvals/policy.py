@@ -1,13 +1,13 @@
-"""What the operator allows. A page's hints can tighten a verdict, and never loosen a rule."""
+"""What the operator allows. A page's hints can tighten a permission, and never loosen a rule."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from fnmatch import fnmatchcase
 from typing import Protocol
 
 from bridge.base import origins
 from bridge.catalog.names import safe
+from bridge.catalog.permission import Permission
 from bridge.catalog.tools import PageTool
 
 
@@ -24,24 +24,6 @@ class Rules(Protocol):
     def read_only_tools(self) -> Sequence[str]: ...
 
 
-class Permission(Enum):
-    """The strictest first."""
-
-    DENY = auto()
-    NOT_READ_ONLY = auto()
-    ASK = auto()
-    ALLOW = auto()
-    WAIVE = auto()
-    """Allowed, and the operator has said yes in advance to what the page would ask a person."""
-
-    @property
-    def refuses(self) -> bool:
-        return self in (Permission.DENY, Permission.NOT_READ_ONLY)
-
-    def is_stricter_than(self, other: "Permission") -> bool:
-        return self.value < other.value
-
-
 @dataclass(frozen=True)
 class Policy:
     allowed_origins: frozenset[str]
@@ -53,7 +35,7 @@ class Policy:
         origin = origins.origin_of(url)
         return origin not in self.forbidden_origins and origins.matches(origin, self.allowed_origins)
 
-    def verdict(self, tool: PageTool, published_name: str, page_origin: str) -> Permission:
+    def permission(self, tool: PageTool, published_name: str, page_origin: str) -> Permission:
         """`page_origin` is the tab's: its restrictions also bind the frames that it embeds, its waivers do not."""
         binding, own = self._rules_for(tool.origin, page_origin), self._rules_for(tool.origin)
         spellings = {name.lower() for name in (tool.name, safe(tool.name), published_name)}

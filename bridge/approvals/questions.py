@@ -4,8 +4,6 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from bridge.outcomes.facts import Submission
-
 
 @dataclass(frozen=True)
 class PageName:
@@ -78,9 +76,6 @@ class Person(Protocol):
         """`operator` is who did so through the live view, if that is known."""
 
     def declined_by_hand(self) -> None: ...
-
-    def sent(self, form: Submission) -> None:
-        """Puts on record what the form went out with."""
 
     def waiting(self, what: str) -> AbstractContextManager[None]:
         """Marks a time in which the call waits on a person, and so may outlive its host's patience."""

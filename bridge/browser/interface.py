@@ -1,9 +1,12 @@
 """The names that the package offers. Import them from `bridge.browser`."""
 
+from bridge.browser.calls.invocation import Invocation
 from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
+from bridge.browser.controls.acts import STALE, Act, ActName, Aim
 from bridge.browser.controls.control import Control
+from bridge.browser.controls.elements import Node
 from bridge.browser.launch.browsers import Browsers, open_browsers
 from bridge.browser.launch.executable import has_display, installed, is_headless, is_sandboxed
 from bridge.browser.launch.flags import without_updates
@@ -11,17 +14,27 @@ from bridge.browser.login import deliver_sign_in, export_sign_in, sign_in_by_han
 from bridge.browser.sites import Sites
 from bridge.browser.tabs.crawl_tab import Stopped
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
+from bridge.browser.tabs.navigation import Destination
 from bridge.browser.tabs.plan import Plan
+from bridge.browser.tabs.position import Position
 from bridge.browser.tabs.screencast import Gesture, Picture, Screencast
 
 __all__ = [
+    "STALE",
+    "Act",
+    "ActName",
+    "Aim",
     "Browsers",
     "Contexts",
     "Control",
+    "Destination",
     "Gesture",
+    "Invocation",
+    "Node",
     "Picture",
     "Pin",
     "Plan",
+    "Position",
     "Request",
     "Screencast",
     "SiteHandle",

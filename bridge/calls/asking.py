@@ -1,132 +1,89 @@
 """Finding a person to answer for a call: at the host, in the visible browser, or at the console."""
 
-import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 
 import anyio
 
 from bridge.approvals import phrasing
 from bridge.approvals.questions import EXPIRED, NOBODY, Answer, Question
-from bridge.base.waiting import Signal, first
-from bridge.browser import Sites, TabHandle
-from bridge.calls.call import Call
-from bridge.config.settings import Settings
-from bridge.outcomes.facts import Submission
-
-_ANSWERS_KEPT = 100
+from bridge.base.waiting import first
+from bridge.browser import TabHandle
+from bridge.calls.call import Call, CallChanged
+from bridge.calls.record import WAIVER
+from bridge.workspace.workspace import Workspace
 
 
-@dataclass(eq=False)
-class Pending:
-    principal: str
-    client: str
-    question: Question
-    tab: TabHandle | None
-    id: str = field(default_factory=lambda: secrets.token_hex(8))
-    answer: Answer | None = None
-
-
-class Approvals:
-    """The queue of questions that the console shows."""
-
-    def __init__(self) -> None:
-        self.pending: dict[str, Pending] = {}
-        self.answered: dict[str, Answer] = {}
-        """The latest answers, for a console that missed the reply to its own."""
-        self.signal = Signal()
-
-    async def ask(self, principal: str, client: str, question: Question, tab: TabHandle | None) -> Answer:
-        pending = Pending(principal, client, question, tab)
-        self.pending[pending.id] = pending
-        self.signal.fire()
-        try:
-            await self.signal.until(lambda: pending.answer)
-        finally:
-            self.pending.pop(pending.id, None)
-            self.signal.fire()
-        assert pending.answer is not None
-        return pending.answer
-
-    def answer(self, question_id: str, answer: Answer) -> bool:
-        """False if the question has been answered or withdrawn."""
-        if pending := self.pending.pop(question_id, None):
-            pending.answer, self.answered[question_id] = answer, replace(answer, text="")
-            if len(self.answered) > _ANSWERS_KEPT:
-                del self.answered[next(iter(self.answered))]
-            self.signal.fire()
-        return pending is not None
-
-
-@dataclass
-class People:
-    """The `Person` of one call."""
+@dataclass(frozen=True)
+class Asker:
+    """The `Person` of one call. Each answer goes on the call's record."""
 
     call: Call
-    sites: Sites
+    workspace: Workspace
     tab: TabHandle | None
     """Where the call runs, if anywhere yet."""
-    settings: Settings
-    approvals: Approvals
-    waived: bool
+    waives_dialogs: bool
 
     @property
     def can_use_page(self) -> bool:
-        return self.sites.shows_windows(self.tab) or self.settings.console
+        return self.workspace.sites.shows_windows(self.tab) or self.workspace.settings.console
 
-    def waiting(self, what: str) -> AbstractContextManager[None]:
-        return self.call.waiting(what)
+    @contextmanager
+    def waiting(self, what: str) -> Iterator[None]:
+        try:
+            with self.call.waiting(what):
+                self.workspace.services.tell(CallChanged(self.call))
+                yield
+        finally:
+            self.workspace.services.tell(CallChanged(self.call))
 
     def answered_by_hand(self, operator: str = "") -> None:
-        self.call.approved_by, self.call.in_live_view = operator or "tab", bool(operator)
+        self.call.approve(operator or "tab", in_live_view=bool(operator))
 
     def declined_by_hand(self) -> None:
-        self.call.declined_by = "tab"
-
-    def sent(self, form: Submission) -> None:
-        self.call.sent = form
+        self.call.decline("tab")
 
     async def ask(self, question: Question) -> Answer:
-        if self.waived and question.kind == "confirm" and question.tool and not self.call.withdrawn:
-            answer = Answer(True, "waiver")
+        if self.waives_dialogs and question.kind == "confirm" and question.tool and not self.call.withdrawn:
+            answer = Answer(True, WAIVER)
         elif not (self._at_host or self._in_window or self._at_console):
             answer = NOBODY
         else:
-            ways: list[Callable[[], Awaitable[Answer]]] = [partial(self._nearby, question)]
+            ways: list[Callable[[], Awaitable[Answer]]] = [partial(self._at_host_or_in_window, question)]
             if self._at_console:
-                call = self.call
-                ways.append(partial(self.approvals.ask, call.principal, call.caller.client, question, self.tab))
-            answer = EXPIRED
-            with self.waiting(phrasing.waits_for(question)), anyio.move_on_after(self.settings.person_timeout):
+                request, console = self.call.request, self.workspace.services.approvals
+                ways.append(partial(console.ask, request.principal, request.caller.client, question, self.tab))
+            answer, patience = EXPIRED, self.workspace.settings.person_timeout
+            with self.waiting(phrasing.waits_for(question)), anyio.move_on_after(patience):
                 answer = await first(*ways)
         if answer.yes:
-            self.call.approved_by = answer.by
+            self.call.approve(answer.by)
         else:
-            self.call.declined_by = answer.by
+            self.call.decline(answer.by)
         return answer
 
     @property
     def _at_host(self) -> bool:
-        return self.call.caller.can_elicit and "host" in self.settings.ask
+        return self.call.request.caller.can_elicit and "host" in self.workspace.settings.ask
 
     @property
     def _in_window(self) -> bool:
-        return self.sites.shows_windows(self.tab) and "window" in self.settings.ask
+        return self.workspace.sites.shows_windows(self.tab) and "window" in self.workspace.settings.ask
 
     @property
     def _at_console(self) -> bool:
-        return self.settings.console and "console" in self.settings.ask
+        return self.workspace.settings.console and "console" in self.workspace.settings.ask
 
-    async def _nearby(self, question: Question) -> Answer:
+    async def _at_host_or_in_window(self, question: Question) -> Answer:
         answer = NOBODY
         if self._at_host:
             also_in = "the window" if self._in_window else "the console" if self._at_console else ""
-            if not (answer := await self.call.ask_host(replace(question, also_in=also_in))).why_none:
+            if not (answer := await self.call.delivery.ask_host(replace(question, also_in=also_in))).why_none:
                 return answer
         if self._in_window and question.kind in ("approval", "site"):
-            answer = await self.sites.ask_in_window(self.tab, question)
+            answer = await self.workspace.sites.ask_in_window(self.tab, question)
             if not (answer.why_none and self._at_console):
                 return answer
         if self._in_window or self._at_console:

@@ -1,14 +1,24 @@
-"""What each caller has been told, so that its next call can be held against that."""
+"""What each caller has been told, so that a result can say what is new to it."""
 
 import math
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
 
 import anyio
 
-from bridge.browser.tabs.position import Position
-from bridge.catalog.catalog import Tools
+from bridge.browser import Position
+from bridge.catalog.catalog import Catalog, Tools
+from bridge.catalog.tools import Change
 
 _MOST_CALLERS, _MOST_TABS = 256, 64
+
+
+@dataclass(frozen=True)
+class News:
+    tools: Change
+    """Since the caller was last told of them."""
+    last_result_at: float
+    """When the caller got its previous result. Infinite if it has had none."""
 
 
 class CallerViews:
@@ -26,10 +36,11 @@ class CallerViews:
         if len(self._told) > _MOST_CALLERS:
             self.forget(next(iter(self._told)))
 
-    def answer(self, key: Hashable) -> float:
-        """Notes that a caller that has just been told gets a result. Returns when it got the one before, if ever."""
+    def catch_up(self, key: Hashable, catalog: Catalog, before: Tools | None, seen: Iterable[Position]) -> News:
+        """For a result that is about to go out. `before` are the tools that the caller knew when its call began."""
+        self.tell(key, catalog.tools, seen)
         last, self._answered_at[key] = self._answered_at.get(key, math.inf), anyio.current_time()
-        return last
+        return News(Change() if before is None else catalog.since(before), last)
 
     def forget(self, key: Hashable) -> None:
         self._told.pop(key, None)

@@ -1,20 +1,18 @@
 """An immutable snapshot of the tools on offer, and its difference from another."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from bridge.approvals.policy import Permission, Policy
 from bridge.base import limits
-from bridge.base.values import JsonObject
+from bridge.base.note_mark import defused
+from bridge.base.values import JsonObject, shorten
 from bridge.catalog import form_fields
 from bridge.catalog.names import Namer
-from bridge.catalog.schemas import structured_content
+from bridge.catalog.permission import Permission, Permits
 from bridge.catalog.schemas.input import Schema
 from bridge.catalog.schemas.output import OutputSchema
 from bridge.catalog.tools import Change, PageTool
-from bridge.outcomes import wording
-from bridge.outcomes.results import Result
 
 Tools = Mapping[str, PageTool]
 Promises = Mapping[str, tuple[OutputSchema, ...]]
@@ -36,7 +34,14 @@ class Sighting:
 
     @property
     def way(self) -> str:
-        return wording.way_to_hinted(self.url) if self.hinted else wording.way_to(self.url, self.after)
+        """How an agent gets to the tool."""
+        url = shorten(self.url, 500)
+        if self.hinted and not url:
+            return "The site's manifest names it, but not its page."
+        if self.hinted:
+            return defused(f"The site's manifest puts it on {url}: go there with webmcp_navigate.")
+        way = f"it appeared after {self.after}; do that, or go there" if self.after else "go there"
+        return f"It was last seen on {url}: {way} with webmcp_navigate."
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ class Offer:
 class Entry:
     name: str
     offer: Offer
-    verdict: Permission
+    permission: Permission
     promised: tuple[OutputSchema, ...] = field(default=(), compare=False)
     """The output schemas that this name has been listed with. A host that does not list again holds an old one."""
 
@@ -64,7 +69,7 @@ class Entry:
         assert isinstance(tool.schema, Schema)
         description = tool.description + form_fields.remark(tool.unfillable)
         if isinstance(place, Sighting):
-            description = wording.remembered_description(description, place.way)
+            description = f"[Belongs to another page or state. {place.way}] {description}"
         if tool.debugging:
             description = f"[For debugging the page.] {description}"
         annotations = {
@@ -86,17 +91,6 @@ class Entry:
         """The tool as `webmcp_list_tools` and `tools --json` have it."""
         return self.listing | {"_meta": {SOURCE: self.offer.tool.source}}
 
-    def shape(self, result: Result) -> Result:
-        """`result` as a host that has read `listing` expects it. Its text fits every output schema."""
-        data = result.structured
-        if not self.promised or (data is not None and all(schema.allows(data) for schema in self.promised)):
-            return result
-        result = result.in_blocks_alone()
-        if result.is_error:  # It needs no structured content, but the TypeScript SDK checks any that it has.
-            return result
-        texts = [block["text"] for block in result.own_content if block["type"] == "text"]
-        return replace(result, structured={structured_content.TEXT: "\n".join(texts)})
-
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
@@ -110,7 +104,9 @@ class Catalog:
     """Each entry's `promised`, also of tools that have gone and may come back."""
 
     @classmethod
-    def build(cls, offers: Sequence[Offer], namer: Namer, policy: Policy, earlier: Promises | None = None) -> "Catalog":
+    def build(
+        cls, offers: Sequence[Offer], namer: Namer, policy: Permits, earlier: Promises | None = None
+    ) -> "Catalog":
         promises = dict(earlier or {})
         registered = {(offer.site, offer.tool.name) for offer in offers if offer.tool.source != "form"}
 
@@ -125,12 +121,12 @@ class Catalog:
         unusable: dict[str, str] = {}
         per_site = dict.fromkeys((offer.site for offer in offers), 0)
         for key, offer in keyed.items():
-            verdict = policy.verdict(offer.tool, names[key], offer.page_origin)
-            entry = Entry(names[key], offer, verdict, _promise(promises, names[key], offer.tool))
+            permission = policy.permission(offer.tool, names[key], offer.page_origin)
+            entry = Entry(names[key], offer, permission, _promise(promises, names[key], offer.tool))
             if not isinstance(offer.tool.schema, Schema):
                 unusable[entry.name] = str(offer.tool.schema)
             elif isinstance(offer.place, Sighting):
-                remembered |= {} if verdict.refuses or offer.tool.debugging else {entry.name: entry}
+                remembered |= {} if permission.refuses or offer.tool.debugging else {entry.name: entry}
             else:
                 per_site[offer.site] += 1
                 entries |= {entry.name: entry} if per_site[offer.site] <= limits.TOOLS else {}
@@ -144,7 +140,7 @@ class Catalog:
 
     @cached_property
     def offered(self) -> Mapping[str, Entry]:
-        return {name: entry for name, entry in self.entries.items() if not entry.verdict.refuses}
+        return {name: entry for name, entry in self.entries.items() if not entry.permission.refuses}
 
     def find(self, name: str) -> Entry | None:
         """By its published name, or else by the page's own name if only one tool has it."""

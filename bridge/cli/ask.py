@@ -64,10 +64,11 @@ async def _ask(
     from bridge.outcomes import wording
     from bridge.outcomes.types import Unreachable
     from bridge.runtime.local import open_bridge
+    from bridge.workspace.remarks import remarks
 
     async with model_flags.opened(choice) as model, open_bridge(settings) as bridge:
         if not bridge.live.catalog.listed:
-            why = terminal.one_line(" ".join(await bridge.browsing.remarks()), 2000)
+            why = terminal.one_line(" ".join(await remarks(bridge.workspace)), 2000)
             places = [await bridge.live.sites.read(tab) for tab in bridge.live.sites.tabs]
             if all(isinstance(place, Unreachable) for place in places):
                 raise BridgeError(why)

@@ -54,11 +54,10 @@ def _parse(text: str) -> values.JsonObject:
 
 
 async def _call(settings: "Settings", tool: str, given: values.JsonObject) -> "Result":
-    from bridge.calls.call import Caller
+    from bridge.calls.request import Caller
     from bridge.runtime.local import open_bridge
 
     caller = Caller("tabbridge call", None, can_elicit=terminal.is_interactive())
     async with open_bridge(settings) as bridge:
         call = bridge.begin(tool, given, caller)
-        with call.attended(terminal.ask):
-            return await call.finished()
+        return await call.finished(terminal.ask)

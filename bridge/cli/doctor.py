@@ -113,7 +113,7 @@ async def _of_browser(settings: "Settings") -> list["Finding"]:
     """Calls a tool in a page of our own, so that neither a site nor the operator's rules can be the cause."""
     from bridge import browser
     from bridge.authoring.lint.page import Finding
-    from bridge.calls.call import Caller
+    from bridge.calls.request import Caller
     from bridge.config.settings import Rules
     from bridge.outcomes import wording
     from bridge.outcomes.types import PageView

@@ -44,6 +44,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
     from bridge.base.waiting import first
     from bridge.outcomes import wording
     from bridge.runtime.local import open_bridge
+    from bridge.workspace.remarks import remarks
 
     async def follow() -> int:
         told = catalog
@@ -57,7 +58,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
 
     async with open_bridge(settings, record_errors=True) as bridge:
         live = bridge.live
-        catalog, notes = live.catalog, await bridge.browsing.remarks()
+        catalog, notes = live.catalog, await remarks(bridge.workspace)
         for tab in () if catalog.entries else live.sites.tabs[:1]:
             if errors := await live.sites.page_errors(tab):
                 notes.append(wording.page_errors(errors))
@@ -154,10 +155,10 @@ def _table(entries: Sequence["Entry"], pages: Sequence[str] = ()) -> str:
 
 
 def _row(entry: "Entry") -> tuple[str, ...]:
-    from bridge.approvals.policy import Permission
+    from bridge.catalog.permission import Permission
 
     tool, schema = entry.offer.tool, entry.listing["inputSchema"]
     fields = [name if name in schema.get("required", ()) else f"[{name}]" for name in schema["properties"]]
-    marks = {"read-only": tool.read_only, "asks": entry.verdict is Permission.ASK, "debugging": tool.debugging}
+    marks = {"read-only": tool.read_only, "asks": entry.permission is Permission.ASK, "debugging": tool.debugging}
     kind = ", ".join([tool.kind.replace("_", " "), *(mark for mark, holds in marks.items() if holds)])
     return entry.name, " ".join(fields), kind, tool.source, tool.description

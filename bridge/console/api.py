@@ -15,13 +15,13 @@ from bridge.base import values
 from bridge.base.log import log
 from bridge.base.values import JsonObject
 from bridge.browser import Gesture, Screencast
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.console import feed, screens
 from bridge.console.stream import Stream
 from bridge.console.timeline import BY_HAND, Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
-from bridge.workspace.services import AtCapacity
+from bridge.workspace.quota import AtCapacity
 
 _BODY_BYTES = 1_000_000
 _KEYS_KEPT = 1000
@@ -121,7 +121,9 @@ class Api:
         bridge = self._bridge(request)
         workspace = bridge.workspaces.holding(self._screen(request).tab) if request.query_params.get("tab") else None
         call = bridge.begin(body.name, body.arguments, caller, workspace)
-        if call.caller is caller:  # `webmcp_wait` gives an agent's call, whose result is the agent's to collect.
+        if (
+            call.request.caller is caller
+        ):  # `webmcp_wait` gives an agent's call, whose result is the agent's to collect.
             self._hub.tasks.start_soon(call.finished)
         if body.key:
             self._begun[operator, body.key] = call.id

@@ -18,11 +18,11 @@ from bridge.console import link, sockets
 from bridge.console.api import ROUTES, Api, Refusal
 from bridge.console.timeline import Timeline
 from bridge.runtime.hub import Hub
+from bridge.runtime.refused_tokens import Refusals
 from bridge.web import listening
 from bridge.web.guard import Addressing, address_of, bearer, for_operators, refusal
 from bridge.web.open_requests import Admissions
 from bridge.web.routing import AppRoute, router
-from bridge.workspace.refused_tokens import Refusals
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _HEADERS = [

@@ -6,19 +6,19 @@ from functools import partial
 import anyio
 
 from bridge.approvals import phrasing
-from bridge.approvals.policy import Permission
 from bridge.approvals.questions import PageName
 from bridge.base.origins import origin_of
 from bridge.base.values import JsonObject, printable, shorten
 from bridge.base.waiting import first
-from bridge.calls.asking import Pending
 from bridge.catalog.catalog import Catalog, Entry
+from bridge.catalog.permission import Permission
 from bridge.catalog.schemas.input import Schema
 from bridge.console.screens import Screens
 from bridge.console.stream import HEARTBEAT, Emit
 from bridge.console.timeline import Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
+from bridge.workspace.console_questions import Pending
 
 
 async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str, emit: Emit) -> None:
@@ -98,10 +98,10 @@ def _tools(catalog: Catalog) -> list[JsonObject]:
 def _tool(entry: Entry) -> JsonObject:
     tool = entry.offer.tool
     assert isinstance(tool.schema, Schema)
-    manual = tool.kind == "manual_form" and entry.verdict is not Permission.WAIVE
+    manual = tool.kind == "manual_form" and entry.permission is not Permission.WAIVE
     marks = {
-        "denied": entry.verdict.refuses,
-        "asks first": entry.verdict is Permission.ASK or (manual and not entry.verdict.refuses),
+        "denied": entry.permission.refuses,
+        "asks first": entry.permission is Permission.ASK or (manual and not entry.permission.refuses),
         "read-only": tool.read_only,
         "form": tool.kind != "script" and tool.source != "form",
         "adapter": tool.source == "adapter",

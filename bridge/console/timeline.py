@@ -8,10 +8,10 @@ import anyio
 
 from bridge.base.values import JsonObject, shorten
 from bridge.base.waiting import Signal
-from bridge.calls.call import Call
+from bridge.calls.call import Call, CallChanged
 from bridge.console import results
 from bridge.runtime.hub import Hub
-from bridge.workspace.events import CallChanged, Event, Restarted, ToolsChanged
+from bridge.workspace.events import Event, Restarted, ToolsChanged
 
 ROWS = 200
 BY_HAND = "console"
@@ -78,25 +78,26 @@ def _is_running(row: JsonObject) -> bool:
 def _row(event: Event, images: results.Images) -> tuple[str, JsonObject]:
     match event:
         case CallChanged(call):
-            return call.principal, _call_row(call, images)
+            return call.request.principal, _call_row(call, images)
         case ToolsChanged(principal, change):
             parts = {"added": change.added, "removed": change.removed, "changed": change.changed}
             more = sum(max(0, len(names) - _NAMES) for names in parts.values())
             return principal, {"kind": "tools", "more": more} | {part: names[:_NAMES] for part, names in parts.items()}
         case Restarted(principal, what):
             return principal, {"kind": "restart", "what": what}
+    raise AssertionError(event)
 
 
 def _call_row(call: Call, images: results.Images) -> JsonObject:
-    key = call.caller.key
+    key = call.request.caller.key
     length = _TEXT_BY_HAND if isinstance(key, tuple) and key[:1] == (BY_HAND,) else _TEXT
-    record = call.record()
+    record = call.record.row()
     record |= {part: results.laid_out(record[part], _TEXT) for part in ("sent", "files") if part in record}
     record |= results.shown(call.result, length, images.keep) if call.result else {}
     return record | {
         "kind": "call",
-        "time": call.began,
-        "client": shorten(call.caller.client, 200),
+        "time": call.record.began,
+        "client": shorten(call.request.caller.client, 200),
         "arguments": shorten(json.dumps(record["arguments"], ensure_ascii=False), _TEXT),
         "waiting_for": call.waiting_for,
         "result": shorten(call.result.text, length) if call.result else "",

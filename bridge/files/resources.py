@@ -5,21 +5,18 @@ import re
 import secrets
 from collections import deque
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import anyio
 
-from bridge.base import limits, values
+from bridge.base import limits
 from bridge.base.note_mark import defused
 from bridge.base.values import JsonObject
 from bridge.base.waiting import Signal
-from bridge.calls import oversize
-from bridge.calls.call import Call, Caller
 from bridge.files.resource_content import KeptResult, SavedFile, Stored
-from bridge.outcomes import wording
-from bridge.outcomes.results import Result
-from bridge.outcomes.types import Download, Effects
+from bridge.outcomes.types import Download
 
 READ_TOOL = "webmcp_read_resource"
 
@@ -29,8 +26,16 @@ _AROUND_A_PART, _SMALLEST_PART = 900, 48
 _UNTOLD = 10
 
 
+class Reader(Protocol):
+    """A caller, as far as the size of its messages goes."""
+
+    @property
+    def result_bytes(self) -> int | None: ...
+    def bytes_of(self, value: object) -> int: ...
+
+
 class NoSuchResource(Exception):
-    """The message is for the caller."""
+    """The message is for the reader."""
 
 
 @dataclass(frozen=True)
@@ -52,65 +57,36 @@ class Resources:
 
     def listings(self) -> list[JsonObject]:
         """The newest first."""
-        return [self._listing(uri) for uri in reversed(self._stored)]
+        return [self.listing(uri) for uri in reversed(self._stored)]
 
     def add_download(self, download: Download) -> None:
         with suppress(OSError):
-            self._add(SavedFile(Path(download.path)))
+            self.add(SavedFile(Path(download.path)))
             self._untold.append(download)
 
-    def attach(self, call: Call, result: Result) -> Result:
-        """The result as its caller can take it."""
-        if not call.caller.reads_resources:
-            return result
-        if late := self._late(call, result) if self._untold else []:
-            result = result.noting(*(f"Earlier: {told}" for told in wording.effects(Effects(downloads=late))))
-        saved = [uri for each in (*result.downloads, *late) if (uri := self._uri_of(each))]
-        remarks = [f"{values.dumps(self._stored[uri].name)} is the resource {uri}. {_how(uri)}" for uri in saved]
-        links = self._links(call.caller, saved)
-
-        def linked(result: Result) -> Result:
-            return replace(result, own_content=(*result.own_content, *links)).noting(*remarks) if saved else result
-
-        if oversize.fits(call, linked(result)):
-            return linked(result)
-        if oversize.says_it_twice(result):
-            result = replace(result, structured=None)
-            if oversize.fits(call, linked(result)):
-                return linked(result)
-        uri = self._add(kept := oversize.whole(call, result.noting(*remarks)))
-        setting = "max_result_bytes or max_http_result_bytes"
-        remark = (
-            f"This is only the beginning of the result, which is over the limit of {call.caller.result_bytes:,} bytes "
-            f"({setting}). Do not repeat the call for the rest: all {kept.size:,} bytes are the resource {uri}. "
-            f"{_how(uri)}"
-        )
-        links = [*self._links(call.caller, [uri]), *links]
-        return oversize.beginning(call, result.noting(*remarks), links, [remark])
-
-    async def read(self, address: str, caller: Caller, most: int = limits.RESOURCE_PART_BYTES) -> Part:
-        """As much as the caller can take, from the address's offset on. Raises NoSuchResource."""
+    async def read(self, address: str, reader: Reader, most: int = limits.RESOURCE_PART_BYTES) -> Part:
+        """As much as the reader can take, from the address's offset on. Raises NoSuchResource."""
         parsed = _ADDRESS.fullmatch(address)
         if parsed is None or (stored := self._stored.get(uri := parsed["uri"])) is None:
             raise NoSuchResource("No such resource. One lasts until newer ones take its place, or the bridge stops.")
         if (start := int(parsed["offset"] or 0)) > stored.size:
             raise NoSuchResource(f"The resource has {stored.size:,} bytes, so there is nothing at offset {start}.")
-        room = most if caller.result_bytes is None else min(most, caller.result_bytes - _AROUND_A_PART)
+        room = most if reader.result_bytes is None else min(most, reader.result_bytes - _AROUND_A_PART)
         try:
-            body, length = await anyio.to_thread.run_sync(_cut, stored, start, max(room, _SMALLEST_PART), caller)
+            body, length = await anyio.to_thread.run_sync(_cut, stored, start, max(room, _SMALLEST_PART), reader)
         except OSError:
             raise NoSuchResource("The downloaded file has since been moved, changed or deleted.") from None
         rest = f"{uri}?offset={start + length}" if start + length < stored.size else ""
         remark = f"Bytes {start:,} to {start + length:,} of {stored.size:,}. For more, read {rest}" if rest else ""
         return Part({"uri": address, "mimeType": stored.mime_type, **body}, rest, remark)
 
-    def _late(self, call: Call, result: Result) -> list[Download]:
-        """Those that came after their call's answer. With a tab for each conversation, they may be another's."""
-        late = [each for each in self._untold if each not in result.downloads]
+    def take_untold(self) -> list[Download]:
+        """The downloads since this was last called."""
+        untold = list(self._untold)
         self._untold.clear()
-        return [] if call.caller.has_own_tab else late
+        return untold
 
-    def _add(self, stored: Stored) -> str:
+    def add(self, stored: Stored) -> str:
         self._stored[uri := f"tabbridge://resources/{secrets.token_hex(8)}"] = stored
         results = [(key, each.size) for key, each in self._stored.items() if isinstance(each, KeptResult)]
         while len(results) > 1 and sum(size for _, size in results) > limits.KEPT_RESULT_BYTES:
@@ -121,24 +97,16 @@ class Resources:
         self.changed.fire()
         return uri
 
-    def _uri_of(self, download: Download) -> str | None:
+    def uri_of(self, download: Download) -> str | None:
         files = ((uri, each) for uri, each in reversed(self._stored.items()) if isinstance(each, SavedFile))
         return next((uri for uri, each in files if str(each.path) == download.path), None)
 
-    def _links(self, caller: Caller, uris: list[str]) -> list[JsonObject]:
-        return [{"type": "resource_link", **self._listing(uri)} for uri in uris if caller.knows_links]
-
-    def _listing(self, uri: str) -> JsonObject:
+    def listing(self, uri: str) -> JsonObject:
         stored = self._stored[uri]
         return {"uri": uri, "name": stored.name, "mimeType": stored.mime_type, "size": stored.size}
 
 
-def _how(uri: str) -> str:
-    call = values.dumps({"name": READ_TOOL, "arguments": {"uri": uri}})
-    return f"Read it with resources/read, or as text through webmcp_call_tool with {call}."
-
-
-def _cut(stored: Stored, start: int, room: int, caller: Caller) -> tuple[JsonObject, int]:
+def _cut(stored: Stored, start: int, room: int, reader: Reader) -> tuple[JsonObject, int]:
     """A body of at most `room` bytes of JSON, and how many of the resource's bytes it holds."""
     with stored.open() as file:
         file.seek(start)
@@ -151,6 +119,6 @@ def _cut(stored: Stored, start: int, room: int, caller: Caller) -> tuple[JsonObj
         while 0 < length < len(data) and data[length] & 0xC0 == 0x80:  # It would end inside a character.
             length -= 1
         text = data[:length].decode(errors="replace")
-        if (size := caller.bytes_of(text)) <= room:
+        if (size := reader.bytes_of(text)) <= room:
             return {"text": defused(text) if isinstance(stored, SavedFile) else text}, length
         length = length * room // size

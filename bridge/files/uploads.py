@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import TypedDict
 
 from bridge.base import limits
 from bridge.base.values import JsonObject, dumps, shorten
 from bridge.catalog.schemas.arguments import ArgumentError
 from bridge.catalog.schemas.coercion import as_meant
 from bridge.catalog.tools import PageTool
+from bridge.outcomes.facts import Chooser
 
 FOR_A_CHOOSER = "webmcp_files"
 """The argument that any tool takes, with the files for a chooser that it opens."""
@@ -18,7 +19,7 @@ TOO_SLOW = "Not run: the files did not reach the page in time (call_timeout)."
 STILL_CHOOSING = "The tool went on waiting for a file, and was told to stop."
 
 
-class Record(TypedDict):
+class FileRecord(TypedDict):
     """What outlives a call of one of its files, and goes in the audit log."""
 
     field: str
@@ -44,17 +45,8 @@ class Upload:
         return self.path.rpartition("/")[2]
 
     @property
-    def record(self) -> Record:
-        return Record(field=self.argument, path=self.path, bytes=len(self.content), sha256=self.sha256)
-
-
-@dataclass(frozen=True)
-class Chooser:
-    """One that a call opened."""
-
-    wants: Literal["files", "folder"]
-    given: int
-    """How many of the call's files it got, in their order. With none it was cancelled."""
+    def record(self) -> FileRecord:
+        return FileRecord(field=self.argument, path=self.path, bytes=len(self.content), sha256=self.sha256)
 
 
 def named(tool: PageTool, given: JsonObject) -> tuple[JsonObject, list[tuple[str, str]]]:
@@ -82,7 +74,7 @@ def shown(files: Sequence[Upload]) -> dict[str, str]:
     return {argument: ", ".join(these) for argument, these in lines.items()}
 
 
-def notes(files: Sequence[Record], choosers: Sequence[Chooser], *, has_folder: bool) -> list[str]:
+def notes(files: Sequence[FileRecord], choosers: Sequence[Chooser], *, has_folder: bool) -> list[str]:
     """What came of the choosers that a call opened, and of the files that it named for one."""
     paths = [dumps(each["path"]) for each in files if each["field"] == FOR_A_CHOOSER]
     given = sum(each.given for each in choosers)

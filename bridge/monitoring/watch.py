@@ -8,13 +8,13 @@ import anyio
 from bridge.base.log import log
 from bridge.base.origins import is_sign_in_page
 from bridge.browser import SiteHandle, TabHandle
+from bridge.calls.call import CallChanged
 from bridge.outcomes.signed_out import at_sign_in
 from bridge.outcomes.types import Away, Unreachable
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
 from bridge.workspace.alerts import Alert
-from bridge.workspace.browsing import Browsing
-from bridge.workspace.events import CallChanged, Event
+from bridge.workspace.events import Event
 from bridge.workspace.workspace import Workspace
 
 _ROUND = 1.0
@@ -59,14 +59,14 @@ class Watch:
                     self._check_browser(bridge)
                     for workspace, site in _sites(bridge):
                         if look := self._due_look(site):
-                            looks.start_soon(self._check_sign_in, bridge.name, workspace.browsing, site, look)
+                            looks.start_soon(self._check_sign_in, bridge.name, workspace, site, look)
                 await anyio.sleep(_ROUND)
                 # On a desktop that notifies nobody, the person is at the window and every result tells the agent.
                 await hub.reloaded.until(lambda: hub.settings.notify or hub.settings.transport == "http")
 
     def _observe(self, event: Event) -> None:
         if isinstance(event, CallChanged) and (call := event.call).involved_person:
-            alert = Alert("approval", call.principal, call.id, call.page_name or call.name)
+            alert = Alert("approval", call.request.principal, call.id, call.record.tool)
             self._alerts.note(alert, bool(call.waiting_for))
 
     def _forget_the_gone(self) -> None:
@@ -116,17 +116,17 @@ class Watch:
         look.due = now + _LOOK_AGAIN if tab.allowed and not tab.has_tools else math.inf
         return look
 
-    async def _check_sign_in(self, principal: str, browsing: Browsing, site: SiteHandle, look: _Look) -> None:
+    async def _check_sign_in(self, principal: str, workspace: Workspace, site: SiteHandle, look: _Look) -> None:
         if look.has_tools:
             signed_out = is_sign_in_page(look.url)
         else:
             try:
-                place = await browsing.sites.read(look.tab)
+                place = await workspace.sites.read(look.tab)
             except Exception:  # Nothing that a page does may end the bridge.
                 log.exception("a page could not be looked at", principal=principal)
                 return
             # A start is not let onto another site that asks for a password, whatever that site's URL is like.
-            turned_away = look.at_start and isinstance(place, Away) and browsing.focus is not look.tab
+            turned_away = look.at_start and isinstance(place, Away) and workspace.focus is not look.tab
             signed_out = turned_away or at_sign_in(place, has_tools=False)
             # Neither says that the sign-in is good: it may be on its way through another site.
             if isinstance(place, Unreachable | Away) and not signed_out:

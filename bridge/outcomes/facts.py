@@ -1,10 +1,9 @@
-"""What was witnessed of one call. `verdict.judge` says what it amounts to."""
+"""What was seen of one call in a page. `judging.judge` says what it amounts to."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from bridge.base.values import JsonObject
-from bridge.files.uploads import Chooser
 from bridge.outcomes.types import Answered, Effects, Failed, Loss, Place, Refused
 
 
@@ -25,6 +24,15 @@ class Submission:
     """It got as far as being submitted, and was not stopped by its button's handler."""
     blocked: bool = False
     """The bridge stopped it, because its values were no longer the approved ones."""
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """A file chooser that a call opened."""
+
+    wants: Literal["files", "folder"]
+    given: int
+    """How many of the call's files it got, in their order. With none it was cancelled."""
 
 
 @dataclass
@@ -50,6 +58,8 @@ class Facts:
     """The page did before the call."""
     shown: Place | None = None
     """The page that it was made on, if that is still there and it gave no answer."""
+    gesture: str = ""
+    """For an act, the sentence that says what was done."""
     kept_form: str = ""
     """Why a form that an act set going was stopped."""
     earlier_dialogs: int = 0

@@ -42,6 +42,8 @@ _TRY_AGAIN = (401, 403, 409, 412, 419, 429)
 
 
 def judge(facts: Facts) -> Outcome:
+    if facts.gesture:
+        return _judge_act(facts, facts.gesture)
     if facts.refusal:
         return _unless_something_left(facts.refusal, facts)
     if isinstance(facts.answer, Failed):
@@ -56,7 +58,7 @@ def judge(facts: Facts) -> Outcome:
     return fault or _evidence(facts)
 
 
-def judge_act(facts: Facts, done: str) -> Outcome:
+def _judge_act(facts: Facts, done: str) -> Outcome:
     """For a click or a key, which gives no answer. `done` says what it was."""
     if facts.refusal:
         return facts.refusal

@@ -1,6 +1,7 @@
 """From an outcome to what the agent reads: the page's own content first, then the bridge's notes."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, assert_never
@@ -8,6 +9,7 @@ from typing import Any, assert_never
 from bridge.base import limits, note_mark, values
 from bridge.base.values import JsonObject
 from bridge.catalog.schemas import structured_content
+from bridge.catalog.schemas.output import OutputSchema
 from bridge.outcomes import images, wording
 from bridge.outcomes.types import (
     Answered,
@@ -92,6 +94,17 @@ class Result:
         said = not own or any(structured_content.is_json_of(block.get("text", ""), own) for block in self.own_content)
         more = () if said else (_text(values.dumps(own)),)
         return replace(self, own_content=(*self.own_content, *more), structured=None)
+
+    def fitting(self, schemas: Sequence[OutputSchema]) -> "Result":
+        """As a host that has listed the tool with these output schemas expects it. Its text fits every one."""
+        data = self.structured
+        if not schemas or (data is not None and all(schema.allows(data) for schema in schemas)):
+            return self
+        result = self.in_blocks_alone()
+        if result.is_error:  # It needs no structured content, but the TypeScript SDK checks any that it has.
+            return result
+        texts = [block["text"] for block in result.own_content if block["type"] == "text"]
+        return replace(result, structured={structured_content.TEXT: "\n".join(texts)})
 
     def as_mcp(self) -> JsonObject:
         result = {"content": list(self.content), "isError": self.is_error}

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from bridge.approvals.questions import EXPIRED, NOBODY, WAIVER
 from bridge.base import limits, shell
-from bridge.base.note_mark import defused
 from bridge.base.origins import origin_of, without_secrets
 from bridge.base.values import dumps, shorten
 from bridge.catalog.tools import Change
@@ -213,21 +212,6 @@ def stale(fields: Sequence[str]) -> str:
 
 def elsewhere(name: str, way: str, now: Sequence[str]) -> str:
     return f"Not run: {name} is not on the page now (gone, or elsewhere). {way} {offered(now)}"
-
-
-def remembered_description(description: str, way: str) -> str:
-    return f"[Belongs to another page or state. {way}] {description}"
-
-
-def way_to_hinted(url: str) -> str:
-    if not url:
-        return "The site's manifest names it, but not its page."
-    return defused(f"The site's manifest puts it on {shorten(url, 500)}: go there with webmcp_navigate.")
-
-
-def way_to(url: str, after: str) -> str:
-    way = f"it appeared after {after}; do that, or go there" if after else "go there"
-    return f"It was last seen on {shorten(url, 500)}: {way} with webmcp_navigate."
 
 
 def unusable(name: str, why: str) -> str:

@@ -12,6 +12,7 @@ from bridge.base.origins import origin_of
 from bridge.base.waiting import Signal
 from bridge.config.settings import Access, Settings
 from bridge.runtime.bridge import Bridge
+from bridge.runtime.refused_tokens import Refusals
 from bridge.workspace.planning import Planner
 from bridge.workspace.services import Services
 
@@ -19,6 +20,7 @@ from bridge.workspace.services import Services
 class Hub(Services):
     def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
         super().__init__(settings, tasks)
+        self.refusals = Refusals(tasks)
         self.bridges = {name: self.new_bridge(name, access) for name, access in settings.accesses.items()}
         self.after_reload: list[Callable[[], None]] = []
         self.reloaded = Signal()
@@ -57,11 +59,11 @@ class Hub(Services):
         log.info("draining", calls=len(calls))
         with anyio.move_on_after(self.settings.drain_timeout):
             for call in calls:
-                await call.signal.until(lambda: call.result or (call.waiting_for and not call.attendants))  # noqa: B023
+                await call.signal.until(lambda: call.result or (call.waiting_for and not call.delivery.is_awaited))  # noqa: B023
         for call in calls:
             call.cancel("shutdown")
         for call in calls:
-            await call.signal.until(lambda: call.result and not call.attendants, 3)  # noqa: B023
+            await call.signal.until(lambda: call.result and not call.delivery.is_awaited, 3)  # noqa: B023
         await anyio.sleep(0.1)  # The transports give no sign that the last result has left.
 
     def cancel_calls(self) -> None:

@@ -130,8 +130,10 @@ def _is_shut_out(
     before: Settings, now: Settings, token_is_revoked: bool, revoked_operators: set[str], call: Call
 ) -> bool:
     """Whether the token that the call was made with no longer holds."""
-    if call.caller.operator:
-        return call.caller.operator in revoked_operators
-    if not call.caller.subject:
+    if call.request.caller.operator:
+        return call.request.caller.operator in revoked_operators
+    if not call.request.caller.subject:
         return token_is_revoked
-    return now.oauth != before.oauth or call.caller.subject not in now.principals[call.principal].subjects
+    return (
+        now.oauth != before.oauth or call.request.caller.subject not in now.principals[call.request.principal].subjects
+    )

@@ -13,8 +13,8 @@ from bridge.base.origins import origin_of
 from bridge.base.values import JsonObject
 from bridge.config.settings import DEFAULT, OAuth, Settings
 from bridge.config.tokens import Credentials
+from bridge.runtime.refused_tokens import Reason
 from bridge.web.guard import owner_of, refusal
-from bridge.workspace.refused_tokens import Reason
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]

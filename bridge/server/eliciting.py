@@ -48,7 +48,9 @@ class Ticket:
             message=phrasing.for_a_host(self.question), requested_schema=_schema(self.question)
         )
         return types.InputRequiredResult(
-            input_requests={_KEY: types.ElicitRequest(params=params)}, request_state=self.state, _meta=self.call.meta
+            input_requests={_KEY: types.ElicitRequest(params=params)},
+            request_state=self.state,
+            _meta=self.call.request.meta,
         )
 
     async def answered(self) -> Answer:
@@ -87,7 +89,9 @@ class Tickets:
 
     def broke_off(self, params: types.CallToolRequestParams) -> bool:
         """Whether the request that redeemed this ticket lost its connection."""
-        return any(each.state == params.request_state and each.call.broke_off is not None for each in self._used)
+        return any(
+            each.state == params.request_state and each.call.delivery.broke_off is not None for each in self._used
+        )
 
 
 def _schema(question: Question) -> JsonObject:

@@ -20,19 +20,20 @@ from mcp.shared.subscriptions import (
 from bridge import __version__
 from bridge.base.values import JsonObject
 from bridge.base.waiting import first
-from bridge.calls.call import Caller
-from bridge.calls.undelivered import REPEATED
+from bridge.calls import notes
+from bridge.calls.attachments import as_sent
+from bridge.calls.request import Caller
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
 from bridge.runtime.bridge import Bridge
 from bridge.server import eliciting
-from bridge.server.call_request import Attendant
 from bridge.server.identity import Context, caller_of, invents_structure, is_modern, lists_once
 from bridge.server.list_changes import Listener, Listeners, Send
+from bridge.server.open_call import OpenCall
 from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
 from bridge.tools.builtin import wait
-from bridge.workspace.services import AtCapacity
+from bridge.workspace.quota import AtCapacity
 
 
 class McpServer(Server[Any]):
@@ -47,7 +48,7 @@ class McpServer(Server[Any]):
         )
         self.add_request_handler("tools/list", types.PaginatedRequestParams, self._list_tools)
         self.add_request_handler("tools/call", types.CallToolRequestParams, self._call_tool)
-        self.add_notification_handler("notifications/initialized", types.NotificationParams, self._accompany)
+        self.add_notification_handler("notifications/initialized", types.NotificationParams, self._serve_session)
         self.middleware.clear()  # The SDK's spans follow requests. Ours follow calls, which may outlast several.
         self._bridge, settings = bridge, bridge.settings
         self._listeners = Listeners()
@@ -72,14 +73,14 @@ class McpServer(Server[Any]):
         with workspace.held(), self._listeners.holding(caller.key, Listener(workspace.live, send)) as listener:
             yield listener
 
-    async def _accompany(self, ctx: Context, _: types.NotificationParams) -> None:
+    async def _serve_session(self, ctx: Context, _: types.NotificationParams) -> None:
         """Runs for as long as an earlier client's session does: the SDK cancels it when that ends."""
         caller = self._caller(ctx)
         if self._listeners.of(caller.key):
             return
         try:
-            with self._listening(caller, ctx.session.send_tool_list_changed) as ear:
-                await first(ear.run, partial(self._resources.announce, ctx.session.send_resource_list_changed))
+            with self._listening(caller, ctx.session.send_tool_list_changed) as listener:
+                await first(listener.run, partial(self._resources.announce, ctx.session.send_resource_list_changed))
         finally:
             self._bridge.abandon(caller.key)
 
@@ -135,29 +136,33 @@ class McpServer(Server[Any]):
             call = self._bridge.begin(params.name, given, caller)
         else:
             return _wire(ctx, Result.of_text(wording.STALE_ANSWER, "error").as_mcp())
-        attendant = Attendant(ctx, params, call, self._tickets)
+        request = OpenCall(ctx, params, call, self._tickets)
         try:
-            await self._attend(ctx, attendant, caller, given if params.name == wait.TOOL.name else {})
-            if attendant.hung_up:
+            await self._wait(ctx, request, caller, given if params.name == wait.TOOL.name else {})
+            if request.hung_up:
                 self._bridge.undelivered.keep(call)
                 await call.signal.until(lambda: call.result)  # Nobody reads on, but the client may yet cancel.
         except anyio.get_cancelled_exc_class():
-            if attendant.owns:
+            if request.owns:
                 call.cancel("host")
             raise
-        if attendant.ticket and not call.result:
-            return attendant.ticket.as_result()
-        if attendant.hung_up:
-            return _wire(ctx, wait.still_waiting(call).as_mcp() | {"_meta": call.meta})
-        call.put_off = call.result is None
-        result = call.collect().noting(REPEATED if call.repeated else "") if call.result else wait.still_waiting(call)
+        if request.ticket and not call.result:
+            return request.ticket.as_result()
+        if request.hung_up:
+            return _wire(ctx, wait.still_waiting(call).as_mcp() | {"_meta": call.request.meta})
+        call.delivery.answer_request(with_result=call.result is not None)
         self._bridge.undelivered.answered(call)
-        if not attendant.may_be_unread:
-            result = result.noting(*self._bridge.undelivered.reminders(caller))
-        shaped = (result if params.name in self._bridge.fixed else call.shape(result)).as_mcp() | {"_meta": call.meta}
+        reminders = [] if request.may_be_unread else self._bridge.undelivered.reminders(caller)
+        result = notes.for_delivery(call.result or wait.still_waiting(call), call, reminders)
+        # A fixed tool, such as webmcp_call_tool, has promised no output schema.
+        shaped = (
+            result.as_mcp() | {"_meta": call.request.meta}
+            if params.name in self._bridge.fixed
+            else as_sent(result, call)
+        )
         return _wire(ctx, {"structuredContent": {}} | shaped if invents_structure(caller) else shaped)
 
-    async def _attend(self, ctx: Context, attendant: Attendant, caller: Caller, waiting: JsonObject) -> None:
+    async def _wait(self, ctx: Context, request: OpenCall, caller: Caller, waiting: JsonObject) -> None:
         """Changes to the list go out ahead of the result."""
         listeners = self._listeners.of(caller.key)
         own_stream = listeners if ctx.request and not is_modern(ctx) else []
@@ -165,12 +170,12 @@ class McpServer(Server[Any]):
             for listener in own_stream:
                 changed = partial(ctx.session.send_notification, types.ToolListChangedNotification(), ctx.request_id)
                 stack.enter_context(listener.through(changed))
-            await attendant.attend(wait.patience(self._bridge.settings, waiting))
+            await request.wait(wait.patience(self._bridge.settings, waiting))
             for listener in listeners:
                 if listener.is_behind:
                     with anyio.move_on_after(0.25):
                         await listener.catch_up()
-        for listener in own_stream if attendant.hung_up else ():
+        for listener in own_stream if request.hung_up else ():
             listener.resume()
 
 

@@ -8,7 +8,7 @@ from mcp.server.context import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from bridge.base import values
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.config.settings import Settings
 from bridge.server import eliciting
 

@@ -11,11 +11,12 @@ from prometheus_client.exposition import CONTENT_TYPE_LATEST
 from prometheus_client.registry import Collector
 from starlette.responses import Response
 
+from bridge.calls.call import CallChanged
 from bridge.outcomes.types import Status
 from bridge.runtime.hub import Hub
+from bridge.runtime.refused_tokens import Reason
 from bridge.workspace.alerts import Kind
-from bridge.workspace.events import CallChanged, Event, Restarted
-from bridge.workspace.refused_tokens import Reason
+from bridge.workspace.events import Event, Restarted
 
 _BUCKETS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60)
 _NOBODYS = ("missing", "invalid", "subject", "console")
@@ -55,7 +56,7 @@ class Metrics:
     def _observe(self, event: Event) -> None:
         if isinstance(event, CallChanged) and event.call.result:
             self._calls.labels(event.call.result.status).inc()
-            self._seconds.observe(event.call.duration)
+            self._seconds.observe(event.call.record.duration)
         elif isinstance(event, Restarted):
             self._restarts.labels(event.what).inc()
 

@@ -9,7 +9,7 @@ from mcp.shared.exceptions import MCPError
 
 from bridge.base import note_mark
 from bridge.base.values import JsonObject
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.files.resources import NoSuchResource, Resources
 from bridge.server.identity import Context, is_modern
 from bridge.server.list_changes import Send

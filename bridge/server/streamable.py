@@ -9,9 +9,9 @@ from starlette.datastructures import Headers
 from starlette.types import Message, Receive, Scope, Send
 
 from bridge.config.settings import Settings
-from bridge.server.call_request import ON_HANGUP
 from bridge.server.handlers import McpServer
 from bridge.server.identity import SESSION_HEADER
+from bridge.server.open_call import ON_HANGUP
 
 # Past this many idle sessions the oldest is ended, unless its client may only be between two requests.
 IDLE_KEPT, _BETWEEN_REQUESTS = 256, 10.0

@@ -1,16 +1,15 @@
-"""What a fixed tool is."""
+"""A fixed tool: one of the bridge's own `webmcp_` tools, which it offers whatever the page does."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from bridge.base import values
 from bridge.base.values import JsonObject
-from bridge.calls.call import Call
+from bridge.calls.action import Action
+from bridge.calls.record import Details
 from bridge.catalog.schemas import arguments
 from bridge.catalog.schemas.input import Schema
-from bridge.outcomes.results import Result
-from bridge.workspace.browsing import Browsing
 from bridge.workspace.planning import Planner
 
 TEXT = {"type": "string"}
@@ -20,18 +19,15 @@ TEXT = {"type": "string"}
 class FixedTool:
     name: str
     description: str
-    run: Callable[[Browsing, Call], Awaitable[Result]]
+    action: type[Action]
     properties: JsonObject = field(default_factory=dict)
     required: tuple[str, ...] = ()
     urls: tuple[str, ...] = ()
     """The arguments that are URLs, for the audit log to trim."""
-    secrets: tuple[str, ...] = ()
-    """The arguments that the audit log hides, unless the handler finds them harmless."""
+    secrets: tuple[str, ...] | None = ()
+    """The arguments that the audit log hides, unless the action finds them harmless. None hides them all."""
     read_only: bool = False
-    names_tools: bool = False
-    """Its result names every tool, so it needs no note of those that came or went."""
     listed: bool = True
-    needs_a_site: bool = True
     offered: Callable[[Planner], bool] = lambda _: True
     """Whether the principal's settings let it be used."""
 
@@ -44,6 +40,11 @@ class FixedTool:
             "inputSchema": {"type": "object", "properties": self.properties, **required},
             **({"annotations": {"readOnlyHint": True}} if self.read_only else {}),
         }
+
+    @cached_property
+    def details(self) -> Details:
+        """What is known of a call before its action has looked at anything."""
+        return Details(secrets=self.secrets, urls=self.urls, only_reads=self.read_only)
 
     def prepare(self, given: JsonObject) -> JsonObject:
         """Raises ArgumentError."""

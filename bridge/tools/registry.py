@@ -1,4 +1,4 @@
-"""The tools that the bridge itself offers, whatever the page does. Each has a module: schema, wording and handler."""
+"""Every fixed tool, in the order of a host's list."""
 
 from bridge.tools.builtin import (
     call_tool,

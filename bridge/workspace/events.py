@@ -1,29 +1,22 @@
-"""What the hub tells its observers: the metrics, the console and the monitor."""
+"""What the hub tells its observers: the metrics, the console and the monitor. `CallChanged` is beside `Call`."""
 
 from dataclasses import dataclass
 
-from bridge.calls.call import Call
 from bridge.catalog.tools import Change
 
 
-@dataclass(frozen=True)
-class CallChanged:
-    """The call has begun, has started or stopped waiting on a person, or has ended. It ends exactly once."""
-
-    call: Call
+class Event:
+    pass
 
 
 @dataclass(frozen=True)
-class ToolsChanged:
+class ToolsChanged(Event):
     principal: str
     change: Change
 
 
 @dataclass(frozen=True)
-class Restarted:
+class Restarted(Event):
     principal: str
     what: str
     """"tab" or "browser"."""
-
-
-Event = CallChanged | ToolsChanged | Restarted

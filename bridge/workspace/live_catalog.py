@@ -1,6 +1,7 @@
 """One principal's sites, and the catalog that follows them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import anyio
 
@@ -39,8 +40,7 @@ class LiveCatalog:
         self.announcements = Signal()
         """Fires when `version` does."""
         self.running = False
-        self.cause: dict[TabHandle, str] = {}
-        """The latest call under way in each tab, which is taken to be why tools appear there."""
+        self._cause: dict[TabHandle, str] = {}
         self._namer, self._announce = namer, announce
         self._resuming = False
         """After an idle close, the old list stands until the sites are back, so hosts hear only of real changes."""
@@ -77,6 +77,15 @@ class LiveCatalog:
     def remember(self, plan: Plan, tools: Iterable[PageTool], url: str) -> None:
         self._memories[plan].see((tool for tool in tools if tool.source != "form"), Sighting(url))
 
+    @contextmanager
+    def during(self, tab: TabHandle, tool: str) -> Iterator[None]:
+        """A tool that appears in the tab meanwhile is remembered as having come after a call to `tool`."""
+        self._cause[tab] = tool
+        try:
+            yield
+        finally:
+            self._cause.pop(tab, None)
+
     def announce_anew(self) -> None:
         """For a change to a host's list that is none to the catalog."""
         self.version += 1
@@ -111,7 +120,7 @@ class LiveCatalog:
             appeared = (
                 offer.tool for offer in self._offers[tab] if offer.tool not in old and offer.tool.source != "form"
             )
-            self._memories[tab.plan].see(appeared, Sighting(tab.url, self.cause.get(tab, "")))
+            self._memories[tab.plan].see(appeared, Sighting(tab.url, self._cause.get(tab, "")))
         moved = bool(fresh) or len(before) != len(self._offers)
         if self._resuming:
             self._resuming = self.sites.opening

@@ -1,6 +1,5 @@
 """The sites that were opened in mid-conversation, as against those that the operator named."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bridge.approvals.standing_yeses import StandingYes
@@ -15,9 +14,6 @@ from bridge.workspace.planning import Planner
 class OpenedSites:
     live: LiveCatalog
     planner: Planner
-    reserve: Callable[[], None]
-    """Raises AtCapacity if the sites need more contexts than there is room for."""
-    recount: Callable[[], None]
     sites: list[SiteHandle] = field(default_factory=list)
     _labels: dict[str, str] = field(default_factory=dict)
     """The origin that each label has stood for, so that no tool's name ever passes to another site."""
@@ -40,11 +36,6 @@ class OpenedSites:
         self.live.permissions.opened[plan] = origins.spellings(origin) if asked else frozenset([origin])
         self._agreed |= {plan} if asked else set()
         self.sites.append(site := self.live.add(plan, remembered_as=f"{origin}/"))
-        try:
-            self.reserve()
-        except Exception:
-            self.close(site)
-            raise
         return site
 
     def close(self, site: SiteHandle) -> None:
@@ -52,7 +43,6 @@ class OpenedSites:
         self._agreed.discard(site.plan)
         del self.live.permissions.opened[site.plan]
         self.live.remove(site)
-        self.recount()
 
     def reconsider(self, planner: Planner) -> None:
         """Closes the sites that the new settings would not have opened like this, or open by themselves."""

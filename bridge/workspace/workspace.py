@@ -1,75 +1,134 @@
 """A set of tabs on a principal's sites, and the catalog that follows them. Its callers share one, or have one each."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import anyio
 
+from bridge.approvals.policy import Policy
 from bridge.base.log import log
 from bridge.base.waiting import Signal
-from bridge.calls.call import Call
+from bridge.browser import SiteHandle, TabHandle
 from bridge.catalog.names import Namer
 from bridge.catalog.tools import Change
+from bridge.config.settings import Settings
 from bridge.files.resources import Resources
 from bridge.files.upload_reader import Uploads
-from bridge.outcomes import wording
-from bridge.outcomes.results import Result
-from bridge.outcomes.types import Refused
-from bridge.tools.fixed import FixedTool
-from bridge.tools.webmcp.action import PageCalls
-from bridge.workspace.browsing import Browsing
 from bridge.workspace.events import Restarted, ToolsChanged
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.opened_sites import OpenedSites
 from bridge.workspace.planning import Planner
+from bridge.workspace.quota import AtCapacity, Use
 from bridge.workspace.services import Services
 
 
 @dataclass(frozen=True)
-class Belongings:
+class Shared:
     """What the workspaces of one principal have in common."""
 
-    fixed: Mapping[str, FixedTool]
+    fixed_names: Collection[str]
+    """No tool of a page gets one of these."""
     uploads: Uploads
     resources: Resources
-    record: Callable[[Call], Refused | None]
-    reserve: Callable[[], None]
-    """Raises AtCapacity if there is no room for those that are awake."""
-    recount: Callable[[], None]
 
 
 class Workspace:
-    def __init__(self, services: Services, planner: Planner, ours: Belongings, title: str = "") -> None:
+    def __init__(self, services: Services, planner: Planner, shared: Shared, title: str = "") -> None:
         self.title = title
-        """Names its conversation to an operator."""
-        self._services, self._ours, self._principal = services, ours, planner.principal
+        """Names its conversation to an operator. The workspace that a principal's callers share has none."""
+        self.services, self.uploads, self.resources = services, shared.uploads, shared.resources
         self.live = LiveCatalog(
             services.contexts,
             planner.policy(services.forbidden_origins),
-            Namer(services.settings.max_name_length, ours.fixed),
+            Namer(services.settings.max_name_length, shared.fixed_names),
             self._announce,
-            lambda what: services.tell(Restarted(self._principal, what)),
-            ours.resources.add_download,
+            lambda what: services.tell(Restarted(planner.principal, what)),
+            shared.resources.add_download,
         )
+        self.sites = self.live.sites
         for plan in planner.plans:
             self.live.add(plan.anew())
-        self._opened = OpenedSites(self.live, planner, ours.reserve, ours.recount)
-        self.browsing = Browsing(self.live, services, self._opened, ours.record, ours.uploads, ours.resources)
+        self.opened_sites = OpenedSites(self.live, planner)
+        self.focus: TabHandle | None = None
+        """The tab that was last used, which is the one meant when none is named."""
         self.awake = False
         self.was_closed = False
         """Its tabs were closed for being idle, and no result has said so yet."""
         self._replaced_at = -math.inf
-        self._page_calls = PageCalls(self.browsing)
         self._users, self._holders, self._last_use = 0, 0, 0.0
         self._signal = Signal()
         self._life = anyio.CancelScope()
 
     @property
+    def settings(self) -> Settings:
+        return self.services.settings
+
+    @property
+    def planner(self) -> Planner:
+        return self.opened_sites.planner
+
+    @property
+    def policy(self) -> Policy:
+        return self.live.permissions.policy
+
+    # Sites
+
+    @property
+    def focused_site(self) -> SiteHandle:
+        return next((site for site in self.sites.all if self.focus in site.tabs), self.sites.all[0])
+
+    @property
+    def focused_tab(self) -> TabHandle | None:
+        tabs = self.focused_site.tabs
+        tab = self.focus if self.focus in tabs else next(iter(tabs), None)
+        return tab if tab and tab.usable else None
+
+    @property
     def reopened_at(self) -> float:
         """When a reload, a move or a lost tab last cost a page its state."""
-        return max([self._replaced_at, *(site.reopened_at for site in self.live.sites.all)])
+        return max([self._replaced_at, *(site.reopened_at for site in self.sites.all)])
+
+    async def bring_up(self, sites: list[SiteHandle]) -> None:
+        """Opens those whose window was closed, and waits for their pages."""
+        for site in sites:
+            site.wake()
+        await self.sites.settled(only=sites)
+
+    def open_site(self, url: str, *, asked: bool) -> SiteHandle:
+        """Raises AtCapacity."""
+        site = self.opened_sites.open(url, asked=asked)
+        try:
+            self.services.quota.claim(self, self._use, self.settings)
+        except AtCapacity:
+            self.close_site(site)
+            raise
+        return site
+
+    def close_site(self, site: SiteHandle) -> None:
+        self.opened_sites.close(site)
+        self._update_quota()
+
+    def reconfigure(self, planner: Planner) -> None:
+        """A tab stays as it is wherever it can."""
+        live = self.live
+        self.opened_sites.reconsider(planner)
+        wanted = {plan.url: plan for plan in planner.plans}
+        for site in [site for site in self.sites.all if site not in self.opened_sites.sites]:
+            if (plan := wanted.get(site.plan.url)) and self.sites.replan(site, plan):
+                del wanted[plan.url]
+            else:
+                self._replaced_at = anyio.current_time() if plan else self._replaced_at
+                live.remove(site)
+        for plan in wanted.values():
+            live.add(plan.anew())
+        live.apply(planner.policy(self.services.forbidden_origins))
+        self.sites.review()
+        self._update_quota()
+        self._signal.fire()
+
+    # Lifetime
 
     async def run(self, idle_timeout: Callable[[], float]) -> None:
         """Opens the sites on first use, and closes them when they have been idle. Returns once nobody holds it."""
@@ -78,38 +137,27 @@ class Workspace:
                 async with anyio.create_task_group() as tasks:
                     tasks.start_soon(self.live.run)
                     await self._until_idle(idle_timeout)
-                    log.info(f"closing an idle {'tab' if self.title else 'context'}", principal=self._principal)
+                    log.info(f"closing an idle {'tab' if self.title else 'context'}", principal=self.planner.principal)
                     self.awake, self.live.running, self.was_closed = False, False, True
-                    self._ours.recount()
+                    self._update_quota()
                     tasks.cancel_scope.cancel()
-
-    async def _until_idle(self, idle_timeout: Callable[[], float]) -> None:
-        while True:
-            patience = idle_timeout()
-            if (left := patience - (0 if self._users else anyio.current_time() - self._last_use)) <= 0:
-                return
-            await self._signal.until(lambda: idle_timeout() != patience, left)  # noqa: B023
 
     def close(self) -> None:
         self.awake = False
+        self._update_quota()
         self._life.cancel()
 
     def wake(self) -> None:
         """Raises AtCapacity."""
         self._last_use = anyio.current_time()
-        if self.awake or self._life.cancel_called:
-            return
-        self.awake = True
-        try:
-            self._ours.reserve()
-        except Exception:
-            self.awake = False
-            raise
-        self._signal.fire()
+        if not (self.awake or self._life.cancel_called):
+            self.services.quota.claim(self, self._use, self.settings)
+            self.awake = True
+            self._signal.fire()
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Keeps it while it is asleep."""
+        """Keeps the workspace in being while its tabs are closed."""
         self._holders += 1
         try:
             yield
@@ -131,31 +179,28 @@ class Workspace:
     async def started(self) -> None:
         await self.live.signal.until(lambda: self.live.running)
 
-    async def perform(self, call: Call, fixed: FixedTool | None) -> Result:
-        if fixed and fixed.needs_a_site and not self.live.sites.all:
-            return Result.of_text(wording.NO_SITE, "error")
-        async with self.live.sites.staying():
-            return await (fixed.run(self.browsing, call) if fixed else self._page_calls.run(call))
+    async def _until_idle(self, idle_timeout: Callable[[], float]) -> None:
+        while True:
+            patience = idle_timeout()
+            if (left := patience - (0 if self._users else anyio.current_time() - self._last_use)) <= 0:
+                return
+            await self._signal.until(lambda: idle_timeout() != patience, left)  # noqa: B023
 
-    def reconfigure(self, planner: Planner) -> None:
-        """A tab stays as it is wherever it can."""
-        live = self.live
-        self._opened.reconsider(planner)
-        wanted = {plan.url: plan for plan in planner.plans}
-        for site in [site for site in live.sites.all if site not in self._opened.sites]:
-            if (plan := wanted.get(site.plan.url)) and live.sites.replan(site, plan):
-                del wanted[plan.url]
-            else:
-                self._replaced_at = anyio.current_time() if plan else self._replaced_at
-                live.remove(site)
-        for plan in wanted.values():
-            live.add(plan.anew())
-        live.apply(planner.policy(self._services.forbidden_origins))
-        live.sites.review()
-        self._signal.fire()
+    @property
+    def _use(self) -> Use:
+        return Use(
+            self.planner.principal, bool(self.title), frozenset(site.plan.context_key for site in self.sites.all)
+        )
+
+    def _update_quota(self) -> None:
+        if self.awake:
+            self.services.quota.update(self, self._use)
+        else:
+            self.services.quota.release(self)
 
     def _announce(self, change: Change) -> None:
+        principal = self.planner.principal
         if change.changed:
-            log.warning("tools changed under the same name", principal=self._principal, tools=change.changed[:20])
-        log.debug("tools changed", principal=self._principal, added=change.added[:20], removed=change.removed[:20])
-        self._services.tell(ToolsChanged(self._principal, change))
+            log.warning("tools changed under the same name", principal=principal, tools=change.changed[:20])
+        log.debug("tools changed", principal=principal, added=change.added[:20], removed=change.removed[:20])
+        self.services.tell(ToolsChanged(principal, change))

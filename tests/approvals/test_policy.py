@@ -1,6 +1,7 @@
 import random
 
-from bridge.approvals.policy import Permission, Policy
+from bridge.approvals.policy import Policy
+from bridge.catalog.permission import Permission
 from bridge.catalog.tools import PageTool
 from bridge.config.settings import Rules
 
@@ -9,7 +10,7 @@ HINTS = ["readOnlyHint", "consequentialHint", "destructiveHint", "untrustedConte
 
 
 def verdict(policy, origin=SHOP, hints=(), name="pay"):
-    return policy.verdict(PageTool(name, "", origin, hints=frozenset(hints)), name, SHOP)
+    return policy.permission(PageTool(name, "", origin, hints=frozenset(hints)), name, SHOP)
 
 
 def test_no_hint_and_no_waiver_loosens_a_rule_that_the_operator_wrote():

@@ -13,7 +13,7 @@ from bridge.authoring.agent.loop import converse
 from bridge.authoring.agent.providers import choose
 from bridge.authoring.agent.steps import Called, Responded, Said
 from bridge.base.errors import BridgeError
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.cli import model_flags
 from bridge.config.settings import load
 from bridge.runtime.local import open_bridge

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from bridge.calls.audit_log import AuditLog
+from bridge.storage.audit_log import AuditLog
 
 # Past RLIMIT_FSIZE the kernel writes what fits and reports that much, as it does on a full disk.
 TEAR = """

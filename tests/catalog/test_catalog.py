@@ -36,7 +36,7 @@ def answer(value):
 
 def sent(entry, result, listing=None):
     """Checked as the stricter of the two SDKs' clients does."""
-    wire = entry.shape(result).as_mcp()
+    wire = result.fitting(entry.promised).as_mcp()
     if "structuredContent" in wire or not wire["isError"]:
         Draft202012Validator((listing or entry.listing)["outputSchema"]).validate(wire["structuredContent"])
     return wire

@@ -10,7 +10,7 @@ from playwright.async_api import expect
 
 from bridge.base.waiting import Signal
 from bridge.browser.launch import executable
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.config.settings import Settings
 from bridge.config.tokens import Credentials
 from bridge.console import app, timeline

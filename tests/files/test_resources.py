@@ -12,7 +12,10 @@ import pytest
 from mcp.shared.exceptions import MCPError
 
 from bridge.base import limits
-from bridge.calls.call import Call, Caller
+from bridge.calls.attachments import attach
+from bridge.calls.call import Call
+from bridge.calls.record import Details
+from bridge.calls.request import Caller, CallRequest
 from bridge.files.resources import NoSuchResource, Resources
 from bridge.outcomes.results import Result
 from bridge.outcomes.types import Download
@@ -107,7 +110,7 @@ async def test_a_download_is_served_only_while_it_is_what_was_saved(host, site):
 
 def call_by(**traits):
     caller = replace(Caller("tests", "tests", reads_resources=True, knows_links=True), **traits)
-    return Call("default", caller, "tool", {}, lambda _: None)
+    return Call(CallRequest("default", caller, "tool", {}), Details())
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -116,14 +119,14 @@ async def test_a_large_result_keeps_its_outcome_and_its_notes_and_every_message_
     limit, status = dice.randint(2_000, 9_000), dice.choice(["ok", "error", "unknown"])
     call, resources = call_by(result_bytes=limit, escapes=dice.random() < 0.5), Resources()
     said = "".join(dice.choices('a"\n\x01é🛒', k=limit + 1))
-    result = resources.attach(call, Result.of_text(said, status).noting("An alert. " + "x" * dice.choice([0, 20_000])))
+    result = attach(Result.of_text(said, status).noting("An alert. " + "x" * dice.choice([0, 20_000])), call, resources)
     types.CallToolResult.model_validate(result.as_mcp())
-    assert call.caller.bytes_of(result.as_mcp()) <= limit
+    assert call.request.caller.bytes_of(result.as_mcp()) <= limit
     assert result.status == status and result.text.startswith(said[:100]) and "An alert" in result.text
     uri, read = result.own_content[1]["uri"], ""
     while uri:
-        part = await resources.read(uri, call.caller)
-        assert call.caller.bytes_of([part.content, part.remark, part.next, uri]) <= limit - 300
+        part = await resources.read(uri, call.request.caller)
+        assert call.request.caller.bytes_of([part.content, part.remark, part.next, uri]) <= limit - 300
         uri, read = part.next, read + part.content["text"]
     assert read.startswith(said)
 
@@ -131,18 +134,18 @@ async def test_a_large_result_keeps_its_outcome_and_its_notes_and_every_message_
 async def test_a_result_of_several_blocks_is_kept_as_its_json():
     image = {"type": "image", "mimeType": "image/png", "data": "QUJD" * 1000}
     large, resources = Result("ok", ({"type": "text", "text": "A chart"}, image), {"n": 1}), Resources()
-    uri = resources.attach(call_by(result_bytes=2000), large).own_content[1]["uri"]
-    assert json.loads((await resources.read(uri, call_by().caller)).content["text"]) == large.as_mcp()
+    uri = attach(large, call_by(result_bytes=2000), resources).own_content[1]["uri"]
+    assert json.loads((await resources.read(uri, call_by().request.caller)).content["text"]) == large.as_mcp()
 
 
 async def test_the_oldest_resources_make_room(monkeypatch, tmp_path):
     monkeypatch.setattr(limits, "KEPT_RESULT_BYTES", 7_000)
     monkeypatch.setattr(limits, "RESOURCES", 3)
     call, resources = call_by(result_bytes=2000), Resources()
-    uris = [resources.attach(call, Result.of_text("x" * 3000)).own_content[1]["uri"] for _ in range(3)]
+    uris = [attach(Result.of_text("x" * 3000), call, resources).own_content[1]["uri"] for _ in range(3)]
     assert [each["uri"] for each in resources.listings()] == [uris[2], uris[1]]
     with pytest.raises(NoSuchResource):
-        await resources.read(uris[0], call.caller)
+        await resources.read(uris[0], call.request.caller)
     for name in "ab":
         (tmp_path / name).touch()
         resources.add_download(Download(name, str(tmp_path / name)))
@@ -150,7 +153,7 @@ async def test_the_oldest_resources_make_room(monkeypatch, tmp_path):
 
 
 async def test_a_client_from_before_resource_links_gets_only_the_note():
-    result = Resources().attach(call_by(result_bytes=2000, knows_links=False), Result.of_text("x" * 3000))
+    result = attach(Result.of_text("x" * 3000), call_by(result_bytes=2000, knows_links=False), Resources())
     assert {block["type"] for block in result.content} == {"text"} and "tabbridge://resources/" in result.text
 
 

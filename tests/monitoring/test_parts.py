@@ -20,8 +20,8 @@ from bridge.monitoring import exporting, messages, receivers, watch
 from bridge.monitoring.throttling import Folding
 from bridge.outcomes.signed_out import at_sign_in, says_signed_out
 from bridge.outcomes.types import Away, PageView
+from bridge.runtime.refused_tokens import Refusals
 from bridge.workspace.alerts import Alert, Alerts
-from bridge.workspace.refused_tokens import Refusals
 from tests.monitoring.listeners import stuck_url
 from tests.support.host import environment
 

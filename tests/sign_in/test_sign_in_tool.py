@@ -6,7 +6,7 @@ import anyio
 import pytest
 
 from bridge.config.settings import Settings
-from bridge.workspace.browsing import can_open_sign_in
+from bridge.workspace.sign_in_hints import can_open_sign_in
 from tests.support.accounts import everywhere
 from tests.support.bundle import bundle_command
 from tests.support.desktop import browsers, close_window, sign_in_by_hand

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from bridge.base.waiting import Signal
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.config.settings import Settings
 from bridge.runtime.local import open_bridge
 from tests.support.desktop import is_main

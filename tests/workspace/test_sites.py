@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.config.settings import Rules, Settings
 from bridge.runtime.local import open_bridge
 from tests.support.site import js

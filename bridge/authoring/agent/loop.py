@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from bridge.authoring.agent.steps import Message, Said, Step
 from bridge.base import limits, values
 from bridge.base.values import JsonObject
-from bridge.calls.call import Caller, Elicit
+from bridge.calls.delivery import Elicit
+from bridge.calls.request import Caller
 from bridge.catalog.catalog import Catalog
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
@@ -60,7 +61,7 @@ async def converse(
 ) -> Conversation:
     """`messages` end with the user's sentence. `on_text` gets what the model says on its way, and `on_call` a name and
     arguments as it wrote them. Raises BridgeError when the model gives no reply."""
-    limit = bridge.browsing.settings.max_result_bytes or _RESULT_BYTES
+    limit = bridge.settings.max_result_bytes or _RESULT_BYTES
     caller = Caller(
         client, object(), can_elicit=ask is not None, result_bytes=limit, reads_resources=True, excuses=excuses
     )
@@ -105,15 +106,14 @@ async def _take(bridge: Bridge, caller: Caller, wanted: "Wanted", ask: Elicit | 
         absent = wording.gone(wanted.name, [entry.name for entry in catalog.listed])
         return Step(wanted.name, given, Result.of_text(absent, "error"), ran=False)
     call = bridge.begin(wanted.name, given, caller)
-    with call.attended(ask):
-        result = await call.finished()
+    result = await call.finished(ask)
     return Step(
-        call.page_name or call.name,
-        call.arguments,
+        call.record.tool,
+        call.request.arguments,
         result,
-        ran=call.reached_page,
-        approved=bool(call.approved_by),
-        secrets=frozenset(call.secret_fields),
+        ran=call.record.reached_page,
+        approved=bool(call.record.approved_by),
+        secrets=frozenset(call.record.secret_fields),
     )
 
 

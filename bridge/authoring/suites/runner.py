@@ -13,13 +13,15 @@ from bridge.authoring.suites import example_arguments, returned, trajectory
 from bridge.authoring.suites.findings import Fault, Made, Run
 from bridge.authoring.suites.suite import Case, Expected
 from bridge.base import shell
-from bridge.calls.call import Caller
+from bridge.calls.request import Caller
 from bridge.catalog.catalog import Entry
 from bridge.catalog.schemas.input import Schema
 from bridge.outcomes import wording
 from bridge.outcomes.page_errors import PageError
 from bridge.outcomes.types import Unreachable
 from bridge.runtime.bridge import Bridge
+from bridge.workspace.remarks import remarks as workspace_remarks
+from bridge.workspace.sign_in_hints import sign_in_hint
 
 if TYPE_CHECKING:
     from bridge.authoring.agent.models import Model
@@ -141,19 +143,18 @@ class Trial:
         self._left_pending = {name} if expected.result == returned.PENDING else set()
         await bridge.catalog(self._caller)
         call = bridge.begin(name, given, self._caller)
-        with call.attended(self._answer):
-            made = self._record(Step(name, given, await call.finished()), earlier=earlier)
+        made = self._record(Step(name, given, await call.finished(self._answer)), earlier=earlier)
         await self._collect_errors()
         return list(returned.faults(expected.result, made))
 
     async def _remarks(self) -> list[str]:
         """A host is told that its session has expired, but a case never had one."""
-        browsing = self._bridge.browsing
-        remarks = await browsing.remarks()
-        if not browsing.settings.ephemeral:
+        workspace = self._bridge.workspace
+        remarks = await workspace_remarks(workspace)
+        if not workspace.settings.ephemeral:
             return remarks
-        hints = [browsing.sign_in_hint(tab, await self._sites.read(tab)) for tab in self._sites.tabs]
-        login = shell.command(["tabbridge", "login", browsing.settings.urls[0], "--profile", "tester"])
+        hints = [sign_in_hint(workspace, tab, await self._sites.read(tab)) for tab in self._sites.tabs]
+        login = shell.command(["tabbridge", "login", workspace.settings.urls[0], "--profile", "tester"])
         advice = f"Each case starts signed out. To sign in, give this command --profile tester, after running: {login}"
         return [advice if remark in hints else remark for remark in remarks]
 

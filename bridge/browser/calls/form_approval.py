@@ -15,7 +15,7 @@ _QUESTIONS = 4
 _NOT_PRESSED = {"changed": wording.FORM_CHANGED, "moved": wording.MOVED, "disabled": wording.FORM_DISABLED}
 
 
-async def hand_over(call: RunningCall) -> Refused | None:
+async def submit_with_approval(call: RunningCall) -> Refused | None:
     """Returns once the form has been set going, the call is over or out of time, or with why the form was not sent."""
     report = call.report
     for _ in range(_QUESTIONS):

@@ -4,78 +4,92 @@ from functools import partial
 
 import anyio
 
+from bridge.base.values import JsonObject
 from bridge.base.waiting import remaining
 from bridge.browser import timing
 from bridge.browser.calls import fact_gathering, file_transfer
-from bridge.browser.calls.form_approval import hand_over
+from bridge.browser.calls.form_approval import submit_with_approval
 from bridge.browser.calls.request import Superseded
 from bridge.browser.calls.running_call import RunningCall
-from bridge.browser.controls import acts
 from bridge.browser.network.loads import Load
+from bridge.browser.tabs.site import Site
 from bridge.files import uploads
 from bridge.outcomes import wording
-from bridge.outcomes.facts import Facts
+from bridge.outcomes.facts import Facts, Submission
 from bridge.outcomes.types import Refused
 
 # The page's clock and the browser's are rounded differently, in ms.
 _CLOCK_SLACK = 2
+_ACT_UNDER_WAY = "Not run: a webmcp_act is still under way in this tab. Let it end first."
 
 
-async def invoke(call: RunningCall, definition: int) -> Facts:
-    """`definition` is the id of the one that policy and arguments were checked against. Raises Superseded."""
-    tab, document, name = call.tab, call.document, call.tool.name
-    if dialog := tab.dialogs.untaken_question():
-        return Facts(refusal=Refused(wording.dialog_open(dialog.message if tab.dialogs.may_quote(dialog) else "")))
-    if call.tool.kind == "script":
-        return await _run(call, definition)
-    # A form has one set of fields, so its calls take turns.
-    routes = tab.routes_of(document)
-    if not await tab.signal.until(lambda: name not in document.busy_forms, remaining(call.deadline)):
-        return Facts(refusal=Refused(wording.FORM_BUSY))
-    if tab.routes_of(document) != routes:
-        raise Superseded
-    document.busy_forms.add(name)
-    try:
-        return await _run(call, definition)
-    finally:
-        document.busy_forms.discard(name)
-        tab.signal.fire()
+class Invocation:
+    """`wait_for_turn`, then `run` with nothing awaited in between, and `release` in any case."""
 
+    def __init__(self, site: Site, call: RunningCall, definition: int) -> None:
+        """`definition` is the id of the one that policy and arguments were checked against."""
+        self._site, self._call, self._definition = site, call, definition
+        self._files: list[JsonObject] = []
+        self._has_the_form = False
 
-async def _run(call: RunningCall, definition: int) -> Facts:
-    tab, report = call.tab, call.report
-    routes = call.request.approved.routes if call.request.approved else tab.routes_of(call.document)
-    files = await file_transfer.stage(call)
-    if call.request.approved:
-        await call.hear_of_routes()
-    # An act's input would pass for a person's hand on this call's form, or in its modal.
-    if not await tab.signal.until(lambda: not tab.is_acted_on, remaining(call.deadline)):
-        return Facts(refusal=Refused(acts.UNDER_WAY))
-    if call.document.lost or routes != tab.routes_of(call.document):
-        raise Superseded
-    if files is None:
-        return Facts(refusal=Refused(uploads.TOO_SLOW))
-    if call.request.on_its_turn:
-        await call.request.on_its_turn()
-    order = _order(call, definition) | {"files": files}
-    with call.open():
-        call.watch.takes_dialogs = True
-        call.watch.drives = partial(fact_gathering.drives, call)
-        tab.dialogs.settle()
-        call.post("runCall", order, then=report.take_reply)
-        try:
-            refusal = await hand_over(call) if call.tool.kind != "script" else None
-            finished = refusal is not None or await await_reply(call)
-        finally:
-            call.watch.takes_dialogs = False
-            if report.by_hand:
-                call.person.answered_by_hand(call.pressed_by)
-            if report.form:
-                call.person.sent(report.form)
-            if not call.is_over:
-                await call.abort()
-        tab.dialogs.settle()
-        return await fact_gathering.facts_of(call, refusal, timed_out=not finished)
+    @property
+    def sent(self) -> Submission | None:
+        """What its form went out with. This is known even if the call is cancelled."""
+        return self._call.report.form
+
+    async def wait_for_turn(self) -> Refused | None:
+        """Raises Superseded."""
+        call, tab, document = self._call, self._call.tab, self._call.document
+        if dialog := tab.dialogs.untaken_question():
+            return Refused(wording.dialog_open(dialog.message if tab.dialogs.may_quote(dialog) else ""))
+        routes = call.request.approved.routes if call.request.approved else tab.routes_of(document)
+        if call.tool.kind != "script":
+            # A form has one set of fields, so its calls take turns.
+            if not await tab.signal.until(lambda: call.tool.name not in document.busy_forms, remaining(call.deadline)):
+                return Refused(wording.FORM_BUSY)
+            document.busy_forms.add(call.tool.name)
+            self._has_the_form = True
+        files = await file_transfer.stage(call)
+        if call.request.approved:
+            await call.hear_of_routes()
+        # An act's input would pass for a person's on this call's form, or in its modal.
+        if not await tab.signal.until(lambda: not tab.is_acted_on, remaining(call.deadline)):
+            return Refused(_ACT_UNDER_WAY)
+        if document.lost or routes != tab.routes_of(document):
+            raise Superseded
+        if files is None:
+            return Refused(uploads.TOO_SLOW)
+        self._files = files
+        return None
+
+    async def run(self) -> Facts:
+        """Raises Superseded."""
+        call, tab, report = self._call, self._call.tab, self._call.report
+        order = _order(call, self._definition) | {"files": self._files}
+        with call.open():
+            call.watch.takes_dialogs = True
+            call.watch.drives = partial(fact_gathering.drives, call)
+            tab.dialogs.settle()
+            call.post("runCall", order, then=report.take_reply)
+            try:
+                refusal = await submit_with_approval(call) if call.tool.kind != "script" else None
+                finished = refusal is not None or await await_reply(call)
+            finally:
+                call.watch.takes_dialogs = False
+                if report.by_hand:
+                    call.person.answered_by_hand(call.pressed_by)
+                if not call.is_over:
+                    await call.abort()
+            tab.dialogs.settle()
+            facts = await fact_gathering.facts_of(call, refusal, timed_out=not finished)
+        if facts.answer:
+            self._site.note_answer()
+        return facts
+
+    def release(self) -> None:
+        if self._has_the_form:
+            self._call.document.busy_forms.discard(self._call.tool.name)
+            self._call.tab.signal.fire()
 
 
 def _order(call: RunningCall, definition: int) -> dict[str, object]:

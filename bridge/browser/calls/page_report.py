@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bridge.files.uploads import Chooser
-from bridge.outcomes.facts import Submission
+from bridge.outcomes.facts import Chooser, Submission
 from bridge.outcomes.types import Exchange, address
 
 _MOST = 1000

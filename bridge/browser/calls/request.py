@@ -1,6 +1,5 @@
-"""What the service asks of a page."""
+"""What the pipeline asks of a page."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from bridge.approvals.questions import PageName
@@ -41,5 +40,3 @@ class Request:
     only_reads: bool = False
     """So it may run even if the page's route changes on its way there."""
     files: tuple[Upload, ...] = ()
-    on_its_turn: Callable[[], Awaitable[None]] | None = None
-    """Awaited right before it goes to the page."""

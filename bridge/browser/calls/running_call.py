@@ -1,4 +1,4 @@
-"""The call to one call in a page: what is sent, what comes back, and the waiting between, with its dialogs."""
+"""One call while it runs in a page: what is sent, what comes back, and the dialogs that it meets meanwhile."""
 
 import asyncio
 import math

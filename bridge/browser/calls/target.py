@@ -4,15 +4,14 @@ from collections.abc import Collection
 
 from bridge.approvals.questions import PageName, Person
 from bridge.browser import timing
-from bridge.browser.calls.invocation import invoke
-from bridge.browser.calls.request import Pin, Request, Superseded
+from bridge.browser.calls.invocation import Invocation
+from bridge.browser.calls.request import Pin, Request
 from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.tools import PageTool
-from bridge.outcomes.facts import Facts
 
 
 class Target:
@@ -60,15 +59,12 @@ class Target:
             lambda: document.tools.get(self._tool.name) != self._tool or tab.routes_of(document) != pin.routes
         )
 
-    async def invoke(self, request: Request, person: Person, deadline: float) -> Facts:
-        """Raises Superseded, once the bridge has caught up with whatever the page has changed."""
+    def invocation(self, request: Request, person: Person, deadline: float) -> Invocation:
+        call = RunningCall(self._tab, self._document, self._tool, request, person, deadline)
+        return Invocation(self._site, call, self._definition)
+
+    async def catch_up(self) -> None:
+        """After `Superseded`: waits until the bridge knows of whatever the page has changed."""
         tab, document = self._tab, self._document
-        try:
-            facts = await invoke(RunningCall(tab, document, self._tool, request, person, deadline), self._definition)
-        except Superseded:
-            if not document.lost:
-                await tab.caught_up(document, await document.try_ask(timing.GLANCE, "settledVersion") or 0)
-            raise
-        if facts.answer:
-            self._site.note_answer()
-        return facts
+        if not document.lost:
+            await tab.caught_up(document, await document.try_ask(timing.GLANCE, "settledVersion") or 0)

@@ -1,23 +1,17 @@
-"""A click, some typing, a choice or a key: what may be asked for, and how it reads to a person and to the agent."""
+"""A click, some typing, a choice or a key: what may be asked for, and the element that it is aimed at."""
 
 import re
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from bridge.approvals import phrasing
-from bridge.approvals.policy import Permission
-from bridge.approvals.questions import PageName, Question
+from bridge.approvals.questions import PageName
 from bridge.base import limits
 from bridge.base.redaction import HIDDEN, redact
-from bridge.base.values import dumps, shorten
 from bridge.browser.controls.elements import Element
-from bridge.catalog.catalog import Entry
 from bridge.catalog.tools import PageTool
-from bridge.outcomes import wording
 
-NAME = "webmcp_act"
-Action = Literal["click", "type", "select", "press"]
+ActName = Literal["click", "type", "select", "press"]
 
 STALE = (
     "Not run: that ref is not in the page as it is now. The page has moved, or the element has gone or changed. "
@@ -27,7 +21,6 @@ BUSY = (
     "Not run: another call is under way on this site, and may be waiting for a person. An act cannot answer for them. "
     "Let that call end first."
 )
-UNDER_WAY = "Not run: a webmcp_act is still under way in this tab. Let it end first."
 DIALOG_OPEN = "Not run: the page is waiting for a person to answer a dialog. Ask them to."
 NO_FOCUS = "Not run: the element does not take the keyboard's focus. Choose a field, a button or a link."
 
@@ -49,18 +42,16 @@ _KEY = re.compile(
     r"(?P<key>[ -~]|Enter|Tab|Space|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right))"
 )
 _PASTES = re.compile(r".*(Control|Meta)\+(.*\+)?[vV]")
-_VERBS = {"click": "click", "type": "type into", "select": "select in", "press": "press a key on"}
-_DONE = {"click": "Clicked", "type": "Typed into", "select": "Selected in", "press": "Pressed the key on"}
 
 
 @dataclass(frozen=True)
 class Act:
     ref: str
-    action: Action
+    action: ActName
     text: str
 
     @classmethod
-    def parse(cls, ref: str, action: Action, text: str | None) -> "Act":
+    def parse(cls, ref: str, action: ActName, text: str | None) -> "Act":
         """Raises ValueError."""
         if text is None and action != "click":
             raise ValueError(f"{action} needs text")
@@ -108,45 +99,13 @@ class Aim:
         return self.secret or named_so or phrasing.names_a_secret(" ".join(names))
 
 
-@dataclass(frozen=True)
-class FormRules:
+class FormRules(Protocol):
     """Which forms an act may send."""
 
-    entries_of: Callable[[PageTool], Sequence[Entry]]
-    every_form: bool
-    """Ordinary forms wait for a person too."""
-
-    def is_free(self, tool: PageTool) -> bool:
-        """Whether policy adds no question to those that the form itself needs."""
-        entries = self.entries_of(tool)
-        return bool(entries) and all(each.verdict in (Permission.ALLOW, Permission.WAIVE) for each in entries)
-
-    def why_kept(self, name: str, tool: PageTool | None) -> str:
-        entries = self.entries_of(tool) if tool else ()
-        if offered := next((each for each in entries if not each.verdict.refuses), None):
-            return wording.kept_form(name, offered.name, waived=offered.verdict is Permission.WAIVE)
-        return wording.kept_form(name, "", waived=False)
-
-
-def as_tool(origin: str) -> PageTool:
-    """To policy, an act is a consequential tool of the page that it touches."""
-    return PageTool(NAME, "", origin, hints=frozenset({"consequentialHint"}))
-
-
-def question(act: Act, aim: Aim) -> Question:
-    element = aim.element
-    brief = f"{element.role} {dumps(shorten(element.name, 40))}" if element.name else element.role
-    text = [] if act.action == "click" else [f"text: {dumps(act.text)}"]
-    row = [f"in: {dumps(shorten(aim.row, 60))}"] if aim.row not in ("", element.name) else []
-    target = [f"to: {dumps(aim.leads_to)}"] if aim.leads_to else []
-    held = [f"{dumps(name)}: {dumps(value)}" for name, value in aim.holds]
-    fields = (f"{_VERBS[act.action]} {brief}", *text, *row, *target, *held)
-    values = shorten("\n".join(fields), 2 * limits.QUESTION_CHARACTERS)
-    return Question("approval", aim.origin, NAME, element.name or element.role, values, page=aim.page, fields=fields)
-
-
-def done(act: Act, aim: Aim) -> str:
-    return f"{_DONE[act.action]} {aim.element}."
+    @property
+    def every_form(self) -> bool: ...
+    def is_free(self, tool: PageTool) -> bool: ...
+    def why_kept(self, name: str, tool: PageTool | None) -> str: ...
 
 
 def why_not(summary: str, log: str) -> str:

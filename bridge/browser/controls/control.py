@@ -1,4 +1,4 @@
-"""An act on an element of a snapshot: finding it, giving the input, and witnessing what that sets off."""
+"""An act on an element of a snapshot: finding it, giving the input, and seeing what that sets off."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -23,6 +23,7 @@ from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
+from bridge.catalog.tools import PageTool
 from bridge.outcomes import wording
 from bridge.outcomes.facts import Facts, Submission
 from bridge.outcomes.types import PageView, Refused
@@ -71,13 +72,15 @@ class Control:
         """Returns when a yes would no longer hold."""
         await self._tab.signal.until(self._has_moved)
 
-    async def perform(self, aim: Aim, request: Request, person: Person, deadline: float, *, approved: bool) -> Facts:
+    async def perform(
+        self, aim: Aim, tool: PageTool, request: Request, person: Person, deadline: float, *, approved: bool
+    ) -> Facts:
         """`approved` is a person's yes, as against a waiver."""
         tab, found, self._approved = self._tab, self._found, approved
         assert found is not None
         if refusal := await self._turn(deadline):
             return Facts(refusal=refusal)
-        call = RunningCall(tab, found.document, acts.as_tool(aim.origin), request, person, deadline)
+        call = RunningCall(tab, found.document, tool, request, person, deadline)
         call.report.owes_answer = False
         guarded = [each for each in tab.documents if each.tools or each in tab.rendered.readable(self._main)]
         with call.open():

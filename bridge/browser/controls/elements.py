@@ -1,7 +1,7 @@
-"""An accessibility snapshot, and how it reads."""
+"""The elements of an accessibility snapshot."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from bridge.base.redaction import HIDDEN
@@ -63,15 +63,3 @@ def without_secrets(node: Node, secrets: Collection[str]) -> Node:
 def _plain(text: str) -> str:
     """As Playwright writes it."""
     return " ".join(re.sub("[\u200b\u00ad]", "", text).replace("\ufeff", " ").split())
-
-
-def outline(nodes: Sequence[Node]) -> str:
-    return "\n".join(_lines(nodes, ""))
-
-
-def _lines(nodes: Sequence[Node], indent: str) -> Iterator[str]:
-    for node in nodes:
-        marks = [f"[{mark}]" for mark in (*([f"ref={node.ref}"] if node.ref else []), *node.marks)]
-        head = " ".join([node.role, *([dumps(node.name)] if node.name else []), *marks])
-        yield f"{indent}- {head}: {dumps(node.text)}" if node.text else f"{indent}- {head}"
-        yield from _lines(node.children, indent + "  ")

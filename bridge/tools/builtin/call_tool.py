@@ -1,11 +1,11 @@
 """`webmcp_call_tool`. It is unwrapped before a call begins, so the tool that it names takes the usual path."""
 
+from bridge.approvals.questions import Person
 from bridge.base.values import JsonObject
-from bridge.calls.call import Call
+from bridge.calls.action import Action
+from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
-from bridge.outcomes.results import Result
 from bridge.tools.fixed import TEXT, FixedTool
-from bridge.workspace.browsing import Browsing
 
 
 def unwrap(given: JsonObject) -> tuple[str, JsonObject]:
@@ -14,15 +14,20 @@ def unwrap(given: JsonObject) -> tuple[str, JsonObject]:
     return wrapped["name"], wrapped.get("arguments", {})
 
 
-async def _run(browsing: Browsing, call: Call) -> Result:
-    """Reached only when it has named itself."""
-    return Result.of_text(wording.bad_arguments(TOOL.name, "name must be another tool"), "error")
+class _NamesItself(Action):
+    """Any other name is unwrapped before the call begins."""
+
+    has_begin_row = False
+
+    async def run(self, person: Person) -> Report:
+        raise NotRun(wording.bad_arguments(TOOL.name, "name must be another tool"))
 
 
 TOOL = FixedTool(
     "webmcp_call_tool",
     "Call one of the page's tools by name, even one that appeared after your tool list was made.",
-    _run,
+    _NamesItself,
     {"name": TEXT, "arguments": {"type": "object", "additionalProperties": True}},
     required=("name",),
+    secrets=None,
 )

@@ -4,72 +4,81 @@ from dataclasses import replace
 from urllib.parse import urljoin
 
 from bridge.approvals.policy import SitePermissions
+from bridge.approvals.questions import Person
 from bridge.base import origins
 from bridge.base.values import shorten
-from bridge.browser import SiteHandle, TabHandle
-from bridge.calls.call import Call
+from bridge.browser import Destination, SiteHandle, TabHandle
+from bridge.calls.action import Action
+from bridge.calls.permit import Need
+from bridge.calls.reports import NotRun, Report, Shown
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Place
 from bridge.tools.fixed import TEXT, FixedTool
-from bridge.workspace.browsing import Browsing
+from bridge.workspace.remarks import why_no_tab
+from bridge.workspace.workspace import Workspace
 
 _NO_HISTORY = "There is no such page in this tab's history on an allowed origin."
 
 
-async def _run(browsing: Browsing, call: Call) -> Result:
-    policy = browsing.live.permissions.policy
-    where, site, tab = call.arguments["url"].strip(), browsing.focused_site, browsing.focused_tab
-    if where not in ("back", "forward", "reload"):
+class Navigate(Action):
+    names_tools = True
+    _destination: Destination
+
+    async def resolve(self) -> Need | None:
+        workspace = self.workspace
+        where, site, tab = self.arguments["url"].strip(), workspace.focused_site, workspace.focused_tab
+        if where not in ("back", "forward", "reload"):
+            where = self._allowed_url(where, tab.url if tab and tab.allowed else site.plan.url)
+            site, tab = _site_for(where, workspace), None
+        await self.head_for(where, site, tab)
+        return None
+
+    async def head_for(self, where: str, site: SiteHandle, preferred: TabHandle | None) -> None:
+        workspace = self.workspace
+        if (tab := await workspace.sites.working_tab(site, preferred)) is None:
+            raise NotRun(why_no_tab(workspace, site))
+        destination = await workspace.sites.destination(tab, where)
+        if destination is None or not SitePermissions(workspace.live.permissions, site.plan).allows(destination.url):
+            raise NotRun(_NO_HISTORY, "denied")
+        self.tab, self._destination, workspace.focus = tab, destination, tab
+        self.is_about(destination.url)
+
+    async def run(self, person: Person) -> Report:
+        assert self.tab is not None
+        effects = await self.workspace.sites.navigate(self.tab, self._destination)
+        if self.tab.ended:
+            return Report.of_text(wording.unknown(self.tab.ended), "unknown")
+        report = self.landed(self.tab, effects.landing, wording.effects(effects))
+        return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)))
+
+    def landed(self, tab: TabHandle, place: Place | None, told: list[str]) -> Report:
+        own = [each.name for each in self.workspace.live.catalog.listed if each.offer.site == tab.plan.label]
+        tools = wording.why_no_tools(place) if isinstance(place, PageView) and not own else wording.offered(own)
+        return Report(Result.of_text("\n\n".join(told), status_of(place)), [tools], [tab.position], Shown(tab, place))
+
+    def _allowed_url(self, given: str, base: str) -> str:
         try:
-            base = tab.url if tab and tab.allowed else site.plan.url
-            where = origins.normalize(where if ":" in where.partition("/")[0] else urljoin(base, where))
+            url = origins.normalize(given if ":" in given.partition("/")[0] else urljoin(base, given))
         except ValueError as error:
-            return Result.of_text(f"Not opened: {error}.", "denied")
-        call.origin = origins.origin_of(where)
-        if not policy.allows(where):
-            could_open = browsing.opened_sites.planner.any_site and where.startswith("http")
-            return Result.of_text(_origin_refused(where, sorted(policy.allowed_origins), could_open), "denied")
-        site, tab = _site_for(where, browsing), None
-    return await go(browsing, call, site, tab, where)
+            raise NotRun(f"Not opened: {error}.", "denied") from None
+        self.is_about(url)
+        if not (policy := self.workspace.policy).allows(url):
+            could_open = self.workspace.planner.any_site and url.startswith("http")
+            raise NotRun(_origin_refused(url, sorted(policy.allowed_origins), could_open), "denied")
+        return url
 
 
-async def go(browsing: Browsing, call: Call, site: SiteHandle, tab: TabHandle | None, where: str) -> Result:
-    sites = browsing.sites
-    if (tab := await sites.working_tab(site, tab)) is None:
-        return Result.of_text(browsing.why_no_tab(site), "error")
-    destination = await sites.destination(tab, where)
-    if destination is None or not SitePermissions(browsing.live.permissions, site.plan).allows(destination.url):
-        return Result.of_text(_NO_HISTORY, "denied")
-    call.origin, browsing.focus = origins.origin_of(destination.url), tab
-    if refusal := browsing.record(call):
-        return Result.of_text(refusal.message, refusal.status)
-    effects = await sites.navigate(tab, destination)
-    if tab.ended:
-        return Result.of_text(wording.unknown(tab.ended), "unknown")
-    result = landed(browsing, call, tab, effects.landing, wording.effects(effects))
-    return replace(result, downloads=tuple(effects.downloads))
-
-
-def landed(browsing: Browsing, call: Call, tab: TabHandle, place: Place | None, told: list[str]) -> Result:
-    call.seen = [tab.position]
-    own = [each.name for each in browsing.live.catalog.listed if each.offer.site == tab.plan.label]
-    return Result.of_text("\n\n".join(told), status_of(place)).noting(
-        wording.why_no_tools(place) if isinstance(place, PageView) and not own else wording.offered(own),
-        browsing.sign_in_hint(tab, place),
-    )
-
-
-def _site_for(url: str, browsing: Browsing) -> SiteHandle:
+def _site_for(url: str, workspace: Workspace) -> SiteHandle:
     """The site that the URL belongs to: by its start URL, then by origin, and the focused one among equals."""
-    origin, focused = origins.origin_of(url), browsing.focused_site
+    origin, focused = origins.origin_of(url), workspace.focused_site
 
     def closeness(site: SiteHandle) -> tuple[bool, ...]:
         there = any(origins.origin_of(tab.url) == origin for tab in site.tabs)
         return url == site.plan.url, origins.origin_of(site.plan.url) == origin, there, site is focused
 
-    opened = browsing.opened_sites.site_at(origin)
-    return opened if opened in browsing.opened_sites.sites and opened else max(browsing.sites.all, key=closeness)
+    opened = workspace.opened_sites.site_at(origin)
+    return opened if opened in workspace.opened_sites.sites and opened else max(workspace.sites.all, key=closeness)
 
 
 def _origin_refused(url: str, allowed: list[str], could_open: bool) -> str:
@@ -82,9 +91,8 @@ def _origin_refused(url: str, allowed: list[str], could_open: bool) -> str:
 TOOL = FixedTool(
     "webmcp_navigate",
     "Go to a URL or path on an allowed site, or 'back', 'forward' or 'reload'. Returns the new page's text and tools.",
-    _run,
+    Navigate,
     {"url": TEXT},
     required=("url",),
     urls=("url",),
-    names_tools=True,
 )

@@ -6,13 +6,15 @@ The agent can only ask for the window. It names no page, and that browser has no
 import anyio
 
 from bridge import browser
-from bridge.base import origins
+from bridge.approvals.questions import Person
 from bridge.base.errors import BridgeError, innermost
-from bridge.calls.call import Call
+from bridge.calls.action import Action
+from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
 from bridge.tools.fixed import FixedTool
-from bridge.workspace.browsing import Browsing, can_open_sign_in
+from bridge.workspace.remarks import troubles
+from bridge.workspace.sign_in_hints import can_open_sign_in
 
 _WAITS_FOR = "the person to sign in in the new browser window, and then close that window"
 _ALREADY_OPEN = "Not run: a sign-in window is already open. Ask the person to finish there, and to close it."
@@ -21,26 +23,26 @@ _NOTHING = "The site stored nothing, so nobody was signed in. Ask the person bef
 _KEPT = "The person closed the sign-in window. What the site stored there is kept, and the tab has loaded again."
 
 
-async def _run(browsing: Browsing, call: Call) -> Result:
-    browsers, window = browsing.services.browsers, browsing.services.sign_in_window
-    site = browsing.focused_site
-    call.origin = origins.origin_of(site.plan.url)
-    if window.locked():
-        return Result.of_text(_ALREADY_OPEN, "error")
-    if refusal := browsing.record(call):
-        return Result.of_text(refusal.message, refusal.status)
-    async with window:
-        if failure := await _sign_in(browsers, site.plan, call):
-            return Result.of_text(failure, "error")
-    await browsing.open([site])
-    await browsing.sites.offers_reported()
-    call.seen = [tab.position for tab in site.tabs]
-    return Result.of_text(_KEPT).noting(
-        wording.offered(list(browsing.live.catalog.offered)), *await browsing.troubles()
-    )
+class _SignIn(Action):
+    names_tools = True
+
+    async def resolve(self) -> None:
+        self.is_about(self.workspace.focused_site.plan.url)
+        if self.workspace.services.sign_in_window.locked():
+            raise NotRun(_ALREADY_OPEN)
+
+    async def run(self, person: Person) -> Report:
+        workspace, site = self.workspace, self.workspace.focused_site
+        async with workspace.services.sign_in_window:
+            if failure := await _sign_in(workspace.services.browsers, site.plan, person):
+                return Report.of_text(failure, "error")
+        await workspace.bring_up([site])
+        await workspace.sites.offers_reported()
+        seen, tools = [tab.position for tab in site.tabs], wording.offered(list(workspace.live.catalog.offered))
+        return Report(Result.of_text(_KEPT), [tools, *await troubles(workspace)], seen)
 
 
-async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, call: Call) -> str:
+async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, person: Person) -> str:
     """Why nothing was kept, if so."""
     assert plan.profile is not None
 
@@ -49,7 +51,7 @@ async def _sign_in(browsers: browser.Browsers, plan: browser.Plan, call: Call) -
         raise BridgeError(_EXPIRED)
 
     try:
-        with call.waiting(_WAITS_FOR):
+        with person.waiting(_WAITS_FOR):
             incoming = await browser.sign_in_by_hand(browsers, plan.profile, plan.url, expire)
         if not (incoming.sign_in.cookies or incoming.sign_in.origins):
             raise BridgeError(_NOTHING)
@@ -65,7 +67,6 @@ TOOL = FixedTool(
     "webmcp_sign_in",
     "Open an ordinary browser window for the person to sign in to the site by hand, when they want to. Tell them "
     "first to close it when they are done. You cannot see or use it.",
-    _run,
-    names_tools=True,
+    _SignIn,
     offered=lambda planner: can_open_sign_in(planner.settings),
 )

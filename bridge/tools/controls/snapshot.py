@@ -1,40 +1,44 @@
 """`webmcp_snapshot`."""
 
-from bridge.approvals.policy import Permission
+from collections.abc import Iterator, Sequence
+
 from bridge.base import limits, origins
-from bridge.base.values import shorten
-from bridge.browser.controls import acts, elements
-from bridge.calls.call import Call
+from bridge.base.values import dumps, shorten
+from bridge.browser import Node, TabHandle
+from bridge.calls.reports import NotRun, Report, Shown
+from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView
+from bridge.tools.controls.rules import ACT, as_tool, has_controls
 from bridge.tools.fixed import TEXT, FixedTool
-from bridge.tools.tab_choice import closed_meanwhile, other_tabs, pick_tab
-from bridge.workspace.browsing import Browsing
-from bridge.workspace.planning import Planner
+from bridge.tools.tab_choice import ReadsATab
 
 
-def has_controls(planner: Planner) -> bool:
-    return any(layer.controls for layer in planner.layers) and not any(layer.read_only for layer in planner.layers)
+class _Snapshot(ReadsATab):
+    async def read(self, tab: TabHandle) -> Report:
+        sites = self.workspace.sites
+        place, seen = await sites.read(tab, length=1), [tab.position]
+        if not isinstance(place, PageView):
+            return Report(Result.of_text(wording.place(place, "The tab is on"), status_of(place)), seen=seen)
+        origin = origins.origin_of(tab.url)
+        if self.workspace.policy.permission(as_tool(origin), ACT, origin) is Permission.NOT_READ_ONLY:
+            message = f"Not run: {origin} is read-only, so it has no controls. Use webmcp_read_page."
+            raise NotRun(message, "denied", seen=seen)
+        if (nodes := await sites.snapshot(tab)) is None:
+            failure = "The page moved or did not answer while its snapshot was taken. Try again."
+            return Report(Result.of_text(failure, "error"), seen=seen)
+        part = _part("\n".join(_lines(nodes, "")), max(0, int(self.arguments.get("offset", 0))))
+        text = f"The tab is on {shorten(tab.url, 2000)}\nTitle: {place.title}\n{part}"
+        return Report(Result.of_text(text), [self.other_tabs()], seen, Shown(tab, place))
 
 
-async def _run(browsing: Browsing, call: Call) -> Result:
-    if isinstance(tab := await pick_tab(browsing, call), Result):
-        return tab
-    place = await browsing.sites.read(tab, length=1)
-    call.seen = [tab.position]
-    if not isinstance(place, PageView):
-        away = Result.of_text(wording.place(place, "The tab is on"), status_of(place))
-        return closed_meanwhile(browsing, tab) or away
-    origin = origins.origin_of(tab.url)
-    if browsing.live.permissions.policy.verdict(acts.as_tool(origin), acts.NAME, origin) is Permission.NOT_READ_ONLY:
-        return Result.of_text(f"Not run: {origin} is read-only, so it has no controls. Use webmcp_read_page.", "denied")
-    if (nodes := await browsing.sites.snapshot(tab)) is None:
-        failed = Result.of_text("The page moved or did not answer while its snapshot was taken. Try again.", "error")
-        return closed_meanwhile(browsing, tab) or failed
-    part = _part(elements.outline(nodes), max(0, int(call.arguments.get("offset", 0))))
-    text = f"The tab is on {shorten(tab.url, 2000)}\nTitle: {place.title}\n{part}"
-    return Result.of_text(text).noting(browsing.sign_in_hint(tab, place), other_tabs(browsing, tab))
+def _lines(nodes: Sequence[Node], indent: str) -> Iterator[str]:
+    for node in nodes:
+        marks = [f"[{mark}]" for mark in (*([f"ref={node.ref}"] if node.ref else []), *node.marks)]
+        head = " ".join([node.role, *([dumps(node.name)] if node.name else []), *marks])
+        yield f"{indent}- {head}: {dumps(node.text)}" if node.text else f"{indent}- {head}"
+        yield from _lines(node.children, indent + "  ")
 
 
 def _part(whole: str, offset: int) -> str:
@@ -50,7 +54,7 @@ def _part(whole: str, offset: int) -> str:
 TOOL = FixedTool(
     "webmcp_snapshot",
     "List the page's elements, each with a [ref=…] for webmcp_act. offset and site are as in webmcp_read_page.",
-    _run,
+    _Snapshot,
     {"offset": {"type": "integer", "minimum": 0}, "site": TEXT},
     read_only=True,
     offered=has_controls,

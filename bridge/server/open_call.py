@@ -1,4 +1,4 @@
-"""One `tools/call` request, which stays with a call until there is something to answer."""
+"""One `tools/call` request, which stays open until there is something to answer."""
 
 import math
 
@@ -23,14 +23,14 @@ _PROGRESS_EVERY = 1.0
 _TO_SEND_A_QUESTION = 0.5
 
 
-class Attendant:
+class OpenCall:
     def __init__(
         self, ctx: Context, params: types.CallToolRequestParams, call: Call, tickets: eliciting.Tickets
     ) -> None:
         self._ctx, self._params, self._call, self._tickets = ctx, params, call, tickets
         self.ticket: eliciting.Ticket | None = None
         self.hung_up = False
-        self.owns = params.name != wait.TOOL.name or call.name == wait.TOOL.name
+        self.owns = params.name != wait.TOOL.name or call.request.name == wait.TOOL.name
         """Giving up on a webmcp_wait leaves the call that it was waiting for alone."""
         self._began = anyio.current_time()
 
@@ -38,9 +38,9 @@ class Attendant:
     def may_be_unread(self) -> bool:
         """Whether the client may have given up on this request without saying so."""
         is_late = anyio.current_time() - self._began > SHORTEST_PATIENCE
-        return self._call.doubted or (is_late and self._call.caller.may_give_up)
+        return self._call.delivery.may_be_unread or (is_late and self._call.request.caller.may_give_up)
 
-    async def attend(self, patience: float) -> None:
+    async def wait(self, patience: float) -> None:
         """Returns when the call has ended, has a question for the host or has waited `patience` on a person, or when
         the connection has broken."""
         ctx, call, began = self._ctx, self._call, self._began
@@ -49,10 +49,10 @@ class Attendant:
         hangups.append(self._on_hangup)
 
         def until() -> float:
-            return max(began + patience, call.asked_at + _TO_SEND_A_QUESTION)
+            return max(began + patience, (call.asked_at or 0) + _TO_SEND_A_QUESTION)
 
         try:
-            with call.attended(self._elicit if eliciting.can_elicit(ctx) else None):
+            with call.delivery.awaited(self._elicit if eliciting.can_elicit(ctx) else None):
                 while not (self._is_done() or (call.involved_person and not remaining(until()))):
                     await call.wait(self._is_done, until(), _PROGRESS_EVERY if reports else math.inf)
                     if reports and not self._is_done():
@@ -67,7 +67,7 @@ class Attendant:
     def _on_hangup(self) -> None:
         """From 2026-07-28 that is how a client cancels. Before, it is only a broken stream."""
         self.hung_up = True
-        self._call.break_off()
+        self._call.delivery.break_off()
         if self.owns and is_modern(self._ctx):
             self._call.cancel("host")
 
