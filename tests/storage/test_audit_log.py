@@ -11,7 +11,7 @@ from bridge.storage.audit_log import AuditLog
 TEAR = """
 import resource, sys
 from pathlib import Path
-from bridge.calls.audit_log import AuditLog
+from bridge.storage.audit_log import AuditLog
 
 path, room = Path(sys.argv[1]), int(sys.argv[2])
 log, limits = AuditLog(path), resource.getrlimit(resource.RLIMIT_FSIZE)
@@ -86,7 +86,7 @@ def test_a_rotated_log_begins_anew_for_its_owner_alone(path):
 
 def test_a_pipe_takes_rows_only_while_it_has_a_reader():
     reading, writing = os.pipe()
-    script = "import sys, pathlib; from bridge.calls.audit_log import AuditLog\n"
+    script = "import sys, pathlib; from bridge.storage.audit_log import AuditLog\n"
     script += "log = AuditLog(pathlib.Path('/dev/stdout')); log.write({'id': 'heard'}); sys.stdin.read()\n"
     script += "try: log.write({'id': 'unheard'})\nexcept OSError: sys.exit(7)"
     writer = python(script, stdin=subprocess.PIPE, stdout=writing)
