@@ -20,7 +20,7 @@ class Adapter:
     path: PurePath
     source: str
     origins: frozenset[str] | None = None
-    """Those that the config gives it to. None for all that are allowed."""
+    """The origins that the config gives the adapter to. None means every allowed origin."""
     includes: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     """Both are regular expressions that Python and JavaScript read alike."""
@@ -53,7 +53,7 @@ class Adapter:
 
     @cached_property
     def slot(self) -> str:
-        """Stands for the file in a page, which is not told its path."""
+        """Identifies the file in a page, which must not learn its path."""
         return _digest(ascii(str(self.path)))
 
     @cached_property

@@ -10,7 +10,7 @@ from bridge.config.settings import Access
 
 class AdapterFiles:
     def __init__(self, layers: Sequence[Access]) -> None:
-        """Reads them all. Raises UsageError."""
+        """Reads every adapter file that the layers name. Raises UsageError."""
         self._origins: dict[Path, frozenset[str] | None] = {path: None for layer in layers for path in layer.adapters}
         for origin, rules in (each for layer in layers for each in layer.origins.items()):
             for path in rules.adapters:
@@ -29,7 +29,7 @@ class AdapterFiles:
         return tuple(self._read.values())
 
     def read(self, path: Path) -> None:
-        """Raises UsageError, and then keeps what it had."""
+        """Reads one file again. On a UsageError, the earlier version stays in use."""
         try:
             self._read[path] = Adapter.parse(path, path.read_text(encoding="utf-8-sig"), self._origins[path])
         except OSError as error:

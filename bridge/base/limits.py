@@ -16,7 +16,7 @@ OUTPUT_CHECK_SECONDS = 1.0
 ARGUMENT_CHARACTERS = 8_000_000
 RESULT_CHARACTERS = 32_000_000
 GENERATED_ITEMS = 1_000_000
-# How much of a page's text one `webmcp_read_page` returns, and how much rides along in a call's result.
+# How much of a page's text one `webmcp_read_page` returns, and how much is added to a call's result.
 PAGE_TEXT = 20_000
 LANDING_TEXT = 4_000
 # Providers scale a larger picture down, or refuse it. Its characters are those of base64.
@@ -35,7 +35,7 @@ FILES_LISTED = 200
 TABS_PER_SITE = 16
 # For each tab.
 PAGE_ERRORS = 100
-# Those read from one document, and those that wait for a visit.
+# The links that are read from one document, and the links that may wait for a visit.
 CRAWL_LINKS = 10_000
 MANIFEST_BYTES = 2_000_000
 REMEMBERED_TOOLS = 200

@@ -20,7 +20,7 @@ _LIKE_THE_MARK = re.compile(rf"[\[\uff3b\u3010\u27e6]({_GAP}{_NAME}{_GAP})[\]\uf
 
 
 def note(text: str) -> str:
-    """A note quotes the page, so only its first word is the mark."""
+    """Marks a note. Its text may quote the page, so anything in it that looks like the mark is altered."""
     return f"{MARK} {defused(text)}"
 
 

@@ -116,18 +116,18 @@ def site_of(url: str) -> str:
 
 
 def looks_like_sign_in(url: str) -> bool:
-    """For another site's URL, where a hint is enough."""
+    """A loose test for another site's URL, where a hint of a sign-in page is enough."""
     return bool(_SIGN_IN_URL.search(url))
 
 
 @lru_cache(256)
 def is_sign_in_page(url: str) -> bool:
-    """For the site's own URL, where `/accounts/7` is an ordinary page."""
+    """A strict test for the site's own URL, where `/accounts/7` is an ordinary page."""
     return bool(_SIGN_IN_PAGE.search(url[:2000]))
 
 
 def leads_back_to(url: str, asked: str) -> bool:
-    """Whether `url` keeps `asked` to go on to afterwards, as a sign-in page does in any language."""
+    """Whether `url` has `asked` as its return address, as a sign-in page does in any language."""
     path = unquote(_path_of(asked))
     fields = parse_qsl(url.partition("#")[0].partition("?")[2])
     ways = (_path_of(value) for name, value in fields if re.fullmatch(_WAY_BACK, name, re.IGNORECASE))

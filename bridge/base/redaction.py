@@ -1,4 +1,4 @@
-"""Arguments as a log may keep them."""
+"""Removing secrets from arguments before they are logged."""
 
 import re
 from collections.abc import Collection
@@ -129,7 +129,7 @@ def _without_url_secrets(text: str) -> str:
 
 
 def _cut(text: str) -> tuple[str, str]:
-    """The beginning of `text`, and an @ to stand for any rest: the cut may fall inside a password, before its own."""
+    """Returns the start of `text`, and "@" if it was cut: the cut may fall in a password, before the real @."""
     return text[: 2 * _LONGEST_TEXT], "@" if len(text) > 2 * _LONGEST_TEXT else ""
 
 

@@ -15,7 +15,7 @@ class Login:
 
 
 class UrlWithLogin(str):
-    """Reads as the URL alone wherever it is shown, stored or loaded. The login goes where this very value goes."""
+    """A URL that carries its login as an attribute, so that the login is never shown, stored or loaded with it."""
 
     login: Login
 

@@ -26,7 +26,7 @@ class Signal:
             follower.fire()
 
     async def until(self, holds: Callable[[], object], seconds: float = math.inf) -> bool:
-        """Whether it came to hold in time."""
+        """Waits until `holds()` is true, and returns whether that happened within `seconds`."""
         if holds():
             return True
         loop = asyncio.get_running_loop()

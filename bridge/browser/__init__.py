@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name):
-        """On first use, so that `head_start` can have the driver booting during the quarter second that this takes."""
+        """Imports lazily, so that the driver that `head_start` spawned boots during this quarter-second import."""
         if name.startswith("_") or find_spec(f"{__name__}.{name}"):
             raise AttributeError(name)
         return getattr(import_module(f"{__name__}.interface"), name)

@@ -1,4 +1,4 @@
-"""Asks a person in a window of its own. It has a context of its own too, so no page can reach, draw or click it."""
+"""Asks a person in a separate window. The window has its own context, so no page can reach, draw or click it."""
 
 from pathlib import Path
 

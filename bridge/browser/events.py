@@ -10,7 +10,7 @@ from bridge.base.log import log
 
 
 def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: Any, on: Callable[[Any], Any]) -> None:
-    """`on` hears the event for as long as `owner` runs."""
+    """Calls `on` for each event, for as long as `owner` runs."""
 
     def guarded(payload: Any) -> None:
         if owner.cancel_scope.cancel_called:
@@ -18,7 +18,7 @@ def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: 
         try:
             on(payload)
         except Exception:
-            # Playwright would raise it from its next call, whichever tab or principal that is for.
+            # Playwright would raise a listener's error from its next call, which may be another principal's.
             log.exception("a browser event could not be handled", browser_event=event)
 
     source.on(event, guarded)

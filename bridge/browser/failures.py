@@ -1,4 +1,4 @@
-"""Playwright's errors, made short or made harmless."""
+"""Summarising Playwright's errors, and ignoring them during clean-up."""
 
 import re
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ def summary(error: BaseException) -> str:
 
 
 async def shown_failure(session: CDPSession, otherwise: str = "the site did not answer") -> str:
-    """What the browser's error page says. It alone tells of an HTTP status, or of a navigation that a page began."""
+    """The reason on Chromium's error page, the only source for an HTTP status or a page's own navigation."""
     script = {"expression": _ERROR_CODE, "awaitPromise": True, "returnByValue": True}
     code = ""
     with suppress(Error), anyio.move_on_after(timing.REPLY):

@@ -6,14 +6,15 @@ from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls.acts import STALE, Act, ActName, Aim
 from bridge.browser.controls.control import Control
-from bridge.browser.controls.elements import Node
 from bridge.browser.launch.browsers import Browsers, open_browsers
 from bridge.browser.launch.executable import has_display, installed, is_headless, is_sandboxed
 from bridge.browser.launch.flags import without_updates
 from bridge.browser.login import deliver_sign_in, export_sign_in, sign_in_by_hand
 from bridge.browser.sites import Sites
-from bridge.browser.tabs.crawl_tab import Stopped
+from bridge.browser.tabs.crawl_tab import DocumentRequest, Stopped
+from bridge.browser.tabs.elements import Node
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
+from bridge.browser.tabs.links import Link
 from bridge.browser.tabs.navigation import Destination
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
@@ -28,8 +29,10 @@ __all__ = [
     "Contexts",
     "Control",
     "Destination",
+    "DocumentRequest",
     "Gesture",
     "Invocation",
+    "Link",
     "Node",
     "Picture",
     "Pin",

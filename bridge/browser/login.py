@@ -17,19 +17,19 @@ from bridge.browser.sign_in import transfer
 from bridge.config import intranet
 from bridge.sign_in import profile_locks
 from bridge.sign_in.profiles import Profile
-from bridge.sign_in.saved_files import Incoming
+from bridge.sign_in.saved_files import PendingSignIn
 from bridge.sign_in.state import SignIn
 from bridge.storage import home
 
 
 async def sign_in_by_hand(
     browsers: Browsers, profile: Profile, url: str, done: Callable[[], Awaitable[object]]
-) -> Incoming:
+) -> PendingSignIn:
     """Runs an ordinary browser on a folder of its own, since a bridge may be using the profile's, until the person
     quits it or `done` returns."""
     settings, program = browsers.settings_for(url), await browsers.program()
     intranet.check(settings)
-    profile.vault.check_key()
+    profile.sign_in_files.check_key()
     if not executable.has_display():
         raise BrowserError(
             "login needs a display. Sign in on a desktop and carry it here with 'tabbridge profiles export' and "
@@ -47,25 +47,27 @@ async def sign_in_by_hand(
             unseen = flags.without_updates(settings).model_copy(update={"headless": True})
             context = await launch(driver, program, unseen, Path(name))
             try:
-                return Incoming(await transfer.capture(context, profile.vault, visited), dict.fromkeys(visited, url))
+                return PendingSignIn(
+                    await transfer.capture(context, profile.sign_in_files, visited), dict.fromkeys(visited, url)
+                )
             finally:
                 with best_effort(timing.SLOW_WORK):
                     await context.close()
 
 
-async def deliver_sign_in(browsers: Browsers, profile: Profile, incoming: Incoming) -> None:
+async def deliver_sign_in(browsers: Browsers, profile: Profile, pending: PendingSignIn) -> None:
     """A bridge that is running on the profile is signed in at once, or after its next call if it shares no browser."""
-    profile.deliver(incoming)
-    if profile.in_use() and not profile_locks.is_out_of_reach(profile):
+    profile.deliver(pending)
+    if profile.in_use() and not profile_locks.is_held_exclusively(profile):
         async with OwnBrowser(browsers, profile).open() as context:
-            await transfer.take_incoming(context.playwright, profile.vault, whole=False)
+            await transfer.apply_pending(context.playwright, profile.sign_in_files, with_storage=False)
 
 
 async def export_sign_in(browsers: Browsers, profile: Profile) -> SignIn:
-    if not profile.browser_data.exists() or profile_locks.is_out_of_reach(profile):
-        return profile.vault.sign_in()
+    if not profile.browser_data.exists() or profile_locks.is_held_exclusively(profile):
+        return profile.sign_in_files.sign_in()
     async with OwnBrowser(browsers, profile).open() as context:
-        return await transfer.capture(context.playwright, profile.vault, profile.origins())
+        return await transfer.capture(context.playwright, profile.sign_in_files, profile.origins())
 
 
 def _visited_origins(folder: Path) -> set[str]:

@@ -11,7 +11,6 @@ from playwright.async_api import Error
 
 from bridge.approvals.policy import Permissions
 from bridge.approvals.questions import NOBODY, Answer, Question
-from bridge.authoring.crawl.links import Link, Skip
 from bridge.base.errors import BridgeError
 from bridge.base.origins import origin_of
 from bridge.base.waiting import Signal, remaining
@@ -21,16 +20,16 @@ from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls import snapshot
 from bridge.browser.controls.acts import Act, FormRules
 from bridge.browser.controls.control import Control
-from bridge.browser.controls.elements import Node
 from bridge.browser.failures import summary
-from bridge.browser.tabs import crawl_tab, navigation, page_errors, screenshot, site_files
+from bridge.browser.inspection import Inspection
+from bridge.browser.tabs import navigation, screenshot
+from bridge.browser.tabs.elements import Node
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
-from bridge.browser.tabs.site import Site, State
+from bridge.browser.tabs.site import Site, State, as_site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.catalog import Offer
-from bridge.outcomes.page_errors import PageError
 from bridge.outcomes.types import Download, Effects, Place, Unreachable
 
 
@@ -43,11 +42,10 @@ class Sites:
         restarted: Callable[[str], None],
         downloaded: Callable[[Download], None],
     ) -> None:
-        """`changed` hears of every change to a site or a tab, and `restarted` of each "tab" or "browser" lost."""
+        """`changed` is called at every change to a site or a tab, and `restarted` for each lost "tab" or "browser"."""
         self.signal = Signal()
         """Fires after `changed`."""
-        self.records_errors = False
-        """Set it before a tab opens for `page_errors` to have everything from that tab's first script on."""
+        self.inspection = Inspection(self.signal)
         self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
         self._downloaded = downloaded
         self._sites: dict[Site, anyio.CancelScope] = {}
@@ -69,7 +67,7 @@ class Sites:
         return any(site.awaited for site in self._sites)
 
     def add(self, plan: Plan) -> SiteHandle:
-        """It opens at once if the others are open, and otherwise with them."""
+        """Adds a site. It opens at once if `run` is running, and otherwise when that starts."""
         site = Site(
             plan,
             self._contexts,
@@ -78,7 +76,7 @@ class Sites:
             self._restarted,
             self._downloaded,
             self._owns,
-            lambda: self.records_errors,
+            lambda: self.inspection.records_errors,
         )
         self._sites[site] = anyio.CancelScope()
         if self._tasks:
@@ -86,15 +84,15 @@ class Sites:
         return site
 
     def remove(self, site: SiteHandle) -> None:
-        _site(site).remove()
-        self._sites.pop(_site(site)).cancel()
+        as_site(site).remove()
+        self._sites.pop(as_site(site)).cancel()
         self._permissions.forget(site.plan)
         self._changed()
 
     def replan(self, handle: SiteHandle, plan: Plan) -> bool:
         """Gives the site's plan the values of `plan`. False, with nothing changed, if its tabs cannot stay for that."""
-        site, kept = _site(handle), plan.adapters.paths if plan.adapters else []
-        # Nothing takes the tools of an adapter that has run out of its page again.
+        site, kept = as_site(handle), plan.adapters.paths if plan.adapters else []
+        # An adapter's tools cannot be taken out of a page once the adapter has run there.
         lost = any(each.path not in kept for tab in site.tabs for each in tab.adapters.at(tab.url))
         if lost or plan.built_in != site.plan.built_in:
             return False
@@ -105,7 +103,7 @@ class Sites:
         return True
 
     def review(self) -> None:
-        """For when the rules have changed: a tab may now be on an origin that is allowed, or no longer is."""
+        """Checks each tab again after the rules have changed, since its origin may have become allowed or denied."""
         for tab in self._tabs:
             tab.review()
         self._changed()
@@ -125,22 +123,24 @@ class Sites:
 
     async def settled(self, seconds: float = timing.OPENING, only: Sequence[SiteHandle] = ()) -> None:
         """Waits for sites that are opening, and for a navigation's tools. One slow site does not hold up the rest."""
-        sites, deadline = [*map(_site, only or self._sites)], anyio.current_time() + seconds
+        sites, deadline = [*map(as_site, only or self._sites)], anyio.current_time() + seconds
         await self.signal.until(lambda: not sites or any(_is_there(site) for site in sites), seconds)
         await self.signal.until(
-            lambda: not any(site.awaited for site in sites), min(timing.STRAGGLERS, remaining(deadline))
+            lambda: not any(site.awaited for site in sites), min(timing.SLOW_SITES, remaining(deadline))
         )
         if late := [site for site in sites if site.awaited]:
             for site in late:
                 site.stop_awaiting()
             self._changed()
         await self.signal.until(
-            lambda: not any(tab.holding for tab in self._tabs), min(timing.CATCH_UP, remaining(deadline))
+            lambda: not any(tab.holds_back_tools for tab in self._tabs), min(timing.CATCH_UP, remaining(deadline))
         )
 
-    def staying(self) -> AbstractAsyncContextManager[None]:
-        """For the length of a call, in which no site moves to another browser."""
-        return self._contexts.moves.staying(lambda context: any(site.context is context for site in self._sites))
+    def deferring_moves(self) -> AbstractAsyncContextManager[None]:
+        """Wrap a call in this, so that no site moves to another browser during it."""
+        return self._contexts.mover.deferring_moves(
+            lambda context: any(site.context is context for site in self._sites)
+        )
 
     # Tools
 
@@ -151,7 +151,7 @@ class Sites:
 
     async def offers_reported(self) -> None:
         """Waits for tools that a page has registered a moment ago, in a burst that it has not reported yet."""
-        await self.signal.until(lambda: all(tab.ready for tab in self._tabs), timing.STRAGGLERS)
+        await self.signal.until(lambda: all(tab.ready for tab in self._tabs), timing.SLOW_SITES)
         for tab in self._tabs:
             if (document := tab.frames.main.document) and not tab.dialogs.await_answer:
                 await tab.caught_up(document, await document.try_ask(timing.CATCH_UP, "settledVersion") or 0)
@@ -173,7 +173,7 @@ class Sites:
 
     async def working_tab(self, handle: SiteHandle, preferred: TabHandle | None = None) -> TabHandle | None:
         """A tab of the site that can be navigated. A frozen one is replaced first."""
-        site, deadline = _site(handle), anyio.current_time() + timing.OPENING
+        site, deadline = as_site(handle), anyio.current_time() + timing.OPENING
 
         def navigable() -> bool:
             return not site.awaited and (site.state is not State.OVERDUE or any(tab.usable for tab in site.tabs))
@@ -183,7 +183,7 @@ class Sites:
                 site.wake()
             await self.signal.until(lambda: navigable() or site.unanswered, remaining(deadline))
             # A start page gets a moment, since where it redirects to decides what is allowed.
-            await self.signal.until(navigable, min(timing.STRAGGLERS, remaining(deadline)))
+            await self.signal.until(navigable, min(timing.SLOW_SITES, remaining(deadline)))
             if not site.tabs:
                 break
             tab = next((tab for tab in site.tabs if tab is preferred), site.tabs[0])
@@ -195,53 +195,26 @@ class Sites:
 
     async def destination(self, tab: TabHandle, where: str) -> navigation.Destination | None:
         """`where` is a URL, "back", "forward" or "reload". None if the history has no such page."""
-        return await navigation.destination(_tab(tab), where)
+        return await navigation.destination(as_tab(tab), where)
 
     async def navigate(self, tab: TabHandle, to: navigation.Destination) -> Effects:
         """Returns when the new page's tools are there."""
-        return await navigation.go(_tab(tab), to, anyio.current_time() + timing.NAVIGATION)
+        return await navigation.go(as_tab(tab), to, anyio.current_time() + timing.NAVIGATION)
 
     async def read(self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False) -> Place:
-        """Where the tab is, with `length` characters of its text. For those it lets a navigation finish first."""
-        tab = _tab(handle)
+        """Where the tab is, with `length` characters of its text. If text is wanted, a navigation may finish first."""
+        tab = as_tab(handle)
         if url := next((site.unanswered for site in self._sites if site.tabs[:1] == [tab]), ""):
             return Unreachable(url, "the site has not answered yet. Wait, or open another page with webmcp_navigate")
         if length:
             await tab.arrived(anyio.current_time() + timing.WORK)
         return await tab.place(offset, length, links=links)
 
-    async def page_errors(self, handle: TabHandle, since: int | None = None) -> list[PageError]:
-        """Each once, oldest first: those of the documents that are there, or all after an `error_mark` (0 for ever)."""
-        tab, self.records_errors = _tab(handle), True
-        if tab.usable and not tab.dialogs.await_answer:
-            await tab.errors.catch_up()
-        return tab.errors.read(since)
-
-    async def error_mark(self, tab: TabHandle) -> int:
-        """This moment, for `page_errors`. It holds for other tabs too."""
-        await self.page_errors(tab)
-        return page_errors.now()
-
-    async def links(self, tab: TabHandle) -> list[Link]:
-        return await crawl_tab.links(_tab(tab))
-
-    async def come_to_rest(self, tab: TabHandle) -> None:
-        """Waits, briefly, for the tools and links that a page adds after it has loaded."""
-        await crawl_tab.come_to_rest(_tab(tab))
-
-    def scout(self, site: SiteHandle, refuses: Callable[[str], Skip | None]) -> crawl_tab.CrawlTab:
-        """For visits in another tab than the site's own, which may be a person's. Close it after the last."""
-        return crawl_tab.CrawlTab(_site(site), refuses)
-
-    async def published(self, site: SiteHandle, path: str, most: int) -> tuple[str, str] | None:
-        """The URL and text of a file on the origin that the site's tab is on, cut soon after `most` bytes."""
-        return await site_files.read(_site(site), self.signal, path, most)
-
     async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
-        return await screenshot.take(_tab(tab), room)
+        return await screenshot.take(as_tab(tab), room)
 
     async def snapshot(self, tab: TabHandle) -> list[Node] | None:
-        return await snapshot.take(_tab(tab))
+        return await snapshot.take(as_tab(tab))
 
     def control(self, key: str, act: Act, rules: FormRules) -> Control | None:
         """The element to act on, if the latest snapshot of a page that is still open has it."""
@@ -258,7 +231,7 @@ class Sites:
     async def ask_in_window(self, tab: TabHandle | None, question: Question) -> Answer:
         """With no tab to put the window beside, a browser is started for it."""
         if tab:
-            return await approval_window.ask(_tab(tab).around.context, question)
+            return await approval_window.ask(as_tab(tab).site.context, question)
         try:
             async with self._contexts.use(None, None, self._permissions.allows) as context:
                 return await approval_window.ask(context, question) if context.visible else NOBODY
@@ -267,16 +240,7 @@ class Sites:
             return Answer(False, "nobody", why_none=reason)
 
     def screencast(self, tab: TabHandle) -> Screencast:
-        return Screencast(_tab(tab))
-
-    def browser_version(self, tab: TabHandle) -> str:
-        return _tab(tab).around.context.version
-
-    async def discard(self, handle: TabHandle) -> None:
-        """Closes a tab that the bridge opened only to look at, even in the user's own Chrome."""
-        tab = _tab(handle)
-        if tab.around.context.borrowed:
-            await tab.around.context.release(tab.page, broken=True)
+        return Screencast(as_tab(tab))
 
     @property
     def _tabs(self) -> list[Tab]:
@@ -294,9 +258,9 @@ class Sites:
         known = self._offers.get(tab, ((), ()))
         documents = [document for document in tab.documents if document.tools]
         state = tuple((document, document.version) for document in documents)
-        if state == known[0] or tab.holding:
+        if state == known[0] or tab.holds_back_tools:
             return known
-        tab.around.context.touch()  # A person who signs in to a single-page app causes no navigation and no call.
+        tab.site.context.schedule_save()  # A person who signs in to a single-page app causes no navigation and no call.
         origin = origin_of(tab.url)
         return state, [
             Offer(tool, tab.plan.label, origin, (tab, document.frame_id))
@@ -312,13 +276,3 @@ class Sites:
 
 def _is_there(site: Site) -> bool:
     return not site.awaited and (site.state is not State.OVERDUE or bool(site.unanswered))
-
-
-def _site(handle: SiteHandle) -> Site:
-    assert isinstance(handle, Site)
-    return handle
-
-
-def _tab(handle: TabHandle) -> Tab:
-    assert isinstance(handle, Tab)
-    return handle

@@ -5,18 +5,18 @@ A delay bounds a wait for something that may never come. None decides between `o
 
 # Talking to a browser that may be dead or frozen
 
-GLANCE = 0.5
-"""For something that can be done without."""
+OPTIONAL_REPLY = 0.5
+"""For a reply that the bridge can do without."""
 REPLY = 2.0
 """For a message that a working page or browser answers at once."""
 WORK = 5.0
-"""For one that has some work to do: reading a page, closing a context."""
+"""For a message that takes some work, such as reading a page or closing a context."""
 SLOW_WORK = 10.0
-"""For one that loads a page or ends a process."""
+"""For a message that loads a page or ends a process."""
 LAUNCH = 30.0
 """For a browser, a context or a tab to come into being."""
 NEXT_EVENT = 0.25
-"""Two events of one happening come by different routes, and the second is this close behind."""
+"""The gap between two events that have one cause but come by different routes."""
 
 # Browsers and sign-ins
 
@@ -26,35 +26,35 @@ CONSENT = 120.0
 """With Chrome's own debugging switch, a person has to allow the connection."""
 TABS_WAKE = 1.5
 """For the sleeping tabs of an attached Chrome. One that takes longer is taken up when it does wake."""
-PING_EVERY, PING_PATIENCE = 2.0, 10.0
-"""A machine that freezes or drops off the network closes no connection, so only a question can find it out."""
+PING_EVERY, PING_TIMEOUT = 2.0, 10.0
+"""A machine that freezes or drops off the network closes no connection, so only a ping detects that."""
 BROWSER_BACK_OFF, BROWSER_BACK_OFF_AT_MOST, BROWSER_STEADY = 0.25, 10.0, 60.0
 """Between attempts to reach a browser. One that has lasted a minute starts the series afresh."""
 LOOK_UP_EVERY, LOOKUPS_MISSED = 2.0, 3
-"""A name changes unannounced. Two caches can disagree, so an address has left only when several answers lack it."""
-GIVE_WAY = 5.0
-"""A context that has to move holds new calls back while those under way are younger than this, and may end soon."""
+"""DNS changes without notice, and caches can disagree, so an address is gone only when several answers lack it."""
+WAIT_FOR_MOVE = 5.0
+"""New calls wait for a context to move while its running calls are younger than this, and so may end soon."""
 POLL = 0.05
 """Nothing tells a process that another has finished launching, has let go of a lock or has exited."""
 PROFILE_HELD = 40.0
 """For another copy of the bridge to launch the profile's browser, or to let go of it."""
 BROWSER_EXITS = 3.0
 """A browser that a person closed is still writing its storage."""
-WINDOW_LOOK, RELAUNCH = 0.25, 1.5
+WINDOW_POLL, RELAUNCH = 0.25, 1.5
 """Nothing tells us that a browser we do not control has closed its last window, or has started itself anew."""
 SIGN_IN_WRITTEN = 20.0
 """For a browser to hand over or write all of its storage."""
 COOKIES_EVERY, OWN_COOKIES_EVERY, STORAGE_EVERY = 0.25, 1.0, 2.0
-"""The least time between two snapshots: of a profile's cookies, of those of a context with no disk, and of storage."""
+"""The least time between two saves: of a persistent context's cookies, of any other's, and of storage."""
 REST_PER_MEGABYTE = 2.0
 """Nothing says whether a database has changed but reading it, so a large one is read less often."""
 DATABASE_STALLS = 3.0
-"""A page can keep a database to itself for as long as it likes."""
+"""For an IndexedDB database to answer, since a page can block one indefinitely."""
 STORAGE_RESTORED = 120.0
 """For a browser to take an origin's storage, which can be as large as the limit."""
 SAVE_AGAIN = 10.0
 """After a sign-in could not be saved."""
-LOCK_LOOKED_AT = 1.0
+LOCK_PROBE = 1.0
 """A process that only asks whether a profile is in use holds its lock for a moment."""
 
 # Sites and tabs
@@ -65,8 +65,8 @@ NAVIGATION = 30.0
 """For a page that the bridge asked for."""
 OPENING = 20.0
 """How long a request waits for a site to open."""
-STRAGGLERS = 3.0
-"""Once one site is there, how much longer the others may keep a host waiting."""
+SLOW_SITES = 3.0
+"""Once one site has opened, how much longer the others may keep a host waiting."""
 HOLD = 0.5
 """After a navigation the list is held back this long for the new page's tools, so that a host hears of one change."""
 LOAD = 10.0
@@ -79,7 +79,7 @@ FIRST_SIGN = 5.0
 """From the page announcing a tab, a download or a submission to the first sign of it."""
 CATCH_UP = 1.0
 """From an event to its consequence in another process: a navigation's download, a popup's URL, a frame's tools."""
-DIALOG_STORM = 10.0
+DIALOG_LOOP = 10.0
 """The time in which too many dialogs are a loop that no answer will end."""
 AFTER_A_CLICK = 5.0
 """A dialog that opens this soon after an operator's click in the live view is theirs to answer."""
@@ -88,7 +88,7 @@ FRAME_ACKNOWLEDGED = 0.12
 PICTURE_AT_REST = 0.3
 """With no new picture for this long, the page has stopped moving."""
 CRAWLED_PAGE = 20.0
-"""For a page that a crawl visits to load. It has others to get to."""
+"""For a crawled page to load. This is shorter than `NAVIGATION`, since other pages are waiting."""
 NETWORK_AT_REST = 3.0
 """For a crawled page's requests to end, which those of a page that polls never do."""
 

@@ -30,8 +30,8 @@ class CallerViews:
         """The callers and tabs that were heard of longest ago make room."""
         _, positions = self._told.pop(key, (tools, {}))
         for position in seen:
-            positions.pop(position.seat, None)
-            positions[position.seat] = position
+            positions.pop(position.tab_key, None)
+            positions[position.tab_key] = position
         self._told[key] = tools, dict(list(positions.items())[-_MOST_TABS:])
         if len(self._told) > _MOST_CALLERS:
             self.forget(next(iter(self._told)))
@@ -50,5 +50,5 @@ class CallerViews:
         return self._told[key][0] if key in self._told else otherwise
 
     def positions(self, key: Hashable) -> dict[Hashable, Position]:
-        """By seat."""
+        """By `Position.tab_key`."""
         return dict(self._told[key][1]) if key in self._told else {}

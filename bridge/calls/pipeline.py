@@ -37,7 +37,7 @@ async def run(call: Call, action: Action, views: CallerViews) -> None:
             with workspace.in_use():
                 await workspace.started()
                 tools_before = views.tools(caller.key, workspace.live.catalog.tools if workspace.live.version else None)
-                async with workspace.sites.staying():
+                async with workspace.sites.deferring_moves():
                     report = await _report(call, action)
             news = views.catch_up(caller.key, workspace.live.catalog, tools_before, report.seen)
             result = notes.for_the_report(report, news, call, action)

@@ -127,9 +127,9 @@ async def _of_browser(settings: "Settings") -> list["Finding"]:
             if not sites.tabs:
                 raise BridgeError("the browser started, but its tab did not stay open")
             tab = sites.tabs[0]
-            version, place = sites.browser_version(tab), await sites.read(tab)
+            version, place = sites.inspection.browser_version(tab), await sites.read(tab)
             result = await bridge.begin("echo", {"word": "heard"}, Caller("tabbridge doctor", None)).finished()
-            await sites.discard(tab)
+            await sites.inspection.discard(tab)
     elsewhere = "attached" if settings.cdp_url else "remote" if settings.browser_endpoints else ""
     program = elsewhere or browser.installed(settings.browser) or "Playwright's own build"
     found = [Finding("ok", "browser", f"{program}, version {version}")]
@@ -161,7 +161,7 @@ async def _of_site(settings: "Settings", crawl: int | None) -> AsyncIterator["Fi
         tab = next(iter(sites.tabs), None)
         found = await survey(bridge.live, crawl, terminal.visiting)
         if tab:
-            await sites.discard(tab)
+            await sites.inspection.discard(tab)
     place = found.visits[0].place
     pages = (each if crawl else dataclasses.replace(each, page="") for each in site.of_pages(found, login))
     for finding in (

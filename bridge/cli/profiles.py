@@ -126,7 +126,7 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
 
     from bridge import browser
     from bridge.sign_in.encryption import Keys
-    from bridge.sign_in.saved_files import Incoming
+    from bridge.sign_in.saved_files import PendingSignIn
     from bridge.sign_in.state import SignIn
     from bridge.sign_in.storage_parts import parts_of
 
@@ -140,6 +140,6 @@ async def _import(settings: "Settings", profile: "Profile", file: str) -> None:
     except ValueError as error:
         raise UsageError(f"cannot import {file}: {error}") from None
     async with browser.open_browsers(browser.without_updates(settings)) as browsers:
-        await browser.deliver_sign_in(browsers, profile, Incoming(sign_in))
-    profile.vault.fitted(parts_of(sign_in.origins))  # for its warning, which a bridge gives only in its own log
+        await browser.deliver_sign_in(browsers, profile, PendingSignIn(sign_in))
+    profile.sign_in_files.fitted(parts_of(sign_in.origins))  # for its warning, which a bridge gives only in its own log
     print(f"Imported into {profile.name}: cookies {len(sign_in.cookies)}, origins with storage {len(sign_in.origins)}.")

@@ -2,7 +2,7 @@
 
 import sys
 
-from bridge.authoring.suites.findings import Made, Run, Tally
+from bridge.authoring.suites.findings import CaseResult, MadeCall, Run
 from bridge.authoring.suites.reports import Report, call_line, findings, one_line, pass_rate
 from bridge.cli import terminal
 
@@ -19,20 +19,20 @@ class Progress:
         how = f"with {report.model}" if report.model else "replayed without a model"
         self._say(one_line(f"{report.suite} on {report.url}, {how}", 1000))
 
-    def begin_case(self, case: Tally) -> None:
+    def begin_case(self, case: CaseResult) -> None:
         self._number += 1
         self._say(f"\n[{self._number}/{len(self._report.cases)}] {one_line(case.name)}", "bold")
 
-    def call(self, made: Made) -> None:
+    def call(self, made: MadeCall) -> None:
         self._say(f"  > {call_line(made)}", "dim")
 
-    def end_run(self, case: Tally, run: Run) -> None:
+    def end_run(self, case: CaseResult, run: Run) -> None:
         for line in findings(run):
             self._say(f"  {line}")
         if case.planned > 1:
             self._say(f"  run {len(case.runs)} of {case.planned}: {run.grade}")
 
-    def end_case(self, case: Tally) -> None:
+    def end_case(self, case: CaseResult) -> None:
         rated = (self._report.model or case.planned > 1) and case.judged
         detail = case.skipped or (pass_rate(case) if rated else "")
         self._say(f"  {case.grade.upper()}{': ' * bool(detail)}{detail}", _COLOURS[case.grade])

@@ -70,9 +70,9 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:
-        hub.browsers.served = ours if profile_locks.is_exclusive(settings) else None
+        hub.browsers.server_locks = ours if profile_locks.is_exclusive(settings) else None
         if console_port:
-            hub.fence_off(console_port.getsockname()[1], settings.console_url)
+            hub.block_console(console_port.getsockname()[1], settings.console_url)
         monitor.attach(hub, listening.address(console_port) if console_port else "")
 
     async def transport() -> None:
@@ -97,7 +97,7 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     async with AsyncExitStack() as stack:
         monitor = await stack.enter_async_context(monitoring.open_monitor(settings))
         ours, ports = (
-            stack.enter_context(closing(profile_locks.Served())),
+            stack.enter_context(closing(profile_locks.ServerLocks())),
             [each for each in (port, console_port) if each],
         )
         if not await standby.take_profiles(settings, ours, ports, partial(_load_server, settings.transport)):

@@ -24,7 +24,7 @@ _LOOK_EVERY, _REFUSED_AFTER = 0.2, 1.0
 
 async def take_profiles(
     settings: Settings,
-    ours: profile_locks.Served,
+    ours: profile_locks.ServerLocks,
     ports: Sequence[socket.socket],
     warm_up: Callable[[], Awaitable[None]],
 ) -> bool:
@@ -34,13 +34,13 @@ async def take_profiles(
         if settings.standby:
             raise UsageError("standby is for a server that saves sign-ins with principals, or with endpoints over HTTP")
         if taken := next(filter(profile_locks.server_of, profiles), None):
-            raise profile_locks.Taken(taken)
+            raise profile_locks.ProfileInUse(taken)
         return True
     for profile in profiles:
-        profile.vault.check_key()
+        profile.sign_in_files.check_key()
     try:
         await _take(ours, profiles, _REFUSED_AFTER)
-    except profile_locks.Taken as taken:
+    except profile_locks.ProfileInUse as taken:
         if not settings.standby:
             raise
         async with browser.open_browsers(settings) as browsers:
@@ -53,19 +53,19 @@ async def take_profiles(
     return True
 
 
-async def _take(ours: profile_locks.Served, profiles: list[Profile], seconds: float) -> None:
+async def _take(ours: profile_locks.ServerLocks, profiles: list[Profile], seconds: float) -> None:
     deadline = anyio.current_time() + seconds
     while True:
         try:
-            return ours.name(profiles)
-        except profile_locks.Taken:
+            return ours.set_configured(profiles)
+        except profile_locks.ProfileInUse:
             if anyio.current_time() > deadline:
                 raise
         await anyio.sleep(_LOOK_EVERY)
 
 
 async def _stand_by(
-    taken: profile_locks.Taken, ports: Sequence[socket.socket], take: Callable[[], Awaitable[None]]
+    taken: profile_locks.ProfileInUse, ports: Sequence[socket.socket], take: Callable[[], Awaitable[None]]
 ) -> bool:
     from bridge.web.standby import APP
 
@@ -97,6 +97,8 @@ def _bring_up_to_date(profile: Profile, settings: Settings) -> None:
     try:
         if settings.principals:
             profile.create().mark_as_a_principals()
-        profile.vault.bring_up_to_date()
+        profile.sign_in_files.bring_up_to_date()
     except (OSError, UsageError) as error:
-        log.error("sign-in not opened", principal=profile.terms.principal, profile=profile.name, reason=str(error))
+        log.error(
+            "sign-in not opened", principal=profile.save_options.principal, profile=profile.name, reason=str(error)
+        )

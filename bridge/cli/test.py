@@ -23,7 +23,7 @@ from bridge.cli import flags, model_flags, running
 
 if TYPE_CHECKING:
     from bridge.authoring.agent.providers import Choice
-    from bridge.authoring.suites.findings import Tally
+    from bridge.authoring.suites.findings import CaseResult
     from bridge.authoring.suites.reports import Report
     from bridge.authoring.suites.suite import Case
     from bridge.cli.progress import Progress
@@ -48,12 +48,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from bridge.authoring.suites import reports
-    from bridge.authoring.suites.findings import Tally
+    from bridge.authoring.suites.findings import CaseResult
     from bridge.cli.progress import Progress
 
     cases, settings, choice = _cases(arguments), _settings(arguments), model_flags.chosen(arguments)
     tallies = [
-        Tally(case.name, arguments.runs, arguments.min_pass_rate, case.why_skipped(with_model=bool(choice)))
+        CaseResult(case.name, arguments.runs, arguments.min_pass_rate, case.why_skipped(with_model=bool(choice)))
         for case in cases
     ]
     report = reports.Report(settings.urls[0], arguments.file.name, choice.name if choice else None, tallies)
@@ -129,11 +129,11 @@ async def _until_a_signal(
     arguments: argparse.Namespace,
     settings: "Settings",
     choice: "Choice | None",
-    cases: Sequence[tuple["Case", "Tally"]],
+    cases: Sequence[tuple["Case", "CaseResult"]],
     progress: "Progress",
 ) -> int:
     """The signal that cut the run short, or 0."""
-    from bridge.authoring.suites.runner import Options, Trial
+    from bridge.authoring.suites.runner import CaseRunner, Options
     from bridge.base.waiting import first
     from bridge.runtime.fresh_bridges import FreshBridges, fresh_bridges
 
@@ -150,7 +150,7 @@ async def _until_a_signal(
                     began = time.monotonic()
                     bridges = bridges or await stack.enter_async_context(fresh_bridges(settings))
                     async with bridges.next() as bridge:
-                        trial = Trial(bridge, case, options, progress.call)
+                        trial = CaseRunner(bridge, case, options, progress.call)
                         await (trial.with_model(model) if model else trial.replay())
                         trial.run.seconds = time.monotonic() - began
                         tally.runs.append(trial.run)

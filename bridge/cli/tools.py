@@ -60,7 +60,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
         live = bridge.live
         catalog, notes = live.catalog, await remarks(bridge.workspace)
         for tab in () if catalog.entries else live.sites.tabs[:1]:
-            if errors := await live.sites.page_errors(tab):
+            if errors := await live.sites.inspection.page_errors(tab):
                 notes.append(wording.page_errors(errors))
         if as_json:
             _print_json(catalog, None if watch else 2)

@@ -1,4 +1,4 @@
-"""What the settings give for sites behind a gate: passwords, authorities to trust, and plain `http:` origins.
+"""The settings for intranet sites: passwords, proxies, authorities to trust, and plain `http:` origins.
 
 No message here quotes a file's content, since any part of a wrong line may be a password.
 """
@@ -21,7 +21,7 @@ def check(settings: Settings) -> None:
 
 
 def site_logins(settings: Settings, access: Access) -> dict[str, Login]:
-    """By origin. A principal's own come before those at the top, and at each level a URL's before the file's."""
+    """The logins by origin. A principal's override the top-level ones, and at each level a URL's the file's."""
     found: dict[str, Login] = {}
     for layer in [settings] if access is settings else [settings, access]:
         found |= _site_logins_in(layer.basic_auth_file) if layer.basic_auth_file else {}
@@ -41,6 +41,12 @@ def proxy_login(settings: Settings) -> Login | None:
     if login and settings.proxy and settings.proxy.startswith("socks"):
         raise UsageError("Chromium cannot give a SOCKS proxy a password; use an http:// or https:// proxy")
     return login
+
+
+def proxy_bypass(settings: Settings) -> list[str]:
+    """The hosts that skip the proxy. Loopback is listed because Playwright would otherwise proxy it."""
+    hosts = [f"*{host}" if host.startswith(".") else host for host in settings.proxy_bypass]
+    return ["localhost", "*.localhost", "127.0.0.1", "[::1]", *hosts]
 
 
 def authorities(settings: Settings) -> list[bytes]:
@@ -104,7 +110,7 @@ def _login(text: str) -> Login | None:
 
 
 def _lines(file: Path, setting: str) -> list[tuple[int, str]]:
-    """Numbered, without blank lines and comments."""
+    """The file's lines with their numbers, without blank lines and comments."""
     try:
         text = file.read_text(encoding="utf-8-sig")
     except OSError as error:

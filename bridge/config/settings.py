@@ -32,7 +32,7 @@ DEFAULT = "default"
 """The one principal of a bridge whose settings name none."""
 
 FOLLOWED = "dns+ws://"
-"""Starts an endpoint that stands for every address of its name."""
+"""The prefix of an endpoint that stands for every address that its DNS name resolves to."""
 
 # A flag that denies one more tool must not lift the file's denials, so these add up where the rest override.
 _CUMULATIVE = ("deny_tools", "approve_tools")
@@ -58,7 +58,7 @@ def _proxy(text: str) -> str:
 
 
 def _endpoint(text: str) -> str:
-    """No message quotes it, since its path is a secret."""
+    """Checks a browser endpoint. No error quotes it, since its path is a secret."""
     if text.startswith("dns+wss://"):
         raise ValueError("dns+ connects to addresses, which no certificate names: write dns+ws://, or plain wss://")
     if not re.fullmatch(r"(wss?|dns\+ws)://\S+", text):
@@ -73,7 +73,7 @@ def _endpoint(text: str) -> str:
 
 
 def _keeping_its_login(value: object, validate: ValidatorFunctionWrapHandler) -> object:
-    """The merged layers are validated a second time, which would make a plain string of it."""
+    """Skips the second validation, of the merged layers, which would turn a `UrlWithLogin` into a plain string."""
     return value if isinstance(value, url_logins.UrlWithLogin) else validate(value)
 
 
@@ -225,7 +225,7 @@ class Settings(Access):
 
     @property
     def file(self) -> Path | None:
-        """The config file that they were read from."""
+        """The config file that these settings were read from."""
         return self._file
 
     @property
@@ -233,7 +233,7 @@ class Settings(Access):
         return self.principals or {DEFAULT: self}
 
     def for_one_page(self, log_level: str = "error") -> Self:
-        """A command or a program serves nobody, shows no window and logs only trouble, unless it is told otherwise."""
+        """The settings for a one-off command or a program: no server, and by default no window and a quiet log."""
         quiet = {"headless": True, "log_level": log_level}
         chosen = {name: value for name, value in quiet.items() if name not in self.model_fields_set}
         return self.model_copy(update=chosen | {"principals": {}, "console": False, "transport": "stdio"})

@@ -16,7 +16,7 @@ class Credentials:
 
     @classmethod
     def of(cls, settings: Settings, earlier: "Credentials | None" = None) -> "Credentials":
-        """With `earlier`, one whose token file cannot be read keeps the token that it has there."""
+        """Reads the tokens. A principal or operator whose token file cannot be read keeps its token from `earlier`."""
         _check(settings)
         agents = _tokens(settings.accesses, earlier.agents if earlier else {})
         operators = _tokens(settings.operators, earlier.operators if earlier else {})
@@ -32,7 +32,7 @@ class Credentials:
         return cls(dict(agents), dict(operators))
 
     def replace_with(self, new: "Credentials") -> None:
-        """In place, so that whoever holds one of the tables has the new one."""
+        """Updates the tables in place, so that code holding a reference to one sees the new tokens."""
         for ours, theirs in ((self.agents, new.agents), (self.operators, new.operators)):
             ours.clear()
             ours.update(theirs)

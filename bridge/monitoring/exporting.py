@@ -34,7 +34,7 @@ def wanted(environment: Mapping[str, str]) -> list[str]:
 
 
 def start(names: list[str]) -> "TracerProvider | None":
-    """A host may pass on variables that were meant for itself, so what cannot be done is said and stops nothing."""
+    """Starts exporting. A failure is only logged, since a host may pass on variables meant for itself."""
     try:
         from opentelemetry.sdk.resources import OTELResourceDetector, Resource
         from opentelemetry.sdk.trace import TracerProvider
@@ -45,7 +45,7 @@ def start(names: list[str]) -> "TracerProvider | None":
     logging.getLogger("opentelemetry.util.re").addFilter(_without_the_header)
     ours = Resource.create({"service.name": "tabbridge", "service.version": __version__})
     try:
-        # It is not made the global one, or the MCP SDK would add spans of its own, with errors' texts in them.
+        # The provider is not made global, or the MCP SDK would add its own spans, which quote errors.
         provider = TracerProvider(resource=ours.merge(OTELResourceDetector().detect()), shutdown_on_exit=False)
         for exporter in [_exporter(name) for name in names]:
             provider.add_span_processor(BatchSpanProcessor(exporter))
@@ -65,7 +65,7 @@ def stop(provider: "TracerProvider") -> None:
 
 
 def keep_to_trace_context() -> None:
-    """The MCP SDK fails to import if this names a propagator that is not installed, and we use none of them."""
+    """Unsets OTEL_PROPAGATORS, which we do not use: the MCP SDK fails to import if it names a missing one."""
     os.environ.pop("OTEL_PROPAGATORS", None)
 
 

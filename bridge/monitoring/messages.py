@@ -42,7 +42,7 @@ def browser_back(alerts: Sequence[Alert], console: str) -> Message:
 
 
 def harmless(name: str) -> str:
-    """One word: a mark stands only alone and between letters, where no markup gives it a meaning."""
+    """The name as one word, with `-` and `_` only singly and between letters, where no markup reads them."""
     word = re.sub(r"[^A-Za-z0-9]+", lambda marks: "-" if marks[0] == "-" else "_", name)
     return word[:_NAME_LENGTH].strip("_-") or "unnamed"
 

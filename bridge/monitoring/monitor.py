@@ -1,4 +1,4 @@
-"""Puts the watch, the notifications and the traces to work for one hub."""
+"""Starts the alert checks, the notifications and the traces for one hub."""
 
 import os
 from collections.abc import AsyncIterator, Callable
@@ -9,13 +9,13 @@ import anyio
 from bridge.base.origins import without_secrets
 from bridge.config.settings import Settings
 from bridge.monitoring import exporting, receivers
-from bridge.monitoring.throttling import Folding
-from bridge.monitoring.watch import Watch
+from bridge.monitoring.alert_checks import AlertChecks
+from bridge.monitoring.throttling import Throttle
 from bridge.runtime.hub import Hub
 from bridge.workspace.alerts import Alert
 from bridge.workspace.events import Event
 
-_ROUND = 0.5
+_INTERVAL = 0.5
 
 
 async def check(settings: Settings) -> None:
@@ -30,22 +30,22 @@ class Monitor:
 
     def attach(self, hub: Hub, console_address: str) -> None:
         """`console_address` is where the console listens, if there is one."""
-        folding = Folding()
+        throttle = Throttle()
 
-        def note(alert: Alert, stands: bool) -> None:
+        def note(alert: Alert, is_active: bool) -> None:
             if hub.settings.notify:
-                folding.note(alert, stands, anyio.current_time())
+                throttle.note(alert, is_active, anyio.current_time())
 
         hub.alerts.observers.append(note)
-        hub.tasks.start_soon(Watch(hub).run)
-        hub.tasks.start_soon(_notify, hub, folding, console_address)
+        hub.tasks.start_soon(AlertChecks(hub).run)
+        hub.tasks.start_soon(_notify, hub, throttle, console_address)
         if self._tracing:
             hub.observers.append(self._tracing)
 
 
 @asynccontextmanager
 async def open_monitor(settings: Settings) -> AsyncIterator[Monitor]:
-    """Open it around the hub, so that the calls that end with that are exported too. Raises UsageError."""
+    """Open this before the hub, so that calls that end as the hub closes are exported too. Raises UsageError."""
     exporting.keep_to_trace_context()
     await check(settings)
     names = exporting.wanted(os.environ)
@@ -61,11 +61,11 @@ async def open_monitor(settings: Settings) -> AsyncIterator[Monitor]:
         exporting.stop(provider)
 
 
-async def _notify(hub: Hub, folding: Folding, console_address: str) -> None:
+async def _notify(hub: Hub, throttle: Throttle, console_address: str) -> None:
     sender = receivers.Receivers(hub.alerts.notifications)
     while True:
         await hub.reloaded.until(lambda: hub.settings.notify)
-        await anyio.sleep(_ROUND)
+        await anyio.sleep(_INTERVAL)
         console = console_address and without_secrets(hub.settings.console_url or console_address)
-        for message in folding.due(hub.alerts.standing, anyio.current_time(), console):
+        for message in throttle.due(hub.alerts.active, anyio.current_time(), console):
             sender.send(hub.settings.notify, message)

@@ -27,7 +27,7 @@ def check(urls: Sequence[SecretStr]) -> None:
 
 
 def _service(url: SecretStr, number: int) -> "Apprise":
-    # Its own lines quote URLs and replies, and it can only guess which parts of those are secret.
+    # Apprise's log lines quote URLs and replies, and it can only guess which parts of those are secret.
     logging.getLogger("apprise").disabled = True
     for handler in logging.root.handlers:
         handler.addFilter(_is_not_about_a_receiver)
@@ -35,7 +35,7 @@ def _service(url: SecretStr, number: int) -> "Apprise":
         from apprise import Apprise, AppriseAsset
     except ImportError:
         raise UsageError(f"notify needs Apprise. In tabbridge's folder, run: {_INSTALL}") from None
-    # With either of these on, it sends from a pool of threads that the process waits for at its exit.
+    # With `async_mode` or a timeout, Apprise sends from a thread pool that the process waits for at its exit.
     asset = AppriseAsset(async_mode=False, service_timeout=0, app_id="tabbridge", app_desc="tabbridge")
     service = Apprise(asset=asset)
     try:
@@ -59,7 +59,7 @@ class Receivers:
     def __init__(self, outcomes: Counter[str]) -> None:
         self._outcomes = outcomes
         self._backlogs: dict[SecretStr, deque[Message]] = {}
-        """A receiver has one for as long as a thread is sending to it."""
+        """A receiver has a backlog for as long as a thread is sending to it."""
         self._lock = threading.Lock()
 
     def send(self, urls: Sequence[SecretStr], message: Message) -> None:
@@ -80,7 +80,7 @@ class Receivers:
             try:
                 service = service or _service(url, number)
                 sent = bool(service.notify(message.body, message.title, message.level, body_format="text"))
-            except Exception:  # Its text may hold the URL.
+            except Exception:  # The error is not logged, since it may quote the URL.
                 sent = False
             with self._lock:
                 self._note("sent" if sent else "failed", number)

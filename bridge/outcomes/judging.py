@@ -230,7 +230,7 @@ def _evidence(facts: Facts) -> Finding:
         return _unknown("The page looked something up or reported something, but was not seen to send the form.")
     if through:
         return done
-    # The site's API may be on another site, and take the values in a shape that the witness does not know.
+    # The site's API may be on another site, and take the values in a shape that the page's scripts do not recognise.
     if any(each.writes and (each.status >= 400 or not each.ended) for each in effects.requests):
         return _unknown("A request that it sent to another site failed, or has no reply yet.")
     if facts.changed:
@@ -258,7 +258,7 @@ def _writes(facts: Facts) -> list[Exchange]:
 
 
 def _landings(facts: Facts) -> list[Place]:
-    """The pages that the call led to. A tab that a tool opens beside its answer is no verdict on that answer."""
+    """The pages that the call led to. A tab that a tool opens beside its answer says nothing about that answer."""
     effects = facts.effects
     landing = [effects.landing] if effects.landing and facts.navigation != "other" else []
     beside = [] if facts.answer else [*effects.frames, *effects.tabs]

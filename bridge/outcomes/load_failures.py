@@ -1,4 +1,4 @@
-"""Why a page could not be loaded, and the way on, for Chromium's error codes and for a gate's HTTP status."""
+"""Why a page could not be loaded, and the way on, for Chromium's error codes and for an HTTP status that asks for a login."""
 
 import re
 
@@ -12,7 +12,7 @@ INSECURE = (
     "--unsafe for this, and an attached Chrome needs the origin in "
     "chrome://flags/#unsafely-treat-insecure-origin-as-secure."
 )
-GATES = {
+LOGIN_ADVICE = {
     401: f"If the site uses Basic authentication, its password is missing or wrong: {_SITE_LOGIN}.",
     407: f"The proxy's password is missing or wrong: {_PROXY_LOGIN}.",
 }
@@ -122,7 +122,7 @@ def cause_and_way_on(error: str) -> str:
 
 def _explained(error: str) -> tuple[str, str]:
     if status := re.fullmatch(r"HTTP ERROR (\d{3})", error):
-        return f"it answered with HTTP {status[1]}", GATES.get(int(status[1]), "").removesuffix(".")
+        return f"it answered with HTTP {status[1]}", LOGIN_ADVICE.get(int(status[1]), "").removesuffix(".")
     if not (found := re.fullmatch(r"(?:net::)?(?:ERR_|(?=DNS_))([A-Z0-9_]+)", error, re.IGNORECASE)):
         return error, ""
     code = found[1].upper()

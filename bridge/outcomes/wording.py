@@ -192,7 +192,7 @@ def could_open(origin: str) -> str:
     return f"If the task needs {origin} and it is no sign-in page, webmcp_open gives it a tab of its own, after a yes."
 
 
-def driven_away(name: str, then: str, now: str) -> str:
+def navigated_away(name: str, then: str, now: str) -> str:
     return (
         f"Not run: {name} was called for {shorten(then, 2000)}, but the tab has since moved to "
         f"{shorten(now, 2000)}. Call it again if it is meant for that page, or go back with webmcp_navigate."
@@ -296,8 +296,9 @@ SIGNED_OUT = re.compile(
 def why_no_tools(where: Place) -> str:
     if not isinstance(where, PageView):
         return place(where, "The tab is on")
-    if where.status in load_failures.GATES:
-        return f"{where.url} answered with HTTP {where.status}, and has no tools. {load_failures.GATES[where.status]}"
+    if where.status in load_failures.LOGIN_ADVICE:
+        advice = load_failures.LOGIN_ADVICE[where.status]
+        return f"{where.url} answered with HTTP {where.status}, and has no tools. {advice}"
     if not where.secure:
         return f"{where.url} is an insecure origin, so it has no WebMCP. {load_failures.INSECURE}"
     if where.status >= 400:

@@ -102,7 +102,7 @@ class Bridge:
             return original
 
         in_view = (workspace or self.workspace).sites.tabs if caller.sees_the_tab else ()
-        made_for = self._views.positions(caller.key) | {tab.position.seat: tab.position for tab in in_view}
+        made_for = self._views.positions(caller.key) | {tab.position.tab_key: tab.position for tab in in_view}
         fixed = self.fixed.get(name)
         call = Call(CallRequest(self.name, caller, name, given, made_for), fixed.details if fixed else Details())
         if original:

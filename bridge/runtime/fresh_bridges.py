@@ -23,7 +23,7 @@ class FreshBridges:
         hub = self._hub
         bridge = hub.bridges[DEFAULT] = hub.new_bridge(DEFAULT, hub.settings, disposable=True)
         live = bridge.live
-        live.sites.records_errors = True
+        live.sites.inspection.records_errors = True
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(bridge.workspaces.run_shared)
             bridge.workspaces.shared.wake()

@@ -43,11 +43,11 @@ class Hub(Services):
         sites = [site for each in self.bridges.values() for site in each.live.sites.all]
         return not sites or any(site.closed or site.has_browser for site in sites)
 
-    def fence_off(self, port: int, public_url: str | None) -> None:
+    def block_console(self, port: int, public_url: str | None) -> None:
         """Puts the console out of every page's reach, under any name of this machine."""
-        self.browsers.fenced.append(f"http://*:{port}/*")
+        self.browsers.blocked_urls.append(f"http://*:{port}/*")
         if public_url:
-            self.browsers.fenced.append(f"{origin_of(public_url)}/*")
+            self.browsers.blocked_urls.append(f"{origin_of(public_url)}/*")
         self.forbidden_origins = own = frozenset(f"http://{host}:{port}" for host in ("localhost", "127.0.0.1"))
         for bridge in self.bridges.values():
             bridge.live.apply(replace(bridge.live.permissions.rules, forbidden_origins=own))
@@ -106,7 +106,7 @@ async def open_hub(settings: Settings, prepare: Callable[[Hub], None] = lambda _
         await hub.browsers.check()
         prepare(hub)
         if hub.stands_by:
-            tasks.start_soon(hub.browsers.stand_by)
+            tasks.start_soon(hub.browsers.keep_browsers_running)
         for bridge in hub.bridges.values():
             hub.start(bridge)
         yield hub

@@ -16,7 +16,7 @@ async def open_bridge(settings: Settings, *, record_errors: bool = False) -> Asy
     """Returns once the page has loaded or failed to. A command has nobody to wait for a browser that is not there."""
     async with open_hub(settings) as hub:
         live = (bridge := hub.bridges[DEFAULT]).live
-        live.sites.records_errors = record_errors
+        live.sites.inspection.records_errors = record_errors
         await live.signal.until(lambda: live.running)
         await live.sites.settled(_OPENING)
         if failure := next((site.failure for site in live.sites.all if site.failure), None):

@@ -74,8 +74,8 @@ class Reloader:
         intranet.check(settings)
         logins = _logins(settings)
         planners = [Planner(settings, name, access).checked() for name, access in settings.accesses.items()]
-        if hub.browsers.served:
-            hub.browsers.served.name([profile for planner in planners for profile in planner.profiles])
+        if hub.browsers.server_locks:
+            hub.browsers.server_locks.set_configured([profile for planner in planners for profile in planner.profiles])
 
         set_level(settings.log_level)
         hub.reconfigure(settings, planners)

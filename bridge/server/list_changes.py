@@ -16,7 +16,7 @@ class Listener:
     reading costs nothing and holds up nobody else."""
 
     def __init__(self, live: LiveCatalog, send: Send) -> None:
-        self._mirror, self._told = live, live.version
+        self._live, self._told = live, live.version
         self._listed: int | None = None
         self._began, self._holds = live.version, False
         self._routes = [send]
@@ -24,22 +24,22 @@ class Listener:
 
     @property
     def is_behind(self) -> bool:
-        return self._told != self._mirror.version and not self._holds
+        return self._told != self._live.version and not self._holds
 
     async def run(self) -> None:
-        while await self._mirror.announcements.until(lambda: self.is_behind):
+        while await self._live.announcements.until(lambda: self.is_behind):
             await self.catch_up()
 
     async def catch_up(self) -> None:
         async with self._sending:
-            if (version := self._mirror.version) != self._told:
+            if (version := self._live.version) != self._told:
                 await self._routes[-1]()
                 self._told = version
 
     def resume(self, since: int | None = None) -> None:
         """Its stream is back. What was sent into the old one may never have arrived, so only a listing counts."""
         self._told = self.known if since is None else since
-        self._mirror.announcements.fire()
+        self._live.announcements.fire()
 
     @contextmanager
     def listing(self) -> Iterator[None]:
@@ -47,12 +47,12 @@ class Listener:
         self._holds = self._listed is None
         try:
             yield
-            self._listed = self._mirror.version
+            self._listed = self._live.version
             self._told = self._listed if self._holds else self._told
         finally:
             if self._holds:
                 self._holds = False
-                self._mirror.announcements.fire()
+                self._live.announcements.fire()
 
     @property
     def known(self) -> int:

@@ -70,7 +70,7 @@ class _ByPrincipal(Collector):
 
     def collect(self) -> Iterator[Metric]:
         alerts, refusals = self.hub.alerts, self.hub.refusals
-        standing = collections.Counter((alert.principal, alert.kind) for alert in alerts.standing)
+        standing = collections.Counter((alert.principal, alert.kind) for alert in alerts.active)
         begun = CounterMetricFamily("tabbridge_alerts", "Times that a person was needed", labels=["principal", "kind"])
         active = GaugeMetricFamily("tabbridge_alerts_active", "What needs a person now", labels=["principal", "kind"])
         refused = CounterMetricFamily("tabbridge_tokens_refused", "Refused tokens", labels=["principal", "reason"])

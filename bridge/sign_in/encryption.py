@@ -30,7 +30,7 @@ class _Key:
 
 @dataclass(frozen=True)
 class Keys:
-    """The first one encrypts, and any decrypts. With none, files are written as they are."""
+    """The first key encrypts, and any key decrypts. With no keys, files are written unencrypted."""
 
     file: Path | None = None
     keys: tuple[_Key, ...] = ()
@@ -111,6 +111,6 @@ def _key_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             head = _ENCRYPTED.match(file.read(200))
-    except OSError:  # Whoever reads it whole says what is wrong.
+    except OSError:  # The later read of the whole file reports the error.
         return b""
     return head[1] if head else b""

@@ -14,10 +14,10 @@ from bridge.base.errors import UsageError
 from bridge.config.settings import Settings
 from bridge.sign_in.profiles import Profile, try_lock
 from bridge.storage import home
-from bridge.storage.atomic_files import patiently
+from bridge.storage.atomic_files import with_retries
 
 
-class Taken(UsageError):
+class ProfileInUse(UsageError):
     def __init__(self, profile: Profile) -> None:
         self.profile, self.holder = profile.name, server_of(profile) or "another tabbridge"
         super().__init__(
@@ -28,7 +28,10 @@ class Taken(UsageError):
 
 
 def is_exclusive(settings: Settings) -> bool:
-    """Whether it is such a server. A host may start a bridge on stdio twice, and a desktop's copies share a browser."""
+    """Whether these settings make a server that locks its profiles.
+
+    Other bridges do not: a host may start one on stdio twice, and bridges on a desktop share a browser.
+    """
     serves = settings.principals or (settings.browser_endpoints and settings.transport == "http")
     return bool(serves) and not settings.ephemeral
 
@@ -37,50 +40,50 @@ def server_of(profile: Profile) -> str:
     """Names the process that serves the profile, if one does."""
     if (process := home.read(note := _note(profile), lambda saved: str(saved["process"]))) is None:
         return ""
-    if lock := try_lock(note.with_suffix(".lock")):  # It was killed.
+    if lock := try_lock(note.with_suffix(".lock")):  # The lock is free, so that server was killed.
         _forget(note)
         lock.release()
         return ""
     return process
 
 
-def is_out_of_reach(profile: Profile) -> bool:
-    """Whether the profile is with a process that has no browser to share."""
+def is_held_exclusively(profile: Profile) -> bool:
+    """Whether the profile is held by a process that has no browser to share."""
     return bool(server_of(profile)) or profile.in_use_alone()
 
 
-class Served:
+class ServerLocks:
     def __init__(self) -> None:
         self._locks: dict[Profile, ExitStack] = {}
         self._named: set[Profile] = set()
 
-    def name(self, profiles: Collection[Profile]) -> None:
-        """Takes those that the settings name, in place of those that they named before. Raises Taken."""
+    def set_configured(self, profiles: Collection[Profile]) -> None:
+        """Locks the profiles that the settings name, in place of those named before. Raises ProfileInUse."""
         self.take(profiles)
         self._named = set(profiles)
-        self.let_go()
+        self.release_unused()
 
     def take(self, profiles: Iterable[Profile]) -> None:
-        """All of them or, raising Taken, none: two standbys could otherwise wait for each other."""
+        """Locks all the profiles, or none and raises ProfileInUse. Two standbys could otherwise deadlock."""
         locks: dict[Profile, ExitStack] = {}
         with ExitStack() as taking:
             for profile in sorted(set(profiles) - self._locks.keys(), key=lambda each: each.name):
                 home.private_folder(_note(profile).parent)
                 if not (lock := try_lock(_note(profile).with_suffix(".lock"))):
-                    raise Taken(profile)
+                    raise ProfileInUse(profile)
                 locks[profile] = held = taking.enter_context(ExitStack())
                 held.callback(lock.release)
                 held.callback(_forget, _note(profile))
                 if profile.folder.exists() and profile.in_use():
                     _forget(_note(profile))
-                    raise Taken(profile)
+                    raise ProfileInUse(profile)
             for profile in locks:
                 home.write(_note(profile), {"process": f"process {os.getpid()} on {socket.gethostname()}"})
             taking.pop_all()
         self._locks |= locks
 
-    def let_go(self) -> None:
-        """Of those that are not named, once their contexts have closed."""
+    def release_unused(self) -> None:
+        """Releases the profiles that the settings do not name, once their contexts have closed."""
         for profile in self._locks.keys() - self._named:
             if not (profile.folder.exists() and profile.in_use()):
                 self._locks.pop(profile).close()
@@ -95,4 +98,4 @@ def _note(profile: Profile) -> Path:
 
 
 def _forget(note: Path) -> None:
-    patiently(lambda: note.unlink(missing_ok=True))
+    with_retries(lambda: note.unlink(missing_ok=True))

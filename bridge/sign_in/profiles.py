@@ -8,7 +8,7 @@ owner.json      how other copies reach that browser, if they can
 guests/         for each of those copies, a lock and the tabs that it opened
 principal       an empty file, once a principal has had the profile
 
-The sign-in itself is in the files of `vault.py`.
+The sign-in itself is in the files of `saved_files.py`.
 """
 
 import shutil
@@ -21,9 +21,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 from bridge.base.errors import UsageError
 from bridge.base.values import JsonObject
 from bridge.config.settings import DEFAULT, Settings
-from bridge.sign_in.saved_files import Incoming, Terms, Vault
+from bridge.sign_in.saved_files import PendingSignIn, SaveOptions, SignInFiles
 from bridge.storage import home
-from bridge.storage.atomic_files import patiently
+from bridge.storage.atomic_files import with_retries
 
 _MOST_ORIGINS = 200
 
@@ -31,12 +31,12 @@ _MOST_ORIGINS = 200
 @dataclass(frozen=True)
 class Profile:
     name: str
-    terms: Terms = field(default_factory=Terms, compare=False)
+    save_options: SaveOptions = field(default_factory=SaveOptions, compare=False)
 
     @classmethod
     def under(cls, settings: Settings, name: str, principal: str = DEFAULT) -> "Profile":
-        """With the key and the limit that its sign-in is saved with."""
-        return cls(name, Terms(settings.sign_in_key_file, settings.max_storage_bytes, principal))
+        """The profile, with the key and the limit from `settings` that its sign-in is saved with."""
+        return cls(name, SaveOptions(settings.sign_in_key_file, settings.max_storage_bytes, principal))
 
     @classmethod
     def all(cls) -> list["Profile"]:
@@ -51,8 +51,8 @@ class Profile:
         return self.folder / "browser"
 
     @property
-    def vault(self) -> Vault:
-        return Vault(self.folder, self.terms)
+    def sign_in_files(self) -> SignInFiles:
+        return SignInFiles(self.folder, self.save_options)
 
     @property
     def tools(self) -> Path:
@@ -64,7 +64,7 @@ class Profile:
 
     @property
     def last_used(self) -> float:
-        # Not the folder's own time, which asking whether it is in use can change.
+        # The folder's own time is no guide, since checking the lock can change it.
         return max(each.stat().st_mtime for each in [*self.folder.glob("*.json"), *self.folder.glob("browser")])
 
     def create(self) -> "Profile":
@@ -96,11 +96,11 @@ class Profile:
 
     @property
     def stays_in_files(self) -> bool:
-        """A browser of its own would take a principal's storage away into a folder that no key covers."""
+        """True for a principal's profile, whose storage a persistent browser would move into an unencrypted folder."""
         return (self.folder / "principal").exists() and not self.browser_data.exists()
 
-    def disown(self) -> None:
-        patiently(lambda: self.owner.unlink(missing_ok=True))
+    def clear_owner(self) -> None:
+        with_retries(lambda: self.owner.unlink(missing_ok=True))
 
     def in_use(self) -> bool:
         if lock := self.claim():
@@ -115,14 +115,14 @@ class Profile:
         except OSError as error:
             raise UsageError(f"cannot remove {error.filename}: {error.strerror}. Close what has it open.") from None
 
-    def deliver(self, incoming: Incoming) -> None:
-        self.vault.check_key()
-        self.create().note_origins(each["origin"] for each in incoming.sign_in.origins)
-        self.vault.deliver(incoming)
+    def deliver(self, pending: PendingSignIn) -> None:
+        self.sign_in_files.check_key()
+        self.create().note_origins(each["origin"] for each in pending.sign_in.origins)
+        self.sign_in_files.deliver(pending)
 
 
 def try_lock(path: Path) -> BaseFileLock | None:
-    """None if another process has it. The system frees it however that process ends."""
+    """Takes a lock, or returns None if another process has it. The system frees it however the holder ends."""
     lock = FileLock(path, mode=0o600, thread_local=False, blocking=False)
     try:
         lock.acquire()

@@ -21,9 +21,9 @@ class Part:
     origin: str
     database: str | None
     size: float
-    """What it counts for against the limit."""
+    """The bytes that the part counts for against the limit."""
     text: str = field(repr=False)
-    """Its JSON in a Playwright storage state. As objects it would weigh ten times as much."""
+    """The part's JSON in a Playwright storage state. Parsed, it would take ten times the memory."""
 
 
 def parts_of(origins: Iterable[JsonObject]) -> list[Part]:
@@ -46,7 +46,7 @@ def origins_of(parts: Iterable[Part]) -> list[JsonObject]:
 
 
 def within(limit: int, parts: Iterable[Part]) -> tuple[list[Part], list[Part]]:
-    """Those that are kept, and those that are left out. The smallest go first, since that is where sign-ins are."""
+    """Splits parts into kept and left out. The smallest are kept first, since sign-ins are in small ones."""
     kept, left_out, total = list[Part](), list[Part](), 0.0
     for part in sorted(parts, key=lambda each: (each.size, each.origin, each.database or "")):
         total += part.size
@@ -54,9 +54,12 @@ def within(limit: int, parts: Iterable[Part]) -> tuple[list[Part], list[Part]]:
     return kept, left_out
 
 
-class Thrift:
-    """An `object_hook` for a storage state of any size. It lets go of the records of a database that cannot be kept
-    as they are parsed, and `parts_of` then gives that database an endless size."""
+class OversizeFilter:
+    """An `object_hook` that bounds the memory for parsing a storage state of any size.
+
+    It drops the records of a database that is past the limit while they are parsed, and `parts_of` then gives that
+    database an infinite size.
+    """
 
     def __init__(self, limit: int) -> None:
         self._limit, self._size = limit, 0
@@ -77,11 +80,11 @@ class Thrift:
 
 def _part(origin: str, database: str | None, content: Any) -> Part:
     try:
-        # Half an emoji has no UTF-8, and its Python escape is also its JSON one.
+        # A lone surrogate cannot be encoded as UTF-8, and its Python escape is also valid JSON.
         data = json.dumps(content, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
     except TypeError:
         return Part(origin, database, float("inf"), "")
     records = 1
-    with suppress(KeyError, TypeError):  # An import's databases are for the browser to refuse.
+    with suppress(KeyError, TypeError):  # A malformed imported database is left for the browser to refuse.
         records += sum(len(store["records"]) for store in content["stores"])
     return Part(origin, database, max(len(data), records * limits.LEAST_STORED_BYTES), data.decode())

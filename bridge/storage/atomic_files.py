@@ -13,8 +13,8 @@ T = TypeVar("T")
 _PAUSES = (0.005, 0.02, 0.05, 0.1, 0.3, 0.5) if sys.platform == "win32" else ()
 
 
-def patiently(act: Callable[[], T], pauses: tuple[float, ...] = _PAUSES) -> T:
-    """Windows refuses to replace, delete or open a file for the moment that another copy or a virus scanner has it."""
+def with_retries(act: Callable[[], T], pauses: tuple[float, ...] = _PAUSES) -> T:
+    """Retries `act`, since Windows denies access to a file while another process or a virus scanner has it open."""
     for pause in pauses:
         try:
             return act()
@@ -33,6 +33,6 @@ def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.chmod(mode)
-        patiently(lambda: draft.replace(path))
+        with_retries(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from bridge.base.errors import UsageError
 from bridge.base.values import JsonObject
-from bridge.storage.atomic_files import patiently, write_atomically
+from bridge.storage.atomic_files import with_retries, write_atomically
 
 VERSION = 1
 
@@ -42,7 +42,7 @@ def private_folder(path: Path) -> Path:
 def read(path: Path, parse: Callable[[JsonObject], T], load: Callable[[bytes], Any] = json.loads) -> T | None:
     """The file's content, or None if there is none. A damaged file is set aside; a newer one is left alone."""
     try:
-        content = load(patiently(path.read_bytes))
+        content = load(with_retries(path.read_bytes))
         if (version := content["version"]) > VERSION:
             raise UsageError(
                 f"{path} was written by a newer tabbridge (format {version}); upgrade, or use another profile"
@@ -53,7 +53,7 @@ def read(path: Path, parse: Callable[[JsonObject], T], load: Callable[[bytes], A
     except (ValueError, KeyError, TypeError, AttributeError):
         from bridge.base.log import log
 
-        patiently(lambda: path.replace(path.with_suffix(".damaged")))
+        with_retries(lambda: path.replace(path.with_suffix(".damaged")))
         log.warning("a damaged file was set aside", file=str(path.with_suffix(".damaged")))
         return None
     except OSError as error:

@@ -30,7 +30,7 @@ class Alert:
 
 class Alerts:
     def __init__(self) -> None:
-        self.standing: set[Alert] = set()
+        self.active: set[Alert] = set()
         self.suspected: dict[Alert, TabHandle] = {}
         """Each with the tab that a call left at another site's sign-in. It may come back by itself."""
         self.counts: Counter[tuple[str, Kind]] = Counter()
@@ -38,20 +38,20 @@ class Alerts:
         self.observers: list[Callable[[Alert, bool], None]] = []
         """Each hears of an alert, and whether it has begun or is over."""
 
-    def note(self, alert: Alert, stands: bool) -> None:
-        if stands == (alert in self.standing):
+    def note(self, alert: Alert, is_active: bool) -> None:
+        if is_active == (alert in self.active):
             return
         began, ended = _LINES[alert.kind]
-        if stands:
-            self.standing.add(alert)
+        if is_active:
+            self.active.add(alert)
             self.counts[alert.principal, alert.kind] += 1
             (log.info if alert.kind == "approval" else log.warning)(began, **_fields(alert))
         else:
-            self.standing.remove(alert)
+            self.active.remove(alert)
             if ended:
                 log.info(ended, **_fields(alert))
         for observer in self.observers:
-            observer(alert, stands)
+            observer(alert, is_active)
 
 
 def _fields(alert: Alert) -> dict[str, str]:

@@ -56,7 +56,7 @@ async def read_manifest(sites: Sites, site: SiteHandle) -> Manifest | None:
     found: dict[str, Manifest | None] = dict.fromkeys(manifest.PATHS)
 
     async def read(path: str) -> None:
-        if published := await sites.published(site, path, limits.MANIFEST_BYTES):
+        if published := await sites.inspection.published_file(site, path, limits.MANIFEST_BYTES):
             found[path] = manifest.parse(*published)
 
     async with anyio.create_task_group() as tasks:

@@ -71,7 +71,7 @@ class Planner:
                 f"the principal {self.principal} has no urls. Set urls, or any_site = true, in the config."
             )
         for profile in self.profiles:
-            profile.vault.check_key()
+            profile.sign_in_files.check_key()
         _ = self.adapters, self.upload_folder, self.plans
         return self
 

@@ -3,8 +3,9 @@ import random
 import pytest
 
 from bridge.authoring.crawl.frontier import Frontier
-from bridge.authoring.crawl.links import Link, Skip, of_link
+from bridge.authoring.crawl.links import Skip, of_link
 from bridge.base import limits
+from bridge.browser import Link
 
 SITE = "https://a.example"
 

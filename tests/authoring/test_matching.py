@@ -8,9 +8,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bridge.authoring.suites import example_arguments, returned, trajectory
+from bridge.authoring.agent import returned
+from bridge.authoring.suites import example_arguments, trajectory
 from bridge.authoring.suites.constraints import MISSING, matches
-from bridge.authoring.suites.findings import Fault, Made, Run, Tally
+from bridge.authoring.suites.findings import CaseResult, Fault, MadeCall, Run
 from bridge.authoring.suites.reports import Report, findings
 from bridge.authoring.suites.suite import Expected, Group
 from bridge.outcomes import results
@@ -65,7 +66,7 @@ def test_calls_pass_exactly_when_some_reading_of_the_case_allows_them():
 
     for _ in range(1500):
         expected = group(1)
-        made = [Made(chance.choice("ab"), {"n": chance.randint(0, 1)}) for _ in range(chance.randint(0, 4))]
+        made = [MadeCall(chance.choice("ab"), {"n": chance.randint(0, 1)}) for _ in range(chance.randint(0, 4))]
         spellings = product(*((each.name, each.name + str(each.arguments)) for each in made))
         verdicts.append(allowed := not readings(expected).isdisjoint(spellings))
         assert allowed == (not trajectory.faults(expected, made)), (expected, made)
@@ -74,19 +75,19 @@ def test_calls_pass_exactly_when_some_reading_of_the_case_allows_them():
 
 def test_a_large_unordered_group_is_no_trouble():
     calls = tuple(Expected("a", {"n": {"$gte": n}}) for n in range(60))
-    made = [Made("a", {"n": n}) for n in reversed(range(60))]
+    made = [MadeCall("a", {"n": n}) for n in reversed(range(60))]
     assert not trajectory.faults(Group(calls, ordered=False), made)
     assert not trajectory.faults(Group((Group(()), *(Expected("a") for _ in made)), ordered=False), made)
 
 
 def test_wrong_calls_are_explained():
     expected = Group((Expected("a", {"n": 1}), Expected("b")))
-    assert trajectory.faults(expected, [Made("a", {"n": 2}), Made("c", {})]) == [
+    assert trajectory.faults(expected, [MadeCall("a", {"n": 2}), MadeCall("c", {})]) == [
         Fault("a: arguments.n differs", 1, 2),
         Fault("b was not called", {"b": {}}),
         Fault("c was not expected", got={"c": {}}),
     ]
-    assert trajectory.faults(expected, [Made("b", {}), Made("a", {"n": 1})]) == [
+    assert trajectory.faults(expected, [MadeCall("b", {}), MadeCall("a", {"n": 1})]) == [
         Fault("The calls came in another order", ["a", "b"], ["b", "a"])
     ]
 
@@ -190,7 +191,7 @@ def answer(value):
 
 def made_of(outcome, landing=None):
     result = results.render(outcome, Effects(landing=landing))
-    return Made("tool", {}, result.status, returned.value_of(result), result.text)
+    return MadeCall("tool", {}, result.status, returned.value_of(result), result.text)
 
 
 def test_a_result_is_given_as_webmcp_evals_gives_it():
@@ -240,20 +241,22 @@ def test_no_result_excuses_a_call_whose_end_is_unknown_or_that_policy_denied():
 
 def test_a_case_passes_at_its_rate_and_an_error_is_not_a_wrong_choice():
     good, bad, error = Run(), Run(faults=[Fault("wrong")]), Run(error="no reply")
-    tallies = [Tally("a", 5, 0.8, runs=[good] * 3 + rest) for rest in ([good, bad], [bad, bad], [good, error], [good])]
+    tallies = [
+        CaseResult("a", 5, 0.8, runs=[good] * 3 + rest) for rest in ([good, bad], [bad, bad], [good, error], [good])
+    ]
     assert [(each.grade, each.rate) for each in tallies] == [
         ("passed", 0.8),
         ("failed", 0.6),
         ("error", 1),
         ("error", 1),
     ]
-    nothing = Report("u", "s", None, [Tally("a", 1, skipped="no call")])
+    nothing = Report("u", "s", None, [CaseResult("a", 1, skipped="no call")])
     assert not nothing.passed and "Nothing ran" in nothing.summary
 
 
 def test_no_text_of_a_page_breaks_a_report():
     text = "]]><a>&\x00\x1b[2J\ufffe\ud800\u202e\n::error::"
-    run = Run([Made(text, {text: text}, result=text)], [Fault(text, text, [text])], [text], reply=text)
-    report = Report(text, text, text, [Tally(text, 1, runs=[run]), Tally("b", 1, runs=[Run(error=text)])])
+    run = Run([MadeCall(text, {text: text}, result=text)], [Fault(text, text, [text])], [text], reply=text)
+    report = Report(text, text, text, [CaseResult(text, 1, runs=[run]), CaseResult("b", 1, runs=[Run(error=text)])])
     assert [each[0].tag for each in ElementTree.fromstring(report.as_junit()).iter("testcase")] == ["failure", "error"]
     assert all(line.isprintable() for line in findings(run))

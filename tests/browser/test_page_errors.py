@@ -20,7 +20,7 @@ class Visitor:
         await self.sites.navigate(self.tab, await self.sites.destination(self.tab, url))
 
     async def errors(self, since=None):
-        return await self.sites.page_errors(self.tab, since)
+        return await self.sites.inspection.page_errors(self.tab, since)
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +94,7 @@ async def test_the_record_runs_across_navigations_and_a_repeated_error_counts_ag
     assert "atTheStart" in (await visitor.errors(0))[0].message
     page = site.page(js("again()") + js(TOOL))
     await visitor.go(page)
-    mark = await visitor.sites.error_mark(visitor.tab)
+    mark = await visitor.sites.inspection.error_mark(visitor.tab)
     assert await visitor.errors(mark) == []
     await visitor.go(page)
     await visitor.go(site.page(js(TOOL)))
@@ -106,7 +106,7 @@ async def test_nothing_is_told_of_another_origin_or_of_a_rejection_that_is_handl
     theirs = site.page(js("theirs()") + "<script src=/theirs.js></script>" + js("hit('theirs')"))
     theirs = theirs.replace(site.url, site.other)
     late = js("const p = Promise.reject(1); onunhandledrejection = () => setTimeout(() => p.catch(() => hit('late')))")
-    mark = await visitor.sites.error_mark(visitor.tab)
+    mark = await visitor.sites.inspection.error_mark(visitor.tab)
     await visitor.go(site.page(f"<iframe src={theirs}></iframe><iframe src={site.page(js('ours()'))}></iframe>{late}"))
     await site.hit("theirs")
     await site.hit("late")

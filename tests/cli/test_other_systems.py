@@ -10,7 +10,7 @@ from bridge.base import shell
 from bridge.base.errors import UsageError
 from bridge.browser.launch import executable
 from bridge.storage import app_data, home
-from bridge.storage.atomic_files import patiently
+from bridge.storage.atomic_files import with_retries
 
 PRIVATE = "Packages/Claude_pzs8sxrjxfjjc/LocalCache/Local/tabbridge"
 state_folder = app_data.state_folder.__wrapped__  # as each new process finds it
@@ -84,9 +84,9 @@ def test_a_file_that_is_busy_for_a_moment_is_tried_again_but_not_for_ever():
 
         return act
 
-    assert patiently(busy(2), (0, 0)) == "done"
+    assert with_retries(busy(2), (0, 0)) == "done"
     with pytest.raises(PermissionError):
-        patiently(busy(3), (0, 0))
+        with_retries(busy(3), (0, 0))
 
 
 def test_a_named_browser_is_found_as_text():

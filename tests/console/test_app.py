@@ -60,7 +60,7 @@ def running(home, monkeypatch):
             url, port = listening.address(listener) + path, listener.getsockname()[1]
             given |= {"console_url": url} if path else {}
             settings = Settings(console=True, console_token="token", headless=True, **given)
-            async with open_hub(settings, lambda hub: hub.fence_off(port, settings.console_url)) as hub:
+            async with open_hub(settings, lambda hub: hub.block_console(port, settings.console_url)) as hub:
                 hub.tasks.start_soon(app.serve, hub, Credentials.of(settings), listener)
                 yield Running(hub, url, requests)
 

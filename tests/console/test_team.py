@@ -124,12 +124,12 @@ async def test_an_operator_is_named_only_when_the_press_can_have_been_nobody_els
     with monkeypatch.context() as patch:
         patch.setattr(anyio, "current_time", lambda: now)
         with hands.pressing("ada"):
-            assert hands.behind_a_press(0, has_window=True) == "ada"
+            assert hands.who_pressed(0, has_window=True) == "ada"
         now = 20
-        assert [hands.behind_a_press(0, has_window=each) for each in (True, False)] == ["", "ada"]
-        assert hands.behind_a_press(15, has_window=False) == ""
+        assert [hands.who_pressed(0, has_window=each) for each in (True, False)] == ["", "ada"]
+        assert hands.who_pressed(15, has_window=False) == ""
         with hands.pressing("ada"), hands.pressing("grace"):
-            assert hands.behind_a_press(0, has_window=False) == ""
+            assert hands.who_pressed(0, has_window=False) == ""
 
 
 async def test_a_no_and_a_cancel_say_whose_they_were(team, site, audit_rows):

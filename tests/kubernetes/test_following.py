@@ -8,8 +8,8 @@ import pytest
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.launch.context import Context
-from bridge.browser.launch.context_moves import Moves
-from bridge.browser.launch.endpoints import Places
+from bridge.browser.launch.context_moves import ContextMover
+from bridge.browser.launch.endpoints import Endpoints
 
 pytestmark = pytest.mark.anyio
 
@@ -27,11 +27,11 @@ async def test_only_a_marked_name_is_followed_and_an_address_has_left_when_three
 
     fixed = ["wss://balancer.test/secret", "ws://localhost:3000"]
     four, six = "ws://127.0.0.2:3000/secret?a=b", "ws://[::1]:3000/secret?a=b"
-    places = Places([*fixed, "dns+ws://pool.test:3000/secret?a=b"], Signal())
+    places = Endpoints([*fixed, "dns+ws://pool.test:3000/secret?a=b"], Signal())
     await answer()
-    assert (places.listed, places.troubles) == (fixed, ["the name pool.test gave no address: unknown"])
+    assert (places.listed, places.lookup_failures) == (fixed, ["the name pool.test gave no address: unknown"])
     await answer("::1", "127.0.0.2", "::1")
-    assert (places.listed, places.troubles) == ([*fixed, four, six], [])
+    assert (places.listed, places.lookup_failures) == ([*fixed, four, six], [])
     assert [places.headers(each) for each in places.listed] == [{}, {}, *[{"Host": "pool.test:3000"}] * 2]
 
     for addresses in (["::1"], ["::1"], ["::1", "127.0.0.2"], ["::1"], [], [], [], ["::1"]):
@@ -44,19 +44,19 @@ async def test_only_a_marked_name_is_followed_and_an_address_has_left_when_three
 
 @pytest.mark.parametrize(("give_way", "events"), [(60, ["moved", "second"]), (0, ["second", "moved"])])
 async def test_a_new_call_gives_way_to_a_move_unless_that_waits_for_a_long_call(monkeypatch, give_way, events):
-    monkeypatch.setattr(timing, "GIVE_WAY", give_way)
-    moves, context, happened = Moves(), Context(None, visible=False), []
+    monkeypatch.setattr(timing, "WAIT_FOR_MOVE", give_way)
+    moves, context, happened = ContextMover(), Context(None, visible=False), []
 
     async def host():
-        async with moves.watching(context, lambda: True):
+        async with moves.moving_when_due(context, lambda: True):
             await context.moving.wait()
             happened.append("moved")
 
     async def call(name, uses):
-        async with moves.staying(lambda _: uses):
+        async with moves.deferring_moves(lambda _: uses):
             happened.append(name)
 
-    async with anyio.create_task_group() as tasks, moves.staying(lambda _: True):
+    async with anyio.create_task_group() as tasks, moves.deferring_moves(lambda _: True):
         tasks.start_soon(host)
         await anyio.wait_all_tasks_blocked()
         await call("another context's", False)

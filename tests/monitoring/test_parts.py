@@ -16,8 +16,8 @@ import pytest
 
 from bridge.base.errors import UsageError
 from bridge.config.settings import load
-from bridge.monitoring import exporting, messages, receivers, watch
-from bridge.monitoring.throttling import Folding
+from bridge.monitoring import alert_checks, exporting, messages, receivers
+from bridge.monitoring.throttling import Throttle
 from bridge.outcomes.signed_out import at_sign_in, says_signed_out
 from bridge.outcomes.types import Away, PageView
 from bridge.runtime.refused_tokens import Refusals
@@ -30,13 +30,13 @@ class Clockwork:
     """Alerts and their folding, on a clock that the test turns."""
 
     def __init__(self):
-        self.alerts, self.folding, self.now, self.sent = Alerts(), Folding(), 0, []
-        self.alerts.observers.append(lambda alert, stands: self.folding.note(alert, stands, self.now))
+        self.alerts, self.throttle, self.now, self.sent = Alerts(), Throttle(), 0, []
+        self.alerts.observers.append(lambda alert, is_active: self.throttle.note(alert, is_active, self.now))
 
     def wait(self, seconds):
         for _ in range(seconds):
             self.now += 1
-            self.sent += [(self.now, each) for each in self.folding.due(self.alerts.standing, self.now, "")]
+            self.sent += [(self.now, each) for each in self.throttle.due(self.alerts.active, self.now, "")]
 
     @property
     def titles(self):
@@ -65,8 +65,8 @@ def test_an_approval_that_waits_is_told_once_and_soon_and_messages_keep_their_di
 
 def test_an_approval_that_is_answered_at_once_calls_nobody():
     clock, alert = Clockwork(), Alert("approval", "alice", "1", "buy")
-    for stands in (True, False):
-        clock.alerts.note(alert, stands)
+    for is_active in (True, False):
+        clock.alerts.note(alert, is_active)
         clock.wait(1)
     clock.wait(20)
     assert clock.sent == []
@@ -81,8 +81,8 @@ def test_an_approval_that_is_answered_at_once_calls_nobody():
 )
 def test_what_comes_and_goes_is_told_once_and_again_if_it_stays(alert, titles):
     clock = Clockwork()
-    for stands in [True, False] * 20 + [True]:
-        clock.alerts.note(alert, stands)
+    for is_active in [True, False] * 20 + [True]:
+        clock.alerts.note(alert, is_active)
         clock.wait(3)
     assert clock.titles == titles[:-1]
     clock.wait(2000)
@@ -94,15 +94,15 @@ def test_a_restart_is_no_alert_and_a_crash_loop_is_one(monkeypatch):
     workspace = SimpleNamespace(awake=True, mirror=SimpleNamespace(sites=SimpleNamespace(all=[site])))
     bridge = SimpleNamespace(name="a", workspaces=[workspace])
     hub = SimpleNamespace(alerts=Alerts(), observers=[], stands_by=False, settings=load({}, {}))
-    watching = watch.Watch(hub)
-    monkeypatch.setattr(watch.anyio, "current_time", lambda: now)
+    watching = alert_checks.AlertChecks(hub)
+    monkeypatch.setattr(alert_checks.anyio, "current_time", lambda: now)
 
     def alerts_after(seconds):
         nonlocal now
         for second in seconds:
             now, site.has_browser = now + 1, second == "+"
             watching._check_browser(bridge)
-        return hub.alerts.counts["a", "browser"], len(hub.alerts.standing)
+        return hub.alerts.counts["a", "browser"], len(hub.alerts.active)
 
     assert alerts_after(("-" * 10 + "+" * 10) * 5) == (0, 0)
     assert alerts_after("---++" * 20) == (1, 1)

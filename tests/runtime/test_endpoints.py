@@ -55,7 +55,7 @@ def servers():
 async def saved(name):
     """The bridge gives no sign that it has written a snapshot."""
     with anyio.fail_after(30):
-        while not any(each.get("indexedDB") for each in Profile(f"principal-{name}").vault.sign_in().origins):  # noqa: ASYNC110
+        while not any(each.get("indexedDB") for each in Profile(f"principal-{name}").sign_in_files.sign_in().origins):  # noqa: ASYNC110
             await anyio.sleep(0.05)
 
 

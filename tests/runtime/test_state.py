@@ -25,7 +25,7 @@ async def test_a_sign_in_passes_from_the_first_release_to_a_server_and_on_to_its
         max_storage_bytes = {LIMIT}
         principals = {{ alice = {{ token = "alice" }}, bob = {{ token = "bob" }} }}"""
     )
-    vault, team = Profile.under(Settings(sign_in_key_file=key), folder.name).vault, ("--config", config)
+    vault, team = Profile.under(Settings(sign_in_key_file=key), folder.name).sign_in_files, ("--config", config)
 
     def saved_everywhere(name):
         return json.dumps(vault.sign_in().as_json()).count(f'"{name}"') == 3

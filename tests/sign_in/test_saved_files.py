@@ -10,9 +10,9 @@ from bridge.base.errors import UsageError
 from bridge.config.settings import Settings
 from bridge.sign_in import profile_locks
 from bridge.sign_in.profiles import Profile
-from bridge.sign_in.saved_files import Incoming
+from bridge.sign_in.saved_files import PendingSignIn
 from bridge.sign_in.state import SignIn
-from bridge.sign_in.storage_parts import Part, Thrift, origins_of, parts_of, within
+from bridge.sign_in.storage_parts import OversizeFilter, Part, origins_of, parts_of, within
 from tests.runtime.hoard import LIMIT, ORIGIN, RELEASED, released_profile
 
 KEY, NEW_KEY = "0123456789abcdef" * 4, "fedcba9876543210" * 4
@@ -31,7 +31,7 @@ def vault(folder, tmp_path):
         if key is not None:
             settings["sign_in_key_file"] = tmp_path / "key"
             settings["sign_in_key_file"].write_bytes(key if isinstance(key, bytes) else key.encode())
-        return Profile.under(Settings(**settings), "work", "alice").vault
+        return Profile.under(Settings(**settings), "work", "alice").sign_in_files
 
     return opened
 
@@ -67,10 +67,10 @@ def test_a_released_snapshot_past_the_limit_keeps_its_sign_in_and_is_set_aside_w
 
 def test_a_lowered_limit_and_a_large_import_destroy_nothing(vault, folder):
     vault().bring_up_to_date()
-    vault().deliver(Incoming(WRITTEN))
+    vault().deliver(PendingSignIn(WRITTEN))
     before, small = files(folder), vault(max_storage_bytes=LIMIT)
     small.bring_up_to_date()
-    incoming, storage = small.incoming()
+    incoming, storage = small.pending()
     assert (incoming.sign_in.cookies, {each.database for each in storage[ORIGIN]}) == (WRITTEN.cookies, {None, "app"})
     assert {each.read_bytes() for each in folder.glob("*.oversize")} == {
         before["storage.json"],
@@ -96,7 +96,7 @@ def test_thrift_keeps_what_a_whole_parse_would(seed):
 
     origins = [{"origin": ORIGIN, "localStorage": [], "indexedDB": [database(f"db{n}") for n in range(6)]}]
     assert origins_of(parts_of(origins)) == origins
-    thrifty = json.loads(json.dumps(origins), object_hook=Thrift(LIMIT))
+    thrifty = json.loads(json.dumps(origins), object_hook=OversizeFilter(LIMIT))
     kept, expected = (within(LIMIT, parts_of(each))[0] for each in (thrifty, origins))
     assert [each.size for each in kept] == [each.size for each in expected]
     assert set(kept) <= set(parts_of(origins))
@@ -104,7 +104,7 @@ def test_thrift_keeps_what_a_whole_parse_would(seed):
 
 def test_plain_files_open_and_become_encrypted_and_follow_a_new_key(vault, folder):
     (folder / "sign-in.damaged").write_text('{"cookies": [{"value": "alice')
-    vault().deliver(Incoming(SignIn(WRITTEN.cookies)))
+    vault().deliver(PendingSignIn(SignIn(WRITTEN.cookies)))
     assert vault(KEY).sign_in() == WRITTEN
     vault(KEY, max_storage_bytes=LIMIT).bring_up_to_date()
     assert len(files(folder)) == 6
@@ -141,7 +141,7 @@ def test_without_the_right_key_nothing_is_read_or_changed(vault, folder, key, co
         *(locked.check_key, locked.saved, locked.sign_in, locked.bring_up_to_date),
         lambda: locked.save_cookies([]),
         lambda: locked.save_storage(ORIGIN, []),
-        lambda: Profile("work", locked.terms).deliver(Incoming(WRITTEN)),
+        lambda: Profile("work", locked.save_options).deliver(PendingSignIn(WRITTEN)),
     ):
         with pytest.raises(UsageError, match=complaint) as raised:
             act()
@@ -158,18 +158,18 @@ def test_a_damaged_encrypted_file_is_set_aside_with_a_warning_and_costs_no_other
 
 def test_a_server_takes_all_of_its_profiles_or_none(folder):
     free, work = Profile("free"), Profile("work")
-    with closing(profile_locks.Served()) as second:
-        with closing(profile_locks.Served()) as first:
+    with closing(profile_locks.ServerLocks()) as second:
+        with closing(profile_locks.ServerLocks()) as first:
             first.take([work])
-            with pytest.raises(profile_locks.Taken, match=r"profile work .* by process \d+ on"):
+            with pytest.raises(profile_locks.ProfileInUse, match=r"profile work .* by process \d+ on"):
                 second.take([free, work])
-            assert (profile_locks.is_out_of_reach(work), profile_locks.is_out_of_reach(free)) == (True, False)
+            assert (profile_locks.is_held_exclusively(work), profile_locks.is_held_exclusively(free)) == (True, False)
             work.remove()  # Its context is closed, so this signs the principal out.
             assert profile_locks.server_of(work)
         desktop = work.claim()
-        with pytest.raises(profile_locks.Taken, match="another tabbridge"):
+        with pytest.raises(profile_locks.ProfileInUse, match="another tabbridge"):
             second.take([free, work])
-        assert not profile_locks.is_out_of_reach(work)
+        assert not profile_locks.is_held_exclusively(work)
         desktop.release()
         second.take([free, work])
         assert profile_locks.server_of(free)
@@ -177,11 +177,11 @@ def test_a_server_takes_all_of_its_profiles_or_none(folder):
 
 def test_a_profile_that_is_no_longer_named_is_let_go_once_its_context_has_closed(folder):
     work = Profile("work")
-    with closing(profile_locks.Served()) as ours:
-        ours.name([work])
+    with closing(profile_locks.ServerLocks()) as ours:
+        ours.set_configured([work])
         context = work.claim()
-        ours.name([])
+        ours.set_configured([])
         assert profile_locks.server_of(work)
         context.release()
-        ours.let_go()
+        ours.release_unused()
         assert not profile_locks.server_of(work)

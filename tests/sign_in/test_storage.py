@@ -13,7 +13,7 @@ from bridge.browser.sign_in import transfer
 from bridge.browser.sign_in.storage import NOT_READ, Storage
 from bridge.config.settings import Settings
 from bridge.sign_in.profiles import Profile
-from bridge.sign_in.saved_files import Incoming
+from bridge.sign_in.saved_files import PendingSignIn
 from bridge.sign_in.state import SignIn
 from tests.runtime.hoard import LIMIT
 from tests.support.desktop import eventually
@@ -76,7 +76,7 @@ def opened(browsers, profile, site):
 
 
 def saved(profile):
-    cookies, parts = profile.vault.saved()
+    cookies, parts = profile.sign_in_files.saved()
     return [each["value"] for each in cookies], {each.database: each.text for each in parts}
 
 
@@ -88,7 +88,7 @@ async def test_values_of_every_kind_pass_between_playwrights_storage_state_and_o
     async with opened() as (context, page):
         await page.evaluate(EVERY_KIND)
         theirs = (await context.playwright.storage_state(indexed_db=True))["origins"]
-    ours = profile.vault.sign_in().origins
+    ours = profile.sign_in_files.sign_in().origins
     async with browsers.browser() as browser, await browser.new_context(storage_state={"origins": ours}) as context:
         assert (await context.storage_state(indexed_db=True))["origins"] == theirs
     async with opened() as (context, page):
@@ -102,7 +102,7 @@ async def test_values_of_every_kind_pass_between_playwrights_storage_state_and_o
 
     earlier = {"id": 1, "o": [{"k": "at", "v": {"a": [{"bi": "7"}, {"ref": 1}], "id": 2}}]}
     ours[0]["indexedDB"][0]["stores"][1]["records"] = [{"key": 0, "valueEncoded": earlier}]
-    profile.deliver(Incoming(SignIn([], ours)))
+    profile.deliver(PendingSignIn(SignIn([], ours)))
     async with opened() as (context, page):
         assert await page.evaluate("rows('kinds', s => s.get(0)).then(o => o.at[0] === 7n && o.at[1] === o)")
 
@@ -115,10 +115,10 @@ async def test_large_databases_are_left_out_with_one_warning_and_nothing_is_writ
 
     async with opened() as (context, page):
         await page.evaluate("signIn('ada').then(() => fill('growing', 5)).then(() => fill('wide', 1, 1e6))")
-        context.touch()
+        context.schedule_save()
         await eventually(lambda: set(saved(profile)[1]) == {None, "auth", "growing"})
         await page.evaluate("fill('growing', 500)")
-        context.touch()
+        context.schedule_save()
         await eventually(lambda: set(saved(profile)[1]) == {None, "auth"})
         before = written()
     async with opened() as (context, page):
@@ -130,7 +130,7 @@ async def test_large_databases_are_left_out_with_one_warning_and_nothing_is_writ
 async def test_a_database_that_is_read_less_often_for_its_size_is_still_saved_at_the_end(opened):
     async with opened(profile := Profile("roomy")) as (context, page):
         await page.evaluate("signIn('ada').then(() => fill('photos', 1, 4e6))")
-        context.touch()
+        context.schedule_save()
         await eventually(lambda: "photos" in saved(profile)[1])
         await page.evaluate("signIn('bob').then(() => fill('photos', 1))")
     assert ("bob" in saved(profile)[1]["auth"], len(saved(profile)[1]["photos"]) < 1_000) == (True, True)
@@ -141,12 +141,12 @@ async def test_a_database_that_the_page_keeps_busy_stays_as_it_was_saved_and_cos
 ):
     async with opened() as (context, page):
         await page.evaluate("signIn('ada').then(() => fill('busy', 1))")
-        context.touch()
+        context.schedule_save()
         busy = await eventually(lambda: saved(profile)[1].get("busy"))
         await page.evaluate(
             "rows('busy', s => { const spin = () => s.put(1, 1).onsuccess = spin; spin() }); signIn('bob')"
         )
-        context.touch()
+        context.schedule_save()
         await eventually(lambda: "bob" in saved(profile)[1]["auth"])
         assert (saved(profile)[0], saved(profile)[1]["busy"]) == (["bob"], busy)
         assert [(each["parts"], each["reason"]) for each in left_out(caplog)] == [(["IndexedDB busy"], NOT_READ)]
@@ -154,7 +154,10 @@ async def test_a_database_that_the_page_keeps_busy_stays_as_it_was_saved_and_cos
 
 
 async def test_a_tab_that_is_only_slow_is_waited_for_and_no_other_is_opened(opened, profile, site):
-    async with opened() as (context, page), Storage(context.playwright, profile.vault).visiting() as storage:
+    async with (
+        opened() as (context, page),
+        Storage(context.playwright, profile.sign_in_files).closing_own_tab() as storage,
+    ):
         await page.evaluate("signIn('ada')")
         async with page.expect_console_message():
             busy = "ms => { setTimeout(() => { console.log('busy'); for (ms += Date.now(); Date.now() < ms;); }) }"
@@ -183,8 +186,10 @@ async def test_cookies_are_saved_while_storage_cannot_be(opened, profile, caplog
     async with opened() as (context, page):
         (blocked := profile.folder / "storage.json").mkdir()
         await page.evaluate("signIn('ada')")
-        context.touch()
-        await eventually(lambda: [each["value"] for each in profile.vault.cookies()] == ["ada"] and caplog.records)
+        context.schedule_save()
+        await eventually(
+            lambda: [each["value"] for each in profile.sign_in_files.cookies()] == ["ada"] and caplog.records
+        )
         blocked.rmdir()
     assert [(record.msg["event"], record.msg["what"]) for record in caplog.records] == [
         ("sign-in not saved", "storage")
@@ -197,10 +202,10 @@ async def test_an_import_and_an_export_leave_a_large_database_of_the_browser_alo
     async with browsers.browser() as browser, await browser.new_context() as context:
         await (page := await context.new_page()).goto(site.page(PAGE))
         await page.evaluate("signIn('ada').then(() => fill('mail', 500))")
-        profile.deliver(Incoming(SignIn.parse(state)))
-        assert await transfer.take_incoming(context, profile.vault, whole=False)
+        profile.deliver(PendingSignIn(SignIn.parse(state)))
+        assert await transfer.apply_pending(context, profile.sign_in_files, with_storage=False)
         await page.wait_for_load_state()
-        exported = await transfer.capture(context, profile.vault, profile.origins())
+        exported = await transfer.capture(context, profile.sign_in_files, profile.origins())
         held = {each["origin"]: [database["name"] for database in each["indexedDB"]] for each in exported.origins}
         assert held == {site.url: ["auth"], site.other: []}
         assert (await page.evaluate("rows('mail', s => s.count())"), context.pages) == (500, [page])
@@ -210,7 +215,7 @@ async def test_of_two_copies_with_no_browser_to_share_one_saves_and_the_other_fo
     async def first_copy(task_status):
         async with opened() as (context, page):
             await page.evaluate("signIn('ada')")
-            context.touch()
+            context.schedule_save()
             await eventually(lambda: saved(profile)[0] and len(saved(profile)[1]) == 2)
             task_status.started()
             await leave.wait()
@@ -221,11 +226,11 @@ async def test_of_two_copies_with_no_browser_to_share_one_saves_and_the_other_fo
         async with opened() as (context, page):
             assert await page.evaluate("who()") == "ada,ada,ada"
             await page.evaluate("signIn('unsaved')")
-            context.touch()
+            context.schedule_save()
         assert (saved(profile)[0], "saves nothing" in caplog.text) == (["ada"], True)
         async with opened() as (context, page):
             leave.set()
             await eventually(lambda: not profile.in_use())
             await page.evaluate("signIn('bob')")
-            context.touch()
+            context.schedule_save()
             await eventually(lambda: saved(profile)[0] == ["bob"])

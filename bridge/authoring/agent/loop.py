@@ -16,7 +16,7 @@ from bridge.outcomes.results import Result
 from bridge.runtime.bridge import Bridge
 
 if TYPE_CHECKING:
-    from bridge.authoring.agent.models import Model, Wanted
+    from bridge.authoring.agent.models import Model, RequestedCall
 
 _RESULT_BYTES = 250_000  # A screenshot fits, and as text it is half of a common context window.
 _ROLE = (
@@ -95,7 +95,7 @@ def _as_listed(message: Message, catalog: Catalog) -> Message:
     return replace(message, name=entry.name)
 
 
-async def _take(bridge: Bridge, caller: Caller, wanted: "Wanted", ask: Elicit | None, fixed_tools: bool) -> Step:
+async def _take(bridge: Bridge, caller: Caller, wanted: "RequestedCall", ask: Elicit | None, fixed_tools: bool) -> Step:
     catalog = bridge.live.catalog
     try:
         given = _parse(wanted.arguments)

@@ -20,7 +20,7 @@ from bridge.base.values import JsonObject
 from bridge.outcomes.results import Result
 
 _CONNECTING = 10.0
-_NO_KEY = "none"  # Given an empty one, a client would take the provider's from the environment.
+_NO_KEY = "none"  # With an empty key, a client would read the provider's from the environment.
 _LONGEST_REASON = 300
 
 
@@ -29,7 +29,7 @@ class ModelError(BridgeError):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class RequestedCall:
     """A call as the model wrote it."""
 
     id: str
@@ -41,7 +41,7 @@ class Wanted:
 @dataclass(frozen=True)
 class Reply:
     text: str
-    calls: tuple[Wanted, ...]
+    calls: tuple[RequestedCall, ...]
     cut_off: bool
 
 
@@ -59,7 +59,7 @@ class Model:
             except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError, httpx2.InvalidURL) as error:
                 raise self._explained(error) from None
             except httpx2.HTTPError:
-                pass  # Something is there, and owes no answer to this request.
+                pass  # A server is listening, and it need not support HEAD.
         async with self._client:
             yield
 
@@ -131,11 +131,13 @@ class Chat:
             instruction_parts=[messages.InstructionPart(content=self._instructions)],
         )
         self._history.append(response := await self._model.request(self._history, parameters))
-        calls = tuple(Wanted(each.tool_call_id, each.tool_name, _as_text(each.args)) for each in response.tool_calls)
+        calls = tuple(
+            RequestedCall(each.tool_call_id, each.tool_name, _as_text(each.args)) for each in response.tool_calls
+        )
         cut_off = response.finish_reason in ("length", "content_filter", "error")
         return Reply(values.well_formed(response.text or "").strip(), calls, cut_off)
 
-    def tell(self, call: Wanted, result: Result) -> None:
+    def tell(self, call: RequestedCall, result: Result) -> None:
         pieces = [_piece(block) for block in result.in_blocks_alone().content]
         text = "\n".join(each for each in pieces if isinstance(each, str))
         images = [each for each in pieces if not isinstance(each, str)]
@@ -174,7 +176,7 @@ def _client(choice: Choice) -> models.Model:
 
 
 def _tool(listing: JsonObject) -> ToolDefinition:
-    """Never strict: that would have the library rewrite the schema, and the model fill every optional field."""
+    """The tool is not strict, or the library would rewrite its schema and the model fill every optional field."""
     name, description, schema = listing["name"], listing["description"], listing["inputSchema"]
     return ToolDefinition(name=name, description=description, parameters_json_schema=schema, strict=False)
 

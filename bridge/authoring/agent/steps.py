@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bridge.authoring.suites import returned
+from bridge.authoring.agent import returned
 from bridge.base.values import JsonObject
 from bridge.outcomes.results import Result
 
@@ -41,11 +41,11 @@ class Step:
     ran: bool = True
     """False if it was refused before it reached the page."""
     approved: bool = False
-    """It took a yes."""
+    """Whether the call needed an approval and got it."""
     secrets: frozenset[str] = frozenset()
     """The fields that the page marks as secret."""
 
     @property
     def failed(self) -> bool:
-        """As a replay sees it, for which `{"success": false}` is a failure too."""
+        """Whether a replay would count the call as failed, as it does for `{"success": false}`."""
         return self.result.is_error or returned.reports_failure(returned.value_of(self.result))

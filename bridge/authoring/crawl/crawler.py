@@ -3,25 +3,25 @@
 from collections.abc import Callable
 
 from bridge.authoring.crawl.frontier import Frontier, page_key
-from bridge.authoring.crawl.links import Link, Skip
+from bridge.authoring.crawl.links import Skip
 from bridge.authoring.crawl.survey import Survey, Visit
 from bridge.base import origins
 from bridge.base.errors import BridgeError
-from bridge.browser import Stopped, TabHandle
+from bridge.browser import DocumentRequest, Link, Stopped, TabHandle
 from bridge.outcomes.types import Away, PageView, Unreachable
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.manifests import read_manifest
 
 
 async def survey(live: LiveCatalog, pages: int | None, progress: Callable[[str], None] = lambda _: None) -> Survey:
-    """Of the live's one site. With no number of `pages`, of its start page as it is now."""
+    """Surveys the catalog's only site. Without `pages`, it looks only at the start page as it is now."""
     site = live.sites.all[0]
     if not site.tabs:
         raise BridgeError("the tab did not stay open; the page may be crashing the browser")
     tab = site.tabs[0]
     if pages and tab.ready:
-        await live.sites.come_to_rest(tab)
-    found = Survey([await _look(live, tab, site.plan.url)])
+        await live.sites.inspection.wait_until_idle(tab)
+    found = Survey([await _inspect(live, tab, site.plan.url)])
     if isinstance(found.visits[0].place, PageView):
         found.manifest = await read_manifest(live.sites, site)
     if pages and _is_sent_to_sign_in(found.visits[0]):
@@ -36,10 +36,10 @@ async def survey(live: LiveCatalog, pages: int | None, progress: Callable[[str],
 
 class _Crawl:
     def __init__(self, live: LiveCatalog, found: Survey) -> None:
-        self._mirror, self._found, self._start = live, found, found.visits[0]
+        self._live, self._found, self._start = live, found, found.visits[0]
         self._frontier = Frontier(self._start.url, self._is_own)
         self._frontier.see(self._start.asked)
-        self._scout = live.sites.scout(live.sites.all[0], self._refuses)
+        self._tab = live.sites.inspection.crawl_tab(live.sites.all[0], self._refuses)
 
     async def run(self, pages: int, progress: Callable[[str], None]) -> None:
         found, frontier = self._found, self._frontier
@@ -52,7 +52,7 @@ class _Crawl:
                 progress(url)
                 await self._follow(url)
         finally:
-            await self._scout.close()
+            await self._tab.close()
         found.skipped, found.left = frontier.skipped, frontier.left
 
     async def _follow(self, url: str) -> None:
@@ -67,32 +67,41 @@ class _Crawl:
             self._found.visits.append(visit)
             frontier.add(visit.links)
 
-    async def _visit(self, url: str) -> Visit | Stopped:
-        reached = await self._scout.visit(url)
+    async def _visit(self, url: str) -> Visit | Stopped[Skip]:
+        reached = await self._tab.visit(url)
         if isinstance(reached, Stopped):
             return reached
-        return Visit(url, reached) if isinstance(reached, Unreachable) else await _look(self._mirror, reached, url)
+        return Visit(url, reached) if isinstance(reached, Unreachable) else await _inspect(self._live, reached, url)
 
-    def _suggests_signed_out(self, visit: Visit | Stopped) -> bool:
-        return self._is_shut(visit) or (_lacks_sign_out(visit) and not all(map(_lacks_sign_out, self._opened())))
+    def _suggests_signed_out(self, visit: Visit | Stopped[Skip]) -> bool:
+        return self._demands_sign_in(visit) or (
+            _lacks_sign_out(visit) and not all(map(_lacks_sign_out, self._opened()))
+        )
 
-    def _is_shut(self, visit: Visit | Stopped) -> bool:
+    def _demands_sign_in(self, visit: Visit | Stopped[Skip]) -> bool:
         return _is_sent_to_sign_in(visit) or (_asks_password(visit) and not _asks_password(self._start))
 
     def _opened(self) -> list[Visit]:
-        return [each for each in self._found.visits if each.loaded and not self._is_shut(each)]
+        return [each for each in self._found.visits if each.loaded and not self._demands_sign_in(each)]
 
     async def _has_been_signed_out(self) -> bool:
-        """One page may want a sign-in that the crawl never had. It is lost if a page that was open no longer is."""
+        """Whether a page that opened before now wants a sign-in. A new page may want one that the crawl never had."""
         opened = self._opened()
         signed_in = [each for each in opened if not _lacks_sign_out(each)]
         for before in {each.url: each for each in signed_in[-1:] or opened[:1] + opened[-1:]}.values():
             now = await self._visit(before.url)
-            if self._is_shut(now) or (signed_in and _lacks_sign_out(now)):
+            if self._demands_sign_in(now) or (signed_in and _lacks_sign_out(now)):
                 return True
         return False
 
-    def _refuses(self, url: str) -> Skip | None:
+    def _refuses(self, request: DocumentRequest) -> Skip | None:
+        if request.is_download:
+            return Skip.DOWNLOAD
+        reason = self._refuses_url(request.url) or (None if request.method == "GET" else Skip.ACTS)
+        # A frame is part of its page whatever its origin, so it is refused only if loading it could do harm.
+        return reason if request.in_main_frame or reason in (Skip.SIGNS_OUT, Skip.DELETES, Skip.DOWNLOAD) else None
+
+    def _refuses_url(self, url: str) -> Skip | None:
         reason = self._frontier.refuses(url)
         # A sign-in page's query has a token, or the address of the page that sent the tab there.
         is_sign_in = reason is Skip.ACTS and origins.is_sign_in_page(url)
@@ -100,19 +109,19 @@ class _Crawl:
 
     def _is_own(self, url: str) -> bool:
         if self._start.url.startswith("file:"):
-            return url.startswith("file:") and self._mirror.permissions.allows(url)
+            return url.startswith("file:") and self._live.permissions.allows(url)
         return origins.origin_of(url) == origins.origin_of(self._start.url)
 
 
-async def _look(live: LiveCatalog, tab: TabHandle, asked: str) -> Visit:
+async def _inspect(live: LiveCatalog, tab: TabHandle, asked: str) -> Visit:
     sites = live.sites
     if not isinstance(place := await sites.read(tab), PageView):
         return Visit(asked, place, live.catalog_of(tab))
-    errors, found = await sites.page_errors(tab), await sites.links(tab)
+    errors, found = await sites.inspection.page_errors(tab), await sites.inspection.links(tab)
     return Visit(asked, place, live.catalog_of(tab), tuple(errors), tuple(found))
 
 
-def _is_sent_to_sign_in(visit: Visit | Stopped) -> bool:
+def _is_sent_to_sign_in(visit: Visit | Stopped[Skip]) -> bool:
     if isinstance(visit, Stopped):
         return visit.reason is Skip.ELSEWHERE and origins.looks_like_sign_in(visit.url)
     if not isinstance(place := visit.place, PageView):
@@ -122,9 +131,9 @@ def _is_sent_to_sign_in(visit: Visit | Stopped) -> bool:
     return place.status == 401 or (signs_in and moved and not origins.is_sign_in_page(visit.asked))
 
 
-def _asks_password(visit: Visit | Stopped) -> bool:
+def _asks_password(visit: Visit | Stopped[Skip]) -> bool:
     return isinstance(visit, Visit) and isinstance(visit.place, PageView) and visit.place.asks_password
 
 
-def _lacks_sign_out(visit: Visit | Stopped) -> bool:
+def _lacks_sign_out(visit: Visit | Stopped[Skip]) -> bool:
     return isinstance(visit, Visit) and visit.loaded and not visit.offers_sign_out

@@ -7,8 +7,9 @@ from functools import lru_cache
 from urllib.parse import urlsplit
 
 from bridge.authoring.crawl import links
-from bridge.authoring.crawl.links import Link, Skip
+from bridge.authoring.crawl.links import Skip
 from bridge.base import limits
+from bridge.browser import Link
 
 _TRACKING = re.compile(r"(utm_\w+|gclid|fbclid)=")
 
@@ -34,7 +35,7 @@ class Frontier:
             if key in self._seen or key in self._banned:
                 continue
             reason = links.of_link(link) if self._is_own(link.url) else Skip.ELSEWHERE
-            if reason in (Skip.SIGNS_OUT, Skip.DELETES):  # An icon beside it may lead there too, and say nothing.
+            if reason in (Skip.SIGNS_OUT, Skip.DELETES):  # Another link to the same URL may be an icon with no text.
                 self._banned.add(key)
                 self._waiting.pop(key, None)
             if reason and key not in self._waiting and len(self.skipped) < limits.CRAWL_LINKS:
@@ -44,7 +45,7 @@ class Frontier:
                 self.skipped.pop(key, None)
 
     def refuses(self, url: str) -> Skip | None:
-        """For where a page redirects to."""
+        """Why a URL that a page redirects to may not be loaded, if there is a reason."""
         if not self._is_own(url):
             return Skip.ELSEWHERE
         return self.skipped.get(page_key(url), Skip.ACTS) if page_key(url) in self._banned else links.of_url(url)
@@ -56,7 +57,7 @@ class Frontier:
         return url
 
     def see(self, url: str) -> bool:
-        """Whether it is new."""
+        """Marks the page as visited, and returns whether it is new."""
         if (key := page_key(url)) in self._seen:
             return False
         self._seen.add(key)
@@ -79,7 +80,7 @@ class Frontier:
 
 
 def page_key(url: str) -> str:
-    """The same for the addresses of one page."""
+    """A key that is the same for every address of one page."""
     parts = urlsplit(url)
     query = "&".join(sorted(each for each in parts.query.split("&") if each and not _TRACKING.match(each)))
     fragment = "" if parts.fragment in ("/", "!/") else parts.fragment

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import unquote_plus, urlsplit
+
+from bridge.browser import Link
 
 
 class Skip(StrEnum):
@@ -15,19 +16,6 @@ class Skip(StrEnum):
     DOWNLOAD = "not a page"
     ELSEWHERE = "on another origin"
     SIGN_IN = "needs a sign-in"
-
-
-@dataclass(frozen=True)
-class Link:
-    url: str
-    words: str = ""
-    """What a person or a screen reader is told of it."""
-    styles: str = ""
-    """Its id and classes, and those of its icon. With no text, the name of its icon's file too."""
-    attributes: tuple[str, ...] = ()
-    """The names of its attributes, and `confirm` if its `onclick` asks first."""
-    method: str = ""
-    rel: str = ""
 
 
 def _plain(text: str) -> str:
@@ -73,8 +61,8 @@ _ID = re.compile(r"\d+|[\da-f-]{24,}")
 _BIN = "🗑"
 # Between two words, "del" is Spanish or Italian.
 _OF_THE = re.compile(r"(?<=[^\W\d_][ -])del(?=[ -][^\W\d_])", re.IGNORECASE)
-# A link that carries proof against forgery is one that does something.
-_PROOF = re.compile(r"[?&;][^=&]*(csrf|xsrf|nonce|sesskey|token|_method)[^=&]*=", re.IGNORECASE)
+# A link that carries an anti-forgery token is one that changes something.
+_CSRF_TOKEN = re.compile(r"[?&;][^=&]*(csrf|xsrf|nonce|sesskey|token|_method)[^=&]*=", re.IGNORECASE)
 _SCRIPTED = re.compile(r"(data-)?((turbo-)?confirm|hx-(delete|post|put|patch|confirm))|data-remote|wire:confirm")
 _FILE = re.compile(
     r"\.(pdf|zip|t?gz|bz2|xz|7z|rar|tar|dmg|exe|msi|pkg|deb|rpm|apk|iso|csv|tsv|xlsx?|docx?|pptx?|od[tsp]|rtf|epub|ics"
@@ -84,13 +72,13 @@ _FILE = re.compile(
 
 
 def of_url(url: str) -> Skip | None:
-    """What its address alone says against it."""
+    """Why the URL alone is a reason to skip the link, if it is."""
     parts = urlsplit(url)
     address, of_record = unquote_plus(f"{parts.path} {parts.query} {parts.fragment}"), _is_of_a_record(url)
     words = _plain(address if of_record else _OF_THE.sub("", address))
     if danger := _danger(words):
         return danger
-    if _ACTS.search(words) or _PROOF.search(url) or (of_record and any(map(_VERBS.fullmatch, _pieces(url)))):
+    if _ACTS.search(words) or _CSRF_TOKEN.search(url) or (of_record and any(map(_VERBS.fullmatch, _pieces(url)))):
         return Skip.ACTS
     return Skip.DOWNLOAD if _FILE.search(parts.path) else None
 

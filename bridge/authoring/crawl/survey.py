@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
-from bridge.authoring.crawl.links import Link, Skip, of_link
+from bridge.authoring.crawl.links import Skip, of_link
 from bridge.base import limits
 from bridge.base.origins import origin_of
+from bridge.browser import Link
 from bridge.catalog.catalog import Catalog, Entry
 from bridge.catalog.manifest import Manifest
 from bridge.outcomes import wording
@@ -40,7 +41,7 @@ class Visit:
 @dataclass
 class Survey:
     visits: list[Visit]
-    """The start page's first."""
+    """The visit to the start page comes first."""
     manifest: Manifest | None = None
     skipped: dict[str, Skip] = field(default_factory=dict)
     left: list[str] = field(default_factory=list)
@@ -105,7 +106,7 @@ class Survey:
         return wording.why_no_tools(place)
 
     def some(self, urls: list[str]) -> str:
-        """With no query: that of a link which acts may hold a token."""
+        """Lists a few URLs without their queries, since the query of a link that acts may hold a token."""
         bare = (urlsplit(url)._replace(query="…" if urlsplit(url).query else "").geturl() for url in urls)
         shown = list(dict.fromkeys(self.short(url)[:200] for url in bare))
         return ", ".join(shown[:_EXAMPLES]) + (f" and {len(shown) - _EXAMPLES} more" if len(shown) > _EXAMPLES else "")

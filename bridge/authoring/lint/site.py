@@ -99,7 +99,7 @@ def _of_hints(survey: Survey, manifest: Manifest, crawled: bool) -> Iterator[Fin
 
 
 def _difference(hint: Hint, tool: PageTool) -> str:
-    """In what both say. Descriptions are left alone, since a manifest's are mostly shortened on purpose."""
+    """How the manifest's fields differ from the tool's. Descriptions are ignored: manifests often shorten them."""
     if hint.tool.declared_schema == "null":
         return ""
     theirs, ours = _fields(hint.tool), _fields(tool)

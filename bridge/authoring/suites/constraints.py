@@ -1,4 +1,4 @@
-"""Holding a value against what a suite expects of it. Operators mean what they would in JavaScript."""
+"""Comparing a value with what a suite expects. Operators mean what they would in JavaScript."""
 
 import difflib
 import operator
@@ -74,7 +74,7 @@ def faults(expected: Any, path: str) -> Iterator[tuple[str, str]]:
 
 
 def literally(value: Any) -> Any:
-    """What expects `value`, even where its keys look like operators."""
+    """An expectation that matches `value`, even where its keys look like operators."""
     if is_constraint(value):
         return {"$eq": value}
     if isinstance(value, dict):

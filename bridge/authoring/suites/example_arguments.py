@@ -29,7 +29,7 @@ _FORMATS = {
 }
 # Chromium gives the `format` of a form's time, month, week or colour as a pattern. One of these fits each.
 _OF_FIELDS = ("12:00", "{day}T12:00", "{day:%Y-%m}", "{day:%G-W%V}", "#336699")
-# It gives none for an address, and many a script's schema has none either.
+# Chromium gives no format for an email or URL field, and many scripts give none either, so the name decides.
 _NAMED = {"date": "date", "email": "e?-?mail$", "url": "(url|website)$"}
 
 
@@ -69,7 +69,7 @@ class _Maker:
         return next((each for each in fields if isinstance(each, dict)), {})
 
     def _satisfying(self, constraint: JsonObject, schema: JsonObject, path: str) -> Any:
-        """One that the schema allows as well, if there is one. Otherwise the page gets to say what it thinks."""
+        """A value that meets the constraint, and the schema too if possible. If not, the page gets to judge it."""
         if "$eq" in constraint and matches(constraint, constraint["$eq"]):
             return constraint["$eq"]
         fallback = empty = MISSING
@@ -159,7 +159,7 @@ def _item(schema: JsonObject) -> JsonObject:
 
 
 def _allows(schema: JsonObject, value: Any) -> bool:
-    """By the schema's own keywords. Its pattern is JavaScript's, which the validator would take for Python's."""
+    """Whether the schema's own keywords allow `value`. `pattern` is checked apart, since it is JavaScript's."""
     keywords = ("type", "enum", "const", "format", "minLength", "maxLength", "minItems", *_SCHEMA_BOUNDS)
     rules = {key: schema[key] for key in keywords if key in schema}
     if schema.get("multipleOf", 0) > 0:

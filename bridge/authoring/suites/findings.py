@@ -12,8 +12,8 @@ Grade = Literal["passed", "failed", "error", "skipped"]
 
 
 @dataclass(frozen=True)
-class Made:
-    """A call, as a case is held against it."""
+class MadeCall:
+    """A call that was made, in the form that a case is compared with."""
 
     name: str
     arguments: JsonObject
@@ -25,7 +25,7 @@ class Made:
     unanswered: str = ""
     """The kind of question that it had for a person, and that got no yes."""
     earlier: bool = False
-    """It is from the case's messages, and only sets the page up."""
+    """Whether the call comes from the case's messages, and only sets the page up."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Fault:
 
 @dataclass
 class Run:
-    calls: list[Made] = field(default_factory=list)
+    calls: list[MadeCall] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """What is worth knowing, and decides nothing."""
@@ -57,14 +57,14 @@ class Run:
 
 
 @dataclass
-class Tally:
+class CaseResult:
     """The runs of one case."""
 
     name: str
     planned: int
     min_rate: float = 1.0
     skipped: str = ""
-    """Why it is not run."""
+    """Why the case is not run."""
     runs: list[Run] = field(default_factory=list)
 
     @property
@@ -93,7 +93,7 @@ class Tally:
 
     @property
     def reason(self) -> str:
-        """Why it did not pass."""
+        """Why the case did not pass."""
         if self.grade == "error":
             return next((run.error for run in self.runs if run.error), "The run ended before this case was done")
         if self.grade == "failed":

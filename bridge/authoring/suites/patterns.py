@@ -1,4 +1,4 @@
-"""Texts that a JavaScript regular expression is likely to match. Whoever takes one checks that it does."""
+"""Generating texts that are likely to match a JavaScript regular expression. The caller must check each."""
 
 import random
 import re
@@ -26,7 +26,7 @@ _USUAL = string.ascii_letters + "1234567890 " + string.punctuation + "\n\t\r"
 
 
 def samples(pattern: str) -> Iterator[str]:
-    """The plainest first, and the same each time."""
+    """Yields samples, the simplest first and in the same order each time."""
     source, flags = split_flags(pattern)
     tokens = [(each.lastgroup or "", each[each.lastgroup or 0]) for each in _TOKEN.finditer(source)]
     for attempt in range(_ATTEMPTS):

@@ -9,7 +9,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from bridge.authoring.suites.constraints import MISSING
-from bridge.authoring.suites.findings import Fault, Made, Run, Tally
+from bridge.authoring.suites.findings import CaseResult, Fault, MadeCall, Run
 from bridge.base.values import JsonObject, dumps, printable, shorten
 
 VERSION = 1
@@ -22,7 +22,7 @@ class Report:
     url: str
     suite: str
     model: str | None
-    cases: Sequence[Tally]
+    cases: Sequence[CaseResult]
     began: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
@@ -90,11 +90,11 @@ def one_line(text: str, length: int = _IN_A_LINE) -> str:
     return printable(shorten(" ".join(text[: 4 * length].split()), length))
 
 
-def pass_rate(case: Tally) -> str:
+def pass_rate(case: CaseResult) -> str:
     return f"{case.passes} of {case.judged} runs passed ({case.passes * 100 // case.judged}%)"
 
 
-def call_line(made: Made) -> str:
+def call_line(made: MadeCall) -> str:
     outcome = "" if made.outcome == "ok" else f"{made.outcome}: "
     arguments = _shown(made.arguments, _IN_A_FAULT)
     return f"{'(earlier) ' * made.earlier}{one_line(made.name)} {arguments} -> {outcome}{_shown(made.result, 100)}"
@@ -125,7 +125,7 @@ def _shown(value: Any, length: int) -> str:
     return printable(shorten(dumps(value), length))
 
 
-def _case(case: Tally) -> JsonObject:
+def _case(case: CaseResult) -> JsonObject:
     return {
         "name": case.name,
         "status": case.grade,

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import anyio
 
 from bridge.approvals.questions import Answer, Question
-from bridge.authoring.agent import loop
+from bridge.authoring.agent import loop, returned
 from bridge.authoring.agent.steps import Called, Step
-from bridge.authoring.suites import example_arguments, returned, trajectory
-from bridge.authoring.suites.findings import Fault, Made, Run
+from bridge.authoring.suites import example_arguments, trajectory
+from bridge.authoring.suites.findings import Fault, MadeCall, Run
 from bridge.authoring.suites.suite import Case, Expected
 from bridge.base import shell
 from bridge.calls.request import Caller
@@ -42,8 +42,8 @@ class Options:
     max_steps: int
 
 
-class Trial:
-    def __init__(self, bridge: Bridge, case: Case, options: Options, on_call: Callable[[Made], None]) -> None:
+class CaseRunner:
+    def __init__(self, bridge: Bridge, case: Case, options: Options, on_call: Callable[[MadeCall], None]) -> None:
         self.run = Run()
         self._bridge, self._case, self._options, self._on_call = bridge, case, options, on_call
         self._sites = bridge.live.sites
@@ -74,7 +74,7 @@ class Trial:
             return await self._note_errors(count=False)
         named = {call.name for call in expected.calls}
         self._left_pending = {call.name for call in expected.calls if call.result == returned.PENDING}
-        chosen: list[Made] = []
+        chosen: list[MadeCall] = []
         aliases: dict[str, str] = {}
 
         def on_call(name: str, _: str) -> None:
@@ -148,7 +148,7 @@ class Trial:
         return list(returned.faults(expected.result, made))
 
     async def _remarks(self) -> list[str]:
-        """A host is told that its session has expired, but a case never had one."""
+        """The bridge's remarks, with "your session has expired" replaced, since a case starts signed out."""
         workspace = self._bridge.workspace
         remarks = await workspace_remarks(workspace)
         if not workspace.settings.ephemeral:
@@ -170,7 +170,7 @@ class Trial:
         self._unanswered = question
         return _NOBODY
 
-    def _record(self, step: Step, *, earlier: bool = False) -> Made:
+    def _record(self, step: Step, *, earlier: bool = False) -> MadeCall:
         result, question, self._unanswered = step.result, self._unanswered, None
         if question and question.kind == "form" and result.status == "declined":
             value = returned.PENDING
@@ -178,7 +178,7 @@ class Trial:
             value = result.text
         else:
             value = returned.value_of(result)
-        made = Made(
+        made = MadeCall(
             step.name, step.arguments, result.status, value, result.text, question.kind if question else "", earlier
         )
         self.run.calls.append(made)
@@ -186,15 +186,15 @@ class Trial:
         return made
 
     async def _collect_errors(self) -> None:
-        """After each call, since a tab's record goes with the tab."""
+        """Called after each call, since a tab's errors are lost when it closes."""
         for tab in self._sites.tabs:
-            self._errors |= dict.fromkeys(await self._sites.page_errors(tab, 0))
+            self._errors |= dict.fromkeys(await self._sites.inspection.page_errors(tab, 0))
 
     def _is_ignored(self, error: PageError | str) -> bool:
         return any(text in str(error) for text in self._options.ignored_errors)
 
     async def _excuses(self, message: str) -> bool:
-        """A call knows only an error's message. The tab's record has its type and its file too."""
+        """Whether an error is ignored. A call has only its message, so the tab's record gives its type and file."""
         await self._collect_errors()
         recorded = [
             error for error in self._errors if PageError.of("exception", message, "", 0).message in error.message

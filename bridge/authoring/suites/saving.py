@@ -10,7 +10,7 @@ from bridge.base import values
 from bridge.base.errors import BridgeError
 from bridge.tools.registry import FIXED
 
-# Narrower than what the audit log hides: a guess costs a log one value, but would cost a suite the case.
+# This is narrower than the audit log's pattern: a false match there hides one value, but here it loses the case.
 _SECRET_NAME = re.compile(
     r"password|passwd|passphrase|passcode|(api|private|secret)_?key|(access|auth|api)_?token|card_?num"
     r"|(^|_)(secret|pwd|otp|totp|cv[vc]2?)$"
@@ -24,7 +24,7 @@ class NotSaved(BridgeError):
 
 
 def worth_saving(steps: Sequence[Step]) -> list[Step]:
-    """Without the calls that only looked at the page, or never reached it. Raises NotSaved."""
+    """The steps to save, without calls that only read the page or never reached it. Raises NotSaved."""
     for step in steps:
         for field in _secrets(step.arguments, step.secrets):
             raise NotSaved(
@@ -40,15 +40,15 @@ def worth_saving(steps: Sequence[Step]) -> list[Step]:
                 dialog.kind == "confirm" and dialog.fate != "accepted"
             ):  # With --yes, a replay would do what was refused.
                 raise NotSaved(f"{step.name} asked to confirm and got no yes, so the case would not pass")
-        made_good = any(not later.failed and (later.name == step.name or not step.ran) for later in acts[n:])
-        if step.failed and not (step.result.status in ("ok", "error") and made_good):
+        recovered = any(not later.failed and (later.name == step.name or not step.ran) for later in acts[n:])
+        if step.failed and not (step.result.status in ("ok", "error") and recovered):
             how = f"ended as {step.result.status}" if step.result.is_error else "reported a failure"
             raise NotSaved(f"the call of {step.name} {how}, so the case would not pass")
     return [step for step in acts if step.ran]
 
 
 def _secrets(value: Any, marked: Collection[str], field: str = "") -> Iterator[str]:
-    """The names of the fields that hold one."""
+    """The names of the fields that hold a secret."""
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", field).lower()
     if value is None or value == "" or isinstance(value, bool):
         return

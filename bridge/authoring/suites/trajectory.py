@@ -6,29 +6,29 @@ from functools import cache
 
 from bridge.authoring.suites import constraints
 from bridge.authoring.suites.constraints import MISSING, Difference
-from bridge.authoring.suites.findings import Fault, Made
+from bridge.authoring.suites.findings import Fault, MadeCall
 from bridge.authoring.suites.suite import Expected, Group
 
 
-def faults(expected: Group, made: Sequence[Made]) -> list[Fault]:
-    return [] if len(made) in _Reading(made).ends(expected, 0) else list(_explain(expected, made))
+def faults(expected: Group, made: Sequence[MadeCall]) -> list[Fault]:
+    return [] if len(made) in _Matcher(made).ends(expected, 0) else list(_explain(expected, made))
 
 
-def differences(call: Expected, made: Made) -> Iterator[Difference]:
+def differences(call: Expected, made: MadeCall) -> Iterator[Difference]:
     if call.arguments is not None:
         yield from constraints.differences(call.arguments, made.arguments, "arguments")
     if call.result is not MISSING:
         yield from constraints.differences(call.result, made.result, "result")
 
 
-def _fits(call: Expected, made: Made) -> bool:
+def _fits(call: Expected, made: MadeCall) -> bool:
     return call.name == made.name and next(differences(call, made), None) is None
 
 
-class _Reading:
+class _Matcher:
     """Tries every way to read the calls, so that an optional call never takes one that a required call needs."""
 
-    def __init__(self, made: Sequence[Made]) -> None:
+    def __init__(self, made: Sequence[MadeCall]) -> None:
         self._made = made
         self._known: dict[tuple[int, int], set[int]] = {}
 
@@ -80,21 +80,21 @@ def _pair(calls: list[Expected], places: range, fits: Callable[[Expected, int], 
     """As many pairs as there can be, required calls first: the index of the expected call for each place."""
     pairs: dict[int, int] = {}
 
-    def seat(n: int, tried: set[int]) -> bool:
+    def assign(n: int, tried: set[int]) -> bool:
         for place in sorted(places, key=pairs.__contains__):
             if place not in tried and fits(calls[n], place):
                 tried.add(place)
-                if place not in pairs or seat(pairs[place], tried):
+                if place not in pairs or assign(pairs[place], tried):
                     pairs[place] = n
                     return True
         return False
 
     for n in sorted(range(len(calls)), key=lambda n: calls[n].optional):
-        seat(n, set())
+        assign(n, set())
     return pairs
 
 
-def _explain(expected: Group, made: Sequence[Made]) -> Iterator[Fault]:
+def _explain(expected: Group, made: Sequence[MadeCall]) -> Iterator[Fault]:
     calls = expected.calls
     pairs = _pair(calls, range(len(made)), lambda call, place: _fits(call, made[place]))
     spare = [each for place, each in enumerate(made) if place not in pairs]
@@ -102,8 +102,8 @@ def _explain(expected: Group, made: Sequence[Made]) -> Iterator[Fault]:
     if not spare and all(call.optional for call in unmet):
         yield Fault("The calls came in another order", _outline(expected), [each.name for each in made])
     for call in unmet:
-        if namesakes := [n for n, each in enumerate(spare) if each.name == call.name]:
-            nearest = spare.pop(min(namesakes, key=lambda n: len(list(differences(call, spare[n])))))
+        if same_name := [n for n, each in enumerate(spare) if each.name == call.name]:
+            nearest = spare.pop(min(same_name, key=lambda n: len(list(differences(call, spare[n])))))
             yield from (Fault.of(call.name, each) for each in differences(call, nearest))
         elif not call.optional:
             yield Fault(f"{call.name} was not called", {call.name: call.arguments or {}})

@@ -1,1 +1,1 @@
-"""Sending a call to a page, and witnessing what it sets off."""
+"""Sending a call to a page, and seeing what it sets off."""

@@ -22,25 +22,25 @@ _CHROMIUM_FAILURE = "WebMCP tool execution failed: "
 _BY_THE_PAGE = ("scriptInitiated", "anchorClick", "formSubmissionGet", "formSubmissionPost", "reload")
 
 
-def drives(call: RunningCall, url: str) -> bool:
+def caused_navigation(call: RunningCall, url: str) -> bool:
     """Whether the call is what has just moved the tab to `url`, perhaps by way of redirects."""
-    if call.tab.frames.main.document is call.watch.document:
+    if call.tab.frames.main.document is call.activity.document:
         return _is_own(call, url)
     return bool(_own_documents(call))
 
 
 def _is_own(call: RunningCall, url: str) -> bool:
-    """The witness knows, except of a navigation from another frame or from a task of unknown origin."""
-    return call.report.claims.get(address(url), call.report.acted and not call.watch.crowded)
+    """The page's scripts know, except of a navigation from another frame or from a task of unknown origin."""
+    return call.report.claims.get(address(url), call.report.acted and not call.activity.overlapped)
 
 
 async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: bool) -> Facts:
     """Raises Superseded."""
-    tab, document, report, watch = call.tab, call.document, call.report, call.watch
+    tab, document, report, activity = call.tab, call.document, call.report, call.activity
     if report.reply is None and document.lost:  # The reply may be right behind the news that the document has gone.
         await call.signal.until(lambda: report.reply, timing.NEXT_EVENT / 10)
     reply = None if timed_out else report.reply
-    facts = Facts(call.tool.name, owes_answer=report.owes_answer, form=report.form, effects=watch.effects)
+    facts = Facts(call.tool.name, owes_answer=report.owes_answer, form=report.form, effects=activity.effects)
     facts.refusal = refusal or _refusal(call, timed_out=timed_out)
     facts.answer = await _answer(call, report.answer) if report.answer else None
     if reply is None:
@@ -48,17 +48,17 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     else:
         await tab.caught_up(document, reply.version)
         facts.changed, facts.unfinished = reply.changed, reply.unfinished
-    watch.form = call.tool.name if report.form else ""
+    activity.form = call.tool.name if report.form else ""
     await _follow(call, expects_download=bool(reply and reply.download))
 
     loads = _own_documents(call)
     facts.navigation = _navigation(call, loads)
-    facts.changed = facts.changed or (watch.effects.route != "" and _is_own(call, watch.effects.route))
+    facts.changed = facts.changed or (activity.effects.route != "" and _is_own(call, activity.effects.route))
     facts.errors, facts.asked_password = report.errors, report.asked_password
     facts.choosers = report.choosers
-    watch.effects.requests = [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
-    if report.form and not (facts.answer or facts.refusal or watch.effects.landing or document.lost):
-        facts.shown = await tab.place(document=document, form=watch.form)
+    activity.effects.requests = [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
+    if report.form and not (facts.answer or facts.refusal or activity.effects.landing or document.lost):
+        facts.shown = await tab.place(document=document, form=activity.form)
         facts.loss = facts.loss or tab.ended
     return facts
 
@@ -68,8 +68,10 @@ def _refusal(call: RunningCall, *, timed_out: bool) -> Refused | None:
     if said and said.kind in ("missing", "replaced", "moved"):
         if said.kind == "moved":
             call.document.href = said.text
-            if not call.watch.crowded:  # The move was heard of during this call, but came before it.
-                call.tab.position = replace(call.tab.position, last_drive=call.watch.last_drive)
+            if not call.activity.overlapped:  # The move was heard of during this call, but came before it.
+                call.tab.position = replace(
+                    call.tab.position, last_bridge_navigation=call.activity.last_bridge_navigation
+                )
         raise Superseded
     match said:
         case Said("stale", text):
@@ -80,7 +82,7 @@ def _refusal(call: RunningCall, *, timed_out: bool) -> Refused | None:
             return Refused(wording.not_started(text))
         case Said("reset"):
             return Refused(wording.FORM_RESET, "declined")
-    # Only a manual form is sure not to have gone out by itself, and in a crash a hand's last click may be unreported.
+    # Only a manual form is sure not to have gone out by itself, and in a crash a person's last click may be unreported.
     unsent = call.tool.kind == "manual_form" and not report.acted
     if unsent and (lost in ("navigated", "reloaded", "frame_removed") or (lost and not call.person.can_use_page)):
         return Refused(wording.MOVED)
@@ -118,34 +120,36 @@ async def _logged_failure(call: RunningCall) -> str:
 
 async def _follow(call: RunningCall, *, expects_download: bool) -> None:
     """Waits for the navigations, tabs and downloads that have begun."""
-    tab, watch, frame = call.tab, call.watch, call.frame
+    tab, activity, frame = call.tab, call.activity, call.frame
     deadline = max(call.deadline, anyio.current_time() + timing.CATCH_UP)
 
-    def is_astir() -> bool:
-        return call.document.lost is not None or following.is_astir(tab, watch, frame)
+    def has_activity() -> bool:
+        return call.document.lost is not None or following.has_activity(tab, activity, frame)
 
     if expects_download:
-        await following.expect_download(tab, watch, deadline)
+        await following.expect_download(tab, activity, deadline)
     if call.report.submissions:
-        await call.signal.until(lambda: is_astir() or _own_documents(call) or tab.url != watch.url, timing.FIRST_SIGN)
+        await call.signal.until(
+            lambda: has_activity() or _own_documents(call) or tab.url != activity.url, timing.FIRST_SIGN
+        )
     for load in _own_documents(call):
         if load.frame_id not in _own_frames(call):
-            await following.follow_target(tab, watch, load, deadline)
-    if is_astir():
-        await following.follow(tab, watch, frame, call.document, deadline)
-    elif tab.url != watch.url:
-        watch.effects.route = tab.url
+            await following.follow_target(tab, activity, load, deadline)
+    if has_activity():
+        await following.follow(tab, activity, frame, call.document, deadline)
+    elif tab.url != activity.url:
+        activity.effects.route = tab.url
 
 
 def _own_frames(call: RunningCall) -> tuple[str, str]:
-    return call.document.frame_id, call.watch.document.frame_id if call.watch.document else ""
+    return call.document.frame_id, call.activity.document.frame_id if call.activity.document else ""
 
 
 def _own_documents(call: RunningCall) -> list[Load]:
     """In the tool's frame or the top one, its navigation and whatever that went on to. Elsewhere, a form's target."""
     own: list[Load] = []
     leading: dict[str, bool] = {}
-    for load in call.watch.loads:
+    for load in call.activity.loads:
         if not load.is_document:
             continue
         if load.frame_id in _own_frames(call):
@@ -158,12 +162,12 @@ def _own_documents(call: RunningCall) -> list[Load]:
 
 
 def _navigation(call: RunningCall, loads: list[Load]) -> Literal["own", "reload", "other"] | None:
-    if call.watch.effects.landing is None and call.document.lost not in ("navigated", "reloaded"):
+    if call.activity.effects.landing is None and call.document.lost not in ("navigated", "reloaded"):
         return None
     first = next((load for load in loads if load.frame_id in _own_frames(call)), None)
     if first is None or call.tab.ended:
         return "other"
-    here = [url.partition("#")[0] for url in (call.watch.url, call.document.href)]
+    here = [url.partition("#")[0] for url in (call.activity.url, call.document.href)]
     return "reload" if first.url in here and not first.reason.startswith("form") else "own"
 
 
@@ -179,6 +183,6 @@ def _into_new_tabs(call: RunningCall, loads: list[Load]) -> list[Exchange]:
         replace(
             each, ended=True, status=place.status, landed="" if address(place.url) == address(each.url) else place.url
         )
-        for each, place in zip(unseen, call.watch.effects.tabs, strict=False)
+        for each, place in zip(unseen, call.activity.effects.tabs, strict=False)
         if isinstance(place, PageView) and place.status
     ]

@@ -27,7 +27,7 @@ async def submit_with_approval(call: RunningCall) -> Refused | None:
         if refusal is None and not (report.form or call.is_over):
             refusal = await _press(call, approved=not call.request.waived)
         if refusal:
-            # A hand in the tab may have been quicker, and then the form is on its way whatever the answer was.
+            # A person in the tab may have been quicker, and then the form is on its way whatever the answer was.
             await call.document.try_ask(remaining(call.deadline), "withdrawForm", call.request.id)
             return None if report.form else refusal
         if report.filled is None:

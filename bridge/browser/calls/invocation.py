@@ -67,15 +67,15 @@ class Invocation:
         call, tab, report = self._call, self._call.tab, self._call.report
         order = _order(call, self._definition) | {"files": self._files}
         with call.open():
-            call.watch.takes_dialogs = True
-            call.watch.drives = partial(fact_gathering.drives, call)
+            call.activity.takes_dialogs = True
+            call.activity.caused_navigation = partial(fact_gathering.caused_navigation, call)
             tab.dialogs.settle()
             call.post("runCall", order, then=report.take_reply)
             try:
                 refusal = await submit_with_approval(call) if call.tool.kind != "script" else None
                 finished = refusal is not None or await await_reply(call)
             finally:
-                call.watch.takes_dialogs = False
+                call.activity.takes_dialogs = False
                 if report.by_hand:
                     call.person.answered_by_hand(call.pressed_by)
                 if not call.is_over:
@@ -133,7 +133,7 @@ def _own_scripts(call: RunningCall, followed: set[Load]) -> list[Load]:
     if reply is None or call.report.refusal or call.frame.departure or call.tab.frames.main.departure:
         return []
     own: list[Load] = []
-    for load in call.watch.loads:
+    for load in call.activity.loads:
         if not load.is_document and load.frame_id == call.document.frame_id:
             in_own_task = any(start - _CLOCK_SLACK <= load.began <= end + _CLOCK_SLACK for start, end in reply.spans)
             if in_own_task or any(

@@ -18,7 +18,7 @@ from bridge.browser.calls.request import Request
 from bridge.browser.failures import best_effort
 from bridge.browser.tabs.dialogs import OpenDialog
 from bridge.browser.tabs.document import Document
-from bridge.browser.tabs.tab import Tab, Watch
+from bridge.browser.tabs.tab import Activity, Tab
 from bridge.catalog.tools import PageTool
 from bridge.outcomes import wording
 
@@ -31,12 +31,12 @@ class RunningCall:
         self, tab: Tab, document: Document, tool: PageTool, request: Request, person: Person, deadline: float
     ) -> None:
         self.tab, self.document, self.tool, self.request, self.person = tab, document, tool, request, person
-        self.frame = tab.frames.holding(document)
+        self.frame = tab.frames.frame_of(document)
         self.report = PageReport(is_form=tool.kind != "script")
         self.deadline = deadline
         self.signal = Signal()
         """Follows the tab's, and also fires for the call's facts, which are no other call's business."""
-        self.watch: Watch
+        self.activity: Activity
         self.pressed_by = ""
         """The operator who sent the form from the live view."""
         self._began = anyio.current_time()
@@ -50,17 +50,17 @@ class RunningCall:
     @contextmanager
     def open(self) -> Iterator[None]:
         tab, listeners = self.tab, self.tab.frames.listeners
-        with tab.watch() as self.watch:
+        with tab.record_activity() as self.activity:
             listeners[self.request.id] = self._on_fact
             tab.signal.followers.add(self.signal)
             # A form's target may be a frame in another process.
-            tab.traffic.start(
+            tab.load_recorder.start(
                 tab.frames.sessions() if self.tool.kind != "script" else [tab.session, self.document.session]
             )
             try:
                 yield
             finally:
-                tab.traffic.stop()
+                tab.load_recorder.stop()
                 tab.signal.followers.remove(self.signal)
                 del listeners[self.request.id]
                 self.document.finished.append(self.request.id)
@@ -131,12 +131,12 @@ class RunningCall:
         by_hand = self.report.by_hand
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
-            self.pressed_by = self.tab.hands.behind_a_press(self._began, has_window=self.tab.visible)
+            self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
         self.signal.fire()
 
     async def _wait_out_modal(self, holds: Callable[[], object]) -> bool:
         attended = self.person.can_use_page and not self.report.answer
-        if not (attended and await self.document.try_ask(timing.GLANCE, "waitsOnPerson", self.request.id)):
+        if not (attended and await self.document.try_ask(timing.OPTIONAL_REPLY, "waitsOnPerson", self.request.id)):
             return False
         with self.person.waiting(wording.PAGE_MODAL):
             return await self.signal.until(
@@ -152,7 +152,7 @@ class RunningCall:
             if not self.tab.dialogs.may_quote(dialog):
                 return None
             # With several calls under way, nobody knows whose dialog this is, so no tool's waiver may answer it.
-            own = not self.watch.crowded and dialog.origin == self.tool.origin
+            own = not self.activity.overlapped and dialog.origin == self.tool.origin
             question = dialog.question(self.tool.name if own else "")
             if answer := await self.ask(question, lambda: dialog.fate or self.document.lost):
                 await dialog.answer(answer)

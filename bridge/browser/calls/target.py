@@ -42,7 +42,7 @@ class Target:
         routes, calls = tab.routes_of(document), tab.calls
         if (pinned := await document.try_ask(timing.WORK, "pin", self._tool.name, list(given))) is None:
             return None
-        page = PageName(pinned["url"], pinned["title"], tab.url if tab.frames.holding(document).parent else "")
+        page = PageName(pinned["url"], pinned["title"], tab.url if tab.frames.frame_of(document).parent else "")
         values, stale = tuple(map(tuple, pinned.get("values", ()))), tuple(pinned.get("stale", ()))
         return Pin(page, pinned["registration"], routes, calls, pinned.get("print", ""), values, stale)
 
@@ -67,4 +67,4 @@ class Target:
         """After `Superseded`: waits until the bridge knows of whatever the page has changed."""
         tab, document = self._tab, self._document
         if not document.lost:
-            await tab.caught_up(document, await document.try_ask(timing.GLANCE, "settledVersion") or 0)
+            await tab.caught_up(document, await document.try_ask(timing.OPTIONAL_REPLY, "settledVersion") or 0)

@@ -1,4 +1,4 @@
-"""A context with no disk of its own, in a browser that it shares: on this machine, or on a Playwright server."""
+"""A non-persistent context in a shared browser, on this machine or on a Playwright server."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -13,8 +13,8 @@ from bridge.browser.launch.browsers import Browsers
 from bridge.browser.launch.context import Context
 from bridge.browser.network.http_auth import Passwords
 from bridge.browser.sign_in import transfer
-from bridge.browser.sign_in.autosave import keeping
-from bridge.browser.sign_in.save_lock import SaveLock, tenancy
+from bridge.browser.sign_in.autosave import autosaving
+from bridge.browser.sign_in.save_lock import SaveLock, holding_save_lock
 from bridge.config.settings import Access
 from bridge.sign_in.profiles import Profile
 
@@ -23,7 +23,7 @@ from bridge.sign_in.profiles import Profile
 class Isolated:
     browsers: Browsers
     profile: Profile | None
-    """Where its sign-in is kept, if anywhere."""
+    """The profile that keeps the context's sign-in, if any."""
     access: Access
 
     @asynccontextmanager
@@ -38,12 +38,12 @@ class Isolated:
                 context = await Context(made, visible).prepare()
                 async with AsyncExitStack() as stack:
                     if self.profile:
-                        held = await stack.enter_async_context(tenancy(self.profile, self.browsers))
+                        held = await stack.enter_async_context(holding_save_lock(self.profile, self.browsers))
                         await _restore(context, held)
                         await stack.enter_async_context(
-                            keeping(context, self.profile, whole=True, may_write=held.may_write)
+                            autosaving(context, self.profile, with_storage=True, may_write=held.may_write)
                         )
-                    async with self.browsers.hosting(browser, context):
+                    async with self.browsers.moving_if_unlisted(browser, context):
                         yield context
             finally:
                 with best_effort(timing.WORK):
@@ -51,11 +51,11 @@ class Isolated:
 
 
 async def _restore(context: Context, held: SaveLock) -> None:
-    vault = held.profile.vault
+    files = held.profile.sign_in_files
     if held.is_ours:
-        await anyio.to_thread.run_sync(vault.bring_up_to_date)
-    cookies, parts = await anyio.to_thread.run_sync(vault.saved)
-    await transfer.restore_storage(context.playwright, vault, parts)
+        await anyio.to_thread.run_sync(files.bring_up_to_date)
+    cookies, parts = await anyio.to_thread.run_sync(files.saved)
+    await transfer.restore_storage(context.playwright, files, parts)
     await transfer.add_cookies(context.playwright, cookies)
     if held.is_ours:
-        await transfer.take_incoming(context.playwright, vault, whole=True)
+        await transfer.apply_pending(context.playwright, files, with_storage=True)

@@ -1,4 +1,8 @@
-"""The tabs of copies that share another's browser. A killed copy cannot close its own, so the next to join does."""
+"""Closing the tabs that a killed bridge left in a shared browser.
+
+Each bridge that joins another's browser records its tabs in a locked file. The next one to join closes the tabs of
+every record whose lock is free.
+"""
 
 import secrets
 from collections.abc import AsyncIterator
@@ -15,7 +19,7 @@ from bridge.storage import home
 
 
 @asynccontextmanager
-async def visiting(browser: Browser, context: Context, profile: Profile) -> AsyncIterator[None]:
+async def recording_tabs(browser: Browser, context: Context, profile: Profile) -> AsyncIterator[None]:
     folder = home.private_folder(profile.folder / "guests")
     await _close_abandoned_tabs(browser, folder)
     record = folder / f"{secrets.token_hex(8)}.json"

@@ -24,7 +24,7 @@ from bridge.browser.launch.driver import registry
 from bridge.browser.network import console_block
 from bridge.browser.network.http_auth import Passwords
 from bridge.browser.sign_in import transfer
-from bridge.browser.sign_in.autosave import keeping
+from bridge.browser.sign_in.autosave import autosaving
 from bridge.config import intranet
 from bridge.config.settings import Settings
 from bridge.sign_in.profiles import Profile
@@ -38,19 +38,19 @@ class OwnBrowser:
     browsers: Browsers
     profile: Profile
     url: str = ""
-    """The site that it is wanted for."""
+    """The site that the browser is started for."""
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
         async with self.browsers.driver() as driver, AsyncExitStack() as stack:
             context = await self._own_or_join(driver, stack)
-            await stack.enter_async_context(keeping(context, self.profile, whole=False))
-            await console_block.around_browser(context.playwright.browser, self.browsers.fenced)
+            await stack.enter_async_context(autosaving(context, self.profile, with_storage=False))
+            await console_block.block_in_browser(context.playwright.browser, self.browsers.blocked_urls)
             yield context
 
     async def _own_or_join(self, driver: Playwright, stack: AsyncExitStack) -> Context:
         program, profile = await self.browsers.program(), self.profile.create()
-        profile.vault.check_key()
+        profile.sign_in_files.check_key()
         passwords = Passwords.read(self.browsers.settings, self.browsers.settings)
         deadline = anyio.current_time() + timing.PROFILE_HELD
         while True:
@@ -82,10 +82,10 @@ async def launch(driver: Playwright, program: str, settings: Settings, folder: P
 async def _own(
     driver: Playwright, program: str, settings: Settings, profile: Profile, passwords: Passwords
 ) -> AsyncIterator[Context]:
-    profile.disown()
-    vault = profile.vault
-    await anyio.to_thread.run_sync(vault.bring_up_to_date)
-    cookies, parts = await anyio.to_thread.run_sync(vault.saved)
+    profile.clear_owner()
+    files = profile.sign_in_files
+    await anyio.to_thread.run_sync(files.bring_up_to_date)
+    cookies, parts = await anyio.to_thread.run_sync(files.saved)
     if settings.sign_in_key_file:
         log.warning(
             "the key does not cover the browser's own folder, which has the sign-in too",
@@ -98,27 +98,30 @@ async def _own(
     assert browser is not None
     try:
         context = Context(launched, not executable.is_headless(settings), spare=next(iter(launched.pages), None))
-        # One waits for the page and the other for the driver. No other copy knows the endpoint until it is written.
+        # These overlap, since `prepare` waits for the page and `bind` for the driver. No other bridge can join too
+        # early, because the endpoint is published only below.
         _, bound = await asyncio.gather(context.prepare(), browser.bind(f"tabbridge {profile.name}"))
         shutil.rmtree(registry(), ignore_errors=True)
         with suppress(OSError):  # a named pipe on Windows has no mode
             await anyio.Path(bound["endpoint"]).chmod(0o600)
         if passwords:
-            # Playwright's own option would take every challenge, and leave none for a copy that has other passwords.
+            # Playwright's `http_credentials` would take every challenge, and leave none for a bridge that joins with
+            # other passwords.
             await passwords.answer_in(await browser.new_browser_cdp_session())
         if parts or snapshot_is_newer:
-            await transfer.restore_storage(launched, vault, parts)  # saved by a context with no disk of its own
+            await transfer.restore_storage(launched, files, parts)  # saved by a non-persistent context
             # Replaced, not merged: a cookie that the snapshot lacks was removed by signing out.
             await launched.clear_cookies()
             await transfer.add_cookies(launched, cookies)
-            vault.save_cookies(cookies)  # Opening the store has changed its time, and it is still behind.
-            vault.clear_storage()
-        await transfer.take_incoming(launched, vault, whole=False)
+            # Opening Chromium's cookie store made it look newer than the snapshot, though it is still behind.
+            files.save_cookies(cookies)
+            files.clear_storage()
+        await transfer.apply_pending(launched, files, with_storage=False)
         home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
         yield context
     finally:
-        profile.disown()
-        # Cutting the other copies off first tells them that the owner left, not that a person closed their tabs.
+        profile.clear_owner()
+        # Unbinding first lets the other bridges see that the owner left, not that a person closed their tabs.
         with best_effort(timing.REPLY):
             await browser.unbind()
         with best_effort(timing.SLOW_WORK):
@@ -147,7 +150,7 @@ async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> 
     log.info("sharing the browser of another copy", profile=profile.name)
     try:
         context = await Context(browser.contexts[0], visible).prepare()
-        await stack.enter_async_context(orphan_tab_cleanup.visiting(browser, context, profile))
+        await stack.enter_async_context(orphan_tab_cleanup.recording_tabs(browser, context, profile))
     except Error:  # The owner was just leaving.
         return None
     return context
@@ -162,4 +165,4 @@ def _snapshot_is_newer(profile: Profile) -> bool:
         if json.loads((folder / "Preferences").read_bytes())["profile"]["exit_type"] == "Normal":
             stores.append(folder / "Preferences")
     written = max((store.stat().st_mtime_ns for store in stores if store.exists()), default=0)
-    return profile.vault.snapshot.exists() and profile.vault.snapshot.stat().st_mtime_ns > written
+    return profile.sign_in_files.snapshot.exists() and profile.sign_in_files.snapshot.stat().st_mtime_ns > written

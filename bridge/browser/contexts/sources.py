@@ -31,7 +31,7 @@ class Contexts:
         self._open: Pool[Context] = Pool(
             tasks, lambda context: not (context.closed.is_set() or context.moving.is_set())
         )
-        self.moves = browsers.moves
+        self.mover = browsers.mover
 
     @property
     def count(self) -> int:
@@ -59,7 +59,7 @@ class Contexts:
     async def keep_open(
         self, key: Hashable, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access | None
     ) -> None:
-        """Holds a context, and so its browser, while sites come and go. What fails here, a site reports."""
+        """Keeps a context and its browser open while sites come and go. Errors are left for the sites to report."""
         with suppress(BridgeError, Error, OSError):
             async with self.use(key, profile, allows, url, access) as context:
                 await first(context.closed.wait, context.moving.wait)
@@ -69,6 +69,6 @@ class Contexts:
         if settings.cdp_url:
             return Attached(browsers, settings.cdp_url, allows, access)
         is_desktop = not (settings.principals or settings.browser_endpoints)
-        if profile and is_desktop and not (profile.stays_in_files or profile_locks.is_out_of_reach(profile)):
+        if profile and is_desktop and not (profile.stays_in_files or profile_locks.is_held_exclusively(profile)):
             return OwnBrowser(browsers, profile, url)
         return Isolated(browsers, profile, access)

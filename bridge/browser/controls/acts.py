@@ -8,7 +8,7 @@ from bridge.approvals import phrasing
 from bridge.approvals.questions import PageName
 from bridge.base import limits
 from bridge.base.redaction import HIDDEN, redact
-from bridge.browser.controls.elements import Element
+from bridge.browser.tabs.elements import Element
 from bridge.catalog.tools import PageTool
 
 ActName = Literal["click", "type", "select", "press"]

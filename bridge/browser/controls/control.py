@@ -82,18 +82,18 @@ class Control:
             return Facts(refusal=refusal)
         call = RunningCall(tab, found.document, tool, request, person, deadline)
         call.report.owes_answer = False
-        guarded = [each for each in tab.documents if each.tools or each in tab.rendered.readable(self._main)]
+        guarded = [each for each in tab.documents if each.tools or each in tab.readable_frames.readable(self._main)]
         with call.open():
-            call.watch.is_act = call.watch.takes_dialogs = True
-            call.watch.drives = partial(fact_gathering.drives, call)
-            earlier = len(call.watch.effects.dialogs)
+            call.activity.is_act = call.activity.takes_dialogs = True
+            call.activity.caused_navigation = partial(fact_gathering.caused_navigation, call)
+            earlier = len(call.activity.effects.dialogs)
             try:
                 refusal = await self._begin(call, aim, guarded) or await self._give_input(call, found.handle)
                 if not refusal:
                     call.post("endAct", self._order(found.document), then=call.report.take_reply)
                 finished = refusal is not None or await await_reply(call)
             finally:
-                call.watch.takes_dialogs = False
+                call.activity.takes_dialogs = False
                 if not call.is_over:
                     await call.abort()
                 await _tell_all(guarded, "unguard", self._id)
@@ -103,7 +103,7 @@ class Control:
     async def release(self) -> None:
         await _tell_all(self._asked, "dropAim", self._id)
         if self._found:
-            with best_effort(timing.GLANCE):
+            with best_effort(timing.OPTIONAL_REPLY):
                 await self._found.handle.dispose()
 
     def _has_moved(self) -> bool:
@@ -113,13 +113,13 @@ class Control:
         return bool(self._main.lost) or tab.url != self._element.page or not tab.allowed
 
     async def _turn(self, deadline: float) -> Refused | None:
-        """Acts take turns. Any other call may be waiting for a person's hand, here or in a tab that it opened."""
+        """Acts take turns. Any other call may be waiting for a person to use the page, here or in a tab that it opened."""
         tab = self._tab
         await tab.signal.until(lambda: not tab.is_acted_on or tab.dialogs.await_answer, remaining(deadline))
         if tab.dialogs.await_answer:
             return Refused(acts.DIALOG_OPEN)
-        await tab.signal.until(lambda: not any(each.watches for each in self._site.tabs), timing.CATCH_UP)
-        return Refused(acts.BUSY) if any(each.watches for each in self._site.tabs) else None
+        await tab.signal.until(lambda: not any(each.activities for each in self._site.tabs), timing.CATCH_UP)
+        return Refused(acts.BUSY) if any(each.activities for each in self._site.tabs) else None
 
     def _rules_in(self, document: Document) -> dict[str, object]:
         free = [name for name, tool in document.tools.items() if tool.kind != "script" and self._rules.is_free(tool)]
@@ -137,7 +137,7 @@ class Control:
         tab = self._tab
         if (handle := await snapshot.handle_of(tab, self._element.ref)) is None:
             return None
-        self._asked = tab.rendered.readable(self._main)
+        self._asked = tab.readable_frames.readable(self._main)
         await _tell_all(self._asked, "expectAim", self._id)
         await handle.dispatch_event(self._id)
         for document in self._asked:
@@ -149,7 +149,7 @@ class Control:
         return None
 
     async def _describe(self, document: Document) -> Aim | None:
-        tab, frames = self._tab, self._tab.rendered.children(document)
+        tab, frames = self._tab, self._tab.readable_frames.children(document)
         if not (said := await document.try_ask(timing.REPLY, "describeAim", self._order(document), frames=frames)):
             return None
         page = PageName(said.pop("url"), said.pop("title"), "" if document is self._main else tab.url)

@@ -10,8 +10,8 @@ from playwright.async_api import ElementHandle, Error, Frame
 
 from bridge.base.origins import origin_of
 from bridge.browser import timing
-from bridge.browser.controls.elements import Element, Node, without_secrets
 from bridge.browser.tabs.document import Document
+from bridge.browser.tabs.elements import Element, Node, without_secrets
 from bridge.browser.tabs.tab import Tab
 
 # Playwright numbers each document's elements from 1. Ours never come to mean an element of another page or tab.
@@ -73,7 +73,7 @@ async def _secrets(tab: Tab, main: Document) -> set[str]:
         lambda: not frames.attaching and all(each.version for each in frames.documents() if origin_of(each.url)),
         timing.CATCH_UP,
     )
-    found: list[Any] = [await document.ask("secretValues") for document in tab.rendered.readable(main)]
+    found: list[Any] = [await document.ask("secretValues") for document in tab.readable_frames.readable(main)]
     return {value for values in found for value in values}
 
 
@@ -86,6 +86,6 @@ async def _may_read(tab: Tab, ref: str, before: dict[Frame, str]) -> bool:
             return False
         if frame.url == "about:blank":  # It has the origin of whoever sent it there.
             return bool(await owner.evaluate("frame => !!frame.contentDocument"))
-        return frame.url == "about:srcdoc" or tab.around.permissions.allows(frame.url)
+        return frame.url == "about:srcdoc" or tab.site.permissions.allows(frame.url)
     finally:
         await owner.dispose()

@@ -17,32 +17,32 @@ from bridge.browser import timing
 from bridge.browser.failures import best_effort, launch_failure, summary
 from bridge.browser.launch import executable, flags, remote, user_data
 from bridge.browser.launch.context import Context
-from bridge.browser.launch.context_moves import Moves
+from bridge.browser.launch.context_moves import ContextMover
 from bridge.browser.launch.driver import running_driver
-from bridge.browser.launch.endpoints import LOCAL, Places, label
+from bridge.browser.launch.endpoints import LOCAL, Endpoints, label
 from bridge.browser.launch.pool import Pool
 from bridge.browser.network import console_block
 from bridge.config import intranet
 from bridge.config.settings import Settings
 from bridge.sign_in.encryption import Keys
-from bridge.sign_in.profile_locks import Served
+from bridge.sign_in.profile_locks import ServerLocks
 
 
 class Browsers:
     def __init__(self, settings: Settings, tasks: TaskGroup) -> None:
         self.settings = settings
-        self.fenced: list[str] = []
+        self.blocked_urls: list[str] = []
         """URL patterns that no page may request."""
         self.answering: set[str] = set()
-        """The places whose browser `stand_by` holds at this moment."""
-        self.served: Served | None = None
-        """The profiles that this process keeps to itself, if it is a server that does."""
+        """The endpoints whose browser `keep_browsers_running` is connected to at this moment."""
+        self.server_locks: ServerLocks | None = None
+        """The locks on this process's profiles, if it is a server that uses them exclusively."""
         # These browsers keep a sign-in as a storage state, which has no place for partitioned storage.
         self._partitioned = settings.ephemeral
-        self.moves = Moves()
+        self.mover = ContextMover()
         self._signal = Signal()
-        self._signal.followers.add(self.moves.signal)
-        self._places = Places(settings.browser_endpoints, self._signal)
+        self._signal.followers.add(self.mover.signal)
+        self._endpoints = Endpoints(settings.browser_endpoints, self._signal)
         self._warned_of: set[str] = set()
         self._drivers: Pool[Playwright] = Pool(tasks)
         self._browsers: Pool[Browser] = Pool(tasks, Browser.is_connected)
@@ -87,91 +87,91 @@ class Browsers:
     @asynccontextmanager
     async def browser(self) -> AsyncIterator[Browser]:
         """A browser to make contexts in: the least busy endpoint that answers, or a local one."""
-        if not self._places.listed:
+        if not self._endpoints.listed:
             with anyio.move_on_after(timing.CONNECT):
-                await self._places.look_up()
+                await self._endpoints.look_up()
         reasons: dict[str, str] = {}
-        while untried := [each for each in self._places.listed if each not in reasons]:
-            place = min(untried, key=lambda each: (each not in self.answering, self._browsers.users(each)))
+        while untried := [each for each in self._endpoints.listed if each not in reasons]:
+            endpoint = min(untried, key=lambda each: (each not in self.answering, self._browsers.users(each)))
             async with AsyncExitStack() as stack:
                 stack.callback(self._signal.fire)
                 try:
-                    browser = await stack.enter_async_context(self._browser_at(place))
+                    browser = await stack.enter_async_context(self._browser_at(endpoint))
                 except BrowserError as error:
-                    reasons[place] = str(error)
+                    reasons[endpoint] = str(error)
                     continue
                 yield browser
                 return
-        raise BrowserError("; ".join([*reasons.values(), *self._places.troubles]))
+        raise BrowserError("; ".join([*reasons.values(), *self._endpoints.lookup_failures]))
 
-    def hosting(self, browser: Browser, context: Context) -> AbstractAsyncContextManager[None]:
-        """Has the context move once the browser's address has left its name, if there is somewhere to move to."""
-        place, places = str(self._browsers.key_of(browser)), self._places
-        if place in places.fixed:
+    def moving_if_unlisted(self, browser: Browser, context: Context) -> AbstractAsyncContextManager[None]:
+        """Moves the context once DNS no longer lists its browser's address, if another browser is available."""
+        endpoint, endpoints = str(self._browsers.key_of(browser)), self._endpoints
+        if endpoint in endpoints.fixed:
             return nullcontext()
-        return self.moves.watching(
-            context, lambda: places.has_left(place) and not self.answering.isdisjoint(places.listed)
+        return self.mover.moving_when_due(
+            context, lambda: endpoints.has_left(endpoint) and not self.answering.isdisjoint(endpoints.listed)
         )
 
-    async def stand_by(self) -> None:
-        """Keeps a browser running in each place, so that its health is known before any caller depends on it."""
+    async def keep_browsers_running(self) -> None:
+        """Keeps a browser running at each endpoint, so that its health is known before a caller depends on it."""
         kept: set[str] = set()
 
         def new() -> list[str]:
-            return [place for place in self._places.listed if place not in kept]
+            return [endpoint for endpoint in self._endpoints.listed if endpoint not in kept]
 
-        async def keep(place: str) -> None:
-            await self._keep_running(place)
-            log.info("browser released", place=label(place))
-            kept.remove(place)
+        async def keep(endpoint: str) -> None:
+            await self._keep_running(endpoint)
+            log.info("browser released", place=label(endpoint))
+            kept.remove(endpoint)
             self._signal.fire()
 
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(self._places.follow)
+            tasks.start_soon(self._endpoints.follow)
             while await self._signal.until(new):
-                for place in new():
-                    kept.add(place)
-                    tasks.start_soon(keep, place)
+                for endpoint in new():
+                    kept.add(endpoint)
+                    tasks.start_soon(keep, endpoint)
 
-    async def _keep_running(self, place: str) -> None:
-        """Returns when the address has left its name, and its browser is empty or gone."""
-        delay, places = timing.BROWSER_BACK_OFF, self._places
-        while not places.has_left(place):
+    async def _keep_running(self, endpoint: str) -> None:
+        """Returns when DNS no longer lists the address, and its browser is unused or gone."""
+        delay, endpoints = timing.BROWSER_BACK_OFF, self._endpoints
+        while not endpoints.has_left(endpoint):
             began = anyio.current_time()
             try:
-                async with self._browser_at(place) as browser:
-                    if await self._hold(place, browser):
+                async with self._browser_at(endpoint) as browser:
+                    if await self._hold(endpoint, browser):
                         return
-                    log.error("browser lost", place=label(place))
-                    # Its contexts end with it, and their sites open again wherever a browser answers.
+                    log.error("browser lost", place=label(endpoint))
+                    # Closing the browser ends its contexts, and their sites reopen in any browser that answers.
                     with best_effort(timing.SLOW_WORK):
                         await browser.close()
             except (BrowserError, Error, OSError) as error:
                 reason = str(error) if isinstance(error, BrowserError) else summary(error)
-                log.error("browser not reached", place=label(place), reason=reason)
+                log.error("browser not reached", place=label(endpoint), reason=reason)
             steady = anyio.current_time() - began > timing.BROWSER_STEADY
             delay = timing.BROWSER_BACK_OFF if steady else min(2 * delay, timing.BROWSER_BACK_OFF_AT_MOST)
             await anyio.sleep(delay)
-            # An address that is out of its name may be another program's by now.
-            await self._signal.until(lambda: place in places.listed or places.has_left(place))
+            # An address that DNS no longer lists may belong to another program by now.
+            await self._signal.until(lambda: endpoint in endpoints.listed or endpoints.has_left(endpoint))
 
-    async def _hold(self, place: str, browser: Browser) -> bool:
-        """True when it is needed no more, False when it is lost."""
+    async def _hold(self, endpoint: str, browser: Browser) -> bool:
+        """Returns True when the browser is no longer needed, and False when it is lost."""
 
         def is_spare() -> bool:
-            return self._places.has_left(place) and self._browsers.users(place) == 1 and browser.is_connected()
+            return self._endpoints.has_left(endpoint) and self._browsers.users(endpoint) == 1 and browser.is_connected()
 
-        self.answering.add(place)
-        log.info("browser ready", place=label(place), version=browser.version)
+        self.answering.add(endpoint)
+        log.info("browser ready", place=label(endpoint), version=browser.version)
         self._signal.fire()
         try:
             return bool(await first(partial(_until_lost, browser), partial(self._signal.until, is_spare)))
         finally:
-            self.answering.remove(place)
+            self.answering.remove(endpoint)
             self._signal.fire()
 
-    def _browser_at(self, place: str) -> AbstractAsyncContextManager[Browser]:
-        return self._browsers.use(place, self._launch if place == LOCAL else partial(self._connect, place))
+    def _browser_at(self, endpoint: str) -> AbstractAsyncContextManager[Browser]:
+        return self._browsers.use(endpoint, self._launch if endpoint == LOCAL else partial(self._connect, endpoint))
 
     @asynccontextmanager
     async def _launch(self) -> AsyncIterator[Browser]:
@@ -192,17 +192,17 @@ class Browsers:
                 yield browser
 
     @asynccontextmanager
-    async def _connect(self, place: str) -> AsyncIterator[Browser]:
-        headers = self._places.headers(place)
+    async def _connect(self, endpoint: str) -> AsyncIterator[Browser]:
+        headers = self._endpoints.headers(endpoint)
         async with self.driver() as driver:
-            browser = await remote.launch(driver, self.settings, place, headers, partitioned=self._partitioned)
+            browser = await remote.launch(driver, self.settings, endpoint, headers, partitioned=self._partitioned)
             async with self._holding(browser):
                 yield browser
 
     @asynccontextmanager
     async def _holding(self, browser: Browser) -> AsyncIterator[None]:
         try:
-            await console_block.around_browser(browser, self.fenced)
+            await console_block.block_in_browser(browser, self.blocked_urls)
             yield
         finally:
             with best_effort(timing.SLOW_WORK):
@@ -220,13 +220,13 @@ async def _until_lost(browser: Browser) -> None:
     disconnected = anyio.Event()
     browser.on("disconnected", lambda _: disconnected.set())
 
-    async def falls_silent() -> None:
+    async def stops_responding() -> None:
         with suppress(Error, TimeoutError):
-            with anyio.fail_after(timing.PING_PATIENCE):
+            with anyio.fail_after(timing.PING_TIMEOUT):
                 session = await browser.new_browser_cdp_session()
             while True:
                 await anyio.sleep(timing.PING_EVERY)
-                with anyio.fail_after(timing.PING_PATIENCE):
+                with anyio.fail_after(timing.PING_TIMEOUT):
                     await session.send("Browser.getVersion")
 
-    await first(disconnected.wait, falls_silent)
+    await first(disconnected.wait, stops_responding)

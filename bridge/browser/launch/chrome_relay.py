@@ -52,7 +52,7 @@ async def connected(driver: Playwright, address: str, allows: Callable[[str], bo
 
     async def relay(playwright: ServerConnection) -> None:
         if playwright.request and secrets.compare_digest(playwright.request.path.encode(), secret.encode()):
-            server.close(close_connections=False)  # It is for one connection, so the port goes away again.
+            server.close(close_connections=False)  # The relay serves one connection, so it stops listening.
             await _Relay(chrome, playwright, allows).run()
 
     async with chrome:

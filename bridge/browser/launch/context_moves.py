@@ -17,7 +17,7 @@ class _Call:
     began: float
 
 
-class Moves:
+class ContextMover:
     def __init__(self) -> None:
         self.signal = Signal()
         """Fire it when a context may have become due to move."""
@@ -25,8 +25,8 @@ class Moves:
         self._due: dict[Context, Callable[[], bool]] = {}
 
     @asynccontextmanager
-    async def watching(self, context: Context, is_due: Callable[[], bool]) -> AsyncIterator[None]:
-        """Sets `context.moving` once it is due and at rest. Leave this when its users have let go of it."""
+    async def moving_when_due(self, context: Context, is_due: Callable[[], bool]) -> AsyncIterator[None]:
+        """Sets `context.moving` once `is_due` holds and no call uses the context. Exit when its users have gone."""
 
         async def move() -> None:
             await self.signal.until(lambda: is_due() and not self._calls_in(context))
@@ -43,9 +43,12 @@ class Moves:
             self.signal.fire()
 
     @asynccontextmanager
-    async def staying(self, uses: Callable[[Context], bool]) -> AsyncIterator[None]:
-        """For the length of a call. Calls that overlap would leave no moment to move in, so a new one gives way."""
-        while (leaving := self._leaving(uses)) and (seconds := max(map(self._give_way, leaving))):
+    async def deferring_moves(self, uses: Callable[[Context], bool]) -> AsyncIterator[None]:
+        """Keeps the contexts that a call uses from moving until the call ends.
+
+        Overlapping calls would leave no moment to move in, so a new call first waits for a move that is due.
+        """
+        while (leaving := self._leaving(uses)) and (seconds := max(map(self._seconds_to_wait, leaving))):
             await self.signal.until(lambda: self._leaving(uses) != leaving, seconds)
         self._calls.add(call := _Call(uses, anyio.current_time()))
         try:
@@ -61,7 +64,7 @@ class Moves:
     def _leaving(self, uses: Callable[[Context], bool]) -> list[Context]:
         return [each for each, is_due in self._due.items() if uses(each) and (each.moving.is_set() or is_due())]
 
-    def _give_way(self, context: Context) -> float:
-        """For how long."""
+    def _seconds_to_wait(self, context: Context) -> float:
+        """How much longer a new call waits for this context to move."""
         began = min((call.began for call in self._calls_in(context)), default=anyio.current_time())
-        return remaining(began + timing.GIVE_WAY)
+        return remaining(began + timing.WAIT_FOR_MOVE)

@@ -23,12 +23,12 @@ _environment_lock = threading.Lock()
 
 @asynccontextmanager
 async def head_start() -> AsyncIterator[None]:
-    """For a process that is ours alone: tunes the driver, and lets it boot while this process is still importing."""
+    """Tunes the driver and lets it boot during our imports. Changes the environment, so only commands use it."""
     # The driver is most of our memory, and a small young heap keeps it about 20 MB smaller. Node heeds the last of a
     # repeated option, so the user's come after ours.
     ours = f'--max-semi-space-size=1 --require "{_PRELOAD.as_posix()}"'
     os.environ["NODE_OPTIONS"] = f"{ours} {os.environ.get('NODE_OPTIONS', '')}".strip()
-    # Halves its boot. It lies with our own bytecode, and like that is done without where it cannot be written.
+    # Node's compile cache halves the driver's boot time. Node does without it if the folder is read-only.
     os.environ.setdefault("NODE_COMPILE_CACHE", str(_PRELOAD.with_name("__pycache__") / "driver"))
     _started_early.append(asyncio.ensure_future(_start()))
     await asyncio.sleep(0.001)  # for the loop to spawn it
@@ -52,7 +52,7 @@ async def running_driver() -> AsyncIterator[Playwright]:
 
 
 def registry() -> Path:
-    """A shared browser is listed here, and not where Playwright's own tools would offer it to any agent."""
+    """The folder that lists shared browsers. Playwright's default one would offer them to any agent's tools."""
     return home() / f"registry-{os.getpid()}"
 
 
@@ -63,7 +63,7 @@ async def _start() -> Playwright:
 
 @contextmanager
 def _naming_the_registry() -> Iterator[None]:
-    """Playwright takes no environment for its driver, so ours holds the variable until each has been spawned."""
+    """Sets the registry variable in our own environment while a driver starts, since Playwright takes no `env`."""
     with _environment_lock:
         _displaced.append(os.environ.get(_REGISTRY))
         os.environ[_REGISTRY] = str(registry())

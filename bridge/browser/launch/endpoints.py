@@ -1,4 +1,4 @@
-"""Where browsers run: here, at an endpoint, or at each address that a `dns+ws://` endpoint's name has just now."""
+"""Where browsers run: locally, at a fixed URL, or at each address that a `dns+ws://` name resolves to."""
 
 import socket
 from collections import deque
@@ -16,13 +16,13 @@ from bridge.config.settings import FOLLOWED
 LOCAL = ""
 
 
-def label(place: str) -> str:
+def label(endpoint: str) -> str:
     """An endpoint's host and port. The rest of its URL may be a secret."""
-    return urlsplit(place).netloc.rpartition("@")[2] or "local"
+    return urlsplit(endpoint).netloc.rpartition("@")[2] or "local"
 
 
-class Places:
-    """A place is LOCAL, or a URL that Playwright can connect to."""
+class Endpoints:
+    """An endpoint is LOCAL, or a URL that Playwright can connect to."""
 
     def __init__(self, endpoints: Iterable[str], signal: Signal) -> None:
         """`signal` fires after each lookup that gives an address."""
@@ -32,20 +32,20 @@ class Places:
 
     @property
     def listed(self) -> list[str]:
-        """Those that may take a new context."""
-        return list(dict.fromkeys([*self.fixed, *(place for name in self._names for place in name.answers[-1])]))
+        """The endpoints that may take a new context."""
+        return list(dict.fromkeys([*self.fixed, *(endpoint for name in self._names for endpoint in name.answers[-1])]))
 
     @property
-    def troubles(self) -> list[str]:
-        """Why a name has given no place yet."""
-        return [f"the name {name.host} gave no address: {name.trouble}" for name in self._names if not name.answers[-1]]
+    def lookup_failures(self) -> list[str]:
+        """For each DNS name that has given no address yet, the reason."""
+        return [f"the name {name.host} gave no address: {name.failure}" for name in self._names if not name.answers[-1]]
 
-    def has_left(self, place: str) -> bool:
-        return place not in self.fixed and not any(name.has_had(place) for name in self._names)
+    def has_left(self, endpoint: str) -> bool:
+        return endpoint not in self.fixed and not any(name.has_had(endpoint) for name in self._names)
 
-    def headers(self, place: str) -> dict[str, str]:
-        """A server with --allowed-hosts compares Host, port and all, and knows only the name."""
-        return next(({"Host": label(name.url)} for name in self._names if name.has_had(place)), {})
+    def headers(self, endpoint: str) -> dict[str, str]:
+        """A Playwright server with --allowed-hosts checks Host, with its port, against the name, not the address."""
+        return next(({"Host": label(name.url)} for name in self._names if name.has_had(endpoint)), {})
 
     async def look_up(self) -> None:
         async with anyio.create_task_group() as tasks:
@@ -63,12 +63,12 @@ class _Name:
         self.url, self._signal = "ws://" + endpoint.removeprefix(FOLLOWED), signal
         self.host = urlsplit(self.url).hostname or ""
         self.answers: deque[list[str]] = deque([[]], timing.LOOKUPS_MISSED)
-        """The places of the last lookups that gave any."""
-        self.trouble = "its lookup has not ended"
-        self._turn = anyio.Lock()
+        """The endpoints from each of the latest successful lookups."""
+        self.failure = "its lookup has not ended"
+        self._lock = anyio.Lock()
 
-    def has_had(self, place: str) -> bool:
-        return any(place in answer for answer in self.answers)
+    def has_had(self, endpoint: str) -> bool:
+        return any(endpoint in answer for answer in self.answers)
 
     async def follow(self) -> None:
         while True:
@@ -76,22 +76,23 @@ class _Name:
             await anyio.sleep(timing.LOOK_UP_EVERY)
 
     async def look_up(self) -> None:
-        # A thread of its own, one at a time: the loop's resolver shares its few threads with other work.
+        # Lookups run in a thread, one at a time, because the event loop's resolver shares its few threads with other
+        # work.
         ask = partial(socket.getaddrinfo, self.host, None, type=socket.SOCK_STREAM)
-        async with self._turn:
+        async with self._lock:
             try:
                 found = await anyio.to_thread.run_sync(ask, abandon_on_cancel=True)
             except OSError as error:
-                # A name with no address is an error too. Neither says that the browsers in use have gone.
-                if (reason := error.strerror or str(error)) != self.trouble:
+                # A name with no address raises too. A failed lookup does not mean that the browsers have gone.
+                if (reason := error.strerror or str(error)) != self.failure:
                     log.warning("browser name not resolved", name=self.host, reason=reason)
-                self.trouble = reason
+                self.failure = reason
                 return
-        places = sorted({self._at(str(address[0])) for *_, address in found})
-        if self.trouble or places != self.answers[-1]:
-            log.info("browser name resolved", name=self.host, places=[*map(label, places)])
-        self.trouble = ""
-        self.answers.append(places)
+        endpoints = sorted({self._at(str(address[0])) for *_, address in found})
+        if self.failure or endpoints != self.answers[-1]:
+            log.info("browser name resolved", name=self.host, places=[*map(label, endpoints)])
+        self.failure = ""
+        self.answers.append(endpoints)
         self._signal.fire()
 
     def _at(self, address: str) -> str:

@@ -30,7 +30,7 @@ def installed(named: str | None) -> str | None:
     if named is None:
         # Windows looks in the working directory first, which is whatever project the host has open.
         return next((each for each in map(shutil.which, _candidates()) if each and Path(each).is_absolute()), None)
-    # As text: before Python 3.12, `which` fails on a Path on Windows, and elsewhere hands the Path back.
+    # `which` gets a string: before Python 3.12, it fails on a Path on Windows and returns a Path elsewhere.
     if found := shutil.which(str(Path(named).expanduser())):
         return found
     raise BrowserError(f"the browser {named} was not found. Correct the browser setting, or {_how_to_install()}")
@@ -55,13 +55,13 @@ def is_headless(settings: Settings) -> bool:
 
 
 def is_sandboxed(settings: Settings) -> bool:
-    """Playwright's default is off. A browser with sign-ins needs it, but it cannot start as root."""
+    """Playwright turns the sandbox off by default. A browser with sign-ins needs it, but it fails as root."""
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     return not is_root if settings.sandbox is None else settings.sandbox
 
 
 def environment() -> dict[str, str]:
-    """Ours, less the tokens."""
+    """This process's environment without the `TABBRIDGE_*` variables, which may hold tokens."""
     return {name: value for name, value in os.environ.items() if not name.startswith("TABBRIDGE_")}
 
 
@@ -84,7 +84,7 @@ def launch_options(settings: Settings, program: str, *more: str, partitioned: bo
 def _candidates(platform: str = sys.platform, variables: Mapping[str, str] = os.environ) -> Iterator[str]:
     yield from _COMMANDS
     if platform == "win32":
-        # Edge is under the second, whose variable is not among the few that hosts pass on.
+        # Edge is in Program Files (x86), and hosts do not pass that folder's variable on.
         drive = variables.get("SYSTEMDRIVE", "C:")
         folders = (
             variables.get("PROGRAMFILES", f"{drive}/Program Files"),

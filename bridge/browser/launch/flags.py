@@ -62,12 +62,12 @@ def automated(settings: Settings, *more: str, headless: bool, partitioned: bool)
         WEBMCP,
         "--window-size=1280,860",
     ]
-    return merged([*ours, *_for_gates(settings), *more, *settings.browser_args])
+    return merged([*ours, *_network_flags(settings), *more, *settings.browser_args])
 
 
 def plain(settings: Settings, *more: str) -> list[str]:
     """For the browser that a person signs in with."""
-    return merged([*_PLAIN, *_for_gates(settings), *more, *settings.browser_args])
+    return merged([*_PLAIN, *_network_flags(settings), *more, *settings.browser_args])
 
 
 def as_secure(origins: Iterable[str]) -> list[str]:
@@ -82,19 +82,13 @@ def as_secure(origins: Iterable[str]) -> list[str]:
     return [f"--unsafely-treat-insecure-origin-as-secure={','.join(items)}"] if items else []
 
 
-def proxy_bypass(settings: Settings) -> list[str]:
-    """Loopback is named, because Playwright would otherwise send it to the proxy."""
-    hosts = [f"*{host}" if host.startswith(".") else host for host in settings.proxy_bypass]
-    return ["localhost", "*.localhost", "127.0.0.1", "[::1]", *hosts]
-
-
-def _for_gates(settings: Settings) -> list[str]:
-    proxy = [f"--proxy-server={settings.proxy}", f"--proxy-bypass-list={';'.join(proxy_bypass(settings))}"]
+def _network_flags(settings: Settings) -> list[str]:
+    proxy = [f"--proxy-server={settings.proxy}", f"--proxy-bypass-list={';'.join(intranet.proxy_bypass(settings))}"]
     return [*as_secure(intranet.plain_origins(settings)), *(proxy if settings.proxy else [])]
 
 
 def unwanted(settings: Settings) -> list[str]:
-    """Playwright's flags to leave out. It would take them out of the user's too, so those are not among them."""
+    """Playwright's default flags to leave out, except any that the user gave: Playwright would drop those too."""
     urls = [url for access in (settings, *settings.principals.values()) for url in access.urls]
     updates = () if urls and all(map(_is_local, urls)) else NO_UPDATES
     return [flag for flag in (*_UNSAFE_DEFAULTS, *updates) if flag not in settings.browser_args]
@@ -124,7 +118,7 @@ def merged(flags: Iterable[str]) -> list[str]:
 
 
 def _rejoined(words: Iterable[str]) -> list[str]:
-    """A variable's list is split at its commas, those inside of a flag's value too."""
+    """Joins flags again that were split at a comma in their value, as a list in an environment variable is."""
     flags: list[str] = []
     for word in words:
         if flags and "=" in flags[-1] and not word.startswith("-"):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 async def run(program: str, folder: Path, words: list[str], done: Callable[[], Awaitable[object]]) -> None:
-    """Until the person has closed it or `done` returns. By then it has written all that it holds to `folder`."""
+    """Runs the browser until the person closes it or `done` returns, and its data is written to `folder`."""
     quiet = subprocess.DEVNULL
     command = [program, f"--user-data-dir={folder}", *words]
     async with await anyio.open_process(command, stdin=quiet, stdout=quiet, stderr=quiet, env=executable.environment()):
@@ -38,10 +38,10 @@ async def run(program: str, folder: Path, words: list[str], done: Callable[[], A
 async def _until_closed(folder: Path) -> None:
     while browser := await _next_browser(folder):
         earlier = user_data.last_window_closed(folder)
-        # Edge comes back with this flag, to be quicker next time.
+        # Edge restarts itself in the background with this flag, to open faster next time.
         hidden = any("--no-startup-window" in user_data.command_line(each) for each in browser)
         while not hidden and user_data.last_window_closed(folder) in ("", earlier):
-            if await user_data.have_exited(browser, timing.WINDOW_LOOK):
+            if await user_data.have_exited(browser, timing.WINDOW_POLL):
                 break
         if not await user_data.have_exited(browser, timing.BROWSER_EXITS):
             await _quit(browser)
@@ -50,12 +50,12 @@ async def _until_closed(folder: Path) -> None:
 async def _next_browser(folder: Path) -> list["Process"]:
     deadline = anyio.current_time() + timing.RELAUNCH
     while not (browser := await user_data.browsers_on(folder)) and anyio.current_time() < deadline:  # noqa: ASYNC110
-        await anyio.sleep(timing.WINDOW_LOOK)
+        await anyio.sleep(timing.WINDOW_POLL)
     return browser
 
 
 async def _quit(browser: list["Process"]) -> None:
-    """Asks first, since anything harsher would lose the cookies that it has not written yet."""
+    """Asks the browser to quit before killing it, since a kill loses the cookies that it has not written yet."""
     import psutil
 
     for process in browser:

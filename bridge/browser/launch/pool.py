@@ -33,7 +33,7 @@ class Pool(Generic[T]):
         return self._slots[key].users if key in self._slots else 0
 
     def key_of(self, value: T) -> Hashable:
-        """For a user of `value`."""
+        """The key of `value`, which the caller must be using."""
         return next(key for key, slot in self._slots.items() if slot.value is value)
 
     def values(self) -> list[T]:

@@ -15,7 +15,7 @@ _NO_BUILD_HINT = ". Start that server with --unsafe, and set browser to the path
 
 
 async def launch(
-    driver: Playwright, settings: Settings, place: str, headers: dict[str, str], *, partitioned: bool
+    driver: Playwright, settings: Settings, endpoint: str, headers: dict[str, str], *, partitioned: bool
 ) -> Browser:
     async def connect(program: str | None) -> Browser:
         # The server heeds these only if it runs with --unsafe. Without them, its browser has no native WebMCP.
@@ -28,7 +28,7 @@ async def launch(
         }
         try:
             return await driver.chromium.connect(
-                place, headers=headers, launch_options=options, timeout=timing.CONNECT * 1000
+                endpoint, headers=headers, launch_options=options, timeout=timing.CONNECT * 1000
             )
         except Error as error:
             # A server with no build of Playwright's own is most often set up like this machine.
@@ -40,7 +40,7 @@ async def launch(
         return await connect(settings.browser)
     except Error as error:
         raise BrowserError(
-            f"the browser endpoint {label(place)} gave no browser: {summary(error)}{_hint(error)}"
+            f"the browser endpoint {label(endpoint)} gave no browser: {summary(error)}{_hint(error)}"
         ) from None
 
 

@@ -37,9 +37,9 @@ def keep_session_cookies(folder: Path) -> list[str]:
 
 
 def trust(folder: Path, authorities: list[bytes]) -> None:
-    """Makes these, and no earlier ones, the folder's own trust anchors, beside those of the system.
+    """Makes the folder trust these authorities as well as the system's, in place of any that were set before.
 
-    It is the preference behind the CACertificates policy, so Chromium verifies a chain in full. The flag
+    This sets the preference behind the CACertificates policy, so Chromium verifies a chain in full. The flag
     --ignore-certificate-errors-spki-list would check no name, date or signature.
     """
     file = home.private_folder(folder / "Default") / "Preferences"
@@ -53,7 +53,10 @@ def trust(folder: Path, authorities: list[bytes]) -> None:
 
 
 def is_partitioned(folder: Path) -> bool:
-    """A new folder is. In one that began without, partitioning would hide what its embedded sites have stored."""
+    """Whether the folder uses storage partitioning, as every new one does.
+
+    Switching it on in a folder that began without it would hide what embedded sites have stored.
+    """
     marker = folder / "Partitioned"
     if not (folder / "Default").exists():
         marker.touch(0o600)
@@ -61,7 +64,7 @@ def is_partitioned(folder: Path) -> bool:
 
 
 def last_window_closed(folder: Path) -> str:
-    """When, in Chromium's own spelling, or "" if one is open. Chromium writes that down up to 10 s late."""
+    """Chromium's timestamp for the last window closing, or "" if one is open. It is written up to 10 s late."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         event = json.loads((folder / "Default" / "Preferences").read_bytes())["sessions"]["event_log"][-1]
         return str(event["time"]) if event["type"] == _LAST_WINDOW_CLOSED else ""
@@ -85,7 +88,7 @@ def _browsers_on(folder: Path) -> list["Process"]:
 
 
 def command_line(process: "Process") -> str:
-    """Empty once it has exited. One string, because that is what Chromium turns its own into on Linux."""
+    """The command line as one string, which is how Chromium rewrites its own on Linux. Empty after its exit."""
     import psutil
 
     with suppress(psutil.Error, OSError):
@@ -102,8 +105,11 @@ async def have_exited(processes: list["Process"], seconds: float) -> bool:
 
 
 async def wait_until_vacant(folder: Path) -> None:
-    """The browser of an owner that was just killed is still closing. One that was itself killed left a stale lock,
-    which Chromium will not break if it names another host, as it does after a container is recreated."""
+    """Waits until no browser has the folder open, and removes stale locks.
+
+    The browser of a bridge that was just killed is still closing. A browser that was itself killed leaves a lock, which
+    Chromium will not break if it names another host, as it does after a container is recreated.
+    """
     for _ in range(int(timing.SLOW_WORK / timing.POLL)):
         if not _is_locked(folder):
             for name in ("SingletonLock", "SingletonSocket", "SingletonCookie"):

@@ -10,13 +10,13 @@ from bridge.browser import timing
 from bridge.browser.failures import best_effort
 
 
-async def around_browser(browser: Browser | None, patterns: list[str]) -> None:
+async def block_in_browser(browser: Browser | None, patterns: list[str]) -> None:
     """Covers every tab, popup and worker."""
     if browser and patterns:
-        await around(await browser.new_browser_cdp_session(), patterns)
+        await block_in_session(await browser.new_browser_cdp_session(), patterns)
 
 
-async def around(session: CDPSession, patterns: list[str]) -> None:
+async def block_in_session(session: CDPSession, patterns: list[str]) -> None:
     if patterns:
         session.on("Fetch.requestPaused", lambda event: refuse(session, event))
         await session.send("Fetch.enable", {"patterns": [{"urlPattern": pattern} for pattern in patterns]})

@@ -10,7 +10,6 @@ from bridge.base.origins import origin_of
 from bridge.base.url_logins import Login
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
-from bridge.browser.launch import flags
 from bridge.browser.network import console_block
 from bridge.config import intranet
 from bridge.config.settings import Access, Settings
@@ -27,25 +26,27 @@ class Passwords:
         return cls(settings, intranet.site_logins(settings, access), intranet.proxy_login(settings))
 
     def context_options(self) -> dict[str, Any]:
-        """For one of several contexts in a browser. Playwright then answers for its tabs, popups and workers."""
+        """The options for `new_context`, with which Playwright answers for the context's tabs, popups and workers."""
         options: dict[str, Any] = {}
         if self.sites:
             options["http_credentials"] = [{"origin": each, **_fields(login)} for each, login in self.sites.items()]
         if server := self.settings.proxy:
             login = _fields(self.proxy) if self.proxy else {}
-            options["proxy"] = {"server": server, "bypass": ",".join(flags.proxy_bypass(self.settings)), **login}
+            options["proxy"] = {"server": server, "bypass": ",".join(intranet.proxy_bypass(self.settings)), **login}
         return options
 
     def __bool__(self) -> bool:
         return bool(self.sites or self.proxy)
 
-    async def answer_in(self, session: CDPSession, fenced: Sequence[str] = ()) -> None:
-        """For a whole browser, or for one tab in someone else's. A session has one set of patterns, so on that
-        session this takes the place of `fence.around`."""
+    async def answer_in(self, session: CDPSession, blocked_urls: Sequence[str] = ()) -> None:
+        """Answers challenges on a browser's session, or on one tab's in a browser that is not ours.
+
+        A CDP session has only one set of Fetch patterns, so this also does the work of `block_in_session`.
+        """
         answered: set[tuple[str, str]] = set()
 
         async def go_on(event: Any) -> None:
-            if console_block.covers(fenced, event["request"]["url"]):
+            if console_block.covers(blocked_urls, event["request"]["url"]):
                 await console_block.refuse(session, event)
                 return
             with best_effort(timing.WORK):
@@ -57,7 +58,7 @@ class Passwords:
             logins = (
                 {origin_of(self.settings.proxy or ""): self.proxy} if challenge["source"] == "Proxy" else self.sites
             )
-            if attempt in answered:  # It was wrong, and trying it again and again could lock the account.
+            if attempt in answered:  # The password was wrong, and repeating it could lock the account.
                 reply = {"response": "CancelAuth"}
             elif origin and (login := logins.get(origin)):
                 answered.add(attempt)
@@ -69,7 +70,7 @@ class Passwords:
 
         session.on("Fetch.requestPaused", go_on)
         session.on("Fetch.authRequired", answer)
-        urls = ["*"] if self.proxy else [*fenced, *(f"{origin}/*" for origin in self.sites)]
+        urls = ["*"] if self.proxy else [*blocked_urls, *(f"{origin}/*" for origin in self.sites)]
         patterns = [{"urlPattern": url} for url in urls]
         await session.send("Fetch.enable", {"patterns": patterns, "handleAuthRequests": True})
 

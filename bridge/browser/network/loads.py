@@ -22,7 +22,7 @@ _SCRIPTS = ("Script", "Stylesheet")
 @dataclass(eq=False)
 class Load:
     id: str
-    """For a document, also its loader's."""
+    """CDP's request id. For a document, it is also the loader id."""
     frame_id: str
     is_document: bool
     method: str
@@ -32,14 +32,14 @@ class Load:
     clock: float
     """The wall clock less the browser's monotonic one."""
     reason: str = ""
-    """CDP's, for a navigation that a page asked for."""
+    """CDP's reason for the navigation, if a page asked for it."""
     status: int = 0
     landed: str = ""
     failure: str = ""
     ended: float | None = None
 
 
-class Traffic:
+class LoadRecorder:
     def __init__(self, tasks: TaskGroup, began: Callable[[Load], None], changed: Callable[[], None]) -> None:
         self._tasks, self._began, self._changed = tasks, began, changed
         self._known: set[CDPSession] = set()
@@ -48,7 +48,7 @@ class Traffic:
         self._calls, self._wanted_until = 0, 0.0
 
     def start(self, sessions: list[CDPSession]) -> None:
-        """What is sent after this is sent after the browser has been told to report, so there is no need to wait."""
+        """Starts recording. CDP keeps a session's commands in order, so callers need not wait for `Network.enable`."""
         self._calls += 1
         for session in sessions:
             if session not in self._listening:

@@ -13,7 +13,7 @@ from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
 from bridge.page import scripts
-from bridge.sign_in.saved_files import TOO_LARGE, Vault
+from bridge.sign_in.saved_files import TOO_LARGE, SignInFiles
 from bridge.sign_in.storage_parts import Part
 
 NOT_READ = "the browser did not hand it over"
@@ -21,7 +21,7 @@ _TOO_MANY = f"the origin has more than {limits.DATABASES} databases"
 
 
 @dataclass(frozen=True)
-class Found:
+class ReadPart:
     database: str | None
     state: Literal["new", "same", "large", "unread", "resting"]
     size: int
@@ -29,21 +29,21 @@ class Found:
     text: str = field(default="", repr=False)
 
 
-def new_parts(origin: str, found: Iterable[Found]) -> list[Part]:
+def new_parts(origin: str, found: Iterable[ReadPart]) -> list[Part]:
     return [Part(origin, each.database, each.size, each.text) for each in found if each.state == "new"]
 
 
 class Storage:
-    """Methods raise Error or TimeoutError, and are called inside of `visiting`."""
+    """Call the methods inside `closing_own_tab`. They raise Playwright's Error or TimeoutError."""
 
-    def __init__(self, context: BrowserContext, vault: Vault) -> None:
-        self._context, self._vault = context, vault
+    def __init__(self, context: BrowserContext, files: SignInFiles) -> None:
+        self._context, self._files = context, files
         self.own_tab: Page | None = None
-        """Goes to the origins that no tab can answer for, with no request going out."""
+        """A tab for the origins that no open tab can read. Its requests are answered locally."""
         self._sessions: dict[Page, CDPSession] = {}
 
     @asynccontextmanager
-    async def visiting(self) -> AsyncIterator["Storage"]:
+    async def closing_own_tab(self) -> AsyncIterator["Storage"]:
         try:
             yield self
         finally:
@@ -54,34 +54,34 @@ class Storage:
         origin: str,
         known: Collection[str] = (),
         resting: Collection[str] = (),
-        patience: float = timing.SLOW_WORK,
-    ) -> list[Found]:
+        time_limit: float = timing.SLOW_WORK,
+    ) -> list[ReadPart]:
         """Warns of what it leaves out. A part whose digest is `known` comes without its text."""
         reading = {
-            "limit": self._vault.terms.limit,
+            "limit": self._files.save_options.limit,
             "least": limits.LEAST_STORED_BYTES,
             "databases": limits.DATABASES,
             "stall": timing.DATABASE_STALLS * 1000,
-            "patience": patience * 1000,
+            "patience": time_limit * 1000,
             "known": list(known),
             "resting": list(resting),
         }
-        answer, seconds = None, patience + timing.SLOW_WORK
+        answer, seconds = None, time_limit + timing.SLOW_WORK
         if tab := next((page for page in self._context.pages if origin_of(page.url) == origin), None):
             # Giving up early on a tab that is only slow would open another, and make a busy browser busier.
-            with suppress(Error, TimeoutError):  # It has crashed, hangs, shows a dialog or is just leaving.
-                answer = await self._run(tab, origin, "readStorage", reading, patience / 2, seconds)
+            with suppress(Error, TimeoutError):  # The tab has crashed, hangs, shows a dialog or is navigating.
+                answer = await self._run(tab, origin, "readStorage", reading, time_limit / 2, seconds)
         answer = answer or await self._run_in_own_tab(origin, "readStorage", reading, seconds)
-        found = [Found(**each) for each in answer["parts"]]
+        found = [ReadPart(**each) for each in answer["parts"]]
         for state, reason in (("large", TOO_LARGE), ("unread", NOT_READ)):
             if names := [each.database for each in found if each.state == state]:
-                self._vault.warn(origin, names, reason)
+                self._files.warn(origin, names, reason)
         if answer["more"]:
-            self._vault.warn(origin, ["(the last by name)"], _TOO_MANY)
+            self._files.warn(origin, ["(the last by name)"], _TOO_MANY)
         return found
 
     async def write(self, origin: str, parts: Iterable[Part]) -> list[str | None]:
-        """Replaces this origin's storage and no other's, as Playwright would. Returns the parts that were refused."""
+        """Replaces one origin's storage, where Playwright would replace all. Returns the parts that were refused."""
         rows = [{"database": each.database, "text": each.text} for each in parts]
         return list(await self._run_in_own_tab(origin, "writeStorage", rows, timing.STORAGE_RESTORED, clear=True))
 
@@ -119,12 +119,12 @@ class Storage:
         }
         with anyio.fail_after(seconds):
             reply = await session.send("Runtime.callFunctionOn", call)
-        if "exceptionDetails" in reply:  # Its text may quote a value.
+        if "exceptionDetails" in reply:  # The exception's text may quote a stored value.
             raise Error("the origin's storage is closed to scripts")
         return reply["result"]["value"]
 
     async def _session(self, tab: Page) -> CDPSession:
-        """One for each tab: every session makes a world of its own in the page, which stays."""
+        """Reuses one session for each tab, since every session leaves an isolated world in the page."""
         if tab not in self._sessions:
             session = await self._context.new_cdp_session(tab)
             self._sessions = {page: each for page, each in self._sessions.items() if not page.is_closed()}

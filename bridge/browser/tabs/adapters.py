@@ -32,7 +32,7 @@ class Adapters:
         """Chromium's identifier for each script."""
         self._reviewed: object = None
         self._turns: WeakKeyDictionary[CDPSession, anyio.Lock] = WeakKeyDictionary()
-        """One each, or a frame that is too busy to answer would hold up the others."""
+        """One lock for each session, so that a frame that is too busy to answer does not hold up the others."""
         self._syntax: dict[Adapter, AdapterFault | None] = {}
         self._followed: WeakSet[Document] = WeakSet()
         self._logged: set[tuple[str, AdapterFault]] = set()
@@ -57,12 +57,12 @@ class Adapters:
                 self._tasks.start_soon(self._follow, document)
 
     async def catch_up(self) -> None:
-        """Returns once the documents that are there have got theirs."""
+        """Returns once the adapters are installed in the current documents."""
         with anyio.move_on_after(timing.WORK):
             await self._install_everywhere()
 
     async def faults(self) -> tuple[AdapterFault, ...]:
-        """Those in the documents that the tab holds now."""
+        """The adapters' faults in the documents that the tab holds now."""
         found: list[AdapterFault | None] = []
         for document in self._frames.documents():
             if document.version and (adapters := self.at(document.href)):
@@ -91,14 +91,14 @@ class Adapters:
                 everywhere.start_soon(install, session)
 
     async def _install(self, session: CDPSession, *, again: bool = False) -> None:
-        """`again` runs those that it has once more in its documents. An adapter starts only once in each."""
+        """With `again`, installed scripts are run once more. An adapter still starts only once in each document."""
         if not (self._all or self._installed.get(session)):
             return
         async with self._turns.setdefault(session, anyio.Lock()):
             installed, adapters = self._installed.get(session, {}), self._all
             self._syntax = {adapter: await self._check(adapter, session) for adapter in adapters}
             policy = self._policy
-            # Nothing says that another session's scripts, and so the shim, come before this one's.
+            # CDP does not order the scripts of different sessions, so the shim is added to this one too.
             wanted = [scripts.IN_THE_PAGE] if adapters else []
             wanted += [adapter_script.script(each, policy, compiles=not self._syntax[each]) for each in adapters]
             # Playwright's own `evaluate` would hand the source to the page's `eval`, which a page can replace.

@@ -22,8 +22,8 @@ from bridge.browser.launch.context import Context
 from bridge.browser.tabs.document import Document
 from bridge.outcomes.types import DialogSeen, Effects, Loss
 
-# This many dialogs in `timing.DIALOG_STORM` are a loop that no answer will end.
-_STORM = 200
+# This many dialogs in `timing.DIALOG_LOOP` are a loop that no answer will end.
+_LOOP = 200
 _ALERTS, _ALERT_TEXT = 10, 2000
 
 
@@ -39,10 +39,10 @@ class OpenDialog:
     dialog: Dialog
     on_stuck: Callable[["OpenDialog"], None]
     origin: str = ""
-    """Of the frame that opened it, which comes a moment later than the dialog."""
+    """The origin of the frame that opened the dialog. CDP may report it a moment after Playwright's event."""
     fate: Literal["accepted", "dismissed", "nobody"] | None = None
     taken: bool = False
-    """A call is dealing with it."""
+    """True once a call or the live view has taken on answering the dialog."""
     why_none: str = ""
 
     @property
@@ -73,7 +73,8 @@ class OpenDialog:
                 try:
                     await (self.dialog.accept(text) if fate == "accepted" else self.dialog.dismiss())
                 except Error as error:
-                    # Chromium (156) cannot close one that opened just as the next page was due, and it blocks both.
+                    # Chromium 156 cannot close a dialog that opened just as a navigation was about to commit. The
+                    # dialog then blocks both pages.
                     if "Not attached to an active page" in str(error):
                         self.on_stuck(self)
 
@@ -81,7 +82,7 @@ class OpenDialog:
 Ask = Callable[[OpenDialog], Coroutine[Any, Any, None]]
 
 
-class _Watch(Protocol):
+class _Activity(Protocol):
     effects: Effects
     takes_dialogs: bool
 
@@ -98,7 +99,7 @@ class _Tab(Protocol):
     @property
     def documents(self) -> list[Document]: ...
     @property
-    def watches(self) -> Sequence[_Watch]: ...
+    def activities(self) -> Sequence[_Activity]: ...
     def end(self, loss: Loss) -> None: ...
 
 
@@ -106,14 +107,14 @@ class Dialogs:
     def __init__(self, tab: _Tab, context: Context, permissions: SitePermissions, alerted: Callable[[], None]) -> None:
         self.open: OpenDialog | None = None
         self.unreported: deque[DialogSeen] = deque(maxlen=10)
-        """Those that came and went between calls."""
+        """The dialogs that opened and closed between calls."""
         self.unattended = False
         """The tab is the bridge's alone, so nobody will answer there, even in a window."""
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS)
-        """The latest, for the live view, whose pictures cannot show them."""
+        """The latest alerts, kept for the live view, since a screencast does not show dialogs."""
         self._tab, self._context, self._permissions, self._alerted = tab, context, permissions, alerted
         self._origin = ""
-        self._times: deque[float] = deque(maxlen=_STORM)
+        self._times: deque[float] = deque(maxlen=_LOOP)
         self._operator: tuple[Ask, float] | None = None
 
     @property
@@ -141,9 +142,13 @@ class Dialogs:
             return
         attended = context.visible and not self.unattended
         if not dialog.is_question:
-            if tab.watches or not attended or (dialog.dialog.type == "alert" and not context.borrowed):
+            if (
+                tab.activities
+                or not attended
+                or (dialog.dialog.type == "alert" and context.accepts_alerts_in_a_window())
+            ):
                 tab.tasks.start_soon(dialog.close, "accepted")
-        elif tab.allowed and any(watch.takes_dialogs for watch in tab.watches):
+        elif tab.allowed and any(activity.takes_dialogs for activity in tab.activities):
             return
         elif self._operator and remaining(self._operator[1]):
             dialog.taken = True
@@ -153,11 +158,11 @@ class Dialogs:
 
     def on_opened(self, dialog: Dialog) -> None:
         self.open = OpenDialog(dialog, self._on_stuck, self._origin)
-        if dialog.type == "alert" and (self._tab.allowed or not self._context.borrowed):
+        if dialog.type == "alert" and self._context.may_show_page(is_allowed=self._tab.allowed):
             self.alerts.append(Alert(secrets.token_hex(8), time.time(), shorten(self.open.message, _ALERT_TEXT)))
             self._alerted()
         self._times.append(anyio.current_time())
-        if len(self._times) == _STORM and self._times[-1] - self._times[0] < timing.DIALOG_STORM:
+        if len(self._times) == _LOOP and self._times[-1] - self._times[0] < timing.DIALOG_LOOP:
             self._tab.end("frozen")
         self.settle()
         self._tab.signal.fire()
@@ -180,7 +185,7 @@ class Dialogs:
         dialog, self.open, self._origin = self.open, None, ""
         if dialog:
             dialog.fate = dialog.fate or ("accepted" if event["result"] else "dismissed")
-            logs: list[MutableSequence[DialogSeen]] = [watch.effects.dialogs for watch in self._tab.watches]
+            logs: list[MutableSequence[DialogSeen]] = [activity.effects.dialogs for activity in self._tab.activities]
             for seen in logs or [self.unreported]:
                 if len(seen) < 20 and self.may_quote(dialog):
                     seen.append(dialog.seen())

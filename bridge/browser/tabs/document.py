@@ -12,14 +12,14 @@ from playwright.async_api import CDPSession, Error
 from bridge.base import values
 from bridge.base.origins import origin_of
 from bridge.browser import timing
-from bridge.browser.controls.elements import Element
 from bridge.browser.failures import best_effort
+from bridge.browser.tabs.elements import Element
 from bridge.catalog import form_fields
 from bridge.catalog.tools import PageTool
 from bridge.outcomes.types import Loss, PageView
 from bridge.page import scripts
 
-# One text, since Playwright walks through every value that it is given, and Chromium compiles each argument.
+# The arguments go as one JSON string, since Playwright walks every value and Chromium compiles each argument.
 _DISPATCH = "function (asked, ...nodes) { const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes) }"
 
 
@@ -27,9 +27,9 @@ class Document:
     def __init__(self, session: CDPSession, frame_id: str, loader_id: str, url: str) -> None:
         self.session, self.frame_id, self.loader_id, self.url = session, frame_id, loader_id, url
         self.origin = ""
-        """Known from its first report on, unless it has none."""
+        """Empty until the observer's first report, and for a document that has no origin."""
         self.elements: dict[str, Element] = {}
-        """Those of the tab's latest snapshot, by reference, if this is the top-level document."""
+        """The elements of the tab's latest snapshot, by reference, if this is the top-level document."""
         self.tools: dict[str, PageTool] = {}
         self.definitions: dict[str, int] = {}
         """The observer's id for each tool's current definition."""
@@ -42,7 +42,7 @@ class Document:
         self.lost: Loss | None = None
         self.busy_forms: set[str] = set()
         self.finished: list[str] = []
-        """The calls that the observer can forget, which it hears of with the next."""
+        """The ids of finished calls, which the observer is told to forget along with the next call."""
         self.watching = anyio.CancelScope()
         self._observer, self._world = "", 0
 
@@ -78,7 +78,7 @@ class Document:
         try:
             return await self._call(method, arguments, [await self._owner(each, group) for each in frames])
         finally:
-            with best_effort(timing.GLANCE):
+            with best_effort(timing.OPTIONAL_REPLY):
                 await self.session.send("Runtime.releaseObjectGroup", {"objectGroup": group})
 
     async def _owner(self, framed: "Document", group: str) -> dict[str, str]:
@@ -105,7 +105,7 @@ class Document:
     async def read(
         self, offset: int, length: int, form: str, links: bool, framed: Mapping["Document", str]
     ) -> PageView | None:
-        """`framed` has the text of its frames."""
+        """Reads the page. `framed` gives the text of each of its frames."""
         asked = ("readPage", offset, length, form, links, list(framed.values()))
         if (page := await self.try_ask(timing.WORK, *asked, frames=list(framed))) is None:
             left = {each: text for each, text in framed.items() if not each.lost}

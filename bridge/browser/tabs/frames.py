@@ -37,7 +37,7 @@ class Frame:
     unreachable: bool = False
     document: Document | None = None
     departure: Departure | None = None
-    fizzled: int = 0
+    aborted_navigations: int = 0
     """How many navigations have ended with no new document."""
 
 
@@ -55,10 +55,10 @@ class Frames:
         takes_files: bool,
         offers_forms: Callable[[str], bool],
     ) -> None:
-        """`admit` says whether a top-level URL may be looked into. `committed` hears of each new top-level document."""
+        """`admit` says whether a top-level URL may be observed. `committed` is called for each new top-level page."""
         self.main = Frame()
         self.attaching: list[PlaywrightFrame] = []
-        """Those that may be in another process, until we know and have heard from it."""
+        """The frames that may be out-of-process, until we know that they are not or have attached to them."""
         self._attached = Signal()
         self._by_id: dict[str, Frame] = {}
         self._page, self._tasks, self._prepare, self._scanned = page, tasks, prepare, scanned
@@ -67,7 +67,7 @@ class Frames:
         self._inject, self._takes_files = False, takes_files
         self._offers_forms = offers_forms
         self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
-        """Who hears the facts of each call, by its id. The last may come after its document has been replaced."""
+        """The listener for each call's facts, by call id. A fact may arrive after its document was replaced."""
 
     def sessions(self) -> list[CDPSession]:
         return list({frame.document.session: None for frame in self._by_id.values() if frame.document})
@@ -84,19 +84,19 @@ class Frames:
     def document_in(self, frame_id: str) -> Document | None:
         return self._by_id[frame_id].document if frame_id in self._by_id else None
 
-    def holding(self, document: Document) -> Frame:
+    def frame_of(self, document: Document) -> Frame:
         return self._by_id.get(document.frame_id, self.main)
 
     def owner_url(self, document: Document) -> str:
-        """A blank or srcdoc frame is its parent's."""
-        owner = self.holding(document)
+        """The URL that decides the document's permissions. A blank or srcdoc frame takes its parent's."""
+        owner = self.frame_of(document)
         while owner.parent and (not owner.url or owner.url.startswith("about:")):
             owner = owner.parent
         return owner.url
 
     def outwards(self, document: Document) -> list[Document]:
         """The document, and then each one around it."""
-        found, frame = [document], self.holding(document)
+        found, frame = [document], self.frame_of(document)
         while frame.parent:
             frame = frame.parent
             found += [frame.document] if frame.document else []
@@ -114,7 +114,7 @@ class Frames:
         self._follow_remotes()
 
     async def _follow(self, session: CDPSession) -> None:
-        """Events wait until the session's frames are known: one may be of a frame whose parent is not."""
+        """Follows a session's frames. Events are queued until the tree is read, as one may name an unknown parent."""
         early: list[Callable[[], None]] | None = []
 
         def hear(on: Callable[[Any], None], event: Any) -> None:
@@ -181,7 +181,7 @@ class Frames:
             return (outer := inner.parent_frame) is None or (outer not in self.attaching and is_next(outer))
 
         try:
-            # Finding a frame's document empties the frame, so the frames around this one come first.
+            # Recording a frame's document drops its children, so its ancestors are attached first.
             await self._attached.until(is_next)
             # Playwright refuses a frame that shares its parent's process, which is the only way to learn that.
             with suppress(Error):
@@ -210,7 +210,7 @@ class Frames:
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
             self._tasks.start_soon(self._watch, frame.document)
-        if event.get("type") == "BackForwardCacheRestore":  # its frames come back with no events of their own
+        if event.get("type") == "BackForwardCacheRestore":  # A restored page's frames fire no events.
             self._tasks.start_soon(self.rescan, session)
         if frame is self.main:
             self._committed()
@@ -236,7 +236,7 @@ class Frames:
             forms = self._offers_forms(self.owner_url(document))
             await document.watch(self._changed, takes_files=self._takes_files, forms=forms)
         except Error as error:
-            # Usually the event that says why is right behind this.
+            # The event that says why the document was lost usually follows at once.
             await anyio.sleep(timing.NEXT_EVENT)
             if not document.lost:
                 log.debug("document lost", reason=summary(error))
@@ -291,7 +291,7 @@ class Frames:
         """Also ends a navigation that brought no document: a download, a 204, a stop."""
         if (frame := self._by_id.get(event["frameId"])) and frame.departure and frame.departure.started:
             frame.departure = None
-            frame.fizzled += 1
+            frame.aborted_navigations += 1
             self._changed()
 
     def _on_fact(self, event: Any) -> None:

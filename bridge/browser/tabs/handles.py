@@ -1,4 +1,4 @@
-"""What the rest of the program may know of a site and a tab. To act on one, it hands it back to `Sites`."""
+"""What the rest of the program may read of a site and a tab. To act on one, pass the handle to `Sites`."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -11,7 +11,7 @@ from bridge.outcomes.types import Loss
 class TabHandle(Protocol):
     @property
     def plan(self) -> Plan:
-        """Of the site that it belongs to."""
+        """The plan of the tab's site."""
 
     @property
     def url(self) -> str: ...
@@ -21,23 +21,23 @@ class TabHandle(Protocol):
 
     @property
     def allowed(self) -> bool:
-        """It is on an allowed origin."""
+        """Whether the tab is on an allowed origin."""
 
     @property
     def visible(self) -> bool:
-        """It is in a window that a person can use."""
+        """Whether the tab is in a window that a person can use."""
 
     @property
     def usable(self) -> bool:
-        """The bridge has got hold of it, and has not lost it."""
+        """Whether the bridge has attached to the tab and has not lost it."""
 
     @property
     def ready(self) -> bool:
-        """Its document has loaded, and has had its chance to register tools."""
+        """Whether the document has loaded and has had time to register tools."""
 
     @property
     def failed(self) -> bool:
-        """It shows the browser's error page."""
+        """Whether the tab shows the browser's error page."""
 
     @property
     def has_tools(self) -> bool: ...
@@ -52,7 +52,7 @@ class SiteHandle(Protocol):
 
     @property
     def tabs(self) -> Sequence[TabHandle]:
-        """Its own tab first, then those that pages have opened."""
+        """The site's main tab first, then those that pages have opened."""
 
     @property
     def closed(self) -> bool:
@@ -67,11 +67,11 @@ class SiteHandle(Protocol):
 
     @property
     def failure(self) -> str:
-        """Why it has no browser."""
+        """Why the site has no browser."""
 
     @property
     def unanswered(self) -> str:
-        """The URL that its tab is being opened on, while the site keeps that waiting."""
+        """The URL that the main tab is opening, for as long as the server has not answered."""
 
     def wake(self) -> None:
-        """Someone needs its tab: cuts a back-off short, or reopens a closed window."""
+        """Call this when the tab is needed. It cuts a back-off short, or reopens a closed window."""

@@ -1,4 +1,4 @@
-"""Whose input a tab is getting from the live view."""
+"""Tracking which operator a click or a key in the live view came from."""
 
 import math
 from collections import Counter
@@ -25,17 +25,17 @@ class LiveViewInput:
             self._pressing[who] -= 1
             self._last[who] = anyio.current_time()
 
-    def behind_a_press(self, since: float, *, has_window: bool) -> str:
+    def who_pressed(self, since: float, *, has_window: bool) -> str:
         """Who made the click or key that the page has just acted on. Empty if it may have been someone else.
 
         A page may act some time after it. Without a window, that can still only be someone who pressed after `since`.
         """
-        suspects = (
+        candidates = (
             list(+self._pressing)
             or self._after(anyio.current_time() - timing.NEXT_EVENT)
             or self._after(math.inf if has_window else since)
         )
-        return suspects[0] if len(suspects) == 1 else ""
+        return candidates[0] if len(candidates) == 1 else ""
 
     def _after(self, time: float) -> list[str]:
         return [who for who, last in self._last.items() if last >= time]

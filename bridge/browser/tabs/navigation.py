@@ -28,7 +28,7 @@ _REPLACE_ENTRY = 'History.prototype.replaceState.call(history, history.state, ""
 class Destination:
     url: str
     entry: int | None = None
-    """Its id in the tab's history, when it is reached by going back or forward."""
+    """The id of the history entry, when going back or forward."""
     reload: bool = False
 
 
@@ -44,14 +44,14 @@ async def destination(tab: Tab, where: str) -> Destination | None:
     return None
 
 
-async def log_gate(tab: Tab) -> None:
-    """For a start page that has loaded, but is only a refusal or cannot have tools."""
+async def log_if_refused(tab: Tab) -> None:
+    """Logs a start page that loaded, but demands a password, refuses access or is not a secure context."""
     if tab.ended or tab.has_tools or not tab.ready:
         return
     with anyio.move_on_after(timing.CATCH_UP):
         page = await tab.place(length=0)
-        if isinstance(page, PageView) and (page.status in load_failures.GATES or not page.secure):
-            way_on = load_failures.GATES.get(page.status, load_failures.INSECURE)
+        if isinstance(page, PageView) and (page.status in load_failures.LOGIN_ADVICE or not page.secure):
+            way_on = load_failures.LOGIN_ADVICE.get(page.status, load_failures.INSECURE)
             log.warning("site behind a gate", site=without_secrets(page.url), status=page.status, fix=way_on)
 
 
@@ -66,8 +66,11 @@ async def _explain(tab: Tab, error: str) -> str:
 
 @asynccontextmanager
 async def _without_reposts(tab: Tab) -> AsyncIterator[None]:
-    """Chromium takes a form's result from its cache, but posts again where that is off, as Playwright has it in a
-    context with passwords. As a GET the request still finds the cached page, and can repeat nothing."""
+    """Turns a repeated POST into a GET during a reload or a move through the history.
+
+    Chromium takes a form's result from its cache, but posts again if the cache is off, as Playwright has it in a
+    context with passwords. As a GET the request still finds the cached page, and cannot repeat the action.
+    """
 
     async def go_on(event: Any) -> None:
         request, order = event["request"], {"requestId": event["requestId"]}
@@ -77,15 +80,15 @@ async def _without_reposts(tab: Tab) -> AsyncIterator[None]:
         with suppress(Error):
             await session.send("Fetch.continueRequest", order)
 
-    # A session has one set of patterns, and the tab's own may be answering for passwords.
+    # A CDP session has one set of Fetch patterns, and the tab's own may be in use for passwords.
     session = await tab.page.context.new_cdp_session(tab.page)
     try:
         listen(tab.tasks, session, "Fetch.requestPaused", lambda event: tab.tasks.start_soon(go_on, event))
-        with anyio.move_on_after(timing.REPLY):  # It is in force before a frozen page has answered.
+        with anyio.move_on_after(timing.REPLY):  # Interception starts even if a frozen page never replies.
             await session.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
         yield
     finally:
-        with best_effort(timing.GLANCE):
+        with best_effort(timing.OPTIONAL_REPLY):
             await session.detach()
 
 
@@ -106,10 +109,10 @@ async def _go(
 ) -> Effects:
     url, entry, reload = to.url, to.entry, to.reload
     main = tab.frames.main
-    tab.errands += 1
-    errand = tab.errands
-    with tab.watch() as watch:
-        watch.drives = lambda _: not by_hand
+    tab.navigations_sent += 1
+    navigation_number = tab.navigations_sent
+    with tab.record_activity() as activity:
+        activity.caused_navigation = lambda _: not by_hand
         if tab.dialogs.open:
             await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
 
@@ -122,7 +125,7 @@ async def _go(
                     return ""
                 if entry is None:
                     reply = await tab.session.send("Page.navigate", {"url": url})
-                    watch.downloads_begun = max(watch.downloads_begun, int(reply.get("isDownload", False)))
+                    activity.downloads_begun = max(activity.downloads_begun, int(reply.get("isDownload", False)))
                     return "" if reply.get("isDownload") else await _explain(tab, reply.get("errorText", ""))
                 await guards.enter_async_context(_without_reposts(tab))
                 await tab.session.send("Page.navigateToHistoryEntry", {"entryId": entry})
@@ -135,22 +138,24 @@ async def _go(
             return "the tab was lost" if tab.ended else load_failures.SILENT
 
         failure = await first(start, give_up)
-        if tab.errands != errand:  # The tab has been sent elsewhere meanwhile, and what it does now is not our news.
-            watch.effects.landing = Unreachable(url, "another navigation took its place")
-            return watch.effects
+        if (
+            tab.navigations_sent != navigation_number
+        ):  # A later navigation has replaced this one, and reports what follows.
+            activity.effects.landing = Unreachable(url, "another navigation took its place")
+            return activity.effects
         tab.failure = failure
-        if not (failure or reload or entry is not None or watch.downloads_begun):
+        if not (failure or reload or entry is not None or activity.downloads_begun):
             tab.resume_url = url
-        if not tab.failure and not watch.downloads_begun:
+        if not tab.failure and not activity.downloads_begun:
             await tab.signal.until(
-                lambda: following.is_astir(tab, watch, main) or (tab.url == url and not reload), timing.CATCH_UP
+                lambda: following.has_activity(tab, activity, main) or (tab.url == url and not reload), timing.CATCH_UP
             )
         if not read:
             await tab.arrived(deadline)
-            return watch.effects
-        await following.follow(tab, watch, main, watch.document, deadline)
-        effects = watch.effects
-        if tab.failure and main.document is watch.document:
+            return activity.effects
+        await following.follow(tab, activity, main, activity.document, deadline)
+        effects = activity.effects
+        if tab.failure and main.document is activity.document:
             effects.landing = Unreachable(url, tab.failure)
         elif effects.landing is None and not effects.downloads:
             if document := main.document:  # Only the route changed, and the new view has yet to render.

@@ -1,7 +1,8 @@
 """A tab's record of uncaught errors and of scripts that did not load.
 
-It is CDP's, because a page's own `error` event hides what a script from a CDN or a file threw, and never says why a
-load failed. CDP then also sends every request and console line, so the record is kept only once someone asks for it.
+The record comes from CDP, because a page's `error` event hides what a script from a CDN or a file threw, and never says
+why a load failed. CDP then also sends every request and console line, so recording starts only when someone asks for
+it.
 """
 
 import re
@@ -21,7 +22,7 @@ from bridge.base import limits
 from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.events import listen
-from bridge.browser.network.loads import Traffic
+from bridge.browser.network.loads import LoadRecorder
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.frames import Frames
 from bridge.outcomes import load_failures
@@ -58,15 +59,17 @@ class _Script:
 
 
 class PageErrors:
-    def __init__(self, frames: Frames, traffic: Traffic, tasks: TaskGroup, allows: Callable[[str], bool]) -> None:
-        self._frames, self._traffic, self._tasks, self._allows = frames, traffic, tasks, allows
+    def __init__(
+        self, frames: Frames, load_recorder: LoadRecorder, tasks: TaskGroup, allows: Callable[[str], bool]
+    ) -> None:
+        self._frames, self._load_recorder, self._tasks, self._allows = frames, load_recorder, tasks, allows
         self._followed: WeakSet[CDPSession] = WeakSet()
         self._entries: list[_Entry] = []
         self._scripts: dict[str, _Script] = {}
         self._logged = 0
 
     async def follow(self, session: CDPSession) -> None:
-        """Chromium begins with the exceptions that it still holds, so a late start misses only failed loads."""
+        """Starts recording. Chromium replays the exceptions that it holds, so a late start misses only failed loads."""
         if session in self._followed:
             return
         self._followed.add(session)
@@ -85,13 +88,13 @@ class PageErrors:
         }
         for event, on in listeners.items():
             listen(self._tasks, session, event, on)
-        self._traffic.start([session])
+        self._load_recorder.start([session])
         with suppress(Error), anyio.move_on_after(timing.REPLY):
             await session.send("Runtime.enable")
             await session.send("Log.enable")
 
     async def catch_up(self) -> None:
-        """A reply comes after the events that were sent before it."""
+        """Waits for events that are on their way, by making a round trip: CDP delivers them before its reply."""
         for session in self._frames.sessions():
             await self.follow(session)
             with suppress(Error), anyio.move_on_after(timing.REPLY):
@@ -135,7 +138,7 @@ class PageErrors:
         self._add(document, PageError.of(kind, message, url, line), (session, details["exceptionId"]))
 
     def _on_revoked(self, session: CDPSession, event: Any) -> None:
-        """A rejection has got its handler after all."""
+        """Forgets a rejection that the page has handled after all."""
         self._entries = [each for each in self._entries if each.thrown != (session, event["exceptionId"])]
 
     def _on_request(self, event: Any) -> None:
@@ -163,7 +166,7 @@ class PageErrors:
             self._not_loaded(event["requestId"], load_failures.cause(event["errorText"]))
 
     def _on_log(self, event: Any) -> None:
-        """An entry names no frame, so it counts only where its URL says whose it is."""
+        """A CDP log entry names no frame, so it counts only if its URL identifies a script or a document."""
         entry = event["entry"]
         text, url = entry["text"], entry.get("url", "")
         if entry["level"] != "error":
@@ -188,7 +191,7 @@ class PageErrors:
             self._add(script.document, replace(error, third_party=foreign))
 
     def _release_now_and_then(self, session: CDPSession) -> None:
-        """The page keeps whatever it has logged or thrown alive for us."""
+        """Chromium keeps every logged or thrown object alive for the session until it is released."""
 
         async def release() -> None:
             with suppress(Error):

@@ -11,7 +11,7 @@ from bridge.sign_in.profiles import Profile
 
 @dataclass(eq=False)
 class Plan:
-    """It stands for its site, and a reload may change it under the open tabs: see `Sites.replan`."""
+    """A plan's identity is its site's. A reload may change its values while tabs are open: see `Sites.replan`."""
 
     url: str
     label: str
@@ -22,13 +22,13 @@ class Plan:
     follow_redirects: bool
     """Whether the origin that the URL redirects to at start becomes an allowed one."""
     forms: bool = False
-    """Its ordinary forms are tools."""
+    """Whether the site's ordinary forms become tools."""
     takes_files: bool = False
-    """There is an upload folder, so its forms' file fields are arguments."""
+    """Whether file fields become arguments, which needs an upload folder."""
     disposable: bool = False
-    """Even in an attached Chrome, it opens a tab of its own and closes it afterwards."""
+    """Whether the site opens its own tab and closes it afterwards, even in an attached Chrome."""
     access: Access | None = field(default=None, repr=False)
-    """Whose passwords its context has."""
+    """The settings that give the context its passwords."""
     adapters: AdapterFiles | None = None
 
     @property
@@ -37,5 +37,5 @@ class Plan:
         return self.url, self.profile, self.context_key, self.forms, self.takes_files
 
     def anew(self) -> "Plan":
-        """The same, for another site."""
+        """A copy of the plan, which identifies a separate site."""
         return replace(self)

@@ -8,17 +8,17 @@ from bridge.base.origins import origin_of
 
 @dataclass(frozen=True)
 class Position:
-    seat: Hashable
-    """Stands for the tab, and for the one that replaces it after a crash."""
+    tab_key: Hashable
+    """Identifies the tab, and the one that replaces it after a crash."""
     url: str
-    """Of an origin that is not allowed, only the origin. Empty while the tab is blank."""
-    last_drive: Hashable
+    """The URL, or only its origin if that is not allowed. Empty while the tab is blank."""
+    last_bridge_navigation: Hashable
     """Changes whenever a call or the bridge moves the tab, but not when the page or a person does."""
 
     @property
     def is_away(self) -> bool:
-        """On a website that it may not show."""
+        """Whether the tab is on a website that is not allowed."""
         return self.url.startswith("http") and self.url == origin_of(self.url)
 
-    def was_driven_from(self, then: "Position") -> bool:
-        return then.url not in ("", self.url) and self.last_drive != then.last_drive
+    def was_navigated_since(self, then: "Position") -> bool:
+        return then.url not in ("", self.url) and self.last_bridge_navigation != then.last_bridge_navigation

@@ -10,22 +10,22 @@ from bridge.browser.tabs.frames import Frames
 from bridge.outcomes.types import PageView
 
 
-class Rendered:
+class ReadableFrames:
     def __init__(self, frames: Frames, allows: Callable[[str], bool]) -> None:
         self._frames, self._allows = frames, allows
 
     def children(self, document: Document) -> list[Document]:
-        frames, frame = self._frames, self._frames.holding(document)
-        return [each for each in frames.documents() if frames.holding(each).parent is frame]
+        frames, frame = self._frames, self._frames.frame_of(document)
+        return [each for each in frames.documents() if frames.frame_of(each).parent is frame]
 
     def may_read(self, framed: Document) -> bool:
-        """For a frame of a document that may be read. A blank one with no origin holds what that wrote into it."""
+        """Whether a frame of a readable document is readable. A blank one with no origin holds its parent's text."""
         if not framed.version:
             return False
         return self._allows(framed.origin) if framed.origin else framed.url.startswith("about:")
 
     def readable(self, document: Document) -> list[Document]:
-        """It comes first. Whatever is inside a frame that may not be read is left out with it."""
+        """The document, then its readable frames. Frames inside one that may not be read are left out with it."""
         return [document, *(each for child in self._open(document) for each in self.readable(child))]
 
     async def read(self, document: Document, offset: int, length: int, form: str, *, links: bool) -> PageView | None:

@@ -14,24 +14,27 @@ from bridge.outcomes.types import PageView
 class StartRedirects:
     def __init__(self, plan: Plan, permissions: SitePermissions) -> None:
         self.expected = plan.follow_redirects
-        """Until the site has been reached once."""
+        """Whether a redirect is still accepted, which ends once the site has been reached."""
         self._url, self._permissions = plan.url, permissions
         self._tab: Tab | None = None
-        self._errand = 0
-        """The visit's own. Where a later one is redirected to is not the operator's choice."""
+        self._navigation_number = 0
+        """The number of the start navigation. A later one's redirects are not the operator's choice."""
         self._passed: set[str] = set()
 
     @asynccontextmanager
     async def followed(self, tab: Tab) -> AsyncIterator[None]:
         """Of the origins that the visit passes, only the last stays allowed, and not if it asks for a password."""
         self._tab, destination = tab if self.expected else None, ""
-        self._errand = tab.errands + 1
+        self._navigation_number = tab.navigations_sent + 1
         try:
             yield
             self._tab, self.expected = None, self.expected and bool(tab.failure)
-            if tab.errands == self._errand and origin_of(tab.url) in self._permissions.shared.granted:
+            if (
+                tab.navigations_sent == self._navigation_number
+                and origin_of(tab.url) in self._permissions.shared.granted
+            ):
                 self._permissions.shared.reached[self._permissions.site] = origin_of(tab.url)
-            if tab.errands == self._errand and origin_of(tab.url) in self._passed:
+            if tab.navigations_sent == self._navigation_number and origin_of(tab.url) in self._passed:
                 place = None if tab.has_registered_tools else await tab.place(length=0)
                 destination = "" if isinstance(place, PageView) and place.asks_password else origin_of(tab.url)
         finally:
@@ -43,7 +46,7 @@ class StartRedirects:
 
     def admit(self, url: str) -> bool:
         """Whether a tab's new top-level document may be looked into."""
-        visiting = self._tab and self._tab.url == url and self._tab.errands == self._errand
+        visiting = self._tab and self._tab.url == url and self._tab.navigations_sent == self._navigation_number
         if visiting:
             self._keep_only(origin_of(url))  # The last page's tools can be called before the visit has ended.
         if visiting and url.startswith("http") and not self._permissions.allows(url):

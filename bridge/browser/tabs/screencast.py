@@ -1,4 +1,4 @@
-"""A tab as a person at a distance has it: pictures out, mouse and keyboard in."""
+"""The live view of a tab: screencast frames go out, and mouse and keyboard input comes in."""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
@@ -22,7 +22,7 @@ from bridge.browser.tabs.tab import Tab
 
 _JPEG = {"format": "jpeg", "quality": 80}
 _ALT, _CONTROL, _META, _SHIFT = 1, 2, 4, 8
-# Named outright, because the person's keyboard and the browser may be on different systems.
+# Editing commands are sent by name, because the person's keyboard and the browser may be on different systems.
 _EDITING = {"a": "selectAll", "c": "copy", "x": "cut", "y": "redo", "z": "undo"}
 
 
@@ -32,7 +32,7 @@ class Picture:
     """In base64."""
     width: float
     height: float
-    """Of the viewport, in the pixels that `Mouse` counts in."""
+    """The size of the viewport, in the pixels that `Mouse` uses."""
 
 
 class _Gesture(BaseModel):
@@ -104,8 +104,8 @@ class Screencast:
 
     @property
     def private(self) -> bool:
-        """In the user's own Chrome, what is off the allowed origins is nobody else's to see or touch."""
-        return self._tab.around.context.borrowed and not self._tab.allowed
+        """Whether the page must be hidden, as one off the allowed origins is in the user's own Chrome."""
+        return not self._tab.site.context.may_show_page(is_allowed=self._tab.allowed)
 
     @property
     def available(self) -> bool:
@@ -136,7 +136,7 @@ class Screencast:
         """Returns what went wrong, if anything did."""
         tab = self._tab
         found = await navigation.destination(tab, tab.plan.url if to == "start" else to)
-        hidden = found and tab.around.context.borrowed and not tab.around.permissions.allows(found.url)
+        hidden = found and not tab.site.context.may_show_page(is_allowed=tab.site.permissions.allows(found.url))
         if found is None or (to == "back" and (found.url == "about:blank" or hidden)):
             return "There is no page to go back to."
         await navigation.go(tab, found, anyio.current_time() + timing.SLOW_WORK, read=False, by_hand=True)
@@ -147,7 +147,7 @@ class Screencast:
 
         The pictures cannot show a `confirm()` or `prompt()`, so one that these gestures open is put through `ask`.
         """
-        self._tab.dialogs.used_by_operator(partial(self._put, ask))
+        self._tab.dialogs.used_by_operator(partial(self._ask_about, ask))
 
         async def deliver() -> bool:
             with suppress(Error, TimeoutError):
@@ -155,23 +155,26 @@ class Screencast:
                     if not self.available:
                         return False
                     presses = gesture.type not in ("mouseMoved", "mouseWheel")
-                    with anyio.fail_after(timing.WORK), self._tab.hands.pressing(who) if presses else nullcontext():
+                    with (
+                        anyio.fail_after(timing.WORK),
+                        self._tab.live_view_input.pressing(who) if presses else nullcontext(),
+                    ):
                         await self._tab.session.send(*gesture.command())
                 return True
             return False
 
         async def opens_a_question() -> bool:
-            """The browser acknowledges that click only once the question is answered."""
+            """Chromium acknowledges a click that opens a dialog only once the dialog is answered."""
             return await self._tab.signal.until(lambda: self._tab.dialogs.await_answer)
 
         if any(gesture.type != "mouseMoved" for gesture in gestures):
             try:
                 return not self._tab.dialogs.await_answer and await first(deliver, opens_a_question)
             finally:
-                self._tab.around.context.touch()
+                self._tab.site.context.schedule_save()
         return self._tab.dialogs.await_answer or await deliver()
 
-    async def _put(self, ask: Ask, dialog: OpenDialog) -> None:
+    async def _ask_about(self, ask: Ask, dialog: OpenDialog) -> None:
         tab = self._tab
 
         async def withdrawn() -> Answer:
@@ -198,7 +201,7 @@ class Screencast:
         try:
             await self._tab.session.send("Page.startScreencast", {**_JPEG, "maxWidth": 1920, "maxHeight": 1920})
             if not await self.signal.until(lambda: self.picture, timing.CATCH_UP):
-                await self._photograph()
+                await self._capture_screenshot()
         except Error:  # The tab is between two processes.
             return await anyio.sleep(timing.PICTURE_AT_REST)
         # Chromium drops frames while earlier ones are unacknowledged, and the last of a burst may be among them.
@@ -215,7 +218,7 @@ class Screencast:
             await anyio.sleep(timing.PICTURE_AT_REST)
         return seen - before
 
-    async def _photograph(self) -> None:
+    async def _capture_screenshot(self) -> None:
         """For a tab that paints nothing by itself, such as one behind another."""
         viewport = (await self._tab.session.send("Page.getLayoutMetrics"))["cssVisualViewport"]
         shot = await self._tab.session.send("Page.captureScreenshot", _JPEG)

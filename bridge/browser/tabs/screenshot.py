@@ -25,7 +25,7 @@ class Screenshot:
 
 
 async def take(tab: Tab, room: int) -> Screenshot:
-    """`room` is the most characters that it may have."""
+    """Takes a screenshot of at most `room` characters of base64."""
     for _ in range(_TRIES):
         await tab.signal.until(lambda: not tab.frames.attaching, timing.CATCH_UP)
         if (main := tab.frames.main.document) is None or not tab.allowed or tab.ended:
@@ -42,13 +42,13 @@ async def take(tab: Tab, room: int) -> Screenshot:
 
 
 async def _attempt(tab: Tab, main: Document) -> Screenshot | None:
-    """None if something may have come into the picture that was not looked at."""
-    key, rendered = secrets.token_hex(8), tab.rendered
-    documents = rendered.readable(main)
+    """Returns None if the frames changed meanwhile, so that the picture may show one that was not checked."""
+    key, readable_frames = secrets.token_hex(8), tab.readable_frames
+    documents = readable_frames.readable(main)
     before, hidden, jpeg, held = _layout(tab, documents), 0, "", []
     try:
         for document in documents:
-            children = rendered.children(document)
+            children = readable_frames.children(document)
             readable = [child in documents for child in children]
             if (count := await document.try_ask(timing.REPLY, "veilFrames", key, readable, frames=children)) is None:
                 return None
@@ -71,7 +71,7 @@ async def _attempt(tab: Tab, main: Document) -> Screenshot | None:
 
 def _layout(tab: Tab, readable: list[Document]) -> set[object]:
     """The frames, apart from those inside another site's. Playwright hears of one before it has a document."""
-    allows = tab.around.permissions.allows
+    allows = tab.site.permissions.allows
     parents = ((frame, frame.parent_frame) for frame in tab.page.frames)
     known = {frame for frame, parent in parents if parent and (allows(parent.url) or parent.url.startswith("about:"))}
-    return {*known, *(child.frame_id for document in readable for child in tab.rendered.children(document))}
+    return {*known, *(child.frame_id for document in readable for child in tab.readable_frames.children(document))}

@@ -10,27 +10,26 @@ from anyio.abc import TaskGroup
 from playwright.async_api import Error, Page
 
 from bridge.approvals.policy import Permissions, SitePermissions
-from bridge.base import limits
 from bridge.base.errors import BridgeError, innermost
 from bridge.base.log import log
 from bridge.base.origins import origin_of, without_secrets
 from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.contexts.sources import Contexts
-from bridge.browser.events import listen
 from bridge.browser.failures import summary
 from bridge.browser.launch.context import Context
 from bridge.browser.tabs import navigation
+from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.redirects import StartRedirects
-from bridge.browser.tabs.tab import Surroundings, Tab
+from bridge.browser.tabs.tab import SiteServices, Tab
 from bridge.outcomes.types import Download
 
 
 class State(Enum):
     OPENING = auto()
     OVERDUE = auto()
-    """Still opening, but someone has waited for that in vain, so the next one does not."""
+    """The site is still opening, but one request has already timed out on it, so later ones do not wait."""
     OPEN = auto()
     LOST = auto()
     """Its tab has just gone, and will be back at once unless that keeps happening."""
@@ -65,7 +64,7 @@ class Site:
         self._redirects = StartRedirects(plan, self._permissions)
         self._signal = Signal()
         self._url = plan.url
-        self._kept: Tab | None = None
+        self._main_tab: Tab | None = None
         """The tab that is brought back when it is lost, as against those that it opened."""
         self._failures = 0
         self._has_lost_a_tab = False
@@ -78,8 +77,8 @@ class Site:
 
     @property
     def unanswered(self) -> str:
-        """The URL that its tab is being opened on, while the site keeps that waiting."""
-        tab = self._kept
+        """The URL that the main tab is opening, for as long as the server has not answered."""
+        tab = self._main_tab
         hangs = tab and tab.frames.main.departure and not tab.allowed and self.state is not State.OPEN
         return self._url if hangs else ""
 
@@ -92,7 +91,7 @@ class Site:
         return self.context is not None and not self.context.closed.is_set()
 
     def wake(self) -> None:
-        """Someone needs the tab: cuts a back-off short, or reopens a closed window."""
+        """Call this when the tab is needed. It cuts a back-off short, or reopens a closed window."""
         if self.state in (State.LOST, State.FAILING, State.CLOSED):
             self.state = State.OPENING
             self._signal.fire()
@@ -105,7 +104,7 @@ class Site:
         """Closes its tabs, which ends the calls in them."""
         for tab in self.tabs:
             tab.end("tab_closed")
-        self._kept, self.state = None, State.REMOVED
+        self._main_tab, self.state = None, State.REMOVED
 
     def note_answer(self) -> None:
         """A page that has answered a call is not in a crash loop, so its next loss starts a new back-off."""
@@ -137,35 +136,33 @@ class Site:
     async def _use(self, context: Context) -> None:
         """Returns when the context is gone, or is moving."""
         async with anyio.create_task_group() as tasks:
-            around = Surroundings(
+            services = SiteServices(
                 self.plan,
                 context,
                 self._permissions,
                 self._redirects.admit,
                 self._changed,
-                lambda page: self._adopt(page, around, tasks),
+                lambda page: self._adopt(page, services, tasks),
                 self._downloaded,
                 self._records_errors,
             )
-            if context.borrowed and not self.plan.disposable:
-                listen(tasks, context.playwright, "page", lambda page: self._consider(page, around))
-                for page in context.playwright.pages:
-                    self._consider(page, around)
-            await first(context.closed.wait, context.moving.wait, lambda: self._keep_a_tab(around))
+            if not self.plan.disposable:
+                context.follow_user_tabs(tasks, lambda page: self._adopt_if_ours(page, services))
+            await first(context.closed.wait, context.moving.wait, lambda: self._keep_main_tab_open(services))
             for tab in list(self.tabs):
                 tab.end("browser_gone")
             tasks.cancel_scope.cancel()
 
-    async def _keep_a_tab(self, around: Surroundings) -> None:
-        context = around.context
+    async def _keep_main_tab_open(self, services: SiteServices) -> None:
+        context = services.context
         while True:
-            if context.borrowed and self.tabs:
-                tab = self._keep(self.tabs[0])
+            if context.can_reuse_one_of(self.tabs):
+                tab = self._make_main(self.tabs[0])
                 self._redirects.expected = False
                 await tab.arrived(anyio.current_time() + timing.NAVIGATION)
             else:
                 try:
-                    tab = self._keep(around.adopt(await context.new_page()))
+                    tab = self._make_main(services.adopt(await context.new_page()))
                 except (Error, TimeoutError):
                     self.state = State.LOST
                     return context.closed.set()
@@ -180,44 +177,44 @@ class Site:
             await self._signal.until(lambda: tab not in self.tabs)  # noqa: B023
             if anyio.current_time() - opened > timing.STEADY:
                 self._failures = 0
-            if not (context.borrowed and self.tabs):
+            if not context.can_reuse_one_of(self.tabs):
                 await self._recover("tab")
 
-    def _keep(self, tab: Tab) -> Tab:
-        self._kept, tab.position = tab, replace(tab.position, seat=self)
+    def _make_main(self, tab: Tab) -> Tab:
+        self._main_tab, tab.position = tab, replace(tab.position, tab_key=self)
         return tab
 
     async def _open(self, tab: Tab) -> None:
         await tab.signal.until(lambda: tab.attached or tab.ended)
         start = navigation.Destination(self._url)
         while not tab.ended:
-            errand = tab.errands + 1
+            navigation_number = tab.navigations_sent + 1
             async with self._redirects.followed(tab):
                 await navigation.go(tab, start, anyio.current_time() + timing.NAVIGATION, read=False)
-            if not tab.failure or tab.ended or tab.errands != errand:
-                await navigation.log_gate(tab)
+            if not tab.failure or tab.ended or tab.navigations_sent != navigation_number:
+                await navigation.log_if_refused(tab)
                 return
             log.warning("site not reached", site=without_secrets(start.url), reason=tab.failure)
             self.state = State.FAILING
             await self._back_off()
             # Someone has taken the tab elsewhere meanwhile, or the page has come after all.
-            if tab.errands != errand or (tab.allowed and tab.frames.main.document):
+            if tab.navigations_sent != navigation_number or (tab.allowed and tab.frames.main.document):
                 return
 
-    def _consider(self, page: Page, around: Surroundings) -> None:
-        """A tab of the user's own Chrome. Only those on allowed origins, and our own, are ever shown to us."""
+    def _adopt_if_ours(self, page: Page, services: SiteServices) -> None:
+        """Adopts a tab of the user's Chrome if it is this site's. The relay shows only allowed tabs and our own."""
         origin = origin_of(page.url)
         mine = self._permissions.allows(page.url) and (origin == origin_of(self.plan.url) or not self._owned(origin))
-        if mine and page not in around.context.claimed:
-            around.adopt(page)
+        if mine and page not in services.context.claimed:
+            services.adopt(page)
 
-    def _adopt(self, page: Page, around: Surroundings, tasks: TaskGroup) -> Tab:
+    def _adopt(self, page: Page, services: SiteServices, tasks: TaskGroup) -> Tab:
         if known := next((tab for tab in self.tabs if tab.page is page), None):
             return known
-        around.context.claimed.add(page)
-        self.tabs.append(tab := Tab(page, around))
+        services.context.claimed.add(page)
+        self.tabs.append(tab := Tab(page, services))
         tasks.start_soon(self._run_tab, tab)
-        if len(self.tabs) > limits.TABS_PER_SITE and not around.context.borrowed:
+        if services.context.exceeds_tab_limit(self.tabs):
             next(each for each in self.tabs[1:] if not each.ended).end("tab_closed")
         return tab
 
@@ -228,7 +225,7 @@ class Site:
             self.tabs.remove(tab)
             self._changed()
             useless = self.plan.disposable or tab.ended in ("crashed", "frozen")
-            await tab.around.context.release(tab.page, broken=useless)
+            await tab.site.context.release(tab.page, broken=useless)
 
     async def _recover(self, lost: str) -> None:
         if self.closed:
@@ -248,8 +245,18 @@ class Site:
         self.state = State.OPENING
 
     def _changed(self) -> None:
-        if (tab := self._kept) and tab.ended:
-            self._kept, self._url, self._has_lost_a_tab = None, tab.resume_url or self._url, True
+        if (tab := self._main_tab) and tab.ended:
+            self._main_tab, self._url, self._has_lost_a_tab = None, tab.resume_url or self._url, True
             self.state = State.CLOSED if tab.visible and tab.ended == "tab_closed" else State.LOST
         self._signal.fire()
         self._on_change()
+
+
+def as_site(handle: SiteHandle) -> Site:
+    assert isinstance(handle, Site)
+    return handle
+
+
+def as_tab(handle: TabHandle) -> Tab:
+    assert isinstance(handle, Tab)
+    return handle

@@ -17,7 +17,7 @@ _PAGES_PASSED = 5
 
 
 async def read(site: Site, changed: Signal, path: str, most: int) -> tuple[str, str] | None:
-    """Its URL, and its text or "". None if the site shows no page to ask from."""
+    """Returns the file's URL and its text, which may be empty. None if the site has no page to fetch from."""
     for _ in range(_PAGES_PASSED):
         await changed.until(lambda: _document(site) or not site.awaited, timing.OPENING)
         if (document := _document(site)) is None or not document.url.startswith("http"):
@@ -42,7 +42,7 @@ async def _fetch(document: Document, url: str, most: int) -> str:
 
 def _document(site: Site) -> Document | None:
     tab = next(iter(site.tabs), None)
-    if tab is None or not tab.allowed or origin_of(tab.url) in tab.around.permissions.shared.on_trial:
+    if tab is None or not tab.allowed or origin_of(tab.url) in tab.site.permissions.shared.on_trial:
         return None
     document = tab.frames.main.document
     return document if document and document.version and not document.lost else None

@@ -17,7 +17,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import shown_failure
 from bridge.browser.launch.context import Context
-from bridge.browser.network.loads import Load, Traffic
+from bridge.browser.network.loads import Load, LoadRecorder
 from bridge.browser.tabs import downloads
 from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
@@ -27,12 +27,12 @@ from bridge.browser.tabs.live_view_input import LiveViewInput
 from bridge.browser.tabs.page_errors import PageErrors
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
-from bridge.browser.tabs.readable_frames import Rendered
+from bridge.browser.tabs.readable_frames import ReadableFrames
 from bridge.outcomes.types import Away, Download, Effects, Loss, Place, Unreachable
 
 
 @dataclass
-class Surroundings:
+class SiteServices:
     """What a tab needs from the site that it belongs to."""
 
     plan: Plan
@@ -42,25 +42,25 @@ class Surroundings:
     changed: Callable[[], None]
     adopt: Callable[[Page], "Tab"]
     downloaded: Callable[[Download], None]
-    """Hears of each saved file that is not a person's own."""
+    """Called for each saved download, except those that a person started in a window."""
     records_errors: Callable[[], bool]
 
 
 @dataclass(eq=False)
-class Watch:
+class Activity:
     """Collects what happens in a tab during one call or navigation."""
 
     url: str
     document: Document | None
-    fizzled: int
-    last_drive: Hashable
+    aborted_navigations: int
+    last_bridge_navigation: Hashable
     effects: Effects = field(default_factory=Effects)
-    crowded: bool = False
-    """Something else was under way too, so what happened may not be this one's doing."""
+    overlapped: bool = False
+    """Another call or navigation ran at the same time, so it may have caused these effects."""
     takes_dialogs: bool = False
     is_act: bool = False
-    drives: Callable[[str], bool] = lambda _: False
-    """Whether it is what moved the tab to that URL."""
+    caused_navigation: Callable[[str], bool] = lambda _: False
+    """Whether this call or navigation is what moved the tab to a given URL."""
     form: str = ""
     """The form tool whose fields to look at on the page that it leads to."""
     loads: list[Load] = field(default_factory=list)
@@ -68,60 +68,60 @@ class Watch:
     tabs: list["Tab"] = field(default_factory=list)
     downloads_begun: int = 0
     downloads_announced: int = 0
-    """By CDP. A navigation's reply and Playwright tell of the same ones, sooner or later."""
+    """The downloads that CDP has announced. A navigation's reply and Playwright report the same ones again."""
 
 
 class Tab:
     session: CDPSession
 
-    def __init__(self, page: Page, around: Surroundings) -> None:
-        self.page, self.around = page, around
+    def __init__(self, page: Page, site: SiteServices) -> None:
+        self.page, self.site = page, site
         self.signal = Signal()
         self.tasks = anyio.create_task_group()
         self.frames = Frames(
             page,
             self.tasks,
-            admit=around.admit,
+            admit=site.admit,
             changed=self._changed,
             committed=self._on_committed,
             prepare=self._prepare,
             scanned=self._on_scanned,
-            takes_files=around.plan.takes_files,
-            offers_forms=lambda url: around.plan.forms and around.permissions.allows(url),
+            takes_files=site.plan.takes_files,
+            offers_forms=lambda url: site.plan.forms and site.permissions.allows(url),
         )
-        self.rendered = Rendered(self.frames, around.permissions.allows)
-        self.adapters = Adapters(around.plan, around.permissions, self.frames, self.tasks)
+        self.readable_frames = ReadableFrames(self.frames, site.permissions.allows)
+        self.adapters = Adapters(site.plan, site.permissions, self.frames, self.tasks)
         self.attached = False
-        self.holding = False
+        self.holds_back_tools = False
         self.ready = False
         """The current document has loaded and had its chance to register tools."""
         self.ended: Loss | None = None
         self._closed_in_order = False
-        self.dialogs = Dialogs(self, around.context, around.permissions, around.changed)
-        self.hands = LiveViewInput()
+        self.dialogs = Dialogs(self, site.context, site.permissions, site.changed)
+        self.live_view_input = LiveViewInput()
         self.failure = ""
         """The browser's reason for the last navigation that failed."""
         self.resume_url = ""
         """The last URL that the bridge itself opened here. Loading any other again could repeat an action."""
-        self.errands = 0
-        """How often the bridge has sent it somewhere."""
+        self.navigations_sent = 0
+        """How many navigations the bridge has started in this tab."""
         self.calls = 0
         """Counts each beginning and each end of a call or a navigation."""
         self.position = Position(object(), "", object())
-        self.traffic = Traffic(self.tasks, self._on_load, self.signal.fire)
-        self.errors = PageErrors(self.frames, self.traffic, self.tasks, around.permissions.allows)
-        self.watches: list[Watch] = []
-        self._arriving = anyio.CancelScope()
+        self.load_recorder = LoadRecorder(self.tasks, self._on_load, self.signal.fire)
+        self.errors = PageErrors(self.frames, self.load_recorder, self.tasks, site.permissions.allows)
+        self.activities: list[Activity] = []
+        self._loading = anyio.CancelScope()
         self._registers: bool | None = None
         """Whether any of its pages has registered a tool. None until one has had the time to."""
 
     @property
     def plan(self) -> Plan:
-        return self.around.plan
+        return self.site.plan
 
     @property
     def visible(self) -> bool:
-        return self.around.context.visible
+        return self.site.context.visible
 
     @property
     def usable(self) -> bool:
@@ -133,7 +133,7 @@ class Tab:
 
     @property
     def allowed(self) -> bool:
-        return self.around.permissions.allows(self.url)
+        return self.site.permissions.allows(self.url)
 
     @property
     def documents(self) -> list[Document]:
@@ -149,12 +149,12 @@ class Tab:
 
     @property
     def has_registered_tools(self) -> bool:
-        """Any that the bridge did not make of an ordinary form."""
+        """Whether the tab has tools other than those that the bridge made from ordinary forms."""
         return any(tool.source != "form" for document in self.documents for tool in document.tools.values())
 
     @property
     def is_acted_on(self) -> bool:
-        return any(watch.is_act for watch in self.watches)
+        return any(activity.is_act for activity in self.activities)
 
     def routes_of(self, document: Document) -> int:
         """Grows with each change of route, in the document or in one around it."""
@@ -182,28 +182,34 @@ class Tab:
 
     def end(self, loss: Loss) -> None:
         if not self.ended:
-            self.ended, self.holding = loss, False
+            self.ended, self.holds_back_tools = loss, False
             self.frames.lose_all(loss)
             self._changed()
 
     @contextmanager
-    def watch(self) -> Iterator[Watch]:
+    def record_activity(self) -> Iterator[Activity]:
         main = self.frames.main
-        watch = Watch(self.url, main.document, main.fizzled, self.position.last_drive, crowded=bool(self.watches))
-        if len(self.watches) == 1:
-            self.watches[0].crowded = True
-        watch.effects.dialogs += self.dialogs.unreported
+        activity = Activity(
+            self.url,
+            main.document,
+            main.aborted_navigations,
+            self.position.last_bridge_navigation,
+            overlapped=bool(self.activities),
+        )
+        if len(self.activities) == 1:
+            self.activities[0].overlapped = True
+        activity.effects.dialogs += self.dialogs.unreported
         self.dialogs.unreported.clear()
-        self.watches.append(watch)
+        self.activities.append(activity)
         self.calls += 1
         try:
-            yield watch
+            yield activity
         finally:
-            self.watches.remove(watch)
+            self.activities.remove(activity)
             self.calls += 1
-            self.around.context.touch()
+            self.site.context.schedule_save()
             self.dialogs.settle()
-            if watch.is_act or not self.watches:  # The end of one call is no news to the others.
+            if activity.is_act or not self.activities:  # Other calls wait for an act to end, but not for a call.
                 self.signal.fire()
 
     async def arrived(self, deadline: float) -> bool:
@@ -242,12 +248,12 @@ class Tab:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
-            if view := await self.rendered.read(document, offset, length, form, links=links):
+            if view := await self.readable_frames.read(document, offset, length, form, links=links):
                 return replace(view, adapter_faults=await self.adapters.faults())
         return Unreachable(self.url, "it is still loading, or not responding")
 
     async def caught_up(self, document: Document, version: int) -> None:
-        """Waits for the report of a version of the document's tools that its observer has spoken of."""
+        """Waits until the observer's report of `version` of the document's tools has arrived."""
         await self.signal.until(lambda: document.version >= version or document.lost, timing.REPLY)
 
     async def responds(self, session: CDPSession | None = None) -> bool:
@@ -266,18 +272,18 @@ class Tab:
             listen(self.tasks, session, "Page.javascriptDialogClosed", self.dialogs.on_closed)
             listen(self.tasks, session, "Page.windowOpen", self._on_window_open)
             listen(self.tasks, session, "Page.downloadWillBegin", self._on_download_begins)
-            await self.frames.attach(session, late=self.around.context.borrowed)
+            await self.frames.attach(session, late=self.site.context.loads_before_init_script())
             self.attached = True
             self._changed()
         except Error:
             self.end("tab_closed")
 
     async def _prepare(self, session: CDPSession) -> None:
-        await self.around.context.prepare_session(session)
+        await self.site.context.prepare_session(session)
         await self.adapters.prepare(session)
 
     async def _on_scanned(self, session: CDPSession) -> None:
-        if self.around.records_errors():
+        if self.site.records_errors():
             await self.errors.follow(session)
 
     async def adapt(self) -> None:
@@ -291,33 +297,35 @@ class Tab:
         if main.document and main.document.lost == "browser_gone":
             self.end("browser_gone")
         if (url := self.url if self.allowed else origin_of(self.url)) != self.position.url:
-            driven = any(watch.drives(self.url) for watch in self.watches)
-            self.position = Position(self.position.seat, url, object() if driven else self.position.last_drive)
+            by_bridge = any(activity.caused_navigation(self.url) for activity in self.activities)
+            self.position = Position(
+                self.position.tab_key, url, object() if by_bridge else self.position.last_bridge_navigation
+            )
         if self.plan.forms and not self._registers and self.has_registered_tools:
             self._registers = True
         self.signal.fire()
-        self.around.changed()
+        self.site.changed()
 
     def _on_committed(self) -> None:
-        self.ready, self.holding, self.dialogs.open = False, True, None
-        self._arriving.cancel()
-        self._arriving = anyio.CancelScope()
-        self.tasks.start_soon(self._arrive, self._arriving)
-        self.around.context.touch()
+        self.ready, self.holds_back_tools, self.dialogs.open = False, True, None
+        self._loading.cancel()
+        self._loading = anyio.CancelScope()
+        self.tasks.start_soon(self._await_ready, self._loading)
+        self.site.context.schedule_save()
 
-    async def _arrive(self, arriving: anyio.CancelScope) -> None:
+    async def _await_ready(self, loading: anyio.CancelScope) -> None:
         async def release_hold() -> None:
             await anyio.sleep(timing.HOLD)
-            self.holding = False
+            self.holds_back_tools = False
             self._changed()
 
-        with arriving:
+        with loading:
             async with anyio.create_task_group() as timer:
                 timer.start_soon(release_hold)
                 if document := self.frames.main.document:
                     await self._load(document)
                 timer.cancel_scope.cancel()
-            self.ready, self.holding = True, False
+            self.ready, self.holds_back_tools = True, False
             self._changed()
 
     async def _load(self, document: Document) -> None:
@@ -351,49 +359,48 @@ class Tab:
 
     def _on_load(self, load: Load) -> None:
         load.reason = self.frames.reason_for(load.frame_id)
-        for watch in self.watches:
-            watch.loads.append(load)
+        for activity in self.activities:
+            activity.loads.append(load)
 
     def _on_detached(self, _: Any) -> None:
         self._closed_in_order = True
         self.signal.fire()
 
     async def _on_close(self) -> None:
-        # Playwright closes a page alike whether the tab or the browser went, but a dead browser ends no session.
+        # Playwright fires `close` whether the tab or the browser went. Only a closed tab also detaches its CDP session.
         await self.signal.until(lambda: self._closed_in_order, timing.NEXT_EVENT)
         browser = self.page.context.browser
         self.end("tab_closed" if self._closed_in_order or (browser and browser.is_connected()) else "browser_gone")
 
     def _on_window_open(self, _: Any) -> None:
-        for watch in self.watches:
-            watch.tabs_expected += 1
+        for activity in self.activities:
+            activity.tabs_expected += 1
         self.signal.fire()
 
     def _on_popup(self, page: Page) -> None:
-        tab = self.around.adopt(page)
-        for watch in self.watches:
-            watch.tabs.append(tab)
+        tab = self.site.adopt(page)
+        for activity in self.activities:
+            activity.tabs.append(tab)
         self.signal.fire()
 
     def _on_download_begins(self, event: Any) -> None:
-        # In the user's own Chrome the file goes where their downloads always do, and we hear no more of it.
-        for watch in self.watches:
-            watch.downloads_announced += 1
-            watch.downloads_begun = max(watch.downloads_begun, watch.downloads_announced)
-            if self.around.context.borrowed:
-                watch.effects.downloads.append(Download(event["suggestedFilename"]))
+        for activity in self.activities:
+            activity.downloads_announced += 1
+            activity.downloads_begun = max(activity.downloads_begun, activity.downloads_announced)
+            if download := self.site.context.unsaved_download(event["suggestedFilename"]):
+                activity.effects.downloads.append(download)
         self.signal.fire()
 
     def _on_download(self, download: PlaywrightDownload) -> None:
-        async def save(watches: list[Watch]) -> None:
+        async def save(activities: list[Activity]) -> None:
             saved = await downloads.save(download, self.plan.download_folder)
-            if saved.path and (watches or not self.visible):
-                self.around.downloaded(saved)
-            for watch in watches:
-                watch.effects.downloads.append(saved)
+            if saved.path and (activities or not self.visible):
+                self.site.downloaded(saved)
+            for activity in activities:
+                activity.effects.downloads.append(saved)
             self.signal.fire()
 
-        for watch in self.watches:
-            watch.downloads_begun = max(watch.downloads_begun, len(watch.effects.downloads) + 1)
+        for activity in self.activities:
+            activity.downloads_begun = max(activity.downloads_begun, len(activity.effects.downloads) + 1)
         self.signal.fire()
-        self.tasks.start_soon(save, list(self.watches))
+        self.tasks.start_soon(save, list(self.activities))

@@ -46,7 +46,7 @@ def prepare(schema: Schema, arguments: JsonObject, prefilled: Collection[str] = 
 
 
 def lack_a_field(schema: Schema, arguments: JsonObject) -> bool:
-    """Whether they give no value for a required one."""
+    """Whether the arguments lack a value for a required field."""
     return any(arguments.get(name) is None for name in schema.published.get("required", ()))
 
 

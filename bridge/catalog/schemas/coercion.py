@@ -95,7 +95,7 @@ def _survives(number: int | float) -> bool:
 
 
 def _own_option(value: Any, nodes: list[JsonObject]) -> Any:
-    """A choice that holds the mark of our notes is published without it."""
+    """Maps a published choice back to the page's own, which differs if it contains the note mark."""
     options = [each for node in nodes for each in _options(node)]
     return value if value in options else next((each for each in options if defused_json(each) == value), value)
 
@@ -155,7 +155,7 @@ def _kinds(node: JsonObject, *, implied: bool = False) -> frozenset[str]:
 
 
 def _branches(nodes: list[JsonObject], value: Any) -> Iterator[JsonObject]:
-    """All that may describe it. Of a union, only those that its fields name, if they name any."""
+    """The schemas that may describe `value`. Of a union, only the branches that its fields select, if any."""
     for node in _parts(nodes):
         yield node
         if choices := node.get("anyOf"):
@@ -170,7 +170,7 @@ def _parts(nodes: list[JsonObject]) -> Iterator[JsonObject]:
 
 
 def _binding(nodes: list[JsonObject], value: Any) -> Iterator[JsonObject]:
-    """The schemas that `value` is sure to be held to. Of several alternatives that are open to it, none is."""
+    """The schemas that certainly apply to `value`. A union's branch counts only if no other could match."""
     for node in _parts(nodes):
         yield node
         open_to_it = [

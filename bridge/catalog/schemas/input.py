@@ -11,7 +11,7 @@ from bridge.base import limits, values
 from bridge.base.note_mark import defused_json
 from bridge.base.values import JsonObject
 from bridge.catalog.names import digest
-from bridge.catalog.schemas.portable import Rewriter, moved, remarked
+from bridge.catalog.schemas.portable import Rewriter, moved_to_description, with_remark
 from bridge.catalog.schemas.subschemas import FIRST_ITEMS, MANY, NAMED, OTHERS, map_children, nodes, types
 
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
@@ -28,7 +28,7 @@ _SHAPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("dependentRequired", *NAMED), (dict,)),
 }
 _SAFE_PROPERTY = re.compile(r"[A-Za-z0-9_.-]{1,64}")
-# Its alias says all that such a name does.
+# A name like this is clear from its alias, so the description need not repeat it.
 _LIKE_ITS_ALIAS = re.compile(r"[A-Za-z0-9_.\[\] -]{0,56}")
 # References are inlined for checking. These keep a schema whose references multiply from hanging the bridge.
 _INLINED_REFERENCES, _INLINED_NODES = 500, 20_000
@@ -62,13 +62,13 @@ class Schema:
         if values.deeper_than(2 * limits.SCHEMA_DEPTH, self.portable):
             raise SchemaError(f"with its references, its schema is more than {2 * limits.SCHEMA_DEPTH} levels deep")
         self.adaptations = rewriter.changes
-        self.published: JsonObject = defused_json(self._rename(self.portable, telling=True))
+        self.published: JsonObject = defused_json(self._rename(self.portable, with_original_names=True))
 
     @cached_property
     def plain(self) -> JsonObject:
         """As `published`, but with the patterns and choices that only a provider would refuse."""
         rewritten = Rewriter(self._resolve, for_providers=False).rewrite(self._root)
-        return dict(defused_json(self._rename(rewritten, telling=False)))
+        return dict(defused_json(self._rename(rewritten, with_original_names=False)))
 
     @property
     def describes_an_object(self) -> bool:
@@ -138,7 +138,7 @@ class Schema:
         if "array" in types(kept) and not isinstance(kept.get("items"), dict):
             self.repairs.add("an array has no items")
             kept["items"] = {}
-        return map_children(moved(kept, ["dependencies"]), self._repair)
+        return map_children(moved_to_description(kept, ["dependencies"]), self._repair)
 
     def _repair_type(self, node: JsonObject) -> None:
         declared = node.pop("type")
@@ -190,10 +190,10 @@ class Schema:
         properties = {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in variants.items()}
         plain |= {"type": "object", "properties": properties} | ({"required": required} if required else {})
         rules = values.shorten(" ".join(self._rules(root, count())), _RULES_CHARACTERS)
-        return remarked(plain, rules) if rules else plain
+        return with_remark(plain, rules) if rules else plain
 
     def _parts(self, node: JsonObject | None, seen: set[int]) -> Iterator[JsonObject]:
-        """`node`, and all that holds along with it."""
+        """`node`, and the schemas that apply with it through `allOf` and `$ref`."""
         if node is not None and id(node) not in seen and len(seen) <= _INLINED_REFERENCES:
             seen.add(id(node))
             yield node
@@ -201,17 +201,19 @@ class Schema:
                 yield from self._parts(part, seen)
 
     def _rules(self, root: JsonObject, room: Iterator[int]) -> Iterator[str]:
-        """What one object with all the properties no longer says. `room` bounds branches that lead to each other."""
+        """Describes the rules that are lost by merging the root's branches. `room` bounds recursive branches."""
         for part in self._parts(root, set()):
             if conditions := [key for key in _CONDITIONS if key in part]:
-                yield moved({key: part[key] for key in conditions}, conditions)["description"]
+                yield moved_to_description({key: part[key] for key in conditions}, conditions)["description"]
             for key in ("anyOf", "oneOf"):
                 if len(choices := part.get(key, ())) > 1 and next(room) < _WAYS:
-                    ways = [self._way(each, room) for each in choices[:_WAYS]] + ["…"] * (len(choices) > _WAYS)
+                    ways = [self._describe_branch(each, room) for each in choices[:_WAYS]] + ["…"] * (
+                        len(choices) > _WAYS
+                    )
                     yield f"Give {'one' if key == 'oneOf' else 'at least one'} of these: {' | '.join(ways)}."
 
-    def _way(self, branch: JsonObject, room: Iterator[int]) -> str:
-        """As `{kind = "card", number, note (optional)}`."""
+    def _describe_branch(self, branch: JsonObject, room: Iterator[int]) -> str:
+        """Describes a branch, as in `{kind = "card", number, note (optional)}`."""
         parts = list(self._parts(branch, set()))
         fields = {name: each for part in parts for name, each in part.get("properties", {}).items()}
         required = [name for part in parts for name in part.get("required", ())]
@@ -226,8 +228,8 @@ class Schema:
         about = [part["description"].rstrip(".") for part in parts if part.get("description")]
         return values.shorten(" ".join([f"{{{names}}}", *about, *self._rules(branch, room)]), _RULES_CHARACTERS)
 
-    def _rename(self, node: JsonObject, *, telling: bool) -> JsonObject:
-        """With `telling`, a description has the name that its field's alias hides."""
+    def _rename(self, node: JsonObject, *, with_original_names: bool) -> JsonObject:
+        """Applies the aliases. `with_original_names` adds to a description the name that an alias hides."""
         if not self.aliases:
             return node
 
@@ -235,10 +237,10 @@ class Schema:
             return self.aliases.get(name, name) if isinstance(name, str) else name
 
         def told(name: str, field: JsonObject) -> JsonObject:
-            hidden = telling and name in self.aliases and not _LIKE_ITS_ALIAS.fullmatch(name)
-            return remarked(field, f"(its name: {values.dumps(values.shorten(name, 200))})") if hidden else field
+            hidden = with_original_names and name in self.aliases and not _LIKE_ITS_ALIAS.fullmatch(name)
+            return with_remark(field, f"(its name: {values.dumps(values.shorten(name, 200))})") if hidden else field
 
-        node = map_children(node, lambda child: self._rename(child, telling=telling))
+        node = map_children(node, lambda child: self._rename(child, with_original_names=with_original_names))
         if "properties" in node:
             node["properties"] = {alias(name): told(name, each) for name, each in node["properties"].items()}
         if "required" in node:

@@ -13,16 +13,16 @@ from bridge.base.note_mark import defused_json
 from bridge.base.values import JsonObject
 from bridge.catalog.schemas import structured_content
 from bridge.catalog.schemas.input import Schema, SchemaError
-from bridge.catalog.schemas.portable import moved
+from bridge.catalog.schemas.portable import moved_to_description
 from bridge.catalog.schemas.subschemas import map_children, types
 
 # Every client's validator reads these alike. On formats, patterns, tuples and dialects they differ.
-_AGREED = {
+_PORTABLE_KEYWORDS = {
     *("type", "properties", "required", "additionalProperties", "items", "enum", "const", "anyOf", "allOf"),
     *("minimum", "maximum", "minItems", "maxItems", "title", "description"),
 }
 _AT_THE_ROOT = {"type", "properties", "title", "description"}
-_SAY_NOTHING = {"$schema", "$defs", "$comment", "nullable"}
+_IGNORED = {"$schema", "$defs", "$comment", "nullable"}
 # Ajv, which the TypeScript SDK uses, finds these on every object.
 _INHERITED = {
     *("constructor", "toString", "toLocaleString", "valueOf", "hasOwnProperty", "isPrototypeOf"),
@@ -45,14 +45,14 @@ class OutputSchema:
         if not schema.describes_an_object:
             raise SchemaError("MCP's structured content is an object, and it describes none")
         # With nothing required and nothing forbidden at the root, our own keys fit it, beside the page's or alone.
-        binding = [key for key in schema.portable if key not in _AT_THE_ROOT | _SAY_NOTHING]
-        root = _agreed(moved(schema.portable, binding))
+        binding = [key for key in schema.portable if key not in _AT_THE_ROOT | _IGNORED]
+        root = _with_portable_keywords(moved_to_description(schema.portable, binding))
         root |= {"type": "object", "properties": structured_content.without_our_keys(root["properties"]) | _OURS}
         self.published: JsonObject = defused_json(root)
         self._deadline = 0.0
 
     def allows(self, data: JsonObject) -> bool:
-        """False too if finding out takes long: the page has written both the schema and the data."""
+        """Whether `data` fits. Also False if the check takes too long, since the page wrote both schema and data."""
         validator = self._validator
         self._deadline = time.monotonic() + limits.OUTPUT_CHECK_SECONDS
         try:
@@ -76,15 +76,15 @@ class OutputSchema:
         return validators.extend(Draft202012Validator, checks)(self.published)  # type: ignore[no-untyped-call]
 
 
-def _agreed(node: JsonObject) -> JsonObject:
+def _with_portable_keywords(node: JsonObject) -> JsonObject:
     if "oneOf" in node and "anyOf" not in node:
         node = {"anyOf" if key == "oneOf" else key: value for key, value in node.items()}
     if node.get("nullable") is True and "type" in node:
         node = node | {"type": list(dict.fromkeys([*types(node), "null"]))}
-    gone = [key for key in node if key not in _AGREED | _SAY_NOTHING]
+    gone = [key for key in node if key not in _PORTABLE_KEYWORDS | _IGNORED]
     if inherited := _INHERITED & node.get("properties", {}).keys():
         node = node | {"properties": {name: each for name, each in node["properties"].items() if name not in inherited}}
     gone += ["additionalProperties"] if inherited or "patternProperties" in node else []
     gone += ["items"] if "prefixItems" in node else []
-    kept = {key: value for key, value in moved(node, gone).items() if key in _AGREED}
-    return map_children(({"items": {}} if "array" in types(kept) else {}) | kept, _agreed)
+    kept = {key: value for key, value in moved_to_description(node, gone).items() if key in _PORTABLE_KEYWORDS}
+    return map_children(({"items": {}} if "array" in types(kept) else {}) | kept, _with_portable_keywords)

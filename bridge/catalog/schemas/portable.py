@@ -20,7 +20,7 @@ _REFUSED_PATTERN = re.compile(r"\\[pPk1-9]|\\u\{|\(\?[=!<]")
 _ANNOTATIONS = {"title", "description", "default", "examples", "$comment"}
 _DEFINITIONS = ("$defs", "definitions")
 # Where a subschema that allows more makes the whole allow less, these keywords have to go together.
-_TURNED = {"not": ("not",), "if": ("if", "then", "else"), "contains": ("contains", "minContains", "maxContains")}
+_CONDITIONAL = {"not": ("not",), "if": ("if", "then", "else"), "contains": ("contains", "minContains", "maxContains")}
 _EMPTY = {"type": "string", "maxLength": 0}
 
 
@@ -31,7 +31,7 @@ class Rewriter:
         self._room, self._loosenings = limits.INLINED_CHARACTERS, 0
         self._sizes: dict[int, int] = {}
         self.changes: set[str] = set()
-        """What a host sees otherwise than the page wrote it, for `doctor`."""
+        """How the published schema differs from the page's, for `doctor`."""
 
     def rewrite(self, root: JsonObject) -> JsonObject:
         rewritten = self._node(root, (self._resolve("#"),), 0)
@@ -49,8 +49,8 @@ class Rewriter:
                 before = self._loosenings
                 node |= map_children({key: value}, lambda child: self._node(child, within, depth + 1))
                 loosened |= {key} if self._loosenings > before else set()
-        for key in sorted(loosened & _TURNED.keys()):
-            node = moved(node, _TURNED[key], given)
+        for key in sorted(loosened & _CONDITIONAL.keys()):
+            node = moved_to_description(node, _CONDITIONAL[key], given)
         if "oneOf" in loosened:  # Several branches may match now.
             choices = {"anyOf": node.pop("oneOf")}
             node = _both(node, choices)
@@ -60,8 +60,8 @@ class Rewriter:
             before = self._loosenings
             node = _both(node, self._inlined(given["$ref"], target, within, depth))
             loosened |= {"$ref"} if self._loosenings > before else set()
-        # What these allow depends on what the other keywords have looked at.
-        return moved(node, ("unevaluatedProperties", "unevaluatedItems"), given) if loosened else node
+        # The `unevaluated*` keywords depend on what the other keywords have matched.
+        return moved_to_description(node, ("unevaluatedProperties", "unevaluatedItems"), given) if loosened else node
 
     def _inlined(
         self, reference: str, target: JsonObject, within: tuple[JsonObject | None, ...], depth: int
@@ -82,7 +82,7 @@ class Rewriter:
             return self._node(target, (*within, target), depth + 1)
         self._loosenings += 1
         kind = {key: target[key] for key in ("type", "nullable") if key in target}
-        return remarked(kind | ({"items": {}} if "array" in types(target) else {}), remark)
+        return with_remark(kind | ({"items": {}} if "array" in types(target) else {}), remark)
 
     def _without_patterns(self, node: JsonObject) -> JsonObject:
         refused = ["pattern"] if _is_refused(node.get("pattern", "")) else []
@@ -91,7 +91,7 @@ class Rewriter:
         if refused:
             self._loosenings += 1
             self.changes.add("a pattern that OpenAI refuses is in the description instead")
-        return moved(node, refused)
+        return moved_to_description(node, refused)
 
     def _without_empty_choice(self, node: JsonObject) -> JsonObject:
         """The empty string stays allowed, as a string of no length."""
@@ -107,25 +107,25 @@ class Rewriter:
         if [value for value, _ in labelled] == options:
             del node["anyOf"]
             labels = [f"{values.dumps(value)}: {label}" for value, label in labelled if label and label != value]
-            node = remarked(node, f"Labels: {'; '.join(labels)}.") if labels else node
+            node = with_remark(node, f"Labels: {'; '.join(labels)}.") if labels else node
         kind = {"type": "string"} if all(isinstance(each, str) for each in others) else {}
         return _both(node, {"anyOf": [kind | {"enum": others}, _EMPTY]} if others else _EMPTY)
 
 
 def _is_refused(pattern: str) -> bool:
-    """One that holds the mark of our notes would mean something else without it."""
+    """Whether a pattern cannot be published. Taking the note mark out of one would change its meaning."""
     return bool(_REFUSED_PATTERN.search(pattern)) or defused(pattern) != pattern
 
 
-def moved(node: JsonObject, keys: Iterable[str], original: JsonObject | None = None) -> JsonObject:
+def moved_to_description(node: JsonObject, keys: Iterable[str], original: JsonObject | None = None) -> JsonObject:
     """`node` with those keywords in its description, as `original` has them."""
     if not (gone := [key for key in keys if key in node]):
         return node
     rules = [f"{key}: {_spelled((original or node).get(key, node[key]))}" for key in gone]
-    return remarked({key: value for key, value in node.items() if key not in gone}, f"({'; '.join(rules)})")
+    return with_remark({key: value for key, value in node.items() if key not in gone}, f"({'; '.join(rules)})")
 
 
-def remarked(node: JsonObject, remark: str) -> JsonObject:
+def with_remark(node: JsonObject, remark: str) -> JsonObject:
     return node | {"description": f"{node.get('description', '')} {remark}".lstrip()}
 
 
@@ -146,6 +146,6 @@ def _interfere(node: JsonObject, other: JsonObject) -> bool:
     families = (
         {"properties", "patternProperties", "additionalProperties", "unevaluatedProperties"},
         {"items", "prefixItems", "unevaluatedItems"},
-        *map(set, _TURNED.values()),
+        *map(set, _CONDITIONAL.values()),
     )
     return any(node.keys() & family and other.keys() & family for family in families)

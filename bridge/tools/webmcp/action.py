@@ -41,7 +41,7 @@ class PageToolCall(Action):
         super().__init__(workspace, request, details)
         self._began, self._tab_was_used = anyio.current_time(), workspace.focus is not None
         # A caller that has yet to see a tab means the page that is there now, not one that a call ahead of it leads to.
-        self._made_for = {tab.position.seat: tab.position for tab in workspace.sites.tabs if tab.ready}
+        self._made_for = {tab.position.tab_key: tab.position for tab in workspace.sites.tabs if tab.ready}
         self._made_for.update(request.made_for)
         self._target: Target | None = None
         self._pin: Pin | None = None
@@ -72,9 +72,9 @@ class PageToolCall(Action):
         if not target.tab.allowed:
             raise NotRun(wording.denied(name, read_only=False), "denied")
         position = self._position = target.tab.position
-        then = self._made_for.setdefault(position.seat, position)
-        if position.was_driven_from(then) and not target.only_reads:
-            raise NotRun(wording.driven_away(name, then.url, target.tab.url), seen=[position])
+        then = self._made_for.setdefault(position.tab_key, position)
+        if position.was_navigated_since(then) and not target.only_reads:
+            raise NotRun(wording.navigated_away(name, then.url, target.tab.url), seen=[position])
         try:
             self._given, paths = uploads.named(tool, arguments.prepare(tool.schema, self.arguments, prefilled))
             self._encoded = arguments.encode(self._given)
@@ -134,7 +134,7 @@ class PageToolCall(Action):
         finally:
             if sent := self._invocation.sent:
                 self.details = replace(self.details, sent=sent)
-        known = self.request.made_for.get(self._position.seat)
+        known = self.request.made_for.get(self._position.tab_key)
         expected = known.url if known else tab.plan.url if self._tab_was_used else ""
         return PageRun(facts, self._entry.offer.tool, tab, self._position, expected)
 

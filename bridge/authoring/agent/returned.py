@@ -8,13 +8,13 @@ from typing import Any
 
 from bridge.authoring.suites import constraints
 from bridge.authoring.suites.constraints import MISSING
-from bridge.authoring.suites.findings import Fault, Made
+from bridge.authoring.suites.findings import Fault, MadeCall
 from bridge.base import limits, values
 from bridge.outcomes.results import Result
 from bridge.outcomes.types import PageView
 
 PENDING = "pending form submission"
-"""Of a form that is filled in and left for a person."""
+"""The result of a form that is filled in and left for a person to submit."""
 NO_VALUE = "Success"
 
 _ERROR_PREFIX = re.compile(r"\s*error[:\s]", re.IGNORECASE)
@@ -63,11 +63,11 @@ def reports_failure(value: Any) -> bool:
     return isinstance(value, dict) and bool(value.get("success") is False or value.get("isError") or value.get("error"))
 
 
-def needs_a_person(made: Made) -> Fault:
+def needs_a_person(made: MadeCall) -> Fault:
     return Fault(f"{made.name} {_NEEDS.get(made.unanswered, 'asked a question that only a person can answer')}")
 
 
-def faults(expected: Any, made: Made) -> Iterator[Fault]:
+def faults(expected: Any, made: MadeCall) -> Iterator[Fault]:
     """`expected` is the call's `result` in the suite."""
     if made.unanswered and not (expected == made.result == PENDING):
         yield needs_a_person(made)
@@ -80,7 +80,7 @@ def faults(expected: Any, made: Made) -> Iterator[Fault]:
 
 
 def _expects_failure(expected: Any, value: Any) -> bool:
-    """One that would fit just as well without the signs of failure, such as `$any`, does not."""
+    """Whether the case expects the failure. An expectation such as `$any`, which success meets too, does not."""
     if expected is MISSING:
         return False
     if isinstance(value, dict):

@@ -17,20 +17,20 @@ from bridge.workspace.alerts import Alert
 from bridge.workspace.events import Event
 from bridge.workspace.workspace import Workspace
 
-_ROUND = 1.0
+_INTERVAL = 1.0
 # A silent renewal passes through the sign-in page too.
-_DWELL = 2.0
+_SIGN_IN_DELAY = 2.0
 # An identity provider loads a page or several before it sends the tab back.
-_DWELL_AWAY = 10.0
+_SIGN_IN_DELAY_ELSEWHERE = 10.0
 # A page without tools can put up its password field at any time, and nothing tells of that.
-_LOOK_AGAIN = 15.0
+_RECHECK = 15.0
 # A browser that dies as soon as it has started is not back.
 _STEADY = 5.0
 
 
 @dataclass
-class _Look:
-    """At a site's own tab."""
+class _SignInCheck:
+    """The state of the check for a sign-in page in a site's main tab."""
 
     tab: TabHandle
     url: str
@@ -40,10 +40,10 @@ class _Look:
     signed_out: bool = False
 
 
-class Watch:
+class AlertChecks:
     def __init__(self, hub: Hub) -> None:
         self._hub, self._alerts = hub, hub.alerts
-        self._looks: dict[SiteHandle, _Look] = {}
+        self._checks: dict[SiteHandle, _SignInCheck] = {}
         self._suspected_since: dict[Alert, float] = {}
         self._outages: dict[str, tuple[float, float]] = {}
         """When each principal was first and last seen without a browser."""
@@ -51,16 +51,16 @@ class Watch:
 
     async def run(self) -> None:
         hub = self._hub
-        async with anyio.create_task_group() as looks:
+        async with anyio.create_task_group() as tasks:
             while not hub.draining:
-                self._forget_the_gone()
+                self._forget_removed()
                 self._settle_suspicions()
                 for bridge in hub.bridges.values():
                     self._check_browser(bridge)
                     for workspace, site in _sites(bridge):
-                        if look := self._due_look(site):
-                            looks.start_soon(self._check_sign_in, bridge.name, workspace, site, look)
-                await anyio.sleep(_ROUND)
+                        if check := self._due_check(site):
+                            tasks.start_soon(self._check_sign_in, bridge.name, workspace, site, check)
+                await anyio.sleep(_INTERVAL)
                 # On a desktop that notifies nobody, the person is at the window and every result tells the agent.
                 await hub.reloaded.until(lambda: hub.settings.notify or hub.settings.transport == "http")
 
@@ -69,20 +69,20 @@ class Watch:
             alert = Alert("approval", call.request.principal, call.id, call.record.tool)
             self._alerts.note(alert, bool(call.waiting_for))
 
-    def _forget_the_gone(self) -> None:
+    def _forget_removed(self) -> None:
         bridges, alerts = self._hub.bridges, self._alerts
         sites = {site: name for name, bridge in bridges.items() for _, site in _sites(bridge)}
         there = {Alert("sign_in", name, site.plan.url) for site, name in sites.items()}
         there |= {Alert("browser", name) for name in bridges}
-        alerts.standing -= {alert for alert in alerts.standing - there if alert.kind != "approval"}
-        self._looks = {site: look for site, look in self._looks.items() if site in sites}
+        alerts.active -= {alert for alert in alerts.active - there if alert.kind != "approval"}
+        self._checks = {site: check for site, check in self._checks.items() if site in sites}
         self._outages = {name: times for name, times in self._outages.items() if name in bridges}
 
     def _settle_suspicions(self) -> None:
-        """The tab need not be open any more: a conversation's closes with its session."""
+        """Raises each suspected alert whose tab stayed away. The tab may have closed with its session by now."""
         now = anyio.current_time()
         for alert, tab in list(self._alerts.suspected.items()):
-            if now - self._suspected_since.setdefault(alert, now) >= _DWELL_AWAY or tab.allowed:
+            if now - self._suspected_since.setdefault(alert, now) >= _SIGN_IN_DELAY_ELSEWHERE or tab.allowed:
                 del self._alerts.suspected[alert], self._suspected_since[alert]
                 if not tab.allowed:
                     self._alerts.note(alert, True)
@@ -99,41 +99,42 @@ class Watch:
             del self._outages[name]
             self._alerts.note(Alert("browser", name), False)
 
-    def _due_look(self, site: SiteHandle) -> _Look | None:
-        tab, look, now = next(iter(site.tabs), None), self._looks.get(site), anyio.current_time()
+    def _due_check(self, site: SiteHandle) -> _SignInCheck | None:
+        tab, check, now = next(iter(site.tabs), None), self._checks.get(site), anyio.current_time()
         if tab is None or not tab.usable or tab.failed or not tab.url.startswith("http"):
             return None
         if tab.allowed and not tab.ready:
             return None
-        if look is None or (look.tab, look.url, look.has_tools) != (tab, tab.url, tab.has_tools):
-            at_start = not tab.allowed and (look is None or look.tab is not tab or look.at_start)
-            was_out = bool(look and look.signed_out)
-            due = now + (_DWELL if tab.allowed else _DWELL_AWAY)
-            self._looks[site] = _Look(tab, tab.url, tab.has_tools, due, at_start, was_out)
+        if check is None or (check.tab, check.url, check.has_tools) != (tab, tab.url, tab.has_tools):
+            at_start = not tab.allowed and (check is None or check.tab is not tab or check.at_start)
+            was_out = bool(check and check.signed_out)
+            due = now + (_SIGN_IN_DELAY if tab.allowed else _SIGN_IN_DELAY_ELSEWHERE)
+            self._checks[site] = _SignInCheck(tab, tab.url, tab.has_tools, due, at_start, was_out)
             return None
-        if now < look.due:
+        if now < check.due:
             return None
-        look.due = now + _LOOK_AGAIN if tab.allowed and not tab.has_tools else math.inf
-        return look
+        check.due = now + _RECHECK if tab.allowed and not tab.has_tools else math.inf
+        return check
 
-    async def _check_sign_in(self, principal: str, workspace: Workspace, site: SiteHandle, look: _Look) -> None:
-        if look.has_tools:
-            signed_out = is_sign_in_page(look.url)
+    async def _check_sign_in(self, principal: str, workspace: Workspace, site: SiteHandle, check: _SignInCheck) -> None:
+        if check.has_tools:
+            signed_out = is_sign_in_page(check.url)
         else:
             try:
-                place = await workspace.sites.read(look.tab)
+                place = await workspace.sites.read(check.tab)
             except Exception:  # Nothing that a page does may end the bridge.
                 log.exception("a page could not be looked at", principal=principal)
                 return
-            # A start is not let onto another site that asks for a password, whatever that site's URL is like.
-            turned_away = look.at_start and isinstance(place, Away) and workspace.focus is not look.tab
+            # A redirect at start to a site that asks for a password is never allowed, so it counts as a sign-in page
+            # whatever its URL.
+            turned_away = check.at_start and isinstance(place, Away) and workspace.focus is not check.tab
             signed_out = turned_away or at_sign_in(place, has_tools=False)
-            # Neither says that the sign-in is good: it may be on its way through another site.
+            # Neither place shows that the sign-in is good: the tab may be passing through another site.
             if isinstance(place, Unreachable | Away) and not signed_out:
                 return
         # An ordinary page does not end an alert that a call's result began, unless it comes after a sign-in page.
-        if self._looks.get(site) is look and (signed_out or look.signed_out):
-            look.signed_out = signed_out
+        if self._checks.get(site) is check and (signed_out or check.signed_out):
+            check.signed_out = signed_out
             self._alerts.note(Alert("sign_in", principal, site.plan.url), signed_out)
 
 
