@@ -1,4 +1,4 @@
-"""Why a page could not be loaded, and the way on, for Chromium's error codes and for an HTTP status that asks for a login."""
+"""Why a page could not be loaded, and the way on: by Chromium's error code, or by the HTTP status."""
 
 import re
 

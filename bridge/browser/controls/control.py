@@ -113,7 +113,7 @@ class Control:
         return bool(self._main.lost) or tab.url != self._element.page or not tab.allowed
 
     async def _turn(self, deadline: float) -> Refused | None:
-        """Acts take turns. Any other call may be waiting for a person to use the page, here or in a tab that it opened."""
+        """Acts take turns. Any other call may be waiting for a person, in this tab or in one that it opened."""
         tab = self._tab
         await tab.signal.until(lambda: not tab.is_acted_on or tab.dialogs.await_answer, remaining(deadline))
         if tab.dialogs.await_answer:
