@@ -57,4 +57,4 @@ jobs:
           tests/server/test_protocol.py
           tests/browser/test_flags.py
           tests/cli/test_other_systems.py
-          tests/server/test_threaded_stdio.py
+          tests/server/test_stdio.py

@@ -1,10 +1,18 @@
-"""MCP over standard input and output."""
+"""MCP over standard input and output.
+
+The SDK's `stdio_server` (mcp 2.4) is not used, for reasons that tests/server/test_stdio.py shows: it cannot be stopped
+while its input is open, it refuses a message that holds half of a surrogate pair, and it does not answer a line that
+is not JSON. It also goes through a worker thread three times for each call, which is slower than the event loop.
+"""
 
 import asyncio
 import io
 import os
+import socket
 import stat
 import sys
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -17,14 +25,14 @@ from pydantic import ValidationError
 
 from bridge.base import values
 from bridge.base.log import log
-from bridge.server import threaded
 from bridge.server.handlers import McpServer
 
 _LONGEST_LINE = 64_000_000
 # With this much output unread, we take no more requests until the host has caught up.
 _BACKLOG = 4_000_000
-# For a host that has closed our input to read what is left.
-_LAST_WORDS_SECONDS = 2
+# A host that has closed our input gets this long to read the output that is left.
+_FLUSH_SECONDS = 2
+_CHUNK = 65_536
 
 
 async def serve(server: McpServer) -> None:
@@ -40,12 +48,13 @@ async def serve(server: McpServer) -> None:
 
 
 def _take_standard_streams() -> tuple[io.FileIO, io.FileIO]:
-    """So that a stray print cannot corrupt the protocol, and a child process cannot read from it."""
+    """Moves the protocol to private descriptors, so that no stray print or child process can disturb it."""
     taken = io.FileIO(os.dup(0), "r", closefd=False), io.FileIO(os.dup(1), "w", closefd=False)
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    if sys.platform == "win32":  # There, whatever touches standard input hangs for as long as our read of it does.
+    if sys.platform == "win32":
+        # On Windows, anything that touches standard input hangs for as long as our read of it is pending.
         from mcp.os.win32.utilities import rebind_std_handle_to_fd
 
         rebind_std_handle_to_fd(0)
@@ -58,12 +67,40 @@ def _loop_can_wait_on(file: io.FileIO) -> bool:
     return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
+def _copy_input(file: io.FileIO, to: socket.socket) -> None:
+    with to, suppress(OSError):
+        while data := file.read(_CHUNK):
+            to.sendall(data)
+
+
+def _copy_output(file: io.FileIO, source: socket.socket) -> None:
+    with source, suppress(OSError):
+        while rest := source.recv(_CHUNK):
+            while rest:
+                rest = rest[file.write(rest) :]
+
+
+async def _connect_through_thread(
+    copy: Callable[[io.FileIO, socket.socket], None], file: io.FileIO, protocol: asyncio.Protocol
+) -> threading.Thread:
+    """An event loop cannot wait on a file, a terminal or Windows' standard streams, so it gets a socket in between."""
+    for_loop, for_thread = socket.socketpair()
+    if sys.platform == "win32":  # The pair is a TCP connection there, which would delay small messages.
+        for_thread.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    await asyncio.get_running_loop().create_connection(lambda: protocol, sock=for_loop)
+    # It is a daemon so that a read or a write that never returns cannot hold up the exit.
+    thread = threading.Thread(target=copy, args=(file, for_thread), daemon=True)
+    thread.start()
+    return thread
+
+
 class _Pipes(asyncio.Protocol):
-    """The SDK's read stream and write stream in one, straight on the event loop."""
+    """Serves as both the read stream and the write stream that the SDK's server takes."""
 
     def __init__(self) -> None:
         self._reader, self._writable = asyncio.StreamReader(_LONGEST_LINE), asyncio.Event()
         self._peeked: SessionMessage | None = None
+        self._output_thread: threading.Thread | None = None
 
     @classmethod
     async def open(cls) -> Self:
@@ -73,8 +110,8 @@ class _Pipes(asyncio.Protocol):
             await loop.connect_read_pipe(lambda: reading, incoming)
             await loop.connect_write_pipe(lambda: pipes, outgoing)
         else:
-            threaded.Reader(incoming, reading)
-            threaded.Writer(outgoing, pipes)
+            await _connect_through_thread(_copy_input, incoming, reading)
+            pipes._output_thread = await _connect_through_thread(_copy_output, outgoing, pipes)
         return pipes
 
     def connection_made(self, transport: Any) -> None:
@@ -100,13 +137,16 @@ class _Pipes(asyncio.Protocol):
             )
 
     async def flush(self) -> None:
-        if not self._output.is_closing():
+        if self._output_thread:
+            self._output.close()
+            await anyio.to_thread.run_sync(self._output_thread.join, _FLUSH_SECONDS)
+        elif not self._output.is_closing():
             self._output.set_write_buffer_limits(0)
-            with anyio.move_on_after(_LAST_WORDS_SECONDS):
+            with anyio.move_on_after(_FLUSH_SECONDS):
                 await self._writable.wait()
 
     async def opens_with_handshake(self) -> bool:
-        """Whether the client is of an era before 2026-07-28. Its first message is left to be received."""
+        """Whether the client speaks a protocol older than 2026-07-28. `receive` still returns the first message."""
         with suppress(anyio.EndOfStream):
             self._peeked = await self.receive()
         return getattr(self._peeked and self._peeked.message, "method", "") == "initialize"
@@ -132,7 +172,7 @@ class _Pipes(asyncio.Protocol):
     async def _parse(self, line: bytes) -> types.JSONRPCMessage | None:
         with suppress(ValidationError):
             return types.jsonrpc_message_adapter.validate_json(line, by_name=False)
-        # Python's parser is more patient: with deep nesting, and with the half of an emoji that a model can send.
+        # Unlike pydantic's parser, Python's accepts deep nesting, and the half of an emoji that a model can send.
         decoded = None
         with suppress(ValueError):
             decoded = values.loads(line.decode("utf-8-sig", errors="replace"))
