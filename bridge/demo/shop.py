@@ -3,18 +3,25 @@
 import json
 import re
 import secrets
-import selectors
 import socket
-import threading
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
 from pathlib import Path
-from socketserver import TCPServer
+
+import uvicorn  # noqa: F401  # Otherwise the shop's thread would import it while the bridge's thread does.
+from anyio.from_thread import start_blocking_portal
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from bridge.base import values
+from bridge.web import listening
 
 __all__ = ["running_shop"]
 
@@ -26,6 +33,7 @@ _MEDIA_TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+_HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 _PASSWORD = "kiln"
 _CODE = "246810"
 _MAX_VISITORS = 256
@@ -69,6 +77,9 @@ class _Visitor:
         return [order for order in self.orders if order.account == self.email]
 
 
+_Action = Callable[[_Visitor, _Json], _Json]
+
+
 def _email(body: _Json) -> str:
     email = body.get("email")
     if not isinstance(email, str) or len(email) > 254 or not re.fullmatch(r"[^@\s]+@[^@\s]+", email):
@@ -82,30 +93,26 @@ class _Shop:
         self._prices: dict[str, int] = {course["id"]: course["price"] for course in catalogue}
         self._visitors: OrderedDict[str, _Visitor] = OrderedDict()
         self._numbers = count(1001)
-        self._lock = threading.Lock()
-        self._routes: dict[str, Callable[[_Visitor, _Json], _Json]] = {
-            "GET /api/account": self._account,
-            "GET /api/orders": self._orders,
-            "POST /api/sign-in": self._sign_in,
-            "POST /api/verify": self._verify,
-            "POST /api/sign-out": self._sign_out,
-            "POST /api/checkout": self._checkout,
-            "POST /api/gift": self._gift,
-            "POST /api/refund": self._refund,
-        }
+        self.routes: list[tuple[str, str, _Action]] = [
+            ("GET", "/api/account", self._account),
+            ("GET", "/api/orders", self._orders),
+            ("POST", "/api/sign-in", self._sign_in),
+            ("POST", "/api/verify", self._verify),
+            ("POST", "/api/sign-out", self._sign_out),
+            ("POST", "/api/checkout", self._checkout),
+            ("POST", "/api/gift", self._gift),
+            ("POST", "/api/refund", self._refund),
+        ]
 
-    def answer(self, route: str, token: str, body: _Json) -> tuple[_Json, str]:
+    def answer(self, action: _Action, token: str, body: _Json) -> tuple[_Json, str]:
         """Return the answer, and the token that the visitor holds from now on."""
-        if route not in self._routes:
-            raise _Refusal("There is no such page.", HTTPStatus.NOT_FOUND)
-        with self._lock:
-            visitor = self._visitors.get(token) or _Visitor()
-            result = self._routes[route](visitor, body)
-            self._visitors.pop(token, None)
-            self._visitors[visitor.token] = visitor
-            if len(self._visitors) > _MAX_VISITORS:
-                self._visitors.popitem(last=False)
-            return result, visitor.token
+        visitor = self._visitors.get(token) or _Visitor()
+        result = action(visitor, body)
+        self._visitors.pop(token, None)
+        self._visitors[visitor.token] = visitor
+        if len(self._visitors) > _MAX_VISITORS:
+            self._visitors.popitem(last=False)
+        return result, visitor.token
 
     def _account(self, visitor: _Visitor, body: _Json) -> _Json:
         return {"signedIn": True, "email": visitor.email} if visitor.email else {"signedIn": False}
@@ -168,95 +175,50 @@ class _Shop:
         return order
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: "_Server"
-    # Browsers open spare connections and never use them; each one holds a thread.
-    timeout = 30
-
-    def handle(self) -> None:
-        with suppress(ConnectionError):
-            super().handle()
-
-    def log_message(self, *args: object, **kwargs: object) -> None:
-        pass
-
-    def do_GET(self) -> None:
-        file = self.server.files.get(self.path.partition("?")[0])
-        if file:
-            self._send(HTTPStatus.OK, file.suffix, file.read_bytes())
-        else:
-            self._call_api()
-
-    def do_POST(self) -> None:
-        self._call_api()
-
-    def _call_api(self) -> None:
-        # SimpleCookie drops the whole header over one odd cookie, and every local port shares a cookie jar.
-        cookie = re.search(rf"(?:^|;\s*){self.server.cookie}=([\w-]+)", self.headers.get("Cookie", ""))
-        held = cookie[1] if cookie else ""
-        try:
-            body = self._read_body() if self.command == "POST" else {}
-            result, token = self.server.shop.answer(f"{self.command} {self.path}", held, body)
-        except _Refusal as refusal:
-            self._send(refusal.status, ".json", json.dumps({"error": str(refusal)}).encode())
-        else:
-            self._send(HTTPStatus.OK, ".json", json.dumps(result).encode(), token if token != held else None)
-
-    def _read_body(self) -> _Json:
-        with suppress(ValueError, RecursionError):
-            length = int(self.headers.get("Content-Length", ""))
-            body = json.loads(self.rfile.read(length)) if 0 <= length <= _MAX_BODY else None
-            # Another site cannot send this media type without a preflight, which gets no consent here.
-            if isinstance(body, dict) and self.headers.get_content_type() == "application/json":
+async def _read_body(request: Request) -> _Json:
+    # Another site cannot send this media type without a CORS preflight, which the shop never grants.
+    is_json = request.headers.get("content-type", "").partition(";")[0].strip().lower() == "application/json"
+    with suppress(ValueError, ClientDisconnect):
+        if is_json and int(request.headers.get("content-length", "")) <= _MAX_BODY:
+            body = values.loads((await request.body()).decode())
+            if isinstance(body, dict):
                 return body
-        raise _Refusal(f"Send a JSON object of at most {_MAX_BODY} bytes, as application/json.")
-
-    def _send(self, status: HTTPStatus, suffix: str, content: bytes, token: str | None = None) -> None:
-        self.send_response(status)
-        self.send_header("Content-Type", f"{_MEDIA_TYPES[suffix]}; charset=utf-8")
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("Cache-Control", "no-cache")
-        self.send_header("X-Content-Type-Options", "nosniff")
-        if token:
-            self.send_header("Set-Cookie", f"{self.server.cookie}={token}; Path=/; HttpOnly; SameSite=Lax")
-        self.end_headers()
-        self.wfile.write(content)
+    raise _Refusal(f"Send a JSON object of at most {_MAX_BODY} bytes, as application/json.")
 
 
-class _Server(ThreadingHTTPServer):
-    # A page load opens more connections at once than the default backlog of 5 holds.
-    request_queue_size = 64
+def _app(cookie: str) -> Starlette:
+    shop = _Shop()
 
-    def __init__(self, port: int) -> None:
-        self.shop = _Shop()
-        known = (file for file in _SITE.rglob("*") if file.suffix in _MEDIA_TYPES)
-        self.files = {f"/{file.relative_to(_SITE).as_posix()}": file for file in known} | {"/": _SITE / "index.html"}
-        super().__init__(("127.0.0.1", port), _Handler)
-        self.cookie = f"kiln_session_{self.server_address[1]}"
-        """A cookie belongs to a host, whatever its port, and another shop may be running there."""
+    async def call_api(action: _Action, request: Request) -> Response:
+        held = request.cookies.get(cookie, "")
+        try:
+            result, token = shop.answer(action, held, await _read_body(request) if request.method == "POST" else {})
+        except _Refusal as refusal:
+            return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
+        response = JSONResponse(result, headers=_HEADERS)
+        if token != held:
+            response.set_cookie(cookie, token, httponly=True, samesite="lax")
+        return response
 
-    def server_bind(self) -> None:
-        # HTTPServer looks up the host's name here, which can take seconds on macOS.
-        TCPServer.server_bind(self)
-
-    def serve_until_readable(self, stop: socket.socket) -> None:
-        """Unlike `serve_forever`, this does not poll: it sleeps while idle and stops at once."""
-        with selectors.DefaultSelector() as selector:
-            selector.register(self, selectors.EVENT_READ)
-            selector.register(stop, selectors.EVENT_READ)
-            while all(key.fileobj is not stop for key, _ in selector.select()):
-                self.handle_request()
+    routes = [Route(path, partial(call_api, action), methods=[method]) for method, path, action in shop.routes]
+    # StaticFiles would take media types from Windows' registry, where .js is often text/plain, which breaks modules.
+    for file in _SITE.rglob("*"):
+        if file.suffix in _MEDIA_TYPES:
+            content = Response(file.read_bytes(), headers=_HEADERS, media_type=_MEDIA_TYPES[file.suffix])
+            path = f"/{file.relative_to(_SITE).as_posix()}"
+            routes += [Route(each, content, methods=["GET"]) for each in {path, path.removesuffix("index.html")}]
+    missing = JSONResponse({"error": "There is no such page."}, HTTPStatus.NOT_FOUND, _HEADERS)
+    return Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), lambda *_: missing))
 
 
 @contextmanager
-def running_shop(port: int = 0) -> Iterator[str]:
-    """Serve a fresh shop on 127.0.0.1 and yield its address. Port 0 picks a free one."""
-    stop, trigger = socket.socketpair()
-    with stop, trigger, _Server(port) as server:
-        thread = threading.Thread(target=server.serve_until_readable, args=(stop,), name="kiln", daemon=True)
-        thread.start()
+def running_shop() -> Iterator[str]:
+    """Serve a fresh shop from a thread, on a free port of 127.0.0.1, and yield its address."""
+    with socket.create_server(("127.0.0.1", 0)) as listener, start_blocking_portal(name="kiln") as portal:
+        # A cookie belongs to a host, whatever its port, and another shop may be running on this host.
+        app = _app(cookie=f"kiln_session_{listener.getsockname()[1]}")
+        url, serving = f"{listening.address(listener)}/", portal.start_task_soon(listening.serve, app, listener)
         try:
-            yield f"http://127.0.0.1:{server.server_address[1]}/"
+            yield url
         finally:
-            trigger.send(b"\0")
-            thread.join()
+            serving.cancel()

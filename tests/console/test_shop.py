@@ -1,6 +1,7 @@
 """The demo shop, as a person uses it by hand."""
 
 import anyio
+import httpx2
 import pytest
 from playwright.async_api import expect
 
@@ -13,6 +14,19 @@ pytestmark = pytest.mark.anyio
 def shop():
     with running_shop() as url:
         yield url
+
+
+def test_bad_requests_are_refused_in_words_and_an_odd_cookie_does_no_harm(shop):
+    with httpx2.Client(base_url=shop, trust_env=False, verify=False) as http:
+        sign_in = {"email": "ada@example.com", "password": "kiln"}
+        for bad in ({"content": "{}"}, {"json": []}, {"json": sign_in | {"padding": "x" * 9000}}):
+            assert "Send a JSON object" in http.post("/api/sign-in", **bad).json()["error"]
+        for path in ("/nothing", "/api/sign-out"):
+            assert (http.get(path).status_code, http.get(path).json()) == (404, {"error": "There is no such page."})
+        cookie, *attributes = http.post("/api/sign-in", json=sign_in).headers["set-cookie"].split("; ")
+        assert "HttpOnly" in attributes
+        verified = http.post("/api/verify", json={"code": "246810"}, headers={"Cookie": f'odd={{"a b; {cookie}'})
+        assert verified.json() == {"signedIn": True, "email": "ada@example.com"}
 
 
 async def sign_in(page, shop, email):
