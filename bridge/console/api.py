@@ -1,7 +1,6 @@
 """What an operator can ask of the console. Every route here is reached only with an operator's token."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Literal, TypeVar
 
 import anyio
@@ -17,7 +16,7 @@ from bridge.base.values import JsonObject
 from bridge.browser import Gesture, Screencast
 from bridge.calls.request import Caller
 from bridge.console import feed, screens
-from bridge.console.stream import Stream
+from bridge.console.stream import event_stream
 from bridge.console.timeline import BY_HAND, Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
@@ -72,12 +71,12 @@ class Api:
         self._begun: dict[tuple[str, str], str] = {}
 
     async def events(self, request: Request, operator: str) -> ASGIApp:
-        return Stream(partial(feed.follow, self._hub, self._bridge(request), self._timeline, self._screens, operator))
+        return event_stream(feed.follow(self._hub, self._bridge(request), self._timeline, self._screens, operator))
 
     async def screen(self, request: Request, operator: str) -> ASGIApp:
         bridge, screen = self._bridge(request), self._screen(request)
         log.info("live view opened", operator=operator, principal=bridge.name)
-        return Stream(partial(screens.show, bridge, screen))
+        return event_stream(screens.pictures(bridge, screen))
 
     async def input(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Input)

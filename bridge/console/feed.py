@@ -14,15 +14,18 @@ from bridge.catalog.catalog import Catalog, Entry
 from bridge.catalog.permission import Permission
 from bridge.catalog.schemas.input import Schema
 from bridge.console.screens import Screens
-from bridge.console.stream import HEARTBEAT, Emit
+from bridge.console.stream import HEARTBEAT, Messages
 from bridge.console.timeline import Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
 from bridge.workspace.console_questions import Pending
 
 
-async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str, emit: Emit) -> None:
-    """Approvals are every principal's, so that none waits unseen. The rest is `bridge`'s, until a reload removes it."""
+async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str) -> Messages:
+    """Yields the changes to `bridge`, until a reload removes it.
+
+    The approvals are those of all principals, so that none waits unseen while the operator looks at another.
+    """
     told: JsonObject = {}
 
     def state() -> JsonObject:
@@ -40,13 +43,13 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
 
     while not bridge.closed.is_set():
         if (principals := list(hub.bridges)) != told.get("principals"):
-            await emit({"hello": {"operator": operator, "principal": bridge.name, "principals": principals}})
+            yield {"hello": {"operator": operator, "principal": bridge.name, "principals": principals}}
             told = {}
         now: JsonObject = state() | {"principals": principals}
         message = {part: value for part, value in now.items() if value != told.get(part) and part != "principals"}
         if "tools" in message:
             message["tools"] = _tools(now["tools"])
-        if "conversations" in message:  # One whose tools have not changed has null.
+        if "conversations" in message:  # A conversation whose tools have not changed is sent as null.
             known = told.get("conversations", {})
             message["conversations"] = {
                 title: None if catalog is known.get(title) else _tools(catalog)
@@ -62,7 +65,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
             message["timeline"] = timeline.since(bridge.name, told.get("timeline", 0))
             message["running"] = timeline.running(bridge.name)
         told = now
-        await emit(message)
+        yield message
         await anyio.sleep(0.03)  # A burst of changes makes one message.
         signals = (bridge.workspaces.signal, hub.approvals.signal, timeline.signal, hub.reloaded)
         await first(*(partial(signal.until, changed, HEARTBEAT) for signal in signals))

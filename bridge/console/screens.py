@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from bridge.base.waiting import first
 from bridge.browser import Picture, Screencast, TabHandle
-from bridge.console.stream import HEARTBEAT, Emit
+from bridge.console.stream import HEARTBEAT, Messages
 from bridge.runtime.bridge import Bridge
 
 
@@ -27,16 +27,21 @@ class Screens:
         return dict(self._known[tab] for tab in tabs)
 
 
-async def show(bridge: Bridge, screen: Screencast, emit: Emit) -> None:
-    """Sends the latest picture whenever the viewer can take one, until the tab ends or may no longer be seen."""
+async def pictures(bridge: Bridge, screen: Screencast) -> Messages:
+    """Yields the latest picture, or an empty heartbeat, until the tab ends or may no longer be seen."""
+    sent: Picture | None = None
 
-    async def pictures() -> None:
-        sent: Picture | None = None
-        while True:
-            fresh = await screen.signal.until(lambda: screen.picture not in (sent, None), HEARTBEAT)  # noqa: B023
-            sent = screen.picture
-            await emit(asdict(sent) if fresh and sent else {})
+    def has_new_picture() -> bool:
+        return screen.picture not in (sent, None)
+
+    async def until_new_picture() -> None:
+        await screen.signal.until(has_new_picture, HEARTBEAT)
 
     if (workspace := bridge.workspaces.holding(screen.tab)) and screen.available:
         with workspace.in_use(), screen.watched():
-            await first(pictures, screen.until_gone)
+            while True:
+                await first(until_new_picture, screen.until_gone)
+                if not screen.available:
+                    return
+                is_new, sent = has_new_picture(), screen.picture
+                yield asdict(sent) if is_new and sent else {}

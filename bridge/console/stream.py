@@ -1,38 +1,26 @@
-"""A response that goes on: JSON messages as server-sent events."""
+"""Sends a series of JSON messages as server-sent events."""
 
 import json
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 
-from starlette.types import Receive, Scope, Send
+from sse_starlette import EventSourceResponse
 
 from bridge.base.values import JsonObject
-from bridge.base.waiting import first
 
 HEARTBEAT = 5.0
-"""The longest that a stream stays silent. Proxies drop idle ones, and the page takes silence for a dead line."""
+"""The longest that a stream stays silent. Proxies drop idle streams, and the page reconnects after a long silence."""
 
-Emit = Callable[[JsonObject], Awaitable[None]]
-
-
-@dataclass(frozen=True)
-class Stream:
-    produce: Callable[[Emit], Awaitable[None]]
-    """Cancelled when the reader leaves. Its `emit` waits while the reader is behind."""
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def emit(message: JsonObject) -> None:
-            await send({"type": "http.response.body", "body": _event(message), "more_body": True})
-
-        async def hung_up() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-
-        headers = [(b"content-type", b"text/event-stream"), (b"x-accel-buffering", b"no")]
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await first(lambda: self.produce(emit), hung_up)
-        await send({"type": "http.response.body"})
+Messages = AsyncGenerator[JsonObject, None]
 
 
-def _event(message: JsonObject) -> bytes:
-    return f"data: {json.dumps(message, separators=(',', ':'))}\n\n".encode()
+def event_stream(messages: Messages) -> EventSourceResponse:
+    """The next message is asked for only when the last one has been sent, so a slow reader gets nothing stale."""
+
+    async def encoded() -> AsyncIterator[str]:
+        async with aclosing(messages):
+            async for message in messages:
+                yield json.dumps(message, separators=(",", ":"))
+
+    # The library's pings are off because `messages` has its own heartbeat, which the page's code can see.
+    return EventSourceResponse(encoded(), ping=0, sep="\n")
