@@ -48,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     ask = partial(_ask, settings, choice, sentence, arguments.max_steps, _Trace(arguments.full))
     conversation = running.run(ask, settings.log_level)
     if conversation.text:
-        print(_harmless(conversation.text), flush=True)
+        print(_escaped(conversation.text), flush=True)
     if fault := _fault(conversation, arguments.max_steps):
         raise BridgeError(fault + (". Nothing was saved" if file else ""))
     if file:
@@ -96,7 +96,7 @@ async def _nobody(_: "Question") -> "Answer":
 
 
 class _Trace:
-    """Every line begins with a mark of ours, so that neither page nor model can draw a question for the person."""
+    """Prints the run. Each line has our prefix, so that neither page nor model can fake a question to the person."""
 
     def __init__(self, full: bool) -> None:
         self._full, self.in_a_call = full, False
@@ -117,11 +117,11 @@ class _Trace:
         if not self._full:
             more = [f"… {len(lines) - _LINES:,} more lines (--full shows them)"] if len(lines) > _LINES else []
             lines = [*(values.shorten(line, _LINE_LENGTH) for line in lines[:_LINES]), *more]
-        print(mark + "\n  | ".join(map(_harmless, lines)), file=sys.stderr, flush=True)
+        print(mark + "\n  | ".join(map(_escaped, lines)), file=sys.stderr, flush=True)
 
 
-def _harmless(text: str) -> str:
-    """Also in a pipe, which is often a log. Models write no-break spaces freely, and those need no escape."""
+def _escaped(text: str) -> str:
+    """Escapes control characters, even for a pipe, which is often a log. Models' no-break spaces need no escape."""
     return values.printable(re.sub(r"[^\S\n\t]", " ", text))
 
 

@@ -114,7 +114,7 @@ def add_crawl(parser: "argparse._ActionsContainer") -> None:
 
 
 def add_bridge_flags(parser: argparse.ArgumentParser) -> None:
-    """What a bridge that a host starts can be told."""
+    """Adds the flags that `install` and `demo` can pass on to the bridge that a host starts."""
     add(parser, browser=BROWSER, policy=POLICY, host=HOST)
 
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from bridge.hosts.config_file import ConfigFile
     from bridge.hosts.entry import Launch
 
-_THROWAWAY = (
+_TEMPORARY_COPY = (
     "this copy of tabbridge is a temporary one, as uvx makes, and the host would lose it when that cache is cleaned. "
     "Install it for good with 'uv tool install', from the same path or git URL, then run 'tabbridge install' again."
 )
@@ -64,8 +64,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _install(host: Host, machine: Machine, config: ConfigFile, site: str, arguments: argparse.Namespace) -> None:
     from bridge.hosts import entry, names
 
-    if entry.is_throwaway(Path(sys.prefix)):
-        raise UsageError(_THROWAWAY)
+    if entry.is_temporary(Path(sys.prefix)):
+        raise UsageError(_TEMPORARY_COPY)
     name = names.to_install(config.servers, site, arguments.name)
     old = config.servers.get(name, {})
     new = entry.build(host, machine, _launch(host, name, site, arguments), old)
@@ -107,13 +107,13 @@ def _print(host: Host, machine: Machine, path: Path, site: str, arguments: argpa
     from bridge.hosts.config_file import ConfigFile, snippet
 
     servers: dict[str, Any] = {}
-    # This is the way round a file that cannot be read. The file only helps to choose a free name.
+    # --print must work even if the file cannot be read, since the file only helps to choose a free name.
     with suppress(UsageError):
         servers = ConfigFile(host, path).servers
     name = names.to_install(servers, site, arguments.name)
     launch = _launch(host, name, site, arguments)
-    if entry.is_throwaway(Path(sys.prefix)):
-        _warn(_THROWAWAY)
+    if entry.is_temporary(Path(sys.prefix)):
+        _warn(_TEMPORARY_COPY)
     print(f"This goes in {path}, beside any servers that are there:", file=sys.stderr)
     print(snippet(host, name, entry.build(host, machine, launch, {})), end="")
 
@@ -133,7 +133,7 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
     from bridge.config import intranet
     from bridge.config.settings import load
     from bridge.files.upload_folder import UploadFolder
-    from bridge.hosts.entry import ANY_SITE, SITES_IN, Launch
+    from bridge.hosts.entry import ANY_SITE, CONFIG_PREFIX, Launch
 
     settings = load(flags.given(arguments), environment={})
     if arguments.browser:
@@ -151,15 +151,15 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
             "Keep it in a file instead, with --basic-auth-file or --proxy-auth-file."
         )
     arguments.allow_origins = arguments.allow_origins and settings.allow_origins
-    if settings.max_name_length > (room := host.room(name)):
+    if settings.max_name_length > (limit := host.max_tool_name(name)):
         if "max_name_length" in settings.model_fields_set:
-            _warn(f"{host.title} may refuse or cut a tool's name of over {room} characters in a server named {name}")
+            _warn(f"{host.title} may refuse or cut a tool's name of over {limit} characters in a server named {name}")
         else:
-            arguments.max_name_length = room
-    if site == ANY_SITE and arguments.config:  # The flag would add the whole web to the sites that the file names.
-        site, arguments.config = f"{SITES_IN}{arguments.config}", None
+            arguments.max_name_length = limit
+    if site == ANY_SITE and arguments.config:  # --any-site would add every site to those that the file names.
+        site, arguments.config = f"{CONFIG_PREFIX}{arguments.config}", None
     longest_request = max(settings.call_timeout, settings.still_waiting_after or 0)
-    # Not resolved: in a virtual environment it is a link, and its target knows nothing of our packages.
+    # The path is not resolved: in a virtual environment it is a link to a Python that lacks our packages.
     return Launch(sys.executable, site, flags.as_words(arguments), longest_request)
 
 

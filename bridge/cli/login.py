@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 async def _until_stopped(settings: "Settings") -> int:
-    """Dying of a signal would leave the window open, and a folder with the sign-in behind."""
+    """Handles signals, since being killed would leave the window open and a folder with the sign-in on disk."""
     from bridge.base.waiting import first
 
     async def stopped() -> int:

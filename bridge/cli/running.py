@@ -36,7 +36,7 @@ def run(main: Callable[[], Coroutine[Any, Any, T]], log_level: str | None) -> T:
 
         log.configure(log_level)
     try:
-        # Not anyio's, whose import would come before the driver's head start.
+        # `anyio.run` is avoided because importing anyio here would delay the launch of Playwright's driver.
         with asyncio.Runner(loop_factory=_new_loop) as runner:
             return runner.run(main())
     except* (BridgeError, KeyboardInterrupt, BrokenPipeError) as errors:

@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def serve(load_settings: Callable[[], "Settings"]) -> int:
-    # Starting makes hundreds of thousands of objects and no garbage. `_load_server` switches it on again.
+    # Starting makes many objects and no garbage, so collecting only costs time. `_load_server` enables it again.
     gc.disable()
     running.run(partial(_start, load_settings), None)
     return 0
@@ -88,10 +88,10 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
 
     async def until_told_to_stop() -> None:
         if await running.next_signal() == signal.SIGTERM:
-            await first(hub.drain, impatience)
+            await first(hub.drain, second_signal)
         hub.cancel_calls()
 
-    async def impatience() -> None:
+    async def second_signal() -> None:
         await running.next_signal()
 
     async with AsyncExitStack() as stack:
@@ -116,7 +116,7 @@ async def _load_server(transport: str) -> None:
     """Importing the MCP SDK takes as long as starting the browser, so the two overlap."""
     import anyio
 
-    # The event loop has the browser to answer meanwhile, and by default would wait 5 ms for each turn.
+    # The event loop must answer the browser meanwhile, and by default would wait 5 ms for the GIL each time.
     interval = sys.getswitchinterval()
     sys.setswitchinterval(0.00005)
     await anyio.to_thread.run_sync(importlib.import_module, f"bridge.server.{transport}")

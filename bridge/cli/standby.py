@@ -1,4 +1,4 @@
-"""Taking a server's profiles at its start, or waiting for them."""
+"""Locks a server's profiles at its start. A standby waits until the active server has released them."""
 
 import signal
 import socket
@@ -18,15 +18,15 @@ from bridge.sign_in.profiles import Profile
 from bridge.web import listening
 from bridge.workspace.planning import Planner
 
-# Nothing tells a process that a lock is free, and one that only looks at a lock holds it for a moment.
-_LOOK_EVERY, _REFUSED_AFTER = 0.2, 1.0
+# No event says that a lock is free, so we poll. Any server retries briefly, since checking a lock also holds it.
+_POLL_SECONDS, _GIVE_UP_SECONDS = 0.2, 1.0
 
 
 async def take_profiles(
     settings: Settings,
     ours: profile_locks.ServerLocks,
     ports: Sequence[socket.socket],
-    warm_up: Callable[[], Awaitable[None]],
+    load_server: Callable[[], Awaitable[None]],
 ) -> bool:
     """False if a standby was told to stop first. Raises UsageError."""
     profiles = [each for name, access in settings.accesses.items() for each in Planner(settings, name, access).profiles]
@@ -39,13 +39,13 @@ async def take_profiles(
     for profile in profiles:
         profile.sign_in_files.check_key()
     try:
-        await _take(ours, profiles, _REFUSED_AFTER)
+        await _take(ours, profiles, _GIVE_UP_SECONDS)
     except profile_locks.ProfileInUse as taken:
         if not settings.standby:
             raise
         async with browser.open_browsers(settings) as browsers:
             await browsers.check()  # The moment of taking over is too late to find out.
-        await warm_up()
+        await load_server()
         if not await _stand_by(taken, ports, partial(_take, ours, profiles, float("inf"))):
             return False
     for profile in profiles:
@@ -61,7 +61,7 @@ async def _take(ours: profile_locks.ServerLocks, profiles: list[Profile], second
         except profile_locks.ProfileInUse:
             if anyio.current_time() > deadline:
                 raise
-        await anyio.sleep(_LOOK_EVERY)
+        await anyio.sleep(_POLL_SECONDS)
 
 
 async def _stand_by(
@@ -80,20 +80,20 @@ async def _stand_by(
         await running.next_signal()
         return False
 
-    async def answers(port: socket.socket) -> bool:
+    async def answer_probes(port: socket.socket) -> bool:
         await listening.serve(APP, port.dup())  # The port itself stays open, so no request is refused in between.
         return False
 
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
-        return await first(is_stopped, takes_over, *(partial(answers, port) for port in ports))
+        return await first(is_stopped, takes_over, *(partial(answer_probes, port) for port in ports))
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
 
 
 def _bring_up_to_date(profile: Profile, settings: Settings) -> None:
-    """Now, since a principal may not be used for weeks. One whose files are at fault must not stop the others."""
+    """Migrates a profile at the start, since it may go unused for weeks. A damaged one must not stop the others."""
     try:
         if settings.principals:
             profile.create().mark_as_a_principals()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
 _typed: "Future[bytes] | None" = None
-"""A read cannot be stopped. That of a withdrawn question serves the next, or it would swallow the answer."""
+"""The pending read of stdin. It cannot be cancelled, so the next question reuses it rather than lose its answer."""
 
 
 def styled(text: str, style: str) -> str:
@@ -44,7 +44,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
 
 
 def visiting(url: str) -> None:
-    """The progress of a crawl, for a person only."""
+    """Shows the progress of a crawl, but only on a terminal."""
     if sys.stderr.isatty():
         print(one_line(f"Visiting {url}"), file=sys.stderr, flush=True)
 

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> int:
     report = reports.Report(settings.urls[0], arguments.file.name, choice.name if choice else None, tallies)
     progress = Progress(report, to_stderr=arguments.json)
     _check_junit(arguments.junit, arguments.file)
-    # Written now as well: it proves that it can be, and a run that is killed leaves no earlier pass behind.
+    # Writing the report now finds an unwritable path early, and a killed run then leaves no old passing report.
     _write_junit(arguments.junit, report)
     try:
         work = partial(_until_a_signal, arguments, settings, choice, list(zip(cases, tallies, strict=True)), progress)

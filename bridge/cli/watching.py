@@ -18,39 +18,39 @@ if TYPE_CHECKING:
     from bridge.runtime.reloading import Reloader
 
 # A file is read once it has stayed the same for this long, since an editor or a script may write it in parts.
-_SETTLES = 0.3
+_UNCHANGED_SECONDS = 0.3
 # A network volume, or a file that is mounted by itself, sends no events.
-_LOOK_EVERY_MS = 2000
+_POLL_MS = 2000
 
-_Stamps = dict[Path, object]
+_FileVersions = dict[Path, object]
 
 
 class Watcher:
-    """Make it first of all: until then SIGHUP ends the process."""
+    """Create this as early as possible: until it has set its handler, SIGHUP ends the process."""
 
     def __init__(self) -> None:
-        self._hung_up, self._began = asyncio.Event(), time.time()
+        self._got_sighup, self._began = asyncio.Event(), time.time()
         if sys.platform != "win32":
             loop = asyncio.get_running_loop()
-            signal.signal(signal.SIGHUP, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(self._hung_up.set))
+            signal.signal(signal.SIGHUP, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(self._got_sighup.set))
 
     async def catch_up(self, reloader: "Reloader") -> None:
-        """For what has changed since the start, which for a standby may be long ago."""
-        if self._hung_up.is_set() or any(_changed_at(path) > self._began for path in reloader.files):
-            self._hung_up.clear()
+        """Reloads if anything has changed since the process started, which for a standby may be long ago."""
+        if self._got_sighup.is_set() or any(_changed_at(path) > self._began for path in reloader.files):
+            self._got_sighup.clear()
             await reloader.reload()
 
     async def run(self, reloader: "Reloader") -> None:
-        seen = _stamps(reloader.files)
+        seen = _file_versions(reloader.files)
         while True:
-            await first(self._hung_up.wait, lambda: _until_changed(seen))  # noqa: B023
-            self._hung_up.clear()
-            seen = _stamps(reloader.files)
+            await first(self._got_sighup.wait, lambda: _until_changed(seen))  # noqa: B023
+            self._got_sighup.clear()
+            seen = _file_versions(reloader.files)
             await reloader.reload()
-            seen = {path: seen.get(path, stamp) for path, stamp in _stamps(reloader.files).items()}
+            seen = {path: seen.get(path, version) for path, version in _file_versions(reloader.files).items()}
 
 
-async def _until_changed(seen: _Stamps) -> None:
+async def _until_changed(seen: _FileVersions) -> None:
     if not seen:
         await anyio.sleep_forever()
     from watchfiles import awatch
@@ -60,14 +60,14 @@ async def _until_changed(seen: _Stamps) -> None:
     # An editor replaces a file, and Kubernetes a link on the way to it, so it is the folders that are watched.
     folders = {each.parent for path in seen for each in (path, path.resolve()) if each.parent.is_dir()}
     events = awatch(
-        *folders, watch_filter=None, recursive=False, step=200, yield_on_timeout=True, rust_timeout=_LOOK_EVERY_MS
+        *folders, watch_filter=None, recursive=False, step=200, yield_on_timeout=True, rust_timeout=_POLL_MS
     )
     try:
         async for _ in events:
             now = seen
-            while (later := _stamps(seen)) != now:
+            while (later := _file_versions(seen)) != now:
                 now = later
-                await anyio.sleep(_SETTLES)
+                await anyio.sleep(_UNCHANGED_SECONDS)
             if now != seen:
                 return
     except OSError as error:
@@ -75,14 +75,14 @@ async def _until_changed(seen: _Stamps) -> None:
     await anyio.sleep_forever()
 
 
-def _stamps(files: Iterable[Path]) -> _Stamps:
-    stamps: _Stamps = dict.fromkeys(files)
-    for path in stamps:
+def _file_versions(files: Iterable[Path]) -> _FileVersions:
+    versions: _FileVersions = dict.fromkeys(files)
+    for path in versions:
         with suppress(OSError):
             status = path.stat()
             if stat.S_ISREG(status.st_mode):  # A pipe cannot be read again.
-                stamps[path] = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
-    return stamps
+                versions[path] = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return versions
 
 
 def _changed_at(path: Path) -> float:

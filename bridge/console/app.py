@@ -20,8 +20,8 @@ from bridge.console.timeline import Timeline
 from bridge.runtime.hub import Hub
 from bridge.runtime.refused_tokens import Refusals
 from bridge.web import listening
-from bridge.web.guard import Addressing, address_of, bearer, for_operators, refusal
-from bridge.web.open_requests import Admissions
+from bridge.web.guard import HostAndOriginCheck, address_of, bearer, for_operators, refusal
+from bridge.web.open_requests import OpenRequests
 from bridge.web.routing import AppRoute, router
 
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -40,7 +40,7 @@ _HEADERS = {
 
 async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> None:
     url = (hub.settings.console_url or listening.address(listener)).rstrip("/") + "/"
-    if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # Or the kernel queues seconds of old pictures for a slow viewer.
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # Without it, the kernel queues seconds of old pictures for a slow viewer.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, 16_384)
     timeline = Timeline(hub)
     with link.operators(credentials, url, listener.getsockname()[1]) as (operators, link_file):
@@ -50,22 +50,22 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
 
 
 def _console(hub: Hub, api: Api, operators: Mapping[str, str]) -> ASGIApp:
-    settings, admissions = hub.settings, Admissions()
-    hub.after_reload.append(admissions.review)
+    settings, open_requests = hub.settings, OpenRequests()
+    hub.after_reload.append(open_requests.end_revoked)
     actions = [AppRoute(path, _action(partial(handler, api)), [method]) for (method, path), handler in ROUTES.items()]
     private = for_operators(
         router(*actions, otherwise=refusal(404, "The console has no such route.")),
         operators,
-        admissions,
-        otherwise=partial(_turn_away, hub.refusals),
+        open_requests,
+        otherwise=partial(_refuse_token, hub.refusals),
     )
     routes = router(*_files(), otherwise=sockets.over_sockets(private))
-    app = _under(urlsplit(settings.console_url or "").path.rstrip("/"), routes)
-    return _hardened(Addressing(app, settings.host, settings.console_url, settings.allowed_hosts))
+    app = _under_prefix(urlsplit(settings.console_url or "").path.rstrip("/"), routes)
+    return _with_security_headers(HostAndOriginCheck(app, settings.host, settings.console_url, settings.allowed_hosts))
 
 
-async def _turn_away(refusals: Refusals, scope: Scope, receive: Receive, send: Send) -> None:
-    if bearer(Headers(scope=scope)):  # Without one it is only a browser that looks for an icon.
+async def _refuse_token(refusals: Refusals, scope: Scope, receive: Receive, send: Send) -> None:
+    if bearer(Headers(scope=scope)):  # A request with no token is usually a browser looking for an icon.
         refusals.note("console", "", address_of(scope))
     await refusal(401, "The console takes an operator's token.", {"WWW-Authenticate": "Bearer"})(scope, receive, send)
 
@@ -91,7 +91,7 @@ def _action(handler: Callable[[Request, str], Awaitable[ASGIApp]]) -> ASGIApp:
     return act
 
 
-def _under(prefix: str, app: ASGIApp) -> ASGIApp:
+def _under_prefix(prefix: str, app: ASGIApp) -> ASGIApp:
     """A proxy may pass the prefix on, or strip it. Routes match either way once it is the `root_path`."""
 
     async def rooted(scope: Scope, receive: Receive, send: Send) -> None:
@@ -103,8 +103,8 @@ def _under(prefix: str, app: ASGIApp) -> ASGIApp:
     return rooted
 
 
-def _hardened(app: ASGIApp) -> ASGIApp:
-    async def hardened(scope: Scope, receive: Receive, send: Send) -> None:
+def _with_security_headers(app: ASGIApp) -> ASGIApp:
+    async def secured(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(_HEADERS)
@@ -112,4 +112,4 @@ def _hardened(app: ASGIApp) -> ASGIApp:
 
         await app(scope, receive, with_headers)
 
-    return hardened
+    return secured

@@ -1,4 +1,4 @@
-"""What one open console is told: everything at first, then each part again when it changes."""
+"""What one open console is sent: everything at first, then each part again when it changes."""
 
 from dataclasses import asdict
 from functools import partial
@@ -26,7 +26,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
 
     The approvals are those of all principals, so that none waits unseen while the operator looks at another.
     """
-    told: JsonObject = {}
+    sent: JsonObject = {}
 
     def state() -> JsonObject:
         return {
@@ -39,18 +39,18 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         }
 
     def changed() -> bool:
-        return bridge.closed.is_set() or state() != told
+        return bridge.closed.is_set() or state() != sent
 
     while not bridge.closed.is_set():
-        if (principals := list(hub.bridges)) != told.get("principals"):
+        if (principals := list(hub.bridges)) != sent.get("principals"):
             yield {"hello": {"operator": operator, "principal": bridge.name, "principals": principals}}
-            told = {}
+            sent = {}
         now: JsonObject = state() | {"principals": principals}
-        message = {part: value for part, value in now.items() if value != told.get(part) and part != "principals"}
+        message = {part: value for part, value in now.items() if value != sent.get(part) and part != "principals"}
         if "tools" in message:
             message["tools"] = _tools(now["tools"])
         if "conversations" in message:  # A conversation whose tools have not changed is sent as null.
-            known = told.get("conversations", {})
+            known = sent.get("conversations", {})
             message["conversations"] = {
                 title: None if catalog is known.get(title) else _tools(catalog)
                 for title, catalog in now["conversations"].items()
@@ -62,9 +62,9 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
                 for name, answer in hub.approvals.answered.items()
             }
         if "timeline" in message:
-            message["timeline"] = timeline.since(bridge.name, told.get("timeline", 0))
+            message["timeline"] = timeline.since(bridge.name, sent.get("timeline", 0))
             message["running"] = timeline.running(bridge.name)
-        told = now
+        sent = now
         yield message
         await anyio.sleep(0.03)  # A burst of changes makes one message.
         signals = (bridge.workspaces.signal, hub.approvals.signal, timeline.signal, hub.reloaded)

@@ -1,4 +1,4 @@
-"""The way in when the settings name no operator: a token that lasts for this run."""
+"""When the settings name no operator, this makes a token for this run, and a link to the console that holds it."""
 
 import secrets
 import sys
@@ -26,8 +26,8 @@ def operators(credentials: Credentials, url: str, port: int) -> Iterator[tuple[M
     except OSError as error:
         raise UsageError(f"cannot write {file}: {error.strerror}. Set TABBRIDGE_CONSOLE_TOKEN instead.") from None
     try:
-        if sys.stderr.isatty():  # Anything else may be a log.
+        if sys.stderr.isatty():  # Anything else may be a log, which must not hold the token.
             print(f"\nThe console is at {link}\n", file=sys.stderr, flush=True)
-        yield ChainMap({token: "operator"}, credentials.operators), file  # A reload may add some.
+        yield ChainMap({token: "operator"}, credentials.operators), file  # A reload may add operators.
     finally:
         file.unlink(missing_ok=True)

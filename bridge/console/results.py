@@ -9,10 +9,10 @@ from bridge.base import note_mark, values
 from bridge.base.values import JsonObject, shorten
 from bridge.outcomes.results import Result
 
-_BLOCKS = 20
-_PARSED = 2_000_000
+_MAX_BLOCKS = 20
+_MAX_PARSED_LENGTH = 2_000_000
 """Longer JSON is shown as it came, since reading it would hold up the calls."""
-_IMAGES = 16_000_000
+_MAX_IMAGES_LENGTH = 16_000_000
 """Characters of base64, for all principals together."""
 
 
@@ -25,10 +25,10 @@ class Images:
 
     def keep(self, url: str) -> str:
         image_id = secrets.token_hex(8)
-        if len(url) <= _IMAGES:
+        if len(url) <= _MAX_IMAGES_LENGTH:
             self._kept[image_id] = url
             self._size += len(url)
-        while self._size > _IMAGES:
+        while self._size > _MAX_IMAGES_LENGTH:
             self.drop(next(iter(self._kept)))
         return image_id
 
@@ -42,13 +42,13 @@ class Images:
 
 def shown(result: Result, length: int, keep: Callable[[str], str]) -> JsonObject:
     """`length` bounds the text of the blocks, and that of the notes."""
-    remarks = (_words(block).removeprefix(note_mark.MARK).strip() for block in result.notes)
+    remarks = (_text_of(block).removeprefix(note_mark.MARK).strip() for block in result.notes)
     return {"blocks": _blocks(result.own_content, length, keep), "notes": shorten("\n\n".join(remarks), length)}
 
 
 def indented(text: str, length: int) -> str:
     """`text`, cut at `length`, and laid out if it is JSON."""
-    if len(text) <= _PARSED and text.lstrip().startswith(("{", "[")):
+    if len(text) <= _MAX_PARSED_LENGTH and text.lstrip().startswith(("{", "[")):
         with suppress(ValueError):
             return laid_out(values.loads(text), length)
     return shorten(text, length)
@@ -62,23 +62,23 @@ def laid_out(value: object, length: int) -> str:
     return shorten(text, length)
 
 
-def _blocks(content: Iterable[JsonObject], room: int, keep: Callable[[str], str]) -> list[JsonObject]:
+def _blocks(content: Iterable[JsonObject], length_left: int, keep: Callable[[str], str]) -> list[JsonObject]:
     blocks: list[JsonObject] = []
     for block in content:
         holder = block.get("resource", block)
         data, kind = holder.get("data", holder.get("blob")), holder.get("mimeType", "")
         is_image = data is not None and kind.startswith("image/")
-        if len(blocks) == _BLOCKS:
+        if len(blocks) == _MAX_BLOCKS:
             return [*blocks, {"text": "…"}]
         if is_image:
             blocks.append({"image": keep(f"data:{kind};base64,{data}")})
-        elif room > 0:
-            blocks.append({"text": (text := indented(_words(block), room))})
-            room -= len(text)
+        elif length_left > 0:
+            blocks.append({"text": (text := indented(_text_of(block), length_left))})
+            length_left -= len(text)
     return blocks
 
 
-def _words(block: JsonObject) -> str:
+def _text_of(block: JsonObject) -> str:
     holder = block.get("resource", block)
     if "text" in holder:
         return str(holder["text"])

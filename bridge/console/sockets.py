@@ -13,20 +13,20 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from bridge.base.waiting import Signal, first
 
 MESSAGE_BYTES = 16_384
-"""Of a message from the page."""
-_AHEAD = 2
+"""The largest message that the page may send."""
+_MAX_UNACKNOWLEDGED = 2
 """How many messages may be unacknowledged. More would queue old pictures in a proxy."""
-_PIECE = 256_000
-"""The page hears nothing of a message until it has all of it, and takes a long silence for a dead line."""
-_SILENCE = 30.0
-"""A page that is there has a heartbeat to acknowledge much sooner."""
+_PIECE_LENGTH = 256_000
+"""Long messages are split, since the page sees a message only once it is whole, and reconnects after a silence."""
+_SILENCE_SECONDS = 30.0
+"""A page that is silent for this long has gone, since it would have acknowledged several heartbeats."""
 
 
 def over_sockets(app: ASGIApp) -> ASGIApp:
-    async def carried(scope: Scope, receive: Receive, send: Send) -> None:
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
         await (_Socket(receive, send).serve(app, scope) if scope["type"] == "websocket" else app(scope, receive, send))
 
-    return carried
+    return dispatch
 
 
 class _Socket:
@@ -39,39 +39,39 @@ class _Socket:
 
     async def serve(self, app: ASGIApp, scope: Scope) -> None:
         await self._receive()
-        await self._tell({"type": "websocket.accept"})
-        if (token := await self._hear()) is not None:
+        await self._send_unless_left({"type": "websocket.accept"})
+        if (token := await self._receive_text()) is not None:
             headers = [each for each in scope["headers"] if each[0] != b"authorization"]
             headers.append((b"authorization", f"Bearer {token}".encode()))
             request = {**scope, "type": "http", "method": "GET", "headers": headers}
             await first(lambda: app(request, _no_body, self._forward), self._count_acknowledgements)
-        await self._tell({"type": "websocket.close"})
+        await self._send_unless_left({"type": "websocket.close"})
 
     async def _forward(self, message: Message) -> None:
         starts = message["type"] == "http.response.start"
         text = json.dumps({"status": message["status"]}) if starts else message.get("body", b"").decode()
-        for start in range(0, len(text), _PIECE):
+        for start in range(0, len(text), _PIECE_LENGTH):
             self._unacknowledged += 1
-            await self._tell({"type": "websocket.send", "text": text[start : start + _PIECE]})
-            # After sending, so that the next picture is chosen once there is room for it.
-            await self._signal.until(lambda: self._unacknowledged < _AHEAD)
+            await self._send_unless_left({"type": "websocket.send", "text": text[start : start + _PIECE_LENGTH]})
+            # We wait after sending, so that the next picture is chosen once there is room for it.
+            await self._signal.until(lambda: self._unacknowledged < _MAX_UNACKNOWLEDGED)
 
     async def _count_acknowledgements(self) -> None:
-        while await self._hear() is not None:
+        while await self._receive_text() is not None:
             self._unacknowledged -= 1
             self._signal.fire()
 
-    async def _hear(self) -> str | None:
+    async def _receive_text(self) -> str | None:
         """None if the page has left or fallen silent."""
-        with anyio.move_on_after(_SILENCE):
+        with anyio.move_on_after(_SILENCE_SECONDS):
             message = await self._receive()
             self._left = message["type"] == "websocket.disconnect"
             return None if self._left else message.get("text") or ""
         return None
 
-    async def _tell(self, message: Message) -> None:
+    async def _send_unless_left(self, message: Message) -> None:
         if not self._left:
-            with suppress(OSError):  # ASGI's word for a page that has just left.
+            with suppress(OSError):  # An ASGI server raises this if the page has just left.
                 await self._send(message)
 
 

@@ -74,7 +74,7 @@ class ConfigFile:
         target, backup, mode = self.path.resolve(), None, 0o600
         try:
             if self._saved is not None:
-                # Replacing a file asks only its folder's permission, which would get round a read-only file.
+                # Replacing a file needs only its folder's permission, so a read-only file would be overwritten.
                 if not os.access(target, os.W_OK):
                     raise self._refusal("it is read-only", "Make it writable")
                 mode = stat.S_IMODE(target.stat().st_mode)

@@ -11,8 +11,8 @@ from bridge.base.origins import parse_url
 from bridge.hosts.known import Host, Machine
 
 DEMO, ANY_SITE = "demo", "--any-site"
-SITES_IN = "--config="
-"""Begins an entry that leaves its sites to a config file. As one word, it tells ours from those made by hand."""
+CONFIG_PREFIX = "--config="
+"""Starts an entry whose sites are in a config file. We write it as one word, to tell it from entries made by hand."""
 
 # These say where the sign-ins and the browser are, and a host started from the desktop never sees a shell's variables.
 _FOLDER_VARIABLES = ("TABBRIDGE_HOME", "XDG_DATA_HOME", "PLAYWRIGHT_BROWSERS_PATH")
@@ -50,7 +50,7 @@ def build(host: Host, machine: Machine, launch: Launch, existing: Mapping[str, A
         entry["command"] = [launch.python, *launch.arguments]
     else:
         entry |= {"command": launch.python, "args": launch.arguments}
-    return entry | _environment(host, machine, existing) | _waiting(host, launch, existing)
+    return entry | _environment(host, machine, existing) | _timeouts(host, launch, existing)
 
 
 def command_of(entry: Any) -> list[str]:
@@ -77,7 +77,7 @@ def site_in(entry: Any) -> str | None:
             return DEMO
         case ["serve"] | ["serve", "--any-site", *_]:
             return ANY_SITE
-        case ["serve", word, *_] if word.startswith(SITES_IN):
+        case ["serve", word, *_] if word.startswith(CONFIG_PREFIX):
             return ANY_SITE
         case ["serve", url, *_] if not url.startswith("-"):
             with suppress(ValueError):
@@ -85,7 +85,7 @@ def site_in(entry: Any) -> str | None:
     return None
 
 
-def is_throwaway(environment: Path) -> bool:
+def is_temporary(environment: Path) -> bool:
     """Whether a Python environment lies in a cache, as those of `uvx` and `pipx run` do."""
     # Only the folders above it count: uv marks every environment itself as a cache.
     return any((folder / "CACHEDIR.TAG").is_file() for folder in environment.resolve().parents)
@@ -114,8 +114,8 @@ def _environment(host: Host, machine: Machine, existing: Mapping[str, Any]) -> d
     return {key: env, **fields} if env else fields
 
 
-def _waiting(host: Host, launch: Launch, existing: Mapping[str, Any]) -> dict[str, Any]:
-    """What makes the host wait for the start, and for the end of each call."""
+def _timeouts(host: Host, launch: Launch, existing: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that make the host wait long enough for the bridge to start, and for each call to end."""
     # The bridge must answer first, or the agent never hears that the action may have happened.
     call = math.ceil(launch.longest_request) + _ANSWER_MARGIN_SECONDS
 

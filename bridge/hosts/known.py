@@ -27,13 +27,13 @@ class Host:
     # How the variables of the desktop session reach a server that this host starts.
     session: Literal["inherited", "inherited but for secrets", "by value", "by reference", "by name"]
     # The longest name that a tool may have, given its server's name.
-    room: Callable[[str], int]
+    max_tool_name: Callable[[str], int]
     server_type: str | None = None
     # The dialect of the entry's keys, where it is not Claude Desktop's.
     dialect: Literal["codex", "gemini", "opencode"] | None = None
 
 
-def _after(prefix: str, limit: int = 64) -> Callable[[str], int]:
+def _limit_after_prefix(prefix: str, limit: int = 64) -> Callable[[str], int]:
     return lambda server: limit - len(prefix.format(server))
 
 
@@ -79,7 +79,7 @@ def _gemini(machine: Machine) -> Path:
 
 
 def _opencode(machine: Machine) -> Path:
-    """The same on every system. opencode merges these files, and the first has the last word."""
+    """The same on every system. opencode merges these files, and the first takes precedence."""
     folder = machine.folder("XDG_CONFIG_HOME", machine.home / ".config") / "opencode"
     candidates = [folder / "opencode.jsonc", folder / "opencode.json", folder / "config.json"]
     return next(filter(Path.exists, candidates), folder / "opencode.json")
@@ -93,7 +93,7 @@ HOSTS = {
         section="mcpServers",
         next_step="Quit Claude Desktop completely (closing its window is not enough), then open it again.",
         session="by value",
-        room=_after("mcp__{}__"),
+        max_tool_name=_limit_after_prefix("mcp__{}__"),
     ),
     "claude-code": Host(
         title="Claude Code",
@@ -102,7 +102,7 @@ HOSTS = {
         section="mcpServers",
         next_step="Restart Claude Code. Its /mcp command lists the servers.",
         session="inherited",
-        room=_after("mcp__{}__"),
+        max_tool_name=_limit_after_prefix("mcp__{}__"),
         server_type="stdio",
     ),
     "cursor": Host(
@@ -112,7 +112,7 @@ HOSTS = {
         section="mcpServers",
         next_step="Restart Cursor.",
         session="by reference",
-        room=_after("{}:", 60),
+        max_tool_name=_limit_after_prefix("{}:", 60),
         server_type="stdio",
     ),
     "vscode": Host(
@@ -123,7 +123,7 @@ HOSTS = {
         next_step="Restart VS Code. Its command 'MCP: List Servers' lists the servers.",
         session="inherited",
         # The prefix is cut to 18 characters, and gains a digit when two servers share it, as ours do.
-        room=lambda server: 64 - 19,
+        max_tool_name=lambda server: 64 - 19,
         server_type="stdio",
     ),
     "codex": Host(
@@ -133,7 +133,7 @@ HOSTS = {
         section="mcp_servers",
         next_step="Restart Codex. Its /mcp command lists the servers.",
         session="by name",
-        room=_after("mcp__{}__"),
+        max_tool_name=_limit_after_prefix("mcp__{}__"),
         dialect="codex",
     ),
     "gemini": Host(
@@ -143,7 +143,7 @@ HOSTS = {
         section="mcpServers",
         next_step="Restart Gemini CLI in a folder that you have told it to trust. Its /mcp command lists the servers.",
         session="inherited but for secrets",
-        room=_after("mcp_{}_", 63),
+        max_tool_name=_limit_after_prefix("mcp_{}_", 63),
         dialect="gemini",
     ),
     "opencode": Host(
@@ -153,7 +153,7 @@ HOSTS = {
         section="mcp",
         next_step="Restart opencode. 'opencode mcp list' lists the servers.",
         session="inherited",
-        room=_after("{}_"),
+        max_tool_name=_limit_after_prefix("{}_"),
         server_type="local",
         dialect="opencode",
     ),

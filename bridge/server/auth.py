@@ -19,9 +19,9 @@ from bridge.web.guard import owner_of, refusal
 METADATA_PATH = "/.well-known/oauth-protected-resource"
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 # A token with an unknown key id makes us fetch the issuer's keys again, but not more often than this.
-_BETWEEN_FETCHES = 1.0
-_KEYS_STAY_FRESH = 300.0
-# PyJWT comes to these only once the signature has held.
+_SECONDS_BETWEEN_FETCHES = 1.0
+_KEY_CACHE_SECONDS = 300.0
+# PyJWT raises these only after it has verified the signature, so the token's subject can be trusted.
 _WRONG_CLAIMS: dict[type[Exception], Reason] = {
     jwt.ExpiredSignatureError: "expired",
     jwt.ImmatureSignatureError: "early",
@@ -35,7 +35,7 @@ class Identity:
     principal: str
     subject: str = ""
     expires: float | None = None
-    judged_by: OAuth | None = None
+    oauth_settings: OAuth | None = None
 
 
 class Rejection(JSONResponse):
@@ -60,10 +60,10 @@ class Authenticator:
         self._oauth = oauth
         self._subjects = {each: name for name, principal in settings.principals.items() for each in principal.subjects}
 
-    def stands_by(self, token: str, who: Identity) -> bool:
-        """Whether a token that was let in as `who` would be again, expiry aside."""
+    def still_accepts(self, token: str, who: Identity) -> bool:
+        """Whether the current settings would still accept the token as `who`. Expiry is not checked."""
         if who.subject:
-            return who.judged_by == self._oauth and self._subjects.get(who.subject) == who.principal
+            return who.oauth_settings == self._oauth and self._subjects.get(who.subject) == who.principal
         return owner_of(token, self._tokens) == who.principal or not (self._tokens or self._oauth)
 
     def metadata(self) -> JsonObject | None:
@@ -125,7 +125,7 @@ class Authenticator:
 
 
 def _is_permitted(claims: JsonObject, oauth: OAuth) -> bool:
-    """It has all the scopes, or all the roles: Entra gives a program that acts for no user only those."""
+    """Whether the token has all the scopes or all the roles. Entra gives only roles to a program with no user."""
     if oauth.roles and set(oauth.roles) <= _words(claims.get("roles")):
         return True
     granted, short = _words(claims.get("scope") or claims.get("scp")), _words(claims.get("scp"))
@@ -151,12 +151,12 @@ class _IssuerKeys:
 
     async def named(self, key_id: str | None) -> jwt.PyJWK:
         asked = anyio.current_time()
-        is_stale = asked - self._fetched > _KEYS_STAY_FRESH and not self._fetching.locked()
+        is_stale = asked - self._fetched > _KEY_CACHE_SECONDS and not self._fetching.locked()
         if is_stale or key_id not in self._known:
             async with self._fetching:
                 if self._fetched < asked:
-                    # Waiting, where refusing would be quicker, lets in the very first token of a new key.
-                    await anyio.sleep_until(self._fetched + _BETWEEN_FETCHES)
+                    # We wait rather than refuse, so that even the first token signed with a new key is accepted.
+                    await anyio.sleep_until(self._fetched + _SECONDS_BETWEEN_FETCHES)
                     await self._fetch()
         if not self._known:
             raise jwt.PyJWKClientConnectionError
@@ -165,7 +165,7 @@ class _IssuerKeys:
         return self._known[key_id]
 
     async def _fetch(self) -> None:
-        """While the issuer is down, the keys that it last gave stay good."""
+        """If the issuer is down, the keys from the last fetch stay in use."""
         try:
             keys = await anyio.to_thread.run_sync(self._client.get_signing_keys)
             self._known = {key.key_id: key for key in keys if key.algorithm_name in _ALGORITHMS}

@@ -1,4 +1,4 @@
-"""The MCP SDK's own client, for the demo to be its own host."""
+"""An MCP client, with which the demo's tour starts and calls a bridge as a host would."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""Each principal's transports, for as long as there is that principal."""
+"""Each principal has its own HTTP transports, which run until a reload removes the principal."""
 
 from urllib.parse import urlsplit
 
@@ -35,7 +35,7 @@ class Endpoints:
 
 
 class _Endpoint:
-    """A session exists only here, so no other principal can name it."""
+    """One principal's routes. Its sessions are kept here, so another principal cannot use their ids."""
 
     def __init__(self, bridge: Bridge, metrics: ASGIApp) -> None:
         settings = bridge.settings

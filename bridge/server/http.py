@@ -22,8 +22,8 @@ from bridge.server.endpoints import Endpoints
 from bridge.server.identity import SUBJECT
 from bridge.server.metrics import Metrics
 from bridge.web import listening
-from bridge.web.guard import Addressing, address_of, bearer, for_operators
-from bridge.web.open_requests import Admissions
+from bridge.web.guard import HostAndOriginCheck, address_of, bearer, for_operators
+from bridge.web.open_requests import OpenRequests
 from bridge.web.routing import AppRoute, router
 
 
@@ -36,27 +36,31 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
         return PlainTextResponse("ready") if hub.ready else PlainTextResponse("not ready", 503)
 
     @request_response
-    async def figures(request: Request) -> Response:
+    async def serve_metrics(request: Request) -> Response:
         return metrics.response(request.user.username if isinstance(request.user, AuthenticatedUser) else None)
 
     async def metadata(scope: Scope, receive: Receive, send: Send) -> None:
         described = authenticator.metadata()
         await (JSONResponse(described) if described else for_agents)(scope, receive, send)
 
-    admissions = Admissions()
-    hub.after_reload += [lambda: authenticator.reconfigure(hub.settings), admissions.review]
+    open_requests = OpenRequests()
+    hub.after_reload += [lambda: authenticator.reconfigure(hub.settings), open_requests.end_revoked]
     async with anyio.create_task_group() as tasks:
-        for_agents = _for_agents(hub, Endpoints(tasks, figures), authenticator, admissions)
-        # These need no agent's token. A probe says one word, and the metadata tells how to get a token.
+        for_agents = _for_agents(hub, Endpoints(tasks, serve_metrics), authenticator, open_requests)
+        # These need no agent's token. The probes reveal nothing, and the metadata tells how to get a token.
         public = [
             AppRoute("/healthz", PlainTextResponse("ok")),
             AppRoute("/readyz", readiness),
-            AppRoute("/metrics", for_operators(figures, credentials.operators, admissions, otherwise=for_agents)),
+            AppRoute(
+                "/metrics", for_operators(serve_metrics, credentials.operators, open_requests, otherwise=for_agents)
+            ),
             AppRoute(METADATA_PATH + "{resource:path}", metadata),
         ]
         app = _ignoring_final_slashes(router(*public, otherwise=for_agents))
         log.info("listening", url=f"{own_url}/mcp")
-        await listening.serve(Addressing(app, settings.host, settings.public_url, settings.allowed_hosts), listener)
+        await listening.serve(
+            HostAndOriginCheck(app, settings.host, settings.public_url, settings.allowed_hosts), listener
+        )
 
 
 def _ignoring_final_slashes(app: ASGIApp) -> ASGIApp:
@@ -66,8 +70,8 @@ def _ignoring_final_slashes(app: ASGIApp) -> ASGIApp:
     return trimmed
 
 
-def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, admissions: Admissions) -> ASGIApp:
-    """LiveViewInput a request to the endpoint of the principal whose token it bears."""
+def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, open_requests: OpenRequests) -> ASGIApp:
+    """Passes a request to the endpoint of the principal whose token it bears."""
 
     async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
         token = bearer(headers := Headers(scope=scope))
@@ -76,11 +80,11 @@ def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, ad
             hub.refusals.note(who.reason, who.principal, address_of(scope))
         if not isinstance(who, Identity):
             return await who(scope, receive, send)
-        # A standing stream ends when the token that opened it expires. Any request ends when its token is revoked.
-        is_standing = scope["method"] == "GET" or headers.get("mcp-method") == "subscriptions/listen"
-        seconds = who.expires - time.time() if is_standing and who.expires is not None else math.inf
-        holds = partial(authenticator.stands_by, token, who)
-        app = admissions.admit(endpoints.of(hub.bridges[who.principal]), holds, seconds)
+        # A notification stream ends when its token expires. Any request ends when its token is revoked.
+        is_endless = scope["method"] == "GET" or headers.get("mcp-method") == "subscriptions/listen"
+        seconds = who.expires - time.time() if is_endless and who.expires is not None else math.inf
+        is_valid = partial(authenticator.still_accepts, token, who)
+        app = open_requests.track(endpoints.of(hub.bridges[who.principal]), is_valid, seconds)
         # Several subjects may share a principal. The SDK binds each session to the one that opened it.
         user = AuthenticatedUser(AccessToken(token="", client_id=who.principal, subject=who.subject or None, scopes=[]))
         return await app({**scope, "user": user, SUBJECT: who.subject}, receive, send)

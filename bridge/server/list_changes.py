@@ -1,4 +1,4 @@
-"""Telling connected clients, of both protocol eras, that the list has changed."""
+"""Tells connected clients that the list of tools has changed, in any version of the protocol."""
 
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterator
@@ -12,19 +12,22 @@ Send = Callable[[], Awaitable[None]]
 
 
 class Listener:
-    """One client's ear. However many changes it has missed, it is owed one notification, so a client that stops
-    reading costs nothing and holds up nobody else."""
+    """Notifies one client.
+
+    Any number of missed changes make one notification, so a client that stops reading costs no memory and delays
+    nobody else.
+    """
 
     def __init__(self, live: LiveCatalog, send: Send) -> None:
-        self._live, self._told = live, live.version
+        self._live, self._announced = live, live.version
         self._listed: int | None = None
-        self._began, self._holds = live.version, False
-        self._routes = [send]
+        self._first_version, self._paused = live.version, False
+        self._senders = [send]
         self._sending = anyio.Lock()
 
     @property
     def is_behind(self) -> bool:
-        return self._told != self._live.version and not self._holds
+        return self._announced != self._live.version and not self._paused
 
     async def run(self) -> None:
         while await self._live.announcements.until(lambda: self.is_behind):
@@ -32,41 +35,44 @@ class Listener:
 
     async def catch_up(self) -> None:
         async with self._sending:
-            if (version := self._live.version) != self._told:
-                await self._routes[-1]()
-                self._told = version
+            if (version := self._live.version) != self._announced:
+                await self._senders[-1]()
+                self._announced = version
 
     def resume(self, since: int | None = None) -> None:
-        """Its stream is back. What was sent into the old one may never have arrived, so only a listing counts."""
-        self._told = self.known if since is None else since
+        """The client has reconnected and may have lost notifications, so announce any change since it last listed."""
+        self._announced = self.known if since is None else since
         self._live.announcements.fire()
 
     @contextmanager
     def listing(self) -> Iterator[None]:
-        """The first list waits for the page's tools, so they are no news. langchain can crash on hearing of them."""
-        self._holds = self._listed is None
+        """Wraps a `tools/list`. The first one includes the tools that load meanwhile, so they are not announced.
+
+        langchain can crash on a notification that arrives during its first listing.
+        """
+        self._paused = self._listed is None
         try:
             yield
             self._listed = self._live.version
-            self._told = self._listed if self._holds else self._told
+            self._announced = self._listed if self._paused else self._announced
         finally:
-            if self._holds:
-                self._holds = False
+            if self._paused:
+                self._paused = False
                 self._live.announcements.fire()
 
     @property
     def known(self) -> int:
-        """The version that its client is sure to have."""
-        return self._began if self._listed is None else self._listed
+        """The version of the catalog that the client is sure to have."""
+        return self._first_version if self._listed is None else self._listed
 
     @contextmanager
     def through(self, send: Send) -> Iterator[None]:
-        """Over HTTP, only a notification on a request's own stream is sure to arrive before that request's result."""
-        self._routes.append(send)
+        """Notifies through `send` meanwhile. Over HTTP, only a request's own stream is ordered with its result."""
+        self._senders.append(send)
         try:
             yield
         finally:
-            self._routes.remove(send)
+            self._senders.remove(send)
 
 
 class Listeners:
@@ -79,9 +85,9 @@ class Listeners:
 
     @contextmanager
     def holding(self, key: Hashable, listener: Listener) -> Iterator[Listener]:
-        """A listener takes up where one of the same caller has left off."""
+        """Registers `listener` meanwhile. It announces what an earlier listener of the same caller has missed."""
         self._by_caller.setdefault(key, []).append(listener)
-        # Of clients that look alike, nobody knows which has come back, so it hears of what any of them has missed.
+        # Several clients can share a key. We cannot tell which has come back, so we assume the one furthest behind.
         if missed := [each for each in self._ended if each[0] == key]:
             listener.resume(min(version for _, version in missed))
             self._ended.remove(missed[-1])

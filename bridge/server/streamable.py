@@ -1,4 +1,4 @@
-"""Streamable HTTP, and what becomes of clients that go away without a word."""
+"""Streamable HTTP. It adds to the SDK's transport a limit on the sessions that clients leave without ending."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -27,33 +27,33 @@ class Streamable:
         self._idle: dict[str, tuple[float, Scope]] = {}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        session, admitted = "", False
+        session, has_session = "", False
         on_hangup: list[Callable[[], None]] = []
 
         async def watching() -> Message:
             if (message := await receive())["type"] == "http.disconnect":
-                for notice in on_hangup:
-                    notice()
+                for callback in on_hangup:
+                    callback()
             return message
 
         async def sending(message: Message) -> None:
-            nonlocal session, admitted
+            nonlocal session, has_session
             if opens := message["type"] == "http.response.start" and message["status"] < 400:
                 session = Headers(raw=message["headers"]).get(SESSION_HEADER, "")
-                admitted = bool(session)
-            if opens and admitted:
+                has_session = bool(session)
+            if opens and has_session:
                 self._requests[session] += 1
                 self._idle.pop(session, None)
             await send(message)
-            if opens and admitted and scope["method"] == "GET":
+            if opens and has_session and scope["method"] == "GET":
                 self._server.stream_opened(session)
 
         try:
             await self.sessions.handle_request({**scope, ON_HANGUP: on_hangup}, watching, sending)
         finally:
-            if admitted:
+            if has_session:
                 self._note_end(session, scope)
-        await self._end_surplus()
+        await self._end_oldest_idle_sessions()
 
     def _note_end(self, session: str, scope: Scope) -> None:
         self._requests[session] -= 1
@@ -62,11 +62,11 @@ class Streamable:
             if scope["method"] != "DELETE":
                 self._idle[session] = (anyio.current_time(), scope)
 
-    async def _end_surplus(self) -> None:
+    async def _end_oldest_idle_sessions(self) -> None:
         async def no_body() -> Message:
             return {"type": "http.request"}
 
-        async def undelivered(_: Message) -> None:
+        async def discard(_: Message) -> None:
             pass
 
         while len(self._idle) > IDLE_KEPT:
@@ -75,4 +75,4 @@ class Streamable:
                 return
             del self._idle[session]
             ending = {**scope, "method": "DELETE", "headers": [(SESSION_HEADER.encode(), session.encode())]}
-            await self.sessions.handle_request(ending, no_body, undelivered)
+            await self.sessions.handle_request(ending, no_body, discard)

@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from bridge.base.origins import is_loopback, origin_of
-from bridge.web.open_requests import Admissions
+from bridge.web.open_requests import OpenRequests
 
 T = TypeVar("T")
 
@@ -20,8 +20,8 @@ def refusal(status: int, message: str, headers: Mapping[str, str] | None = None)
     return JSONResponse({"error": message}, status, headers)
 
 
-class Addressing:
-    """Refuses DNS rebinding, and requests from any page but the server's own, the bridged ones included."""
+class HostAndOriginCheck:
+    """Refuses DNS rebinding, and requests from any web page but the server's own, even a page in our browser."""
 
     def __init__(self, app: ASGIApp, bound_to: str, public_url: str | None, allowed_hosts: Iterable[str]) -> None:
         self._app = app
@@ -44,7 +44,9 @@ class Addressing:
         return None
 
 
-def for_operators(app: ASGIApp, operators: Mapping[str, str], admissions: Admissions, *, otherwise: ASGIApp) -> ASGIApp:
+def for_operators(
+    app: ASGIApp, operators: Mapping[str, str], open_requests: OpenRequests, *, otherwise: ASGIApp
+) -> ASGIApp:
     """A request with an operator's token goes to `app`, which finds the operator's name as `request.user`."""
 
     async def checked(scope: Scope, receive: Receive, send: Send) -> None:
@@ -52,8 +54,8 @@ def for_operators(app: ASGIApp, operators: Mapping[str, str], admissions: Admiss
         if (operator := owner_of(token, operators)) is None:
             await otherwise(scope, receive, send)
         else:
-            admitted = admissions.admit(app, lambda: operators.get(token) == operator)
-            await admitted({**scope, "user": operator}, receive, send)
+            tracked = open_requests.track(app, lambda: operators.get(token) == operator)
+            await tracked({**scope, "user": operator}, receive, send)
 
     return checked
 
@@ -81,7 +83,7 @@ def _hostname(host: str) -> str:
 
 
 def _is_address(name: str) -> bool:
-    """Rebinding needs a name, and probes and containers use addresses that we cannot know."""
+    """Any IP address is allowed: DNS rebinding needs a name, and probes use addresses that we cannot know."""
     try:
         ip_address(name)
     except ValueError:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def bind(host: str, port: int, flag: str) -> socket.socket:
-    """Done before the browser starts, so that a port in use is the first thing that the operator hears of."""
+    """Call this before the browser starts, so that a port in use is reported at once."""
     try:
         return socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
@@ -36,10 +36,10 @@ async def serve(app: "ASGIApp", listener: socket.socket, socket_bytes: int = 0) 
     class Server(uvicorn.Server):
         @contextmanager
         def capture_signals(self) -> Iterator[None]:
-            yield  # They are the command's, which drains the calls first.
+            yield  # The command handles signals itself, since it lets running calls finish first.
 
         async def main_loop(self) -> None:
-            await anyio.sleep_forever()  # uvicorn's own wakes ten times a second.
+            await anyio.sleep_forever()  # uvicorn's own loop would wake ten times a second.
 
     config = uvicorn.Config(
         app,

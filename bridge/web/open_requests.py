@@ -1,4 +1,4 @@
-"""The requests that a token has let in, which end when that token no longer holds."""
+"""Tracks the requests that are open, in order to end each when its token is revoked or expires."""
 
 import math
 from collections.abc import Callable
@@ -16,55 +16,58 @@ _REVOKED = JSONResponse(
 
 
 @dataclass(eq=False)
-class _Admission:
-    holds: Callable[[], bool]
+class _OpenRequest:
+    is_valid: Callable[[], bool]
     revoked: bool = False
     waits: set[anyio.CancelScope] = field(default_factory=set)
 
 
-class Admissions:
+class OpenRequests:
     def __init__(self) -> None:
-        self._open: set[_Admission] = set()
+        self._open: set[_OpenRequest] = set()
 
-    def review(self) -> None:
-        for admission in self._open:
-            if not admission.holds():
-                admission.revoked = True
-                for wait in admission.waits:
+    def end_revoked(self) -> None:
+        for request in self._open:
+            if not request.is_valid():
+                request.revoked = True
+                for wait in request.waits:
                     wait.cancel()
 
-    def admit(self, app: ASGIApp, holds: Callable[[], bool], seconds: float = math.inf) -> ASGIApp:
-        """To `app` the end looks like a hang-up. To the client it comes in good order, so that it reconnects."""
+    def track(self, app: ASGIApp, is_valid: Callable[[], bool], seconds: float = math.inf) -> ASGIApp:
+        """Wraps `app` so that the request ends after `seconds`, or once `end_revoked` finds `is_valid` false.
 
-        async def admitted(scope: Scope, receive: Receive, send: Send) -> None:
-            admission, deadline = _Admission(holds), anyio.current_time() + seconds
+        `app` sees the client disconnect. The client gets a properly ended response, so that it reconnects.
+        """
+
+        async def tracked(scope: Scope, receive: Receive, send: Send) -> None:
+            request, deadline = _OpenRequest(is_valid), anyio.current_time() + seconds
             has_started = is_open = False
 
             async def receiving() -> Message:
-                if not admission.revoked:
-                    admission.waits.add(wait := anyio.CancelScope(deadline=deadline))
+                if not request.revoked:
+                    request.waits.add(wait := anyio.CancelScope(deadline=deadline))
                     try:
                         with wait:
                             return await receive()
                     finally:
-                        admission.waits.remove(wait)
+                        request.waits.remove(wait)
                 return {"type": "http.disconnect"}
 
             async def sending(message: Message) -> None:
                 nonlocal has_started, is_open
-                if not admission.revoked:
+                if not request.revoked:
                     has_started = True
                     is_open = message["type"] == "http.response.start" or message.get("more_body", False)
                     await send(message)
 
-            self._open.add(admission)
+            self._open.add(request)
             try:
                 await app(scope, receiving, sending)
             finally:
-                self._open.remove(admission)
-            if is_open and (admission.revoked or anyio.current_time() >= deadline):
+                self._open.remove(request)
+            if is_open and (request.revoked or anyio.current_time() >= deadline):
                 await send({"type": "http.response.body"})
-            elif admission.revoked and not has_started:
+            elif request.revoked and not has_started:
                 await _REVOKED(scope, receive, send)
 
-        return admitted
+        return tracked

@@ -11,11 +11,11 @@ class AppRoute(Route):
 
     def __init__(self, path: str, app: ASGIApp, methods: Collection[str] = ()) -> None:
         super().__init__(path, app)
-        # `Route` takes any function for one from request to response, and lets HEAD in wherever GET is.
+        # `Route` would treat a plain function as a request handler, not an ASGI app, and would add HEAD to GET.
         self.app, self.methods = app, set(methods)
 
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
-        """Another method is no match, since the router's 405 for a partial one would come before authentication."""
+        """A wrong method counts as no match. Otherwise the router would answer 405 before the token is checked."""
         match, child_scope = super().matches(scope)
         return (match, child_scope) if match is Match.FULL else (Match.NONE, {})
 

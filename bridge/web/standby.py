@@ -1,4 +1,4 @@
-"""What a standby answers while another process has its state."""
+"""The HTTP answers of a standby server, while the active server still holds the profiles."""
 
 from starlette.responses import PlainTextResponse
 

@@ -64,7 +64,7 @@ def line_of(entry):
 
 
 def fitting(host, name=NAME):
-    return ["--max-name-length", str(HOSTS[host].room(name))]
+    return ["--max-name-length", str(HOSTS[host].max_tool_name(name))]
 
 
 def backups(path):
