@@ -36,8 +36,8 @@ class Running:
     async def tab(self):
         bridge = self.hub.bridges["default"]
         await bridge.catalog(CALLER)
-        assert await bridge.mirror.signal.until(lambda: any(tab.ready for tab in bridge.mirror.sites.tabs), 60)
-        return bridge.mirror.sites.tabs[0]
+        assert await bridge.live.signal.until(lambda: any(tab.ready for tab in bridge.live.sites.tabs), 60)
+        return bridge.live.sites.tabs[0]
 
 
 @pytest.fixture
