@@ -116,7 +116,7 @@ IN_THE_PAGE = {
     "formRegisters": 0.5,
     # For the load event. A slow image or advertisement is not worth more.
     "images": 1.0,
-    # For the tools of a route that the bridge itself went to, where no call is witnessed.
+    # For the tools of a route that the bridge itself went to, where no call is tracked.
     "route": 0.175,
     # A crawled page that adds no tool and no link for this long has them all. One that keeps on is left after this.
     "rest": 0.5,

@@ -1,9 +1,30 @@
 // What the server sends: see feed.py, timeline.py and screens.py.
 
-interface Alert { id: string; time: number; text: string }
-interface TabState { id: string; conversation: string; site: number; url: string; allowed: boolean; private: boolean; alerts: Alert[] }
-interface BrowserState { tabs: TabState[]; sites: number; closed: boolean; failure: string }
-interface Picture { jpeg: string; width: number; height: number }
+interface Alert {
+  id: string;
+  time: number;
+  text: string;
+}
+interface TabState {
+  id: string;
+  conversation: string;
+  site: number;
+  url: string;
+  allowed: boolean;
+  private: boolean;
+  alerts: Alert[];
+}
+interface BrowserState {
+  tabs: TabState[];
+  sites: number;
+  closed: boolean;
+  failure: string;
+}
+interface Picture {
+  jpeg: string;
+  width: number;
+  height: number;
+}
 
 interface Schema {
   type?: string | string[];
@@ -23,7 +44,13 @@ interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
 }
-interface Tool { name: string; description: string; origin: string; schema: Schema; marks: string[] }
+interface Tool {
+  name: string;
+  description: string;
+  origin: string;
+  schema: Schema;
+  marks: string[];
+}
 
 interface Approval {
   id: string;
@@ -38,7 +65,11 @@ interface Approval {
   values: string;
   default: string;
 }
-interface Answered { yes: boolean; always: boolean; by: string }
+interface Answered {
+  yes: boolean;
+  always: boolean;
+  by: string;
+}
 
 interface CallRow {
   kind: "call";
@@ -61,12 +92,31 @@ interface CallRow {
   outcome?: string;
   duration_ms?: number;
 }
-interface ToolsRow { kind: "tools"; id: string; time: number; added: string[]; removed: string[]; changed: string[]; more: number }
-interface RestartRow { kind: "restart"; id: string; time: number; what: string }
-interface AlertRow extends Alert { kind: "alert" }
+interface ToolsRow {
+  kind: "tools";
+  id: string;
+  time: number;
+  added: string[];
+  removed: string[];
+  changed: string[];
+  more: number;
+}
+interface RestartRow {
+  kind: "restart";
+  id: string;
+  time: number;
+  what: string;
+}
+interface AlertRow extends Alert {
+  kind: "alert";
+}
 type Row = CallRow | ToolsRow | RestartRow | AlertRow;
 
-interface Hello { operator: string; principal: string; principals: string[] }
+interface Hello {
+  operator: string;
+  principal: string;
+  principals: string[];
+}
 interface Update {
   hello?: Hello;
   browser?: BrowserState;

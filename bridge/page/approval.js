@@ -1,4 +1,5 @@
 /** Shows the question, and resolves with the person's answer. @param {Record<string, string>} shown @param {string} kind */
+// biome-ignore lint/correctness/noUnusedVariables: approval_window.py calls it.
 function decide(shown, kind) {
   const element = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (document.getElementById(id));
   for (const [id, text] of Object.entries(shown)) element(id).textContent = text;

@@ -1,4 +1,4 @@
-"""The scripts that run in a page, put together from the files beside this one."""
+"""The scripts that run in a page, from the bundles that `npm run build` makes of src/."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,8 @@ from bridge.browser import timing
 BINDING = "tellBridge"
 """The function through which the observer sends a call's facts."""
 
-_TIMING = f"const TIMING = {json.dumps({name: seconds * 1000 for name, seconds in timing.IN_THE_PAGE.items()})};"
+_BUNDLES = Path(__file__).parent / "bundles"
+_TIMING = {name: seconds * 1000 for name, seconds in timing.IN_THE_PAGE.items()}
 _LIMITS = {
     "items": limits.GENERATED_ITEMS,
     "tools": limits.TOOLS,
@@ -19,6 +20,7 @@ _LIMITS = {
     "description": limits.DESCRIPTION_CHARACTERS,
     "result": limits.RESULT_CHARACTERS,
 }
+_CONSTANTS = f"const TIMING = {json.dumps(_TIMING)}, LIMITS = {json.dumps(_LIMITS)};"
 # A page's own `const URL` or `class Event` would otherwise take the place of the browser's in our scripts too.
 _GLOBALS = """{
 AbortController, AbortSignal, Array, DOMException, Date, Element, Error, Event, EventTarget, FormData, HTMLFormElement,
@@ -28,58 +30,54 @@ Blob, OffscreenCanvas, TextDecoder, Uint8Array, atob, btoa, createImageBitmap,
 }"""
 
 
-def _read(folder: str, names: str) -> str:
-    files = ["json", "channel", "describe", "execute-tool", *(f"{folder}/{name}" for name in names.split())]
-    return "\n".join((Path(__file__).parent / f"{file}.js").read_text(encoding="utf-8") for file in files)
+def _read(name: str) -> str:
+    return f"{_CONSTANTS}\n{(_BUNDLES / f'{name}.js').read_text(encoding='utf-8')}"
 
 
-def _once(mark: str, script: str) -> str:
-    """An insecure origin has no WebMCP, and gets none from us. Copies of the bridge that share a browser each try."""
-    return f"""(() => {{
-const installed = Symbol.for("{mark}");
+def _exports(name: str, before: str = "") -> str:
+    """An expression that runs the bundle, and evaluates to what its entry exports."""
+    return f"(() => {{\n{before}\n{_read(name)}\nreturn bundle;\n}})()"
+
+
+# For the page's own world, ahead of its scripts. An insecure origin has no WebMCP, and gets none from us. Copies of the
+# bridge that share a browser each try, and the first serves them all, so this cannot depend on settings. The shim takes
+# its globals after the tracker has wrapped them.
+IN_THE_PAGE = f"""(() => {{
+const installed = Symbol.for("tabbridge");
 if (!isSecureContext || installed in window) return;
 Object.defineProperty(window, installed, {{}});
-{{
-const {_GLOBALS} = window;
-{script}
-}}
+{_exports("tracker", f"const {_GLOBALS} = window;")};
+{_exports("shim", f"const {_GLOBALS} = window;")};
 }})();"""
 
-
-_SHIM = f"const LIMITS = {json.dumps(_LIMITS)}; {_TIMING}" + _read(
-    "shim", "binary returned schemas stand-in adapters registry documents submitting zod early-api polyfills mcp-b"
-)
-# For the page's own world, ahead of its scripts. The witness comes first, so that the shim uses what it has wrapped.
-IN_THE_PAGE = _once(
-    "tabbridge.witness",
-    _TIMING + _read("witness", "causes scheduling outgoing requests holding runs choosers steering"),
-) + _once("tabbridge", _SHIM)
-
-_OBSERVER = """
-tools forms form-fields form-files form-values alerts form-calls form-signs form-kinds form-pickers form-arguments
-form-offers calls rendered reading picture acts adapters survey start
-"""
-# For an isolated world, which the page cannot reach. It evaluates to the object that `Document` calls.
-OBSERVER = f"""(() => {{
-const LIMITS = {json.dumps(_LIMITS)};
-{_TIMING}
-{_read("observer", _OBSERVER)}
-return exported;
-}})()"""
+# For an isolated world, which the page cannot reach. It evaluates to the object that `dispatcher` is called on.
+OBSERVER = f"({{ ...{_exports('observer')}, parts: new Set() }})"
 # For another isolated world. It evaluates to a function.
-PUBLISHED_FILE = f"""(() => {{
-{_TIMING}
-{(Path(__file__).parent / "observer/published.js").read_text(encoding="utf-8")}
-return publishedFile;
-}})()"""
-
-_STORAGE = "".join(
-    (Path(__file__).parent / "storage" / f"{name}.js").read_text(encoding="utf-8")
-    for name in ("values", "read", "write")
-)
+PUBLISHED_FILE = f"{_exports('published-file')}.publishedFile"
 # For an isolated world too. The tab may have moved since it was chosen for its origin.
 STORAGE = f"""function (expected, name, given) {{
-{_STORAGE}
 if (self.origin !== expected) throw new Error("another origin");
-return {{ readStorage, writeStorage }}[name](given);
+return {_exports("storage")}[name](given);
+}}"""
+
+PART_OF: dict[str, str] = json.loads((_BUNDLES / "parts.json").read_text(encoding="utf-8"))
+"""For each method that the observer starts without, the part that has it."""
+_PARTS = {part: _read(part) for part in set(PART_OF.values())}
+
+
+def dispatcher(part: str | None) -> str:
+    """A function that calls a method of the observer. It first adds `part`, unless another call has just done so."""
+    # One text, since Playwright walks through every value that it is given, and Chromium compiles each argument.
+    call = "const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes)"
+    if part is None:
+        return f"function (asked, ...nodes) {{ {call} }}"
+    return f"""function (asked, ...nodes) {{
+if (!this.parts.has("{part}")) {{
+const module = {{}};
+((require) => {{
+{_PARTS[part]}
+}})((path) => this.modules[path]);
+Object.assign(this, module.exports).parts.add("{part}");
+}}
+{call}
 }}"""

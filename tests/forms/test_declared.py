@@ -149,6 +149,13 @@ async def test_cancelling_empties_a_pending_form_and_tells_the_page(host, site):
     assert value(await host.call("peek")) == "[]" and not site.hits["sent"]
 
 
+async def test_a_form_that_was_declined_can_be_sent_again_and_again(host, site):
+    await host.go(site.page(form("<input name=q>", "") + ECHO))
+    assert (await host.call("send", {"q": "no"})).is_error
+    host.answer = "accept"
+    assert [value(await host.call("send", {"q": q})) for q in "ab"] == ["q=a", "q=b"]
+
+
 async def test_an_abandoned_calls_late_answer_is_not_given_to_the_next(host, site):
     handler = js("""document.forms[0].onsubmit = e => {const q = e.target.q.value; e.preventDefault();
         e.respondWith(gate(q).then(() => {hit('answered-' + q); return q}))}""")

@@ -19,9 +19,6 @@ from bridge.catalog.tools import PageTool
 from bridge.outcomes.types import Loss, PageView
 from bridge.page import scripts
 
-# The arguments go as one JSON string, since Playwright walks every value and Chromium compiles each argument.
-_DISPATCH = "function (asked, ...nodes) { const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes) }"
-
 
 class Document:
     def __init__(self, session: CDPSession, frame_id: str, loader_id: str, url: str) -> None:
@@ -45,6 +42,8 @@ class Document:
         """The ids of finished calls, which the observer is told to forget along with the next call."""
         self.watching = anyio.CancelScope()
         self._observer, self._world = "", 0
+        self._parts: set[str | None] = set()
+        """The optional parts of the observer that it is known to have."""
 
     async def watch(self, changed: Callable[[], None], *, takes_files: bool, forms: bool) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
@@ -87,14 +86,17 @@ class Document:
         return {"objectId": (await self.session.send("DOM.resolveNode", node))["object"]["objectId"]}
 
     async def _call(self, method: str, arguments: Sequence[object], elements: Sequence[object]) -> Any:
+        part = scripts.PART_OF.get(method)
         request = {
             "objectId": self._observer,
-            "functionDeclaration": _DISPATCH,
+            "functionDeclaration": scripts.dispatcher(None if part in self._parts else part),
             "arguments": [{"value": json.dumps([method, arguments])}, *elements],
             "awaitPromise": True,
             "returnByValue": True,
         }
-        return _result(await self.session.send("Runtime.callFunctionOn", request)).get("value")
+        result = _result(await self.session.send("Runtime.callFunctionOn", request))
+        self._parts.add(part)
+        return result.get("value")
 
     async def try_ask(self, seconds: float, method: str, *arguments: object, frames: Sequence["Document"] = ()) -> Any:
         """None if the document is gone or does not answer in time."""

@@ -70,4 +70,8 @@ export const get = (route, query) => exchange(urlOf(route, query), {}, 3 * PATIE
 
 /** @param {string} route @param {object | string} body A string is JSON already. @param {Record<string, string>} query */
 export const post = (route, body = {}, query = {}, patience = PATIENCE) =>
-  exchange(urlOf(route, query), { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) }, patience);
+  exchange(
+    urlOf(route, query),
+    { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) },
+    patience,
+  );

@@ -1,7 +1,7 @@
 // One question. It takes a yes only while the live view shows its own tab, and not in the moment after it has moved.
 
 import { address } from "./address.js";
-import { Refusal, post } from "./api.js";
+import { post, Refusal } from "./api.js";
 import { complain, h } from "./dom.js";
 import { isShown, leadTo } from "./live.js";
 
@@ -11,10 +11,12 @@ const LINGERING_AFTER_DOUBT = 10_000;
 const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once" };
 
 /** @param {Approval} question */
-const heading = ({ kind, tool, headline }) => (kind === "approval" ? `Run ${tool}?` : kind === "form" ? `Submit ${tool}?` : headline);
+const heading = ({ kind, tool, headline }) =>
+  kind === "approval" ? `Run ${tool}?` : kind === "form" ? `Submit ${tool}?` : headline;
 
 /** @param {Answered} answer */
-const fateOf = ({ yes, always, by }) => `${yes && always ? "Always allowed" : yes ? "Approved" : "Declined"} by ${by.replace(/^console:/, "")}`;
+const fateOf = ({ yes, always, by }) =>
+  `${yes && always ? "Always allowed" : yes ? "Approved" : "Declined"} by ${by.replace(/^console:/, "")}`;
 
 export class Card {
   /** When it may be taken away. */
@@ -37,16 +39,27 @@ export class Card {
     this.lead = h("button", { className: "primary", onclick: lead }, isSite ? "Show its browser" : "Show its page");
     this.where = h("small", { className: "where" });
     this.fate = h("b", { role: "status" });
-    this.element = h("li", { className: "question", tabIndex: -1 },
+    this.element = h(
+      "li",
+      { className: "question", tabIndex: -1 },
       h("h3", {}, heading(question)),
-      h("p", { className: "muted" }, `Called by ${question.client}`, named && " as ", named && h("strong", {}, principal)),
-      page && h("button", { className: "page", onclick: lead },
-        // The address comes first, since the page writes its own title.
-        h("span", { className: "url" }, ...address(page.url)),
-        page.title && h("strong", {}, page.title),
-        page.framed_by && h("span", { className: "url" }, "in a frame of ", ...address(page.framed_by)),
-        this.where,
+      h(
+        "p",
+        { className: "muted" },
+        `Called by ${question.client}`,
+        named && " as ",
+        named && h("strong", {}, principal),
       ),
+      page &&
+        h(
+          "button",
+          { className: "page", onclick: lead },
+          // The address comes first, since the page writes its own title.
+          h("span", { className: "url" }, ...address(page.url)),
+          page.title && h("strong", {}, page.title),
+          page.framed_by && h("span", { className: "url" }, "in a frame of ", ...address(page.framed_by)),
+          this.where,
+        ),
       question.values && h("pre", { tabIndex: 0 }, question.values),
       text && (isSite ? h("p", {}, text) : h("blockquote", { title: "The page's own words" }, text)),
       this.field,

@@ -21,9 +21,16 @@ export const $ = (selector, _type) => /** @type {T} */ (document.querySelector(s
 
 /** @type {Record<string, string>} */
 const TONES = {
-  ok: "good", "read-only": "good", running: "busy",
-  waiting: "warn", "asks first": "warn", unknown: "warn", alert: "warn",
-  error: "bad", denied: "bad", declined: "bad",
+  ok: "good",
+  "read-only": "good",
+  running: "busy",
+  waiting: "warn",
+  "asks first": "warn",
+  unknown: "warn",
+  alert: "warn",
+  error: "bad",
+  denied: "bad",
+  declined: "bad",
 };
 
 /** @param {string} word */

@@ -8,7 +8,8 @@ import { h } from "./dom.js";
 const spell = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
 
 /** @param {Schema} schema */
-const hint = (schema) => ([undefined, null, ""].some((none) => none === schema.default) ? "" : `default: ${spell(schema.default)}`);
+const hint = (schema) =>
+  [undefined, null, ""].some((none) => none === schema.default) ? "" : `default: ${spell(schema.default)}`;
 
 /** @param {string} text */
 function faultIn(text) {
@@ -24,7 +25,9 @@ function faultIn(text) {
 function withoutNull(declared) {
   const schema = /** @type {Schema} */ (Object(declared));
   const { anyOf, oneOf, allOf, ...own } = schema;
-  const branches = (anyOf ?? oneOf ?? allOf ?? []).filter((each) => each?.type !== "null" && JSON.stringify(each) !== '{"not":{}}');
+  const branches = (anyOf ?? oneOf ?? allOf ?? []).filter(
+    (each) => each?.type !== "null" && JSON.stringify(each) !== '{"not":{}}',
+  );
   return branches.length === 1 ? { ...withoutNull(branches[0]), ...own } : schema;
 }
 
@@ -37,7 +40,9 @@ function typesOf(schema) {
 /** @param {unknown[]} values @param {Schema} schema @returns {Control} */
 function choice(values, schema) {
   const titles = new Map((schema.oneOf ?? schema.anyOf ?? []).map((each) => [each.const, each.title]));
-  const options = values.map((value, n) => h("option", { value: String(n) }, titles.get(value) || spell(value) || '""'));
+  const options = values.map((value, n) =>
+    h("option", { value: String(n) }, titles.get(value) || spell(value) || '""'),
+  );
   const input = h("select", {}, h("option", { value: "" }, hint(schema) || "—"), ...options);
   return { input, read: () => JSON.stringify(values[Number(input.value)]) };
 }
@@ -78,10 +83,14 @@ function control(name, schema) {
   if (Array.isArray(schema.enum)) return choice(schema.enum, schema);
   if (schema.const !== undefined) return choice([schema.const], schema);
   if (branches?.length && branches.every((each) => each?.const !== undefined || each?.type === "null")) {
-    return choice(branches.map((each) => each.const ?? null), schema);
+    return choice(
+      branches.map((each) => each.const ?? null),
+      schema,
+    );
   }
   if (type === "boolean") return choice([true, false], schema);
-  if (types.length && types.every((each) => each === "number" || each === "integer")) return number(schema, type === "integer");
+  if (types.length && types.every((each) => each === "number" || each === "integer"))
+    return number(schema, type === "integer");
   if (types.length && !types.includes("string")) return json(schema, { array: "[ ]", object: "{ }" }[type] ?? "JSON");
   const secret = schema.writeOnly || schema.format === "password" || /passw/i.test(name);
   const placeholder = hint(schema) || (type === "string" || secret ? "" : "text or JSON");
@@ -96,12 +105,23 @@ function field(name, schema, required) {
   const { input, read, isText } = control(name, schema);
   const mayBeEmpty = isText && !schema.minLength;
   input.required = required && !mayBeEmpty;
-  const empty = mayBeEmpty && !required && h("input", { type: "checkbox" });
+  const empty = mayBeEmpty && !required ? h("input", { type: "checkbox" }) : undefined;
   const kind = [typesOf(schema).join(" or "), required && "required"].filter(Boolean).join(", ");
   const title = h("span", {}, h("code", {}, name), " ", h("small", {}, kind));
-  const label = h("label", { className: "field" }, title, input, schema.description && h("small", {}, schema.description));
-  const element = h("div", { className: "argument" }, label, empty && h("label", { className: "empty" }, empty, "send if empty"));
-  const members = () => (input.value || required || (empty && empty.checked) ? [`${JSON.stringify(name)}:${read()}`] : []);
+  const label = h(
+    "label",
+    { className: "field" },
+    title,
+    input,
+    schema.description && h("small", {}, schema.description),
+  );
+  const element = h(
+    "div",
+    { className: "argument" },
+    label,
+    empty && h("label", { className: "empty" }, empty, "send if empty"),
+  );
+  const members = () => (input.value || required || empty?.checked ? [`${JSON.stringify(name)}:${read()}`] : []);
   return { element, members };
 }
 
@@ -110,8 +130,13 @@ export function formFor(schema) {
   if (!schema.properties) {
     const { input } = json({}, "{ }");
     input.ariaLabel = "Arguments";
-    return { fields: [h("details", { className: "raw" }, h("summary", {}, "Arguments, as JSON"), input)], read: () => input.value || "{}" };
+    return {
+      fields: [h("details", { className: "raw" }, h("summary", {}, "Arguments, as JSON"), input)],
+      read: () => input.value || "{}",
+    };
   }
-  const all = Object.entries(schema.properties).map(([name, each]) => field(name, withoutNull(each), Boolean(schema.required?.includes(name))));
+  const all = Object.entries(schema.properties).map(([name, each]) =>
+    field(name, withoutNull(each), Boolean(schema.required?.includes(name))),
+  );
   return { fields: all.map(({ element }) => element), read: () => `{${all.flatMap(({ members }) => members())}}` };
 }

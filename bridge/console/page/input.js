@@ -65,7 +65,8 @@ async function send(gesture) {
       if (to !== target) return;
       queue = [];
       // A click that closes a popup leaves nothing to take its release.
-      if (gestures.some(({ type }) => type === "keyDown" || type === "text" || type === "mousePressed")) complain(error);
+      if (gestures.some(({ type }) => type === "keyDown" || type === "text" || type === "mousePressed"))
+        complain(error);
     });
   }
   sending = false;
@@ -98,7 +99,8 @@ addEventListener("mouseup", (event) => {
   held &&= event.buttons > 0;
 });
 addEventListener("mousemove", (event) => {
-  if (held || event.target === picture) pointAt("mouseMoved", event, { button: held && event.buttons & 1 ? "left" : "none" });
+  if (held || event.target === picture)
+    pointAt("mouseMoved", event, { button: held && event.buttons & 1 ? "left" : "none" });
 });
 picture.addEventListener("contextmenu", (event) => event.preventDefault());
 picture.addEventListener("wheel", (event) => {
@@ -110,7 +112,8 @@ picture.addEventListener("wheel", (event) => {
 /** @param {KeyboardEvent} event */
 function sendKey(event) {
   const { key, code, keyCode } = event;
-  const pastes = ((event.ctrlKey || event.metaKey) && key.toLowerCase() === "v") || (event.shiftKey && key === "Insert");
+  const pastes =
+    ((event.ctrlKey || event.metaKey) && key.toLowerCase() === "v") || (event.shiftKey && key === "Insert");
   // These come back as text, in an input event.
   if (pastes || event.isComposing || keyCode === 229 || key === "Dead" || key === "Unidentified") return;
   event.preventDefault();

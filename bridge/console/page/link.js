@@ -14,4 +14,5 @@ export function linked() {
 }
 
 /** @param {string} fragment */
-export const setFragment = (fragment) => history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));
+export const setFragment = (fragment) =>
+  history.replaceState(null, "", location.pathname + location.search + (fragment && `#${fragment}`));

@@ -2,7 +2,7 @@
 
 import { address } from "./address.js";
 import { dismissAlerts, showAlerts } from "./alerts.js";
-import { Unanswered, post, session } from "./api.js";
+import { post, session, Unanswered } from "./api.js";
 import { $, arrange, complain, h } from "./dom.js";
 import { aim, isTyping, viewport } from "./input.js";
 import { follow } from "./stream.js";
@@ -26,7 +26,8 @@ let watching = "";
 let pictures = { stop() {} };
 
 /** With no `tab`, whether that principal's browser is. @param {string} principal @param {string} tab */
-export const isShown = (principal, tab) => Boolean(browser) && principal === session.principal && (!tab || tab === shown?.id);
+export const isShown = (principal, tab) =>
+  Boolean(browser) && principal === session.principal && (!tab || tab === shown?.id);
 
 export const shownTab = () => shown;
 
@@ -74,7 +75,9 @@ function show(tab) {
 /** @param {TabState} tab */
 function tabButton(tab) {
   return Object.assign(buttons.get(tab.id) ?? h("button"), {
-    textContent: tab.private ? "Private tab" : (tab.conversation && `${tab.conversation}: `) + tab.url.replace(/^https?:\/\//, ""),
+    textContent: tab.private
+      ? "Private tab"
+      : (tab.conversation && `${tab.conversation}: `) + tab.url.replace(/^https?:\/\//, ""),
     ariaPressed: String(tab.id === shown?.id),
     onclick: () => show(tab),
   });
@@ -99,7 +102,13 @@ function watch() {
   if (wanted === watching) return;
   pictures.stop();
   watching = wanted;
-  if (wanted) pictures = follow("screen", target, (each) => each.jpeg && draw(each), () => draw(null));
+  if (wanted)
+    pictures = follow(
+      "screen",
+      target,
+      (each) => each.jpeg && draw(each),
+      () => draw(null),
+    );
 }
 
 /** @param {Picture | null} latest */

@@ -16,12 +16,24 @@ function image(id) {
 /** @param {CallRow} row */
 export function resultOf({ blocks = [], notes }) {
   if (!blocks.length && !notes) return null;
-  return h("div", { className: "result" },
+  return h(
+    "div",
+    { className: "result" },
     ...blocks.map((block) => ("image" in block ? image(block.image) : h("pre", { tabIndex: 0 }, block.text))),
-    notes && h("details", { className: "raw" }, h("summary", {}, "Notes for the agent"), h("p", { className: "notes" }, notes)),
+    notes &&
+      h(
+        "details",
+        { className: "raw" },
+        h("summary", {}, "Notes for the agent"),
+        h("p", { className: "notes" }, notes),
+      ),
   );
 }
 
 /** For one line. @param {CallRow} row */
 export const gistOf = ({ blocks = [] }) =>
-  blocks.map((block) => ("image" in block ? "an image" : block.text.slice(0, 400))).join(" ").replace(/\s+/g, " ").slice(0, 200);
+  blocks
+    .map((block) => ("image" in block ? "an image" : block.text.slice(0, 400)))
+    .join(" ")
+    .replace(/\s+/g, " ")
+    .slice(0, 200);

@@ -7,10 +7,16 @@ import { gistOf, resultOf } from "./result.js";
 const MOST_ROWS = 200;
 /** What the record names where no operator did it. @type {Record<string, string>} */
 const WHO = {
-  host: "the person at the host", window: "a person in the approval window", tab: "a person in the tab",
-  terminal: "the person at the terminal", waiver: "a waiver in the config", standing: "an earlier “Always allow”",
-  expired: "expiry: nobody answered in time", nobody: "default: there was nobody to ask",
-  page: "the page: its form was reset or changed", shutdown: "the bridge, which was shutting down",
+  host: "the person at the host",
+  window: "a person in the approval window",
+  tab: "a person in the tab",
+  terminal: "the person at the terminal",
+  waiver: "a waiver in the config",
+  standing: "an earlier “Always allow”",
+  expired: "expiry: nobody answered in time",
+  nobody: "default: there was nobody to ask",
+  page: "the page: its form was reset or changed",
+  shutdown: "the bridge, which was shutting down",
   reload: "a change of the config, which took its token or its tool away",
 };
 
@@ -36,9 +42,13 @@ export function showRows(rows, running) {
     else element.replaceChildren(h("div", { className: "line" }, clock(row), ...happening(row)));
   }
   for (const [id, { row }] of known) if (running && isRunning(row) && !running.includes(id)) known.delete(id);
-  for (const { row } of [...known.values()].filter(({ row }) => !isRunning(row)).slice(0, -MOST_ROWS)) known.delete(row.id);
+  for (const { row } of [...known.values()].filter(({ row }) => !isRunning(row)).slice(0, -MOST_ROWS))
+    known.delete(row.id);
   const newestFirst = [...known.values()].reverse().sort((a, b) => b.row.time - a.row.time);
-  arrange($("#rows"), newestFirst.map(({ element }) => element));
+  arrange(
+    $("#rows"),
+    newestFirst.map(({ element }) => element),
+  );
   const unended = newestFirst.filter(({ row }) => isRunning(row));
   Object.assign($("#running"), { hidden: !unended.length, textContent: `${unended.length} running` });
   $("#running").onclick = () => {
@@ -69,7 +79,8 @@ const duration = (ms) => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).to
 /** @param {ToolsRow | RestartRow | AlertRow} row */
 function happening(row) {
   if (row.kind === "alert") return [mark("alert"), h("span", { className: "said" }, row.text)];
-  if (row.kind === "restart") return [mark("restart"), h("span", {}, `The ${row.what} was lost, and is being reopened.`)];
+  if (row.kind === "restart")
+    return [mark("restart"), h("span", {}, `The ${row.what} was lost, and is being reopened.`)];
   const names = [
     ...row.added.map((name) => h("code", { className: "good" }, `+${name}`)),
     ...row.removed.map((name) => h("code", { className: "muted" }, `−${name}`)),
@@ -89,13 +100,15 @@ function drawCall(element, row) {
   }
   const given = row.arguments === "{}" ? "" : row.arguments;
   const gist = [given.slice(0, 200), row.outcome && "→", gistOf(row)].filter(Boolean).join(" ");
-  element.querySelector("summary")?.replaceChildren(
-    clock(row),
-    mark(statusOf(row)),
-    h("span", { className: "what" }, h("code", {}, row.tool), " ", h("span", { className: "muted" }, gist)),
-    h("small", { className: "who" }, row.client),
-    h("small", { className: "took" }, row.duration_ms === undefined ? "" : duration(row.duration_ms)),
-  );
+  element
+    .querySelector("summary")
+    ?.replaceChildren(
+      clock(row),
+      mark(statusOf(row)),
+      h("span", { className: "what" }, h("code", {}, row.tool), " ", h("span", { className: "muted" }, gist)),
+      h("small", { className: "who" }, row.client),
+      h("small", { className: "took" }, row.duration_ms === undefined ? "" : duration(row.duration_ms)),
+    );
   const details = /** @type {HTMLDetailsElement} */ (element.firstChild);
   let drawn = false;
   // Only an open row fetches its images.
@@ -119,7 +132,9 @@ function factsOf(row, given, isOpen) {
     Arguments: text(given),
     Sent: text(row.sent),
     Files: text(row.files),
-    "Approved by": row.approved_in ? `${row.approved_by}, with the page's own button in the live view` : who(row.approved_by),
+    "Approved by": row.approved_in
+      ? `${row.approved_by}, with the page's own button in the live view`
+      : who(row.approved_by),
     "Declined by": who(row.declined_by),
     "Cancelled by": row.cancelled_by === "host" ? "the host, which gave up on it or left" : who(row.cancelled_by),
     Caller: row.subject ? `${row.client}, for ${row.subject}` : row.client,

@@ -1,6 +1,6 @@
 // The tool list, and calling a tool by hand.
 
-import { Unanswered, post } from "./api.js";
+import { post, Unanswered } from "./api.js";
 import { $, arrange, complain, h, mark } from "./dom.js";
 import { formFor } from "./form.js";
 import { shownTab } from "./live.js";
@@ -10,7 +10,8 @@ import { callRow, openRow, statusOf } from "./timeline.js";
 // A page may offer thousands. The filter finds the rest.
 const MOST_SHOWN = 300;
 const DOUBLE_PRESS = 1000;
-const LOST = "The bridge did not answer, so this may have run. Call again to find out: unless the bridge has restarted, that cannot run it twice.";
+const LOST =
+  "The bridge did not answer, so this may have run. Call again to find out: unless the bridge has restarted, that cannot run it twice.";
 
 const filter = $("#filter", HTMLInputElement);
 /** By conversation, and under "" those of the tabs that callers share. @type {Map<string, Tool[]>} */
@@ -24,7 +25,8 @@ let drawnFor = "";
 /** @param {Tool[] | undefined} shared @param {Record<string, Tool[] | null> | undefined} conversations */
 export function showTools(shared, conversations) {
   if (shared) offered.set("", shared);
-  for (const title of conversations ? offered.keys() : []) if (title && !conversations?.hasOwnProperty(title)) offered.delete(title);
+  for (const title of conversations ? offered.keys() : [])
+    if (title && !Object.hasOwn(conversations ?? {}, title)) offered.delete(title);
   for (const [title, tools] of Object.entries(conversations ?? {})) if (tools) offered.set(title, tools);
   draw();
 }
@@ -34,7 +36,9 @@ function draw() {
   const tools = offered.get(drawnFor) ?? [];
   const wanted = filter.value.trim().toLowerCase();
   const found = tools.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted));
-  const shown = found.slice(0, MOST_SHOWN).map((tool) => /** @type {const} */ ([drawnFor + JSON.stringify(tool), tool]));
+  const shown = found
+    .slice(0, MOST_SHOWN)
+    .map((tool) => /** @type {const} */ ([drawnFor + JSON.stringify(tool), tool]));
   items = new Map(shown.map(([key, tool]) => [key, items.get(key) ?? item(tool)]));
   arrange($("#tool-list"), [...items.values()]);
   $("#tool-count").textContent = items.size < tools.length ? `${items.size} of ${tools.length}` : `${tools.length}`;
@@ -56,7 +60,10 @@ export function showResults(rows, running) {
     if (!output || row.kind !== "call") continue;
     output.ariaBusy = String(!row.outcome);
     output.dataset.begun = "yes";
-    output.replaceChildren(mark(statusOf(row)), row.waiting_for ? h("p", {}, `Waiting for ${row.waiting_for}.`) : (resultOf(row) ?? ""));
+    output.replaceChildren(
+      mark(statusOf(row)),
+      row.waiting_for ? h("p", {}, `Waiting for ${row.waiting_for}.`) : (resultOf(row) ?? ""),
+    );
     if (output.closest("form")?.matches(":focus-within")) output.scrollIntoView({ block: "nearest" });
   }
 }
@@ -80,11 +87,15 @@ function caller(tool) {
   let last = { given: "", at: -Infinity, key: "", lost: false };
   // A double click is one call, and so is an Enter that is held.
   button.onclick = (event) => event.detail < 2;
-  form.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || !event.repeat || event.shiftKey) return;
-    event.preventDefault();
-    event.stopPropagation();
-  }, { capture: true });
+  form.addEventListener(
+    "keydown",
+    (event) => {
+      if (event.key !== "Enter" || !event.repeat || event.shiftKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+    },
+    { capture: true },
+  );
   form.onsubmit = async (event) => {
     event.preventDefault();
     const given = read();
@@ -98,7 +109,9 @@ function caller(tool) {
     delete output.dataset.begun;
     output.replaceChildren(mark("running"));
     try {
-      const { id } = await post("call", `{"name":${JSON.stringify(tool.name)},"key":"${key}","arguments":${given}}`, { tab });
+      const { id } = await post("call", `{"name":${JSON.stringify(tool.name)},"key":"${key}","arguments":${given}}`, {
+        tab,
+      });
       // A tool that changes the page often takes itself off the list, and its form with it.
       if (!output.isConnected) return openRow(id);
       if (attempt !== last) return;

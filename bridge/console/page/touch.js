@@ -43,7 +43,11 @@ function move(event) {
   if (gesture === "drag") pointAt("mouseMoved", event, { ...LEFT, clickCount: 0 });
   else if (gesture === "swipe") scroll(pan(x, y));
   else if (other && apart(last, other)) {
-    zoomBy(apart(event, other) / apart(last, other), (event.clientX + other.clientX) / 2, (event.clientY + other.clientY) / 2);
+    zoomBy(
+      apart(event, other) / apart(last, other),
+      (event.clientX + other.clientX) / 2,
+      (event.clientY + other.clientY) / 2,
+    );
     pan(x / 2, y / 2);
   }
 }
@@ -59,7 +63,8 @@ function up(event) {
   if (!fingers.delete(event.pointerId)) return;
   if (gesture === "drag") pointAt("mouseReleased", event, { ...LEFT, buttons: 0 });
   if (gesture !== "tap" || event.type === "pointercancel") return;
-  const clickCount = lastTap && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP && apart(event, lastTap) < 3 * SLOP ? 2 : 1;
+  const clickCount =
+    lastTap && event.timeStamp - lastTap.timeStamp < DOUBLE_TAP && apart(event, lastTap) < 3 * SLOP ? 2 : 1;
   lastTap = event;
   takeKeys();
   pointAt("mouseMoved", began, { buttons: 0 });
@@ -67,7 +72,12 @@ function up(event) {
   pointAt("mouseReleased", began, { ...LEFT, clickCount, buttons: 0 });
 }
 
-for (const [type, handle] of Object.entries({ pointerdown: down, pointermove: move, pointerup: up, pointercancel: up })) {
+for (const [type, handle] of Object.entries({
+  pointerdown: down,
+  pointermove: move,
+  pointerup: up,
+  pointercancel: up,
+})) {
   picture.addEventListener(type, (event) => {
     const pointer = /** @type {PointerEvent} */ (event);
     if (pointer.pointerType === "touch") handle(pointer);

@@ -23,7 +23,8 @@ export function zoomBy(factor, x, y) {
 
 /** Moves as far as the picture goes, and returns the rest. @param {number} x @param {number} y */
 export function pan(x, y) {
-  const within = (/** @type {number} */ by, /** @type {number} */ at, /** @type {number} */ most) => Math.max(-at, Math.min(most - at, by));
+  const within = (/** @type {number} */ by, /** @type {number} */ at, /** @type {number} */ most) =>
+    Math.max(-at, Math.min(most - at, by));
   const left = within(x, frame.scrollLeft, frame.scrollWidth - frame.clientWidth);
   const top = within(y, frame.scrollTop, frame.scrollHeight - frame.clientHeight);
   frame.scrollBy(left, top);

@@ -1,0 +1,275 @@
+// Generated from bridge/page/src by `npm run build`. Do not edit.
+var __defProp = Object.defineProperty;
+var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+var __getOwnPropNames = Object.getOwnPropertyNames;
+var __hasOwnProp = Object.prototype.hasOwnProperty;
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
+};
+var __copyProps = (to, from, except, desc) => {
+  if (from && typeof from === "object" || typeof from === "function") {
+    for (let key of __getOwnPropNames(from))
+      if (!__hasOwnProp.call(to, key) && key !== except)
+        __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+  }
+  return to;
+};
+var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+// entries/observer-forms.js
+var observer_forms_exports = {};
+__export(observer_forms_exports, {
+  offerForms: () => offerForms
+});
+module.exports = __toCommonJS(observer_forms_exports);
+
+// forms/isolated/ordinary-tools.js
+var import_state3 = require("calls/isolated/state.js");
+var import_elements2 = require("dom/isolated/elements.js");
+var import_labels2 = require("dom/isolated/labels.js");
+var import_text2 = require("shared/text.js");
+var import_tools = require("webmcp/isolated/tools.js");
+var import_buttons2 = require("forms/isolated/buttons.js");
+var import_fields2 = require("forms/isolated/fields.js");
+var import_offerable = require("forms/isolated/offerable.js");
+
+// forms/isolated/ordinary-arguments.js
+var import_state = require("calls/isolated/state.js");
+var import_elements = require("dom/isolated/elements.js");
+var import_labels = require("dom/isolated/labels.js");
+var import_alerts = require("reading/isolated/alerts.js");
+var import_channel = require("shared/channel.js");
+var import_text = require("shared/text.js");
+var import_waiting = require("shared/waiting.js");
+var import_buttons = require("forms/isolated/buttons.js");
+var import_choices = require("forms/isolated/choices.js");
+var import_chosen_button = require("forms/isolated/chosen-button.js");
+var import_fields = require("forms/isolated/fields.js");
+var import_pickers = require("forms/isolated/pickers.js");
+var import_reach = require("forms/isolated/reach.js");
+var import_state2 = require("forms/isolated/state.js");
+var FORMATS = (
+  /** @type {Record<string, string>} */
+  {
+    date: "YYYY-MM-DD",
+    time: "HH:MM",
+    "datetime-local": "YYYY-MM-DDTHH:MM",
+    month: "YYYY-MM",
+    week: "YYYY-Www",
+    color: "#rrggbb"
+  }
+);
+function argumentsOf(form) {
+  const all = (0, import_fields.controlsOf)(form);
+  const usable = all.filter(
+    (each) => !each.matches(":disabled, [readonly]") && (0, import_reach.isWithinReach)(each) && !(0, import_pickers.isPickerSource)(each)
+  );
+  const scripted = !all.some(({ name }) => name);
+  const found = /* @__PURE__ */ new Map();
+  for (const control of usable) {
+    if (scripted) {
+      const wanted = (0, import_text.slug)((0, import_labels.fieldLabel)(control)) || "field";
+      let key2 = wanted;
+      for (let n = 2; found.has(key2); n++) key2 = `${wanted}_${n}`;
+      import_fields.madeUpNames.set(control, key2);
+    }
+    const key = (0, import_fields.keyOf)(control).toWellFormed();
+    if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
+  }
+  for (const [key, controls] of found)
+    if (!controls.some(import_fields.isToggle) && controls.some(import_elements.isShown)) found.set(key, controls.filter(import_elements.isShown));
+  return found;
+}
+function propertyOf(controls, remark) {
+  const [first] = controls;
+  const choices = (0, import_choices.choicesOf)(controls);
+  const group = choices && (0, import_fields.isToggle)(first);
+  const hints = ((0, import_elements.attribute)(first, "aria-describedby") ?? "").split(/\s+/).flatMap((id) => (0, import_elements.rootOf)(first).getElementById(id) ?? []);
+  const said = [
+    group ? (0, import_text.oneLine)(first.closest("fieldset")?.querySelector("legend")?.textContent) : (0, import_labels.fieldLabel)(first),
+    ...hints.filter((hint) => !hint.matches(import_alerts.ERROR)).map((hint) => (0, import_text.oneLine)(hint.textContent, 300)),
+    FORMATS[first.type] && `As ${FORMATS[first.type]}`,
+    remark
+  ];
+  let shape = {
+    type: first.type === "checkbox" && !choices ? "boolean" : ["number", "range"].includes(first.type) ? "number" : "string"
+  };
+  if (choices && choices.length > LIMITS.choices) {
+    said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
+  } else if (choices && (0, import_choices.isDependent)(first)) {
+    const listed = choices.map(
+      ([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`
+    );
+    said.push(`Its choices may change with an earlier field. Now: ${listed.join("; ") || "none"}`);
+  } else if (choices?.length) {
+    shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
+    said.push(
+      choices.filter(([value, label]) => value && label && label !== value).map(([value, label]) => `${value} = ${label}`).join("; ")
+    );
+  }
+  const many = choices ? ["checkbox", "select-multiple"].includes(first.type) : controls.length > 1;
+  const description = said.filter(Boolean).map((each) => each.replace(/[.:]$/, "")).join(". ") || void 0;
+  return { ...many ? { type: "array", items: shape } : shape, description, writeOnly: (0, import_fields.isSecret)(first) || void 0 };
+}
+function schemaOf(form) {
+  const buttons = (0, import_buttons.buttonsOf)(form);
+  const lenient = buttons.size > 1 && ((0, import_elements.attribute)(form, "novalidate") !== null || [...buttons.values()].some((each) => each.matches("[formnovalidate]")));
+  const fields = [...argumentsOf(form)];
+  const isNeeded = (each) => each.required && ((0, import_elements.attribute)(form, "novalidate") === null || (0, import_elements.isShown)(each.parentElement ?? each));
+  const required = fields.filter(([, controls]) => controls.some(isNeeded)).map(([key]) => key);
+  const properties = Object.fromEntries(
+    fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")])
+  );
+  const labels = [...buttons.keys()];
+  const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
+  return {
+    type: "object",
+    properties: { ...properties, ...labels.length > 1 && { [(0, import_chosen_button.buttonKey)(form)]: button } },
+    required: lenient ? [] : required
+  };
+}
+var LOADED_LATER = "A list that the page fetches after another field has changed cannot be set in the same call, since that request is held until the form is approved";
+function fillField(controls, value) {
+  const texts = [value].flat().map(String);
+  const choices = (0, import_choices.choicesOf)(controls);
+  if (choices) {
+    const values = texts.map(
+      (text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0]
+    );
+    if (values.includes(void 0)) {
+      const fault = `${JSON.stringify(texts[values.indexOf(void 0)])} is not one of its choices`;
+      return (0, import_choices.isDependent)(controls[0]) ? `${fault}, which are ${(0, import_text.oneLine)(JSON.stringify(choices.map(([value2]) => value2)), 1e3)}. ${LOADED_LATER}` : fault;
+    }
+    for (const control of controls) {
+      if (control instanceof HTMLSelectElement) (0, import_state2.setState)(control, JSON.stringify(values));
+      else if (control.type === "checkbox" || values.includes(control.value))
+        (0, import_state2.setState)(control, `${values.includes(control.value)}`);
+    }
+    return "";
+  }
+  if (texts.length > controls.length) return `it takes at most ${controls.length} values`;
+  for (const [n, text] of texts.entries()) {
+    const control = controls[n];
+    const most = "maxLength" in control ? control.maxLength : -1;
+    if (most >= 0 && text.length > most) return `it takes at most ${most} characters`;
+    const trial = (
+      /** @type {Control} */
+      control.cloneNode()
+    );
+    trial.value = text;
+    const dropped = control.type === "range" ? +trial.value !== +text : control.type === "color" ? trial.value !== text.toLowerCase() : text.trim() && !trial.value;
+    if (dropped) return `it does not take ${JSON.stringify(text)}`;
+    (0, import_state2.setState)(control, control instanceof HTMLSelectElement ? JSON.stringify([text]) : text);
+  }
+  return "";
+}
+async function fillOrdinary(call, form, input) {
+  const known = [...argumentsOf(form).keys()];
+  const given = Object.keys(input).filter((key) => key !== (0, import_chosen_button.buttonKey)(form) && input[key] !== null);
+  for (const key of [
+    ...known.filter((each) => given.includes(each)),
+    ...given.filter((each) => !known.includes(each))
+  ]) {
+    if (argumentsOf(form).get(key)?.some(import_choices.isDependent)) await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
+    if (call.refusal || call.pressed) return;
+    const controls = argumentsOf(form).get(key);
+    (0, import_channel.emit)("fills", { call: call.id });
+    const fault = controls ? fillField(controls, input[key]) : "the form has no such field to fill";
+    if (fault) return (0, import_state.refuse)(call, "rejected", `${key}: ${fault}.`);
+    await (0, import_waiting.nextTask)();
+  }
+}
+
+// forms/isolated/ordinary-tools.js
+var import_other_fields = require("forms/isolated/other-fields.js");
+var import_rows = require("forms/isolated/rows.js");
+var import_values = require("forms/isolated/values.js");
+var tieBreakers = /* @__PURE__ */ new WeakMap();
+function headingOf(form) {
+  const isBefore = (each) => each.compareDocumentPosition(form) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const [first] = (0, import_fields2.controlsOf)(form).filter(import_elements2.isShown);
+  const leads = (each) => !first || each.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const region = (0, import_elements2.around)(form, "dialog, [role=dialog], section, article, aside, nav, header, footer, main, body");
+  const before = (region ? (0, import_elements2.within)(region, import_elements2.HEADING) : []).findLast(
+    (each) => isBefore(each) && (0, import_elements2.isShown)(each) && !(0, import_elements2.around)(each, "form")
+  );
+  const own = (0, import_elements2.within)(form, `${import_elements2.HEADING}, legend`).find((each) => leads(each) && (0, import_elements2.isShown)(each));
+  return [...new Set([before, own].map((each) => (0, import_text2.oneLine)(each?.textContent)))].filter(Boolean).join(": ");
+}
+function stemOf(form) {
+  const [button] = (0, import_buttons2.buttonsOf)(form).values();
+  const label = button && (0, import_labels2.buttonLabel)(button);
+  if ((0, import_buttons2.isSearch)(form, button)) return "search";
+  const ids = [(0, import_elements2.attribute)(form, "id"), (0, import_elements2.attribute)(form, "name")].filter((id) => /^[a-z][a-z_-]*$/i.test(id ?? ""));
+  const path = (0, import_elements2.attribute)(form, "action") ? (0, import_fields2.routeOf)(form, void 0).url?.pathname.split("/").findLast((part) => /^[a-z_.-]+$/i.test(part)) : "";
+  const candidates = [...ids, (0, import_labels2.ariaName)(form), label === "Submit" ? "" : label, path?.replace(/\.\w+$/, "")];
+  return candidates.map((text) => (0, import_text2.slug)((0, import_text2.wordsOf)(text).replace(/\bform\b|form$|\d+/g, ""))).find(Boolean) ?? "submit";
+}
+function marksOf(twins) {
+  const tieBreakerOf = (form) => tieBreakers.get(form) ?? tieBreakers.set(form, Math.random()).get(form);
+  const texts = new Map(
+    twins.map((form) => {
+      const identity = (0, import_values.identityOf)(form);
+      return [form, JSON.stringify([(0, import_elements2.attribute)(form, "action"), identity.length ? identity : (0, import_rows.rowOf)(form)])];
+    })
+  );
+  for (const more of [import_rows.rowOf, tieBreakerOf]) {
+    const alike = [...Map.groupBy(twins, (form) => texts.get(form)).values()].filter(({ length }) => length > 1);
+    for (const form of alike.flat()) texts.set(form, `${texts.get(form)} ${more(form)}`);
+  }
+  return new Map([...texts].map(([form, text]) => [form, (0, import_text2.markOf)(text)]));
+}
+function defineOrdinary(form, name) {
+  const buttons = (0, import_buttons2.buttonsOf)(form);
+  const searches = (buttons.size ? [...buttons.values()] : [void 0]).every((button) => (0, import_buttons2.isSearch)(form, button));
+  const [label, heading, row] = [(0, import_labels2.ariaName)(form), headingOf(form), (0, import_rows.rowOf)(form)];
+  const quoted = (text2) => JSON.stringify(text2);
+  const description = [
+    `${searches ? "Searches with" : "Fills in and submits"} the form${label && ` ${quoted(label)}`}${heading && ` under ${quoted(heading)}`}${row && ` in the row ${quoted(row)}`}.`,
+    buttons.size ? `Button${buttons.size > 1 ? "s" : ""}: ${[...buttons.keys()].slice(0, 20).map(quoted).join(", ")}.` : "",
+    searches ? "" : "A field that is left out keeps its value."
+  ];
+  const text = JSON.stringify(schemaOf(form));
+  const schema = text.length > LIMITS.schema ? null : text;
+  return JSON.stringify({
+    name,
+    title: "",
+    description: description.filter(Boolean).join(" "),
+    schema,
+    kind: searches ? "form" : "manual_form",
+    reads: searches,
+    fields: schema ? (0, import_other_fields.fieldsBeside)(form, JSON.parse(schema).properties) : [],
+    hints: searches ? ["readOnlyHint"] : [],
+    source: "form"
+  });
+}
+function ordinaryTools(isTaken) {
+  const tools = /* @__PURE__ */ new Map();
+  const all = (0, import_offerable.offerableForms)().map((form) => ({ form, stem: stemOf(form) }));
+  const alike = Map.groupBy(all, ({ stem }) => stem);
+  const count = ({ stem }) => alike.get(stem)?.length ?? 0;
+  const marks = new Map(
+    [...alike].flatMap(([stem, group]) => {
+      const twins = group.map(({ form }) => form);
+      const shared = twins.length > 1 && stem !== "search" ? (0, import_rows.sharedBy)(twins) : void 0;
+      for (const form of twins) import_rows.sharedWithTwins.set(form, shared);
+      return shared ? [...marksOf(twins)] : [];
+    })
+  );
+  const kept = new Set(all.toSorted((a, b) => count(a) - count(b)).slice(0, LIMITS.forms));
+  for (const { form, stem } of all.filter((each) => kept.has(each))) {
+    const inUse = import_state3.calls.get(`form:${import_fields2.offeredAs.get(form)}`)?.form === form && import_fields2.offeredAs.get(form);
+    const wanted = inUse || (marks.has(form) ? `form_${stem}_${marks.get(form)}` : `form_${stem}`);
+    let name = wanted;
+    for (let n = 2; tools.has(name) || isTaken(name); n++) name = `${wanted}_${n}`;
+    import_fields2.offeredAs.set(form, name);
+    tools.set(name, { form, definition: defineOrdinary(form, name), fill: fillOrdinary });
+  }
+  return tools;
+}
+async function offerForms() {
+  (0, import_tools.includeOrdinaryTools)(ordinaryTools);
+  (0, import_offerable.watchOrdinaryForms)();
+  await (0, import_tools.followForms)();
+}

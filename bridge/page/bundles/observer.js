@@ -1,0 +1,2659 @@
+// Generated from bridge/page/src by `npm run build`. Do not edit.
+var bundle = (() => {
+  var __defProp = Object.defineProperty;
+  var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+  var __getOwnPropNames = Object.getOwnPropertyNames;
+  var __hasOwnProp = Object.prototype.hasOwnProperty;
+  var __export = (target, all) => {
+    for (var name in all)
+      __defProp(target, name, { get: all[name], enumerable: true });
+  };
+  var __copyProps = (to, from, except, desc) => {
+    if (from && typeof from === "object" || typeof from === "function") {
+      for (let key of __getOwnPropNames(from))
+        if (!__hasOwnProp.call(to, key) && key !== except)
+          __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+    }
+    return to;
+  };
+  var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+  // <stdin>
+  var stdin_exports = {};
+  __export(stdin_exports, {
+    abortCall: () => abortCall,
+    fitPicture: () => fitPicture,
+    followCall: () => followCall,
+    modules: () => modules,
+    nextReport: () => nextReport,
+    pageLinks: () => pageLinks,
+    pin: () => pin,
+    prefilled: () => prefilled,
+    readFrame: () => readFrame,
+    readPage: () => readPage,
+    runCall: () => runCall,
+    scriptsLoaded: () => scriptsLoaded,
+    secretValues: () => secretValues,
+    settledVersion: () => settledVersion,
+    submitForm: () => submitForm,
+    unveilFrames: () => unveilFrames,
+    veilFrames: () => veilFrames,
+    waitsOnPerson: () => waitsOnPerson,
+    whenAtRest: () => whenAtRest,
+    whenFormsListed: () => whenFormsListed,
+    whenLateFormsListed: () => whenLateFormsListed,
+    whenLoaded: () => whenLoaded,
+    whenRouted: () => whenRouted,
+    withdrawForm: () => withdrawForm
+  });
+
+  // dom/isolated/elements.js
+  var elements_exports = {};
+  __export(elements_exports, {
+    FRAMES: () => FRAMES,
+    HEADING: () => HEADING,
+    addressOf: () => addressOf,
+    around: () => around,
+    attribute: () => attribute,
+    drawnAncestors: () => drawnAncestors,
+    everywhere: () => everywhere,
+    focused: () => focused,
+    isShown: () => isShown,
+    isVisible: () => isVisible,
+    rootOf: () => rootOf,
+    treesIn: () => treesIn,
+    within: () => within
+  });
+  var attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
+  var isVisible = (element) => element.checkVisibility({ visibilityProperty: true });
+  var within = (element, selector) => [
+    ...Element.prototype.querySelectorAll.call(element, selector)
+  ];
+  var around = (element, selector) => Element.prototype.closest.call(element, selector);
+  var rootOf = (element) => (
+    /** @type {Document | ShadowRoot} */
+    Node.prototype.getRootNode.call(element)
+  );
+  var isShown = (element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
+  var HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
+  var FRAMES = "iframe, frame, embed, object, fencedframe";
+  function treesIn(root) {
+    const hosts = [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")];
+    return [root, ...hosts.flatMap(({ shadowRoot }) => shadowRoot instanceof ShadowRoot ? treesIn(shadowRoot) : [])];
+  }
+  var everywhere = (selector, root = document) => treesIn(root).flatMap((tree) => [...tree.querySelectorAll(selector)]);
+  function drawnAncestors(node) {
+    const nodes = [];
+    for (let each = (
+      /** @type {any} */
+      node
+    ); each; ) {
+      nodes.push(each);
+      each = each instanceof ShadowRoot ? each.host : (each instanceof HTMLFormElement ? null : each.assignedSlot) ?? Reflect.get(Node.prototype, "parentNode", each);
+    }
+    return nodes;
+  }
+  function addressOf(link) {
+    const url = URL.parse(attribute(link, "href") ?? "", link.baseURI);
+    if (!url || ["javascript:", "data:"].includes(url.protocol)) return "";
+    url.username = url.password = "";
+    return url.href.slice(0, 2e3);
+  }
+  function focused() {
+    let element = document.activeElement;
+    while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+    return element;
+  }
+
+  // guard/isolated/approved.js
+  var guards = /* @__PURE__ */ new Map();
+
+  // files/isolated/fields.js
+  var fields_exports2 = {};
+  __export(fields_exports2, {
+    broughtFiles: () => broughtFiles,
+    dropFiles: () => dropFiles,
+    emptyFileFields: () => emptyFileFields,
+    fileFields: () => fileFields,
+    filePrints: () => filePrints,
+    filesIn: () => filesIn,
+    hasTakenFiles: () => hasTakenFiles,
+    missingFiles: () => missingFiles,
+    otherFilesShown: () => otherFilesShown,
+    setFiles: () => setFiles,
+    transferOf: () => transferOf
+  });
+
+  // forms/isolated/chosen-button.js
+  var chosen_button_exports = {};
+  __export(chosen_button_exports, {
+    buttonKey: () => buttonKey,
+    chooseButton: () => chooseButton,
+    chosenButtons: () => chosenButtons,
+    defaultButton: () => defaultButton,
+    sendsByPost: () => sendsByPost
+  });
+
+  // forms/isolated/buttons.js
+  var buttons_exports = {};
+  __export(buttons_exports, {
+    buttonsOf: () => buttonsOf,
+    isSearch: () => isSearch
+  });
+
+  // dom/isolated/labels.js
+  var labels_exports = {};
+  __export(labels_exports, {
+    ariaName: () => ariaName,
+    buttonLabel: () => buttonLabel,
+    fieldLabel: () => fieldLabel,
+    labelOf: () => labelOf
+  });
+
+  // shared/text.js
+  var text_exports = {};
+  __export(text_exports, {
+    markOf: () => markOf,
+    oneLine: () => oneLine,
+    slug: () => slug,
+    wordsOf: () => wordsOf
+  });
+  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
+  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
+  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
+  function markOf(text) {
+    let hash = 2166136261;
+    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
+    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
+  }
+
+  // dom/isolated/labels.js
+  function labelOf(element) {
+    const [label] = (
+      /** @type {HTMLInputElement} */
+      element.labels ?? []
+    );
+    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
+    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+  }
+  function ariaName(element) {
+    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
+  }
+  function buttonLabel(button) {
+    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
+    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
+  }
+  function fieldLabel(control) {
+    const words = (node) => {
+      const own = [...node.childNodes].filter((each) => !each.contains(control));
+      return oneLine(own.map((each) => each.textContent).join(""), 200);
+    };
+    const label = ariaName(control) || [...control.labels ?? []].map(words).find(Boolean);
+    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+  }
+
+  // guard/isolated/words.js
+  var SIGNS_IN = /\b((log|sign) ?(in|on)|sso|2fa|mfa|otp)\b/;
+  var SEARCHES = /\b(search\w*|find|filter|look ?up)\b/;
+  var ACTS = new RegExp(
+    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b"
+  );
+  var ORDERS = new RegExp(
+    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|erase|wipe|(un)?subscribe|cancel|save|replace|send|approve|reject|execute)\\b(?! (date|time|at|by|reason|status)\\b)"
+  );
+  var COMMAND = /^_?(act|action|do|cmd|command|op|operation|method|task)$/i;
+  var QUERY = /^(q|query|search|keywords?)$/;
+  var ECHOES = /\b(sort|order|ordering|orderby|sortby|next|return|redirect|referr?er)\b/;
+  var SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
+  var DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
+
+  // forms/isolated/fields.js
+  var fields_exports = {};
+  __export(fields_exports, {
+    NOT_FILLED: () => NOT_FILLED,
+    controlsOf: () => controlsOf,
+    elementsOf: () => elementsOf,
+    hasRoute: () => hasRoute,
+    isOrdinary: () => isOrdinary,
+    isSecret: () => isSecret,
+    isToggle: () => isToggle,
+    keyOf: () => keyOf,
+    madeUpNames: () => madeUpNames,
+    offeredAs: () => offeredAs,
+    routeOf: () => routeOf,
+    sentBy: () => sentBy,
+    serialOf: () => serialOf,
+    submitButtons: () => submitButtons,
+    takesEnter: () => takesEnter,
+    toolNameOf: () => toolNameOf,
+    typedFields: () => typedFields
+  });
+
+  // shared/ids.js
+  var lastId = 0;
+  var nextId = () => ++lastId;
+
+  // forms/isolated/fields.js
+  var elementsOf = (form) => (
+    /** @type {Control[]} */
+    [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
+  );
+  var NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
+  var controlsOf = (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
+  var isToggle = (control) => control.type === "checkbox" || control.type === "radio";
+  var isSecret = (control) => control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete);
+  var submitButtons = (form) => elementsOf(form).filter((each) => each.type === "submit");
+  var formSerials = /* @__PURE__ */ new WeakMap();
+  function serialOf(form) {
+    if (!formSerials.has(form)) formSerials.set(form, nextId());
+    return formSerials.get(form);
+  }
+  var TYPED = [
+    "text",
+    "search",
+    "url",
+    "tel",
+    "email",
+    "password",
+    "number",
+    "date",
+    "month",
+    "week",
+    "time",
+    "datetime-local"
+  ];
+  var sentBy = (button) => attribute(button, "name") ? `${attribute(button, "name")}=${attribute(button, "value") ?? ""}` : "";
+  var typedFields = (form) => controlsOf(form).filter(({ type }) => TYPED.includes(type));
+  var takesEnter = (form) => submitButtons(form).length > 0 || typedFields(form).length === 1;
+  var hasRoute = (form) => !!(attribute(form, "method") || attribute(form, "action"));
+  function routeOf(form, button) {
+    const setting = (name) => (button && attribute(button, `form${name}`)) ?? attribute(form, name);
+    const [method, action] = [setting("method")?.toLowerCase(), setting("action")];
+    return { method, action, url: URL.parse(action || location.href, document.baseURI) };
+  }
+  var madeUpNames = /* @__PURE__ */ new WeakMap();
+  var keyOf = (control) => control.name || madeUpNames.get(control) || "";
+  var offeredAs = /* @__PURE__ */ new WeakMap();
+  var isOrdinary = (form) => offeredAs.has(form) && attribute(form, "toolname") === null;
+  var toolNameOf = (form) => attribute(form, "toolname") ?? offeredAs.get(form);
+
+  // forms/isolated/rows.js
+  var rows_exports = {};
+  __export(rows_exports, {
+    labelsApart: () => labelsApart,
+    recordOf: () => recordOf,
+    rowOf: () => rowOf,
+    sharedBy: () => sharedBy,
+    sharedWithTwins: () => sharedWithTwins
+  });
+
+  // forms/isolated/state.js
+  var state_exports = {};
+  __export(state_exports, {
+    fieldsOf: () => fieldsOf,
+    isChosen: () => isChosen,
+    setState: () => setState,
+    stateOf: () => stateOf,
+    tellReactOfToggles: () => tellReactOfToggles,
+    valuesIn: () => valuesIn
+  });
+
+  // forms/isolated/pickers.js
+  var pickers_exports = {};
+  __export(pickers_exports, {
+    chosenOptions: () => chosenOptions,
+    isPickerSource: () => isPickerSource,
+    pick: () => pick,
+    pickerSource: () => pickerSource
+  });
+  function pickerSource(control) {
+    if (control.type !== "select-multiple" || !control.id.endsWith("_to") || !control.form || !isOrdinary(control.form))
+      return void 0;
+    const source = rootOf(control).getElementById(control.id.replace(/_to$/, "_from"));
+    return source instanceof HTMLSelectElement && source.name === `${control.name}_old` ? source : void 0;
+  }
+  function isPickerSource(control) {
+    const other = control.id.endsWith("_from") && rootOf(control).getElementById(control.id.replace(/_from$/, "_to"));
+    return other instanceof HTMLSelectElement && pickerSource(other) === control;
+  }
+  var chosenOptions = (select) => [...pickerSource(select) ? select.options : select.selectedOptions];
+  function pick(source, target, values) {
+    for (const list of [target, source]) {
+      for (const option of list.options) option.selected = values.includes(option.value) === (list === source);
+      list.selectedOptions[0]?.dispatchEvent(new MouseEvent("dblclick", { bubbles: true }));
+    }
+  }
+
+  // forms/isolated/tokens.js
+  var WORDS = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
+  function isMachineToken({ type, name, value }) {
+    if (type !== "hidden") return false;
+    if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
+    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !WORDS.test(value);
+  }
+
+  // forms/isolated/state.js
+  function stateOf(control, initial = false) {
+    if (control instanceof HTMLSelectElement) {
+      const options = initial && !pickerSource(control) ? [...control.options].filter((o) => o.defaultSelected) : chosenOptions(control);
+      return JSON.stringify(options.map((o) => o.value));
+    }
+    if (control instanceof HTMLInputElement && isToggle(control))
+      return `${initial ? control.defaultChecked : control.checked}`;
+    return initial ? control.defaultValue : control.value;
+  }
+  function setState(control, state) {
+    if (stateOf(control) === state) return;
+    const reach = { bubbles: true, composed: true };
+    if (control instanceof HTMLSelectElement) {
+      const [chosen, source] = [JSON.parse(state), pickerSource(control)];
+      if (source) return pick(source, control, chosen);
+      for (const option of control.options) option.selected = chosen.includes(option.value);
+    } else if (control instanceof HTMLInputElement && isToggle(control)) {
+      if (control.type === "checkbox" || state === "true") return control.click();
+      control.checked = false;
+    } else {
+      control.value = state;
+    }
+    control.dispatchEvent(new Event("input", reach));
+    if (!isToggle(control) && !(control instanceof HTMLSelectElement))
+      control.dispatchEvent(new KeyboardEvent("keyup", { ...reach, key: "Unidentified" }));
+    control.dispatchEvent(new Event("change", reach));
+  }
+  function tellReactOfToggles(form) {
+    const stop = new AbortController();
+    EventTarget.prototype.addEventListener.call(
+      form,
+      "change",
+      ({ target }) => {
+        if (target instanceof HTMLInputElement && isToggle(target))
+          target.dispatchEvent(new Event("click", { bubbles: true }));
+      },
+      { signal: stop.signal, capture: true }
+    );
+    EventTarget.prototype.addEventListener.call(form, "submit", () => stop.abort(), { signal: stop.signal });
+    return () => stop.abort();
+  }
+  var fieldsOf = (form) => elementsOf(form).filter((each) => {
+    if (!keyOf(each) || !each.matches("input, select, textarea") || isMachineToken(each) || isPickerSource(each))
+      return false;
+    return each.type === "hidden" ? each.value : !NOT_FILLED.includes(each.type);
+  });
+  var isChosen = (control) => !isToggle(control) || stateOf(control) === "true";
+  var valuesIn = (control) => control instanceof HTMLSelectElement ? chosenOptions(control).map(({ value }) => value) : isChosen(control) ? [control.value] : [];
+
+  // reading/isolated/secrets.js
+  var secrets_exports = {};
+  __export(secrets_exports, {
+    hadPassword: () => hadPassword,
+    isPassword: () => isPassword,
+    mayHoldSecret: () => mayHoldSecret,
+    secretValues: () => secretValues
+  });
+
+  // reading/isolated/card-numbers.js
+  function isCardNumber(value) {
+    const digits = value.replace(/[ -]/g, "");
+    if (!/^\d{13,19}$/.test(digits)) return false;
+    return [...digits].reverse().reduce((sum, digit, n) => sum + (n % 2 ? +"0246813579"[+digit] : +digit), 0) % 10 === 0;
+  }
+
+  // reading/isolated/secrets.js
+  var hadPassword = /* @__PURE__ */ new WeakSet();
+  var SECRET_WORDS = new RegExp(
+    "pass ?(word|wd|phrase|code)|\\b(pass|pwd?|pin|t?otp|2fa|mfa|cv[vc]|csc|ssn|secret|token)\\d?\\b|\\b(card|cc) ?(num|no\\b)|credit ?card|\\b(api|access|private) ?key|\\b(one ?time|security|verification|confirmation|auth\\w*|recovery|backup|sms) ?code"
+  );
+  function mayHoldSecret(control, labels) {
+    if (isSecret(control) || isPassword(control) || /cc-exp/.test(control.autocomplete)) return true;
+    if (control instanceof HTMLSelectElement) return false;
+    if (control.form && hadPassword.has(control.form) && !within(control.form, "[type=password]").length) return true;
+    const words = wordsOf(
+      control.name,
+      control.id,
+      ariaName(control),
+      attribute(control, "placeholder"),
+      ...labels.map(({ textContent }) => textContent)
+    );
+    const isCode = control.maxLength === 1 || /\bcode\b/.test(words) && !/zip|post/.test(words) && /^[\d -]{4,9}$/.test(control.value);
+    const isMasked = getComputedStyle(control).getPropertyValue("-webkit-text-security") !== "none";
+    return isCode || isMasked || SECRET_WORDS.test(words) || isCardNumber(control.value);
+  }
+  var werePasswords = /* @__PURE__ */ new WeakSet();
+  function isPassword(field) {
+    if (!(field instanceof HTMLInputElement)) return false;
+    if (field.type === "password" || /password/.test(field.autocomplete)) werePasswords.add(field);
+    return werePasswords.has(field);
+  }
+  var secretValues = () => (
+    /** @type {HTMLInputElement[]} */
+    everywhere("input").filter((field) => (isPassword(field) || isSecret(field)) && field.value).map(({ value }) => value.toWellFormed())
+  );
+
+  // reading/isolated/rendered.js
+  function drawnChildren(element) {
+    if (element instanceof HTMLSlotElement && element.assignedNodes().length) return element.assignedNodes();
+    if (element instanceof HTMLDetailsElement && !element.open)
+      return [...element.querySelectorAll(":scope > summary")].slice(0, 1);
+    return [
+      ...Reflect.get(
+        Node.prototype,
+        "childNodes",
+        element.shadowRoot instanceof ShadowRoot ? element.shadowRoot : element
+      )
+    ];
+  }
+  function hasCellAfter(cell) {
+    let next = cell.nextElementSibling;
+    while (next && getComputedStyle(next).display === "none") next = next.nextElementSibling;
+    return !!next;
+  }
+  function mayBePutOff(element) {
+    const isVisible2 = (options = {}) => Element.prototype.checkVisibility.call(element, options);
+    return isVisible2() && (!isVisible2({ contentVisibilityAuto: true }) || getComputedStyle(element).contentVisibility === "auto");
+  }
+  function fieldText(control, labels) {
+    if (isToggle(control)) {
+      if (![control, ...labels].some(isShown)) return "";
+      const mark = stateOf(control) === "true" ? "x" : " ";
+      return control.type === "radio" ? `(${mark})` : `[${mark}]`;
+    }
+    if (!isShown(control)) return "";
+    if (NOT_FILLED.includes(control.type))
+      return ["submit", "reset", "button"].includes(control.type) ? control.value : "";
+    if (mayHoldSecret(control, labels)) return "[not shown]";
+    if (!(control instanceof HTMLSelectElement)) return `[${control.value}]`;
+    const options = (chosen) => [...control.options].filter(({ selected, hidden, label }) => selected === chosen && label && (chosen || !hidden)).map(({ label }) => label).join(", ");
+    return `[${options(true)}]${options(false) && ` (not chosen: ${options(false)})`}`;
+  }
+  function renderedText(root, framed = /* @__PURE__ */ new Map(), links = false, values = false) {
+    const fields = new Set(values ? everywhere("input, select, textarea", root) : []);
+    const labels = Map.groupBy(
+      values ? everywhere("label", root) : [],
+      (label) => (
+        /** @type {Element} */
+        /** @type {HTMLLabelElement} */
+        label.control
+      )
+    );
+    const marked = treesIn(root).flatMap((tree) => [
+      ...tree instanceof ShadowRoot ? [tree.host] : [],
+      ...tree.querySelectorAll(links ? "slot, a[href]" : "slot"),
+      ...[...tree instanceof Element ? [tree] : [], ...tree.querySelectorAll("*")].filter(mayBePutOff)
+    ]);
+    const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(drawnAncestors));
+    if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";
+    let [text, breaks, gap, written] = ["", 0, "", 0];
+    const write = (more) => {
+      if (!more) return;
+      text += (text && breaks ? "\n".repeat(breaks) : text && !text.endsWith("	") ? gap : "") + more;
+      [breaks, gap] = [0, ""];
+      written++;
+    };
+    const writeWords = (words) => {
+      if (words.startsWith(" ")) gap ||= " ";
+      write(words.replace(/^ | $/g, ""));
+      if (words.endsWith(" ")) gap ||= " ";
+    };
+    function visitText({ data }, style) {
+      if (style.visibility !== "visible") return;
+      if (style.whiteSpaceCollapse === "collapse") writeWords(data.replace(/[ \t\r\n]+/g, " "));
+      else write(data);
+    }
+    function visit(element) {
+      const matches = (selector) => Element.prototype.matches.call(element, selector);
+      const style = getComputedStyle(element);
+      const { display } = style;
+      if (display !== "contents" && !fields.has(element) && !element.checkVisibility()) return;
+      const held = fields.has(element) ? fieldText(
+        /** @type {Control} */
+        element,
+        labels.get(element) ?? []
+      ) : void 0;
+      if (held === "") return;
+      if (element instanceof HTMLBRElement) return void breaks++;
+      const isBlock = framed.has(element) || !/^(none|inline|contents|table-cell|ruby|math)/.test(display);
+      const around2 = element instanceof HTMLParagraphElement ? 2 : +isBlock;
+      const before = written;
+      breaks = Math.max(breaks, around2);
+      if (held) {
+        writeWords(` ${held} `);
+      } else if (framed.has(element)) {
+        if (style.visibility === "visible") write(framed.get(element) ?? "");
+      } else if (element instanceof HTMLElement && !mixed.has(element) && display !== "contents") {
+        writeWords(element.innerText);
+      } else if (style.contentVisibility !== "hidden" && !matches("title, desc, style, script")) {
+        for (const child of drawnChildren(element)) {
+          if (child instanceof Text) visitText(child, style);
+          else if (child instanceof Element) visit(child);
+        }
+      }
+      if (links && matches("a[href]") && style.visibility === "visible" && addressOf(element)) {
+        const pictured = attribute(element, "aria-label") ?? element.querySelector("img")?.alt ?? attribute(element, "title");
+        if (written === before) writeWords(` ${pictured ?? ""}`);
+        const [owed, spaced] = written === before ? [0, ""] : [breaks, gap];
+        [breaks, gap] = [written === before ? breaks : 0, " "];
+        write(`<${addressOf(element)}>`);
+        [breaks, gap] = [owed, spaced];
+      }
+      breaks = Math.max(breaks, around2);
+      if (display === "table-cell" && hasCellAfter(element)) {
+        gap = "";
+        write("	");
+      }
+    }
+    visit(root);
+    return text;
+  }
+  function pageText(links = false, texts = [], owners = [], values = false) {
+    const root = document.body ?? document.documentElement;
+    return root ? renderedText(root, new Map(owners.map((owner, n) => [owner, texts[n]])), links, values).trim() : "";
+  }
+  var readFrame = (links, texts, ...owners) => pageText(links, texts, owners, true).toWellFormed();
+
+  // forms/isolated/rows.js
+  var ROW = "tr, li, [role=row], [role=listitem]";
+  function sharedBy(twins) {
+    const [seen, shared] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
+    for (const node of twins.flatMap(drawnAncestors)) (seen.has(node) ? shared : seen).add(node);
+    return shared;
+  }
+  function ownText(element) {
+    let text = oneLine(`${renderedText(element)}`, 1e3);
+    for (const button of [element, ...within(element, "button")].filter((each) => each instanceof HTMLButtonElement)) {
+      const label = oneLine(button.innerText);
+      const at = text.lastIndexOf(label);
+      if (at >= 0) text = text.slice(0, at) + text.slice(at + label.length);
+    }
+    return oneLine(text, 1e3);
+  }
+  function recordOf(element, shared) {
+    const row = around(element, ROW);
+    if (row && !shared?.has(row) && ownText(row)) return row;
+    if (!shared) return void 0;
+    const isOneOfAKind = (each) => [each.previousElementSibling, each.nextElementSibling].some(
+      (other) => attribute(each, "class") && other && attribute(other, "class") === attribute(each, "class")
+    );
+    let card;
+    for (const each of drawnAncestors(element).filter((node) => node instanceof Element)) {
+      if (shared.has(each) || Element.prototype.matches.call(each, "body, main")) break;
+      const text = ownText(each);
+      if (text.length > 300 && (card || !shared.size)) break;
+      if (text) card = each;
+      if (text && isOneOfAKind(each)) break;
+    }
+    return card ?? (row && ownText(row) ? row : void 0);
+  }
+  function labelsApart(label, twins) {
+    if (twins.length === 1) return [label];
+    const shared = sharedBy(twins);
+    const rows = twins.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
+    return twins.map((button, n) => {
+      const isEnough = rows[n] && rows.indexOf(rows[n]) === rows.lastIndexOf(rows[n]);
+      const said = [
+        rows[n],
+        ...isEnough ? [] : [oneLine(sentBy(button)), oneLine(attribute(button, "formaction"))]
+      ].filter(Boolean);
+      return said.length ? `${label} (${said.join(", ")})` : label;
+    });
+  }
+  var sharedWithTwins = /* @__PURE__ */ new WeakMap();
+  function rowOf(form) {
+    const record = recordOf(form, sharedWithTwins.get(form) ?? (controlsOf(form).length ? void 0 : /* @__PURE__ */ new Set()));
+    return record ? oneLine(`${renderedText(record)}`) : "";
+  }
+
+  // forms/isolated/buttons.js
+  function scriptButtons(form) {
+    const says = (words) => (each) => words.test(wordsOf(ariaName(each), each.textContent, attribute(each, "value"), attribute(each, "title")));
+    const isPlain = (each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [aria-checked], [popovertarget]");
+    const buttons = elementsOf(form).filter(
+      (each) => each.type === "button" && isPlain(each) && !DISMISSES.test(wordsOf(buttonLabel(each)))
+    );
+    const links = (
+      /** @type {Control[]} */
+      within(form, "[role=button]:not(button, input), a[onclick], a[href='#'], a[href^='javascript:']").filter(isPlain)
+    );
+    const senders = [...buttons, ...links].filter(says(SENDS));
+    if (takesEnter(form) && isSearch(form, void 0)) return senders.filter(says(SEARCHES));
+    if (!senders.length && takesEnter(form) && (hasRoute(form) || attribute(form, "onsubmit"))) return [];
+    return [.../* @__PURE__ */ new Set([...senders, ...buttons])];
+  }
+  function buttonsOf(form) {
+    const effects = /* @__PURE__ */ new Set();
+    const images = (
+      /** @type {Control[]} */
+      within(form, "input[type=image]")
+    );
+    const submitters = [...submitButtons(form), ...images];
+    const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
+      const effect = JSON.stringify([
+        buttonLabel(button),
+        ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))
+      ]);
+      return !(effects.has(effect) && button.matches("[name], [formaction]")) && effects.add(effect);
+    });
+    const labels = new Map(
+      [...Map.groupBy(distinct, buttonLabel)].flatMap(
+        ([label, twins]) => labelsApart(label, twins).map((text, n) => [twins[n], text])
+      )
+    );
+    const buttons = /* @__PURE__ */ new Map();
+    for (const button of distinct) {
+      let unique = `${labels.get(button)}`;
+      for (let n = 2; buttons.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+      buttons.set(unique, button);
+    }
+    return buttons;
+  }
+  function canOrder(field) {
+    const { type, name } = field;
+    const choices = field instanceof HTMLSelectElement ? [...field.options] : [field];
+    if (COMMAND.test(name)) return choices.some(({ value }) => !SEARCHES.test(wordsOf(value)));
+    if (ORDERS.test(wordsOf(name))) return true;
+    if (type === "hidden") {
+      return !isMachineToken(field) && !QUERY.test(name) && !ECHOES.test(wordsOf(name)) && ACTS.test(wordsOf(field.value));
+    }
+    if (isToggle(field)) return ORDERS.test(wordsOf(field.value, fieldLabel(field)));
+    return field instanceof HTMLSelectElement && [...field.options].some(({ value, label }) => [value, label].some((text) => wordsOf(text).search(ORDERS) === 0));
+  }
+  function isSearch(form, button) {
+    const { method, action, url } = routeOf(form, button);
+    if (method && method !== "get" || url?.origin !== window.origin) return false;
+    const [controls, all] = [controlsOf(form), elementsOf(form)];
+    if (!controls.length || all.some(({ type }) => type === "textarea" || type === "file")) return false;
+    const pressed = button ? wordsOf(buttonLabel(button), attribute(button, "name"), attribute(button, "value")) : "";
+    const fields = all.filter((each) => each.type === "hidden" || controls.includes(each));
+    if (ACTS.test(wordsOf(pressed, url.pathname, action && url.search)) || fields.some(canOrder)) return false;
+    if (SEARCHES.test(pressed)) return true;
+    if (button && button !== [...buttonsOf(form).values()][0]) return false;
+    if (around(form, "search, [role=search]") || controls.some(({ type }) => type === "search")) return true;
+    const named = SEARCHES.test(wordsOf(attribute(form, "id"), ariaName(form), action && url.pathname));
+    return !!(method || action) && (named || controls.some(({ name }) => QUERY.test(name)));
+  }
+
+  // forms/isolated/chosen-button.js
+  var defaultButton = (form) => isOrdinary(form) ? chosenButton(form) : submitButtons(form)[0];
+  var sendsByPost = (form) => routeOf(form, defaultButton(form)).method === "post";
+  var chosenButtons = /* @__PURE__ */ new WeakMap();
+  function chosenButton(form) {
+    const chosen = chosenButtons.get(form);
+    if (!chosen) return [...buttonsOf(form).values()][0] ?? submitButtons(form)[0];
+    return chosen.button.isConnected ? chosen.button : buttonsOf(form).get(chosen.label) ?? chosen.button;
+  }
+  function buttonKey(form) {
+    let key = "button";
+    while (controlsOf(form).some((control) => keyOf(control) === key)) key = `submit_${key}`;
+    return key;
+  }
+  function chooseButton(form, input) {
+    const buttons = buttonsOf(form);
+    const label = `${input[buttonKey(form)] ?? [...buttons.keys()][0]}`;
+    const button = buttons.get(label);
+    if (button) chosenButtons.set(form, { label, button });
+    return !!button || input[buttonKey(form)] === void 0;
+  }
+
+  // shared/channel.js
+  var channel_exports = {};
+  __export(channel_exports, {
+    CALL_KEY: () => CALL_KEY,
+    DECLARED: () => DECLARED,
+    VETO: () => VETO,
+    asDeclared: () => asDeclared,
+    channel: () => channel,
+    emit: () => emit,
+    on: () => on,
+    send: () => send
+  });
+
+  // shared/json.js
+  var { stringify, parse: fromJson } = JSON;
+  var { keys: keysOf } = Object;
+  var { toISOString } = Date.prototype;
+  function afterToJson(value, key) {
+    const { toJSON } = value;
+    if (typeof toJSON !== "function") return value;
+    if (toJSON === Date.prototype.toJSON && value instanceof Date)
+      return Number.isNaN(+value) ? null : toISOString.call(value);
+    const isPatch = [Object, Array, String, Number].some((type) => toJSON === Reflect.get(type.prototype, "toJSON"));
+    return isPatch ? value : toJSON.call(value, `${key}`);
+  }
+  function unpatched(value, key = "") {
+    if (!("toJSON" in []) || !value || typeof value !== "object") return value;
+    const data = afterToJson(value, key);
+    if (!data || typeof data !== "object") return data;
+    const copy = Object.defineProperty(Array.isArray(data) ? [] : {}, "toJSON", { configurable: true });
+    for (const name of keysOf(data)) {
+      if (name === "toJSON" && typeof data[name] === "function") continue;
+      Object.defineProperty(copy, name, {
+        value: unpatched(data[name], name),
+        enumerable: true,
+        writable: true,
+        configurable: true
+      });
+    }
+    return copy;
+  }
+  var toJson = (value) => stringify(unpatched(value));
+
+  // shared/channel.js
+  var channel = window.performance;
+  var send = channel.dispatchEvent.bind(channel);
+  var Message = window.CustomEvent;
+  var CALL_KEY = "__tabbridge_call";
+  var DECLARED = "x-tabbridge-declared";
+  var VETO = /* @__PURE__ */ Symbol();
+  function asDeclared(schema) {
+    if (typeof schema === "string") return schema.includes(DECLARED) && fromJson(schema)[DECLARED] || schema;
+    return typeof schema?.[DECLARED] === "string" ? fromJson(schema[DECLARED]) : schema;
+  }
+  function emit(type, head = {}, body = "") {
+    return send(new Message(`tabbridge:${type}`, { detail: `${toJson(head)}
+${body}`, cancelable: true }));
+  }
+  function on(type, listener) {
+    channel.addEventListener(`tabbridge:${type}`, (event) => {
+      const { detail } = (
+        /** @type {CustomEvent<string>} */
+        event
+      );
+      const cut = detail.indexOf("\n");
+      if (listener(fromJson(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
+    });
+  }
+
+  // files/isolated/fields.js
+  function fileFields(form) {
+    const fields = /* @__PURE__ */ new Map();
+    const inputs = elementsOf(form).filter((each) => each instanceof HTMLInputElement && each.type === "file");
+    const taken = new Set(inputs.length ? fieldsOf(form).map(({ name }) => name) : []);
+    for (
+      const input of
+      /** @type {HTMLInputElement[]} */
+      inputs
+    ) {
+      const wanted = (input.name || (/^[a-z][\w-]*$/i.test(input.id) ? input.id : "file")).toWellFormed();
+      let name = wanted;
+      for (let n = 2; fields.has(name) || taken.has(name); n++) name = `${wanted}_${n}`;
+      fields.set(name, input);
+    }
+    return fields;
+  }
+  var fileSerials = /* @__PURE__ */ new WeakMap();
+  var broughtFiles = /* @__PURE__ */ new WeakSet();
+  var quietlyEmptied = /* @__PURE__ */ new WeakSet();
+  var filesIn = (input) => [...input.files ?? []];
+  var filePrints = (form) => [...fileFields(form).values()].flatMap(filesIn).map((file) => {
+    if (!fileSerials.has(file)) fileSerials.set(file, nextId());
+    return { name: file.name, serial: fileSerials.get(file) };
+  });
+  function hasTakenFiles(call, form) {
+    const fields = fileFields(form);
+    return call.files.some(({ field }) => field !== null && !fields.get(field)?.files?.length);
+  }
+  var otherFilesShown = (form) => [...fileFields(form)].flatMap(
+    ([name, input]) => filesIn(input).filter((file) => !broughtFiles.has(file)).map((file) => [name, `${file.name} (file, ${file.size.toLocaleString("en")} bytes)`])
+  );
+  var missingFiles = (form) => [...fileFields(form)].filter(
+    ([, input]) => attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate") && input.willValidate && !input.validity.valid
+  ).map(([name, input]) => `${name}: ${input.validationMessage}`).join(" ");
+  function transferOf(files) {
+    const transfer = new DataTransfer();
+    for (const file of files) transfer.items.add(file);
+    return transfer;
+  }
+  function setFiles(input, files) {
+    input.files = transferOf(files).files;
+    for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  }
+  function emptyFileFields(form) {
+    for (const input of fileFields(form).values()) {
+      if (!quietlyEmptied.delete(input) && !input.files?.length) continue;
+      emit("restoring");
+      setFiles(input, []);
+    }
+  }
+  function dropFiles(call, form) {
+    for (const input of fileFields(form).values()) {
+      const [file] = filesIn(input);
+      const drop = () => {
+        if (!file || input.files?.[0] !== file) return;
+        input.files = transferOf([]).files;
+        quietlyEmptied.add(input);
+      };
+      if (call.writes.size || call.answer || call.concluded) drop();
+      else if (file) setTimeout(drop, TIMING.held);
+    }
+  }
+
+  // forms/isolated/values.js
+  var values_exports = {};
+  __export(values_exports, {
+    fingerprint: () => fingerprint,
+    fullDestinationOf: () => fullDestinationOf,
+    identityOf: () => identityOf,
+    invalidFields: () => invalidFields,
+    onlyReads: () => onlyReads,
+    recordedValues: () => recordedValues,
+    shownValues: () => shownValues,
+    takenAway: () => takenAway,
+    valuesByName: () => valuesByName
+  });
+
+  // forms/isolated/choices.js
+  var choices_exports = {};
+  __export(choices_exports, {
+    choicesOf: () => choicesOf,
+    isDependent: () => isDependent
+  });
+  function choicesOf(controls) {
+    const [first] = controls;
+    if (controls.length === 1 && first instanceof HTMLSelectElement) {
+      const options = [...first.options, ...pickerSource(first)?.options ?? []].filter(
+        (option) => !option.matches(":disabled")
+      );
+      const choices = options.map(({ value, label }) => [value, oneLine(label)]);
+      return pickerSource(first) ? choices.sort() : choices;
+    }
+    const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
+    return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : void 0;
+  }
+  function isDependent(control) {
+    if (!(control instanceof HTMLSelectElement) || !control.form) return false;
+    const lists = Element.prototype.getElementsByTagName.call(control.form, "select");
+    const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
+    if (!earlier) return false;
+    const isBare = [...control.options].filter(({ value }) => value).length < 2;
+    return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name));
+  }
+
+  // forms/isolated/values.js
+  function valuesByName(form) {
+    const values = /* @__PURE__ */ new Map();
+    for (const control of fieldsOf(form)) {
+      values.set(keyOf(control), [
+        ...values.get(keyOf(control)) ?? [],
+        ...valuesIn(control).map((value) => value.trim())
+      ]);
+    }
+    for (const [name, input] of fileFields(form))
+      values.set(
+        name,
+        filesIn(input).map((file) => file.name.trim())
+      );
+    return values;
+  }
+  function shownValues(form, except = []) {
+    const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : void 0;
+    const fields = fieldsOf(form).filter((control) => !control.disabled && isChosen(control) && !except.includes(keyOf(control))).map((control) => {
+      const [name, { type, value }] = [keyOf(control), control];
+      if (type === "hidden") return [`${name} (hidden)`, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value];
+      const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : void 0;
+      const text = chosen?.map((o) => o.label === o.value ? o.value : `${o.label} (${o.value})`).join(", ");
+      return [name, type === "password" ? "\u2022".repeat(value.length) : text ?? value];
+    });
+    fields.push(...otherFilesShown(form));
+    if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
+    if (isOrdinary(form)) fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
+    return fields.map((field) => field.map((text) => text.toWellFormed()));
+  }
+  function takenAway(form, before) {
+    const now = valuesByName(form);
+    const removable = fieldsOf(form).filter(({ type }) => type === "checkbox" || type === "select-multiple");
+    return [...Map.groupBy(removable, keyOf)].flatMap(([name, controls]) => {
+      const choices = choicesOf(controls);
+      const gone = (before.get(name) ?? []).filter((value) => !now.get(name)?.includes(value));
+      const labelled = gone.map((value) => {
+        const label = choices?.find(([each]) => each.trim() === value)?.[1];
+        return label && label !== value ? `${label} (${value})` : value;
+      });
+      const text = `${isToggle(controls[0]) ? "(unticked)" : "(removed)"}${choices ? ` ${labelled.join(", ")}` : ""}`;
+      return gone.length ? [[name.toWellFormed(), text.toWellFormed()]] : [];
+    });
+  }
+  function rowShown(form, button) {
+    const record = button && recordOf(button);
+    const row = record && !record.contains(form) ? oneLine(renderedText(record)) : rowOf(form);
+    return row ? [["(row)", row]] : [];
+  }
+  function buttonShown(form) {
+    const button = defaultButton(form);
+    const { method = "get", url } = routeOf(form, button);
+    const elsewhere = url?.protocol.startsWith("http") && url.origin !== window.origin;
+    const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button)]] : [];
+    shown.push(...rowShown(form, button));
+    if (button?.value && button.value !== buttonLabel(button) && sentBy(button))
+      shown.push(["(button sends)", oneLine(sentBy(button), 500)]);
+    if (elsewhere || button?.matches("[formaction], [formmethod]")) {
+      shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`]);
+    }
+    return shown;
+  }
+  function recordedValues(form) {
+    const secrets = fieldsOf(form).filter(isSecret).map(keyOf);
+    const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => (
+      /** @type {const} */
+      [name, [text]]
+    )) : [];
+    return [...button, ...valuesByName(form)].slice(0, 200).map(([name, values]) => {
+      const kept = values.map((value) => value.slice(0, 2e3));
+      return [name, secrets.includes(name) ? null : kept.length === 1 ? kept[0] : kept];
+    });
+  }
+  function destinationOf(form) {
+    const button = defaultButton(form);
+    return [
+      attribute(form, "action"),
+      attribute(form, "method"),
+      ...["formaction", "formmethod"].map((name) => button && attribute(button, name))
+    ];
+  }
+  function fullDestinationOf(form) {
+    const { url } = routeOf(form, defaultButton(form));
+    return `${[...destinationOf(form), url?.origin, url?.pathname, sendsByPost(form) && url?.search]}`;
+  }
+  function fingerprint(form) {
+    const button = submitButtons(form).length > 1 && defaultButton(form);
+    const sent = isOrdinary(form) && defaultButton(form) && sentBy(defaultButton(form));
+    const row = isOrdinary(form) && !controlsOf(form).length && !identityOf(form).length && rowShown(form, defaultButton(form));
+    return JSON.stringify([
+      destinationOf(form),
+      row,
+      sent,
+      button && [button.textContent, button.name, button.value],
+      [...valuesByName(form)],
+      filePrints(form)
+    ]);
+  }
+  function invalidFields(form) {
+    const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
+    return [...new Set(invalid.map((control) => `${keyOf(control)}: ${control.validationMessage}`))].join(" ").toWellFormed();
+  }
+  function onlyReads(form) {
+    const { method } = routeOf(form, defaultButton(form));
+    if (method) return method === "get";
+    const asks = controlsOf(form).some(({ name, type }) => type === "search" || /^(q|query|search)$/.test(name));
+    return asks || attribute(form, "role") === "search" || /^(?!javascript:|#)./.test(attribute(form, "action") ?? "");
+  }
+  function identityOf(form) {
+    const fixed = fieldsOf(form).filter((each) => each.matches("[type=hidden], [readonly]")).map(({ name, value }) => `${name}=${value}`);
+    const buttons = [...buttonsOf(form).values()].flatMap((each) => [
+      each.value !== buttonLabel(each) && each.value && sentBy(each),
+      attribute(each, "formaction")
+    ]);
+    const action = attribute(form, "action");
+    return [/\d/.test(action ?? "") && action, ...fixed, ...buttons].filter(Boolean);
+  }
+
+  // guard/isolated/matching.js
+  var hasUnapprovedFile = ({ form, files }, fields) => filePrints(form).some(
+    ({ name, serial }) => !files.includes(serial) && (!fields || fields.some(([, value]) => value === name))
+  );
+  function isAlike(one, other) {
+    if ([one, other].every((text) => text.trim() && Number.isFinite(+text))) return +one === +other;
+    const bare = (text) => text.toLowerCase().replace(/[.,](?!\d)|(?<=.)-|[\s()+]/g, "");
+    return bare(one) === bare(other);
+  }
+  var lastPart = (name) => name.split(/[[\].]/).findLast(Boolean);
+  var SUM = /\b(amount|(sub)?total|sum|price|cost|fee|(sur)?charge|tip|gratuity|donation|tax|quantity|qty)s?\b/;
+  function isNewSum(name, value, { held }) {
+    const sum = parseFloat(value.replace(/^[\p{Sc}\s]+/u, ""));
+    const isRestated = (each) => isAlike(each, value) || Math.round(+each * 100) === sum;
+    return !!sum && SUM.test(wordsOf(name)) && !/\bid$/.test(wordsOf(name)) && ![...held.values()].flat().some(isRestated);
+  }
+  function rewrittenIn({ held }, entries) {
+    return [...Map.groupBy(entries, ([name]) => name)].map(([name, each]) => (
+      /** @type {[string, string[]]} */
+      [name, each.map(([, value]) => value.trim())]
+    )).filter(
+      ([name, values]) => held.get(name)?.length && !values.some((value) => held.get(name)?.some((each) => isAlike(each, value)))
+    );
+  }
+  var differing = (values, held) => [...values].filter(([name, each]) => held.has(name) && `${held.get(name)}` !== `${each}`);
+  var differsFrom = (form, held) => differing(valuesByName(form), held).length > 0;
+  function isUnapproved(guard, form, fields, first) {
+    const { held, rewritten } = guard;
+    const present = [...valuesByName(form)];
+    const added = present.filter(
+      ([name, values]) => !held.has(name) && values.some((value) => isNewSum(name, value, guard))
+    );
+    const changed = [...differing(present, held), ...rewritten, ...added];
+    if (!fields) return changed.length > 0;
+    const verbatim = changed.some(
+      ([name, values]) => fields.some(
+        ([key, value]) => key === name && values.includes(value.trim()) && !held.get(name)?.includes(value.trim())
+      )
+    );
+    return verbatim || !!first && substitutes(guard, changed, fields);
+  }
+  function substitutes({ held, before }, changed, fields) {
+    const isIn = (values, value) => values.some((each) => isAlike(each, value));
+    const isSent = (approved) => approved && fields.some(
+      ([, value]) => isAlike(approved, value) || approved.length > 2 && Number.isNaN(+approved) && value.includes(approved)
+    );
+    const isApproved = ([key, value]) => [...held].some(([name, values]) => lastPart(key) === lastPart(name) && isIn(values, value));
+    const byName = ([name, values]) => fields.some((field) => lastPart(field[0]) === lastPart(name) && isIn(values, field[1]) && !isApproved(field));
+    const byValue = ([, values]) => fields.some(
+      ([, value]) => value.trim().length > 1 && isIn(values, value) && !isIn([...held.values()].flat(), value)
+    );
+    const found = [...changed.filter((each) => byName(each) || byValue(each)), ...differing(before, held).filter(byName)];
+    return found.some(([name]) => !held.get(name)?.some(isSent));
+  }
+
+  // reading/isolated/alerts.js
+  var alerts_exports = {};
+  __export(alerts_exports, {
+    ERROR: () => ERROR,
+    alertsShown: () => alertsShown,
+    asksPassword: () => asksPassword,
+    complaintsOf: () => complaintsOf,
+    isSignInGate: () => isSignInGate,
+    lineOf: () => lineOf,
+    markInvalid: () => markInvalid,
+    messagesShown: () => messagesShown,
+    notePressed: () => notePressed,
+    openModals: () => openModals,
+    sentBackWith: () => sentBackWith,
+    warningsShown: () => warningsShown
+  });
+
+  // dom/isolated/document.js
+  var document_exports = {};
+  __export(document_exports, {
+    navigationEntry: () => navigationEntry,
+    pageName: () => pageName
+  });
+  var navigationEntry = () => (
+    /** @type {PerformanceNavigationTiming | undefined} */
+    performance.getEntriesByType("navigation")[0]
+  );
+  var pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
+
+  // reading/isolated/alerts.js
+  var ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
+  var ERROR = [
+    ".error",
+    ".errors",
+    ".errorlist",
+    ".errornote",
+    ".error-message",
+    ".field-error",
+    ".invalid-feedback",
+    ".has-error .help-block",
+    ".alert-danger",
+    ".alert-error",
+    "#error_explanation",
+    "[role=alert][class*=error]",
+    "[role=alert][class*=danger]"
+  ].join();
+  var RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
+  var FLASH = "#warning, #error, .flash-error, .flash-warning, .flash-alert, .notification.is-danger, .notice-error, .toast-error";
+  var WARNING = ".warning, .alert-warning";
+  var SUCCESS = [
+    "#notice",
+    ".success",
+    ".alert-success",
+    ".flash-success",
+    ".flash-notice",
+    ".notification.is-success",
+    ".notice-success",
+    ".toast-success",
+    "[role=alert][class*=success]",
+    "[role=status][class*=success]"
+  ].join();
+  var MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
+  var LONGEST_GATE = 3e3;
+  var heldAValue = /* @__PURE__ */ new WeakSet();
+  var foundInvalid = /* @__PURE__ */ new WeakSet();
+  var oldMessages = /* @__PURE__ */ new WeakMap();
+  var lineOf = (element) => renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
+  var linesOf = (elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
+  var visible = (root, selector) => [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
+  var openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
+  var asksPassword = () => passwordsAsked().length > 0;
+  function isSignInGate() {
+    const offersSignOut = () => [...document.querySelectorAll("a, button")].some(
+      (each) => /^\s*(sign|log)[ -]?(out|off)\s*$/i.test(each.textContent ?? "")
+    );
+    return passwordsAsked().some((field) => {
+      if (!/\b(sign|log)[ -]?(in|on)\b/i.test(renderedText(field.form ?? document.documentElement)) && offersSignOut())
+        return false;
+      if (openModals().some((modal) => modal.contains(field))) return true;
+      return !field.closest("header, nav, footer") && renderedText(document.documentElement).length < LONGEST_GATE;
+    });
+  }
+  function passwordsAsked() {
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      visible(document, "input[type=password]")
+    );
+    const isAlone = (field) => fields.every((other) => other === field || other.form !== field.form);
+    const isNew = ({ autocomplete, placeholder, labels, parentElement }) => autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(
+      `${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`
+    );
+    const isForAKey = ({ form, id, name, placeholder, ariaLabel, labels }) => {
+      const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
+      return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
+    };
+    return fields.filter((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
+  }
+  var markInvalid = (control) => foundInvalid.add(
+    /** @type {object} */
+    control
+  );
+  function notePressed(form) {
+    heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
+    foundInvalid = /* @__PURE__ */ new WeakSet();
+    oldMessages = new WeakMap(
+      [...visible(form, ERROR), ...visible(document, SUCCESS)].map((element) => [element, lineOf(element)])
+    );
+  }
+  var isNewMessage = (element) => oldMessages.get(element) !== lineOf(element);
+  var saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
+  var isNewDocument = () => !guards.size;
+  var wasRedirected = () => !!navigationEntry()?.redirectCount;
+  var alertsShown = () => ({ errors: [...messagesShown().errors, ...warningsShown()] });
+  function messagesShown(form) {
+    const trees = treesIn(document);
+    const shown = (selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
+    const errors = shown(ERROR);
+    const worded = shown("[role=alert]").filter(
+      (alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert))
+    );
+    const red = shown(RED).filter((element) => new RegExp("\\p{L}{2,} \\p{L}{2,}|\\p{L}{8}", "u").test(lineOf(element)));
+    const doubtful = !saysSuccess();
+    const isReply = isNewDocument() && (form || !wasRedirected());
+    return {
+      warnings: doubtful ? warningsShown() : [],
+      objections: doubtful && isReply ? linesOf(visible(document, `${FLASH}, ${ERROR}`)) : [],
+      alerts: linesOf([...errors, ...shown(ALERT)]),
+      errors: linesOf([
+        ...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")),
+        ...worded,
+        ...red
+      ])
+    };
+  }
+  var warningsShown = () => linesOf(visible(document, `${WARNING}, ${FLASH}, ${ERROR}`));
+  function sentBackWith(form) {
+    return isOrdinary(form) && isNewDocument() && !wasRedirected() && !saysSuccess() ? warningsShown() : [];
+  }
+  function complaintsOf(form) {
+    const wasReset = (control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
+    const marked = controlsOf(form).filter(
+      (control) => control.matches(MARKED) || control.validity.customError || foundInvalid.has(control)
+    );
+    const fields = marked.filter((control) => !wasReset(control)).map((control) => {
+      const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(
+        /\s+/
+      );
+      const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
+      return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
+    });
+    if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
+    return linesOf(visible(form, ERROR).filter(isNewMessage));
+  }
+
+  // forms/isolated/signs.js
+  var AT_WORK = /^(sending|saving|submitting|loading|processing|checking|verifying|please wait)(\W*|.{0,40}(…|\.\.\.))$/i;
+  var TRAILS_OFF = /^\S+( \S+){0,2}(…|\.\.\.)$/;
+  var shownText = ({ form }) => [
+    pageText(),
+    ...(form ? controlsOf(form) : []).filter((control) => control.matches("[readonly]")).map(({ value }) => value)
+  ].join("\n");
+  function storage() {
+    try {
+      return JSON.stringify(localStorage);
+    } catch {
+      return "";
+    }
+  }
+  function looksBusy(call, form) {
+    const held = guards.get(call.id)?.held;
+    const locked = form.isConnected && defaultButton(form)?.disabled && held && !differsFrom(form, held);
+    const before = new Set(call.text?.split("\n"));
+    const fresh = pageText().split("\n").filter((line) => !before.has(line)).map((line) => line.trim());
+    const says = fresh.some(
+      (line) => AT_WORK.test(line) || !call.reads.size && fresh.length === 1 && TRAILS_OFF.test(line)
+    );
+    return locked || attribute(form, "aria-busy") === "true" || says;
+  }
+  function hasChanged(call) {
+    const text = shownText(call);
+    const computed = !call.state.changed && !!call.text?.startsWith(`${pageText()}
+`);
+    return text === call.text ? !!call.changed && storage() !== call.storage : !!call.state.changed || computed;
+  }
+  function animating(call) {
+    const begun = document.getAnimations().filter((each) => each.playState === "running" && !call.animations?.includes(each));
+    const left = begun.map(
+      ({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime)
+    );
+    return Math.max(0, ...left.filter((ms) => ms < TIMING.noSign).map((ms) => ms + TIMING.grace));
+  }
+  function timeLeftForSign(call, waited) {
+    if (!call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
+    if (looksBusy(call, call.form)) return TIMING.busy - waited;
+    return call.reads.size ? 0 : hasChanged(call) ? Math.min(animating(call), TIMING.busy - waited) : TIMING.noSign - waited;
+  }
+  function formOutcome(call) {
+    if (!call.form || !call.pressed) return {};
+    const opened = openModals().some((modal) => !call.modals.includes(modal));
+    const changed = hasChanged(call);
+    const postponed = call.state.postponed && !(changed && storage() !== call.storage);
+    return { changed, unfinished: !!(postponed || opened || looksBusy(call, call.form)) };
+  }
+
+  // calls/isolated/state.js
+  var state_exports2 = {};
+  __export(state_exports2, {
+    abortCall: () => abortCall,
+    anyMutation: () => anyMutation,
+    calls: () => calls,
+    close: () => close,
+    countDownload: () => countDownload,
+    downloadCount: () => downloadCount,
+    mutationCount: () => mutationCount,
+    onCall: () => onCall,
+    refuse: () => refuse,
+    sendAnswer: () => sendAnswer,
+    takeAnswer: () => takeAnswer,
+    tell: () => tell,
+    until: () => until,
+    update: () => update,
+    waitsOnPerson: () => waitsOnPerson
+  });
+  var calls = /* @__PURE__ */ new Map();
+  var mutations = 0;
+  var mutationCount = () => mutations;
+  var downloads = 0;
+  var downloadCount = () => downloads;
+  var countDownload = () => downloads++;
+  var anyMutation = new MutationObserver(() => {
+    mutations++;
+    anyMutation.disconnect();
+  });
+  var tell = (call, fact) => tellBridge(JSON.stringify({ call: call.id, ...fact }));
+  function update(call, change) {
+    Object.assign(call, change);
+    for (const check of call.waiters) check();
+  }
+  function until(call, holds, ms = Infinity) {
+    return new Promise((done) => {
+      const check = () => holds() && finish(true);
+      const timer = ms < Infinity ? setTimeout(() => finish(false), ms) : void 0;
+      const finish = (held) => {
+        clearTimeout(timer);
+        call.waiters.delete(check);
+        done(held);
+      };
+      call.waiters.add(check);
+      check();
+    });
+  }
+  var refuse = (call, kind, text = "") => update(call, { refusal: call.refusal ?? { kind, text: text.toWellFormed() } });
+  function takeAnswer(call, kind, text) {
+    if (call.answer || call.refusal) return;
+    const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
+    emit("answered", { call: call.id });
+    update(call, { answer, unsent: { ...answer, at: Date.now() } });
+    if (call.leaving) sendAnswer(call);
+  }
+  function sendAnswer(call) {
+    if (call.unsent) tell(call, { type: "answer", answer: call.unsent });
+    call.unsent = void 0;
+  }
+  var onCall = (type, listener) => on(type, (head, body) => calls.has(head.call) && listener(
+    /** @type {Call} */
+    calls.get(head.call),
+    head,
+    body
+  ));
+  function close(call) {
+    clearTimeout(call.lingering);
+    emit("close", { call: call.id });
+    calls.delete(call.id);
+    if (!calls.size) anyMutation.disconnect();
+  }
+  function waitsOnPerson(id) {
+    const call = calls.get(id);
+    return !!call && (!!call.waiting || openModals().some((modal) => !call.modals.includes(modal)));
+  }
+  async function abortCall(id) {
+    const call = calls.get(id);
+    if (!call) return true;
+    if (!call.answer) call.stop.abort();
+    refuse(call, "aborted");
+    if (call.over) await until(call, () => call.over?.signal.aborted);
+    return true;
+  }
+
+  // calls/isolated/facts.js
+  function passOn(call, fact) {
+    const text = (value) => `${value ?? ""}`.slice(0, 2e3);
+    const { type } = fact;
+    const [n, method, url] = [fact.n | 0, text(fact.method).slice(0, 20), text(fact.url)];
+    if (type === "request") {
+      tell(call, { type, n, method, url, central: !!fact.central, content: fact.content | 0, carries: !!fact.carries });
+      if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
+    } else if (type === "response") {
+      tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
+      if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
+    } else if (type === "navigates") {
+      tell(call, { type, url, method, own: !!fact.own });
+      if (fact.own) update(call, { concluded: true });
+    } else if (type === "error") {
+      tell(call, { type, message: text(fact.message) });
+      update(call, { concluded: true });
+    }
+  }
+  function watchCalls() {
+    onCall("began", (call, { turn }) => {
+      if (call.form) tell(call, { type: "answering" });
+      update(call, { began: turn });
+      emit("acts", { call: call.id });
+    });
+    onCall("answer", (call, { turn, kind }, text) => {
+      if (call.began === turn) call.began ? takeAnswer(call, `${kind}`, text) : refuse(call, `${kind}`, text);
+    });
+    onCall("person", (call, { waiting }) => call.waiting = waiting);
+    onCall("fact", (call, { fact }) => passOn(call, fact));
+    onCall("retooled", (call, { removed }) => (call.retooled ??= /* @__PURE__ */ new Set()).add(removed));
+    onCall("state", (call, state) => {
+      if (state.waits) sendAnswer(call);
+      if (call.pressed && state.changed && (state.waits || state.quiet)) call.changed ||= shownText(call) !== call.text;
+      update(call, { state });
+    });
+    window.navigation?.addEventListener("navigate", (event) => {
+      if (event.downloadRequest !== null) countDownload();
+      else if (!event.destination.sameDocument) {
+        for (const call of calls.values()) {
+          if (call.lingering) continue;
+          sendAnswer(call);
+          call.leaving = true;
+        }
+      }
+    });
+  }
+
+  // files/isolated/choosers.js
+  async function endIfStillChoosing(call) {
+    const isOver = () => call.answer || call.refusal || !call.began;
+    do
+      await until(call, () => isOver() || call.state.quiet);
+    while (!isOver() && await until(call, () => isOver() || !call.state.quiet, TIMING.noSign));
+    if (isOver() || call.attended && waitsOnPerson(call.id)) return;
+    takeAnswer(call, "choosing", "");
+    call.stop.abort();
+  }
+  function watchChoosers() {
+    onCall("chooser", (call, { multiple, folder }) => {
+      const waiting = folder || call.form && !call.pressed ? [] : call.files.filter(({ field }) => field === null);
+      if (!waiting.length && call.touched && navigator.userActivation.isActive) return void 0;
+      const given = waiting.slice(0, multiple ? void 0 : 1);
+      call.files = call.files.filter((each) => !given.includes(each));
+      tell(call, { type: "chooser", wants: folder ? "folder" : "files", given: given.length });
+      send(new ClipboardEvent("tabbridge:chosen", { clipboardData: transferOf(given.map(({ file }) => file)) }));
+      if (!given.length) endIfStillChoosing(call);
+      return VETO;
+    });
+  }
+
+  // forms/isolated/defaults.js
+  var edits = /* @__PURE__ */ new WeakMap();
+  var savedOver = /* @__PURE__ */ new WeakMap();
+  var usedForms = /* @__PURE__ */ new WeakSet();
+  function restoreDefaults(form) {
+    const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
+    usedForms.add(form);
+    const controls = controlsOf(form);
+    const wanted = controls.map((control) => {
+      const state = refilled ? stateOf(control, true) : defaultOf(control);
+      edits.delete(control);
+      return state === stateOf(control) ? void 0 : state;
+    });
+    if (wanted.some((state) => state !== void 0)) emit("restoring");
+    controls.forEach((control, n) => wanted[n] !== void 0 && setState(control, wanted[n]));
+  }
+  function defaultOf(control) {
+    const edit = edits.get(control);
+    return edit?.left === stateOf(control) ? edit.before : stateOf(control);
+  }
+  function noteSaved(form) {
+    const controls = controlsOf(form);
+    const showsARecord = controls.some(
+      (control) => !isToggle(control) && !(control instanceof HTMLSelectElement) && defaultOf(control)
+    );
+    for (const control of controls) {
+      const before = defaultOf(control);
+      let prefilled2 = !!before;
+      if (isToggle(control)) prefilled2 = before === "true" || showsARecord;
+      if (control instanceof HTMLSelectElement)
+        prefilled2 = showsARecord || ![[], [control.options[0]?.value]].some((none) => JSON.stringify(none) === before);
+      if (prefilled2 && before !== stateOf(control)) savedOver.set(control, before);
+      else savedOver.delete(control);
+    }
+  }
+  function staleFields(form, given) {
+    const stale = controlsOf(form).filter(
+      (control) => !control.disabled && savedOver.get(control) === defaultOf(control)
+    );
+    return [...new Set(stale.map((control) => keyOf(control).toWellFormed()))].filter(
+      (name) => name && !given.includes(name)
+    );
+  }
+  function trackEdits(form) {
+    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    return () => {
+      for (const control of controlsOf(form)) {
+        const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
+        if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
+      }
+    };
+  }
+  function trackTyping() {
+    let record;
+    addEventListener(
+      "focusin",
+      (event) => {
+        const { form } = (
+          /** @type {Control} */
+          event.composedPath()[0]
+        );
+        record = form instanceof HTMLFormElement && attribute(form, "toolname") ? trackEdits(form) : void 0;
+      },
+      true
+    );
+    addEventListener("input", (event) => event.isTrusted && record?.());
+  }
+
+  // calls/isolated/arguments.js
+  var arguments_exports = {};
+  __export(arguments_exports, {
+    fieldsIn: () => fieldsIn
+  });
+  function fieldsIn(input) {
+    const fields = [];
+    const pending = Object.entries(input).slice(0, 100);
+    for (const [name, value] of pending) {
+      if (value === null || typeof value !== "object") fields.push([name, `${value}`]);
+      else if (pending.length < 200)
+        for (const [key, each] of Object.entries(value).slice(0, 100))
+          pending.push([Array.isArray(value) ? name : key, each]);
+    }
+    return fields.filter(([, value]) => value && value.length <= 500);
+  }
+
+  // files/isolated/call-files.js
+  var call_files_exports = {};
+  __export(call_files_exports, {
+    fillFiles: () => fillFiles,
+    provideUploads: () => provideUploads,
+    takeFiles: () => takeFiles
+  });
+  var uploads;
+  function provideUploads(given) {
+    uploads = given;
+  }
+  function takeFiles(call, order) {
+    call.files = [];
+    if (uploads) uploads.take(call, order);
+    else if (order.files.length) refuse(call, "replaced");
+  }
+  var fillFiles = (call, form) => uploads?.fill(call, form);
+
+  // shared/waiting.js
+  var waiting_exports = {};
+  __export(waiting_exports, {
+    nextTask: () => nextTask,
+    sleep: () => sleep
+  });
+  var sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+  var nextTask = () => scheduler.postTask(() => {
+  });
+
+  // shared/execute-tool.js
+  var inputFor = (executeTool2, input, isNative2) => isNative2 && executeTool2.length === 2 ? toJson(input ?? {}) : input;
+
+  // webmcp/isolated/context.js
+  var isNative = "modelContext" in document;
+  var standInTools = [];
+  var context = isNative ? document.modelContext : pageContext();
+  var toolEvents = "ontoolactivated" in context ? context : window;
+  function executeTool(handle, input, signal) {
+    if (input[CALL_KEY]) signal.addEventListener("abort", () => emit("abort", input[CALL_KEY]));
+    return context.executeTool(handle, inputFor(context.executeTool, input, isNative), { signal });
+  }
+  function pageContext() {
+    return Object.assign(new EventTarget(), {
+      async getTools() {
+        emit("tools?");
+        return standInTools.map((tool) => ({ ...tool, window }));
+      },
+      /** @param {ListedTool} tool @param {any} input @returns {Promise<string>} */
+      executeTool({ name }, input) {
+        queueMicrotask(() => emit("execute", { name, input }));
+        return new Promise(() => {
+        });
+      }
+    });
+  }
+  function followStandIn() {
+    if (!isNative) on("tools", (listed) => standInTools = listed);
+  }
+
+  // webmcp/isolated/tools.js
+  var tools_exports = {};
+  __export(tools_exports, {
+    changeCount: () => changeCount,
+    findTool: () => findTool,
+    followForms: () => followForms,
+    includeOrdinaryTools: () => includeOrdinaryTools,
+    liveTools: () => liveTools,
+    neverSettles: () => neverSettles,
+    nextReport: () => nextReport,
+    rereadTools: () => rereadTools,
+    settleNow: () => settleNow,
+    settledTools: () => settledTools,
+    settledVersion: () => settledVersion,
+    toolsVersion: () => toolsVersion,
+    watchTools: () => watchTools,
+    whenFieldsRead: () => whenFieldsRead,
+    whenSettled: () => whenSettled
+  });
+
+  // forms/isolated/declared.js
+  function toolForms() {
+    const forms = /* @__PURE__ */ new Map();
+    const search = (root, deep) => {
+      for (
+        const form of
+        /** @type {NodeListOf<HTMLFormElement>} */
+        root.querySelectorAll("form[toolname]")
+      ) {
+        const name = attribute(form, "toolname") ?? "";
+        if (!forms.has(name)) forms.set(name, form);
+      }
+      if (deep) {
+        for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) search(shadowRoot, true);
+      }
+    };
+    search(document, false);
+    let searchedDeep = false;
+    return {
+      get(name) {
+        if (!forms.has(name) && !searchedDeep) search(document, searchedDeep = true);
+        return forms.get(name);
+      }
+    };
+  }
+  function describeFields(form, declared) {
+    const schema = JSON.parse(declared);
+    for (const control of controlsOf(form)) {
+      if (!Object.hasOwn(schema?.properties ?? {}, control.name)) continue;
+      const field = schema.properties[control.name];
+      field.title ??= attribute(control, "toolparamtitle") ?? void 0;
+      field.description ??= attribute(control, "toolparamdescription") ?? void 0;
+      if (isSecret(control)) field.writeOnly = true;
+      if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
+    }
+    return JSON.stringify(schema);
+  }
+  function updateOptions(field, select) {
+    if (field.type !== "string") return;
+    const options = [...select.options];
+    field.anyOf = options.map(({ value, text }) => ({ type: "string", const: value, title: text }));
+    field.enum = options.map(({ value }) => value);
+  }
+  function endPendingCall(form) {
+    const isChromium150 = toolEvents === window;
+    const description = attribute(form, "tooldescription");
+    if (!isChromium150 || description === null || !Element.prototype.matches.call(form, ":tool-form-active")) return;
+    Element.prototype.removeAttribute.call(form, "tooldescription");
+    Element.prototype.setAttribute.call(form, "tooldescription", description);
+    emit("form-cancelled", { toolName: attribute(form, "toolname") });
+  }
+
+  // forms/isolated/other-fields.js
+  var other_fields_exports = {};
+  __export(other_fields_exports, {
+    describedForms: () => describedForms,
+    fieldsBeside: () => fieldsBeside,
+    lockedFields: () => lockedFields,
+    otherFields: () => otherFields,
+    unannounced: () => unannounced
+  });
+
+  // forms/isolated/reach.js
+  var reach_exports = {};
+  __export(reach_exports, {
+    isWithinReach: () => isWithinReach
+  });
+  var FOLDED = /\b(collapsed|folded)\b/;
+  function canBeOpened(part) {
+    if (part instanceof HTMLFormElement) return false;
+    if (part.matches("[role=tabpanel], .tab-pane, [hidden=until-found]")) return true;
+    const id = CSS.escape(part.id);
+    const openers = id ? [
+      ...rootOf(part).querySelectorAll(
+        `[aria-controls~="${id}"], [href="#${id}"], [data-target="#${id}"], [data-bs-target="#${id}"]`
+      )
+    ] : [];
+    if (openers.some(isShown)) return true;
+    const title = part.previousElementSibling;
+    if (!title || !isShown(title)) return false;
+    const isMarked = [part.parentElement, part, title].some(
+      (each) => each && FOLDED.test(attribute(each, "class") ?? "")
+    );
+    return title.matches(`${HEADING}, legend, button`) && (isMarked || title.matches("[aria-expanded=false], :has([aria-expanded=false])"));
+  }
+  var judgedJustNow = /* @__PURE__ */ new Map();
+  function isFold(part) {
+    if (!judgedJustNow.size) queueMicrotask(() => judgedJustNow.clear());
+    if (!judgedJustNow.has(part)) judgedJustNow.set(part, canBeOpened(part));
+    return judgedJustNow.get(part);
+  }
+  function isWithinReach(control) {
+    if (isShown(control)) return true;
+    const styled = isToggle(control) || control instanceof HTMLSelectElement;
+    const [drawn, ...parts] = drawnAncestors(control).filter((node) => node instanceof Element).slice(+styled);
+    const isHidden = (each) => getComputedStyle(each).display === "none" || attribute(each, "hidden") === "until-found";
+    if (!drawn || getComputedStyle(drawn).visibility !== "visible" || control.closest(".empty-form")) return false;
+    return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(isFold);
+  }
+
+  // forms/isolated/other-fields.js
+  function customFields(form) {
+    const isCustom = (each) => each.localName.includes("-");
+    const named = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
+    const found = /* @__PURE__ */ new Set([
+      ...elementsOf(form).filter(isCustom),
+      ...named.filter(({ shadowRoot }) => shadowRoot?.querySelector("input, select, textarea")),
+      ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])")
+    ]);
+    return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
+  }
+  var WIDGET = ["combobox", "listbox", "checkbox", "switch", "radiogroup", "slider", "spinbutton", "textbox"].map((role) => `[role=${role}]`).join();
+  function widgetFields(form) {
+    const controls = controlsOf(form).filter((each) => !each.matches("[readonly]"));
+    const covered = controls.filter(
+      (each) => (isToggle(each) || each instanceof HTMLSelectElement) && (each.ariaHidden === "true" || !isShown(each))
+    );
+    const covers = (widget) => controls.some((each) => widget.contains(each)) || covered.some((each) => each.previousElementSibling === widget || each.nextElementSibling?.contains(widget));
+    const widgets = within(form, WIDGET);
+    const isPopup = (each) => each.role === "listbox" && widgets.some(({ role }) => role === "combobox");
+    return widgets.filter(
+      (each) => !isPopup(each) && !covers(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]")
+    );
+  }
+  function fieldsBeside(form, properties) {
+    const fields = /* @__PURE__ */ new Map();
+    const add = (element, kind, name = attribute(element, "name"), more = {}) => {
+      if (element.matches(":disabled, [readonly]:not([role=combobox])") || name && Object.hasOwn(properties, name))
+        return;
+      const shown = (name || labelOf(element) || element.id || element.role || element.localName).toWellFormed();
+      if (!fields.has(shown))
+        fields.set(shown, { name: shown, kind, required: element.matches("[required], [aria-required=true]"), ...more });
+    };
+    for (const [name, input] of fileFields(form)) {
+      const description = (attribute(input, "toolparamdescription") ?? labelOf(input)).slice(0, 2e3).toWellFormed();
+      const accept = input.accept.slice(0, 500).toWellFormed();
+      add(input, input.webkitdirectory ? "folder" : "file", name, { description, accept, multiple: input.multiple });
+    }
+    for (const element of customFields(form)) add(element, "custom");
+    for (const element of widgetFields(form)) add(element, "widget");
+    const matters = (control) => !isOrdinary(form) || isWithinReach(control) && !isPickerSource(control);
+    const controls = controlsOf(form).filter((each) => !Object.hasOwn(properties, keyOf(each)) && matters(each)).slice(0, 200);
+    for (const control of controls) {
+      const shared = controls.some((each) => each !== control && each.name === control.name);
+      add(control, !control.name ? "unnamed" : shared ? "shared" : "other");
+    }
+    return [...fields.values()].slice(0, 200);
+  }
+  var lockedFields = (form) => controlsOf(form).filter((each) => each.matches("[readonly][required]:enabled") && !each.value).map((each) => (each.name || labelOf(each) || each.localName).slice(0, 200).toWellFormed());
+  var describedForms = /* @__PURE__ */ new WeakMap();
+  function unannounced(form, beside) {
+    const lists = elementsOf(form).filter((each) => each instanceof HTMLSelectElement);
+    return JSON.stringify([beside, lists.map(({ options }) => [...options].map(({ value, text }) => [value, text]))]);
+  }
+  function otherFields(form, schema, fieldChanges2) {
+    if (schema === null) return [];
+    const properties = JSON.parse(schema)?.properties ?? {};
+    const fields = fieldsBeside(form, properties);
+    describedForms.set(form, { properties, print: unannounced(form, fields) });
+    const attributeFilter = ["name", "type", "required", "multiple", "accept", "disabled", "value"];
+    fieldChanges2.observe(form, { childList: true, characterData: true, subtree: true, attributeFilter });
+    return fields;
+  }
+
+  // webmcp/isolated/registrations.js
+  var refusals = [];
+  var registrationRefusals = () => refusals;
+  var wrapped = /* @__PURE__ */ new Map();
+  var wrappedTools = () => wrapped;
+  var withdrawn = /* @__PURE__ */ new Set();
+  var withdrawnTools = () => withdrawn;
+  function followRegistrations() {
+    on("registrations", (answer) => {
+      wrapped = new Map(answer.tools);
+      withdrawn = new Set(answer.withdrawn);
+      refusals = answer.refusals;
+    });
+  }
+
+  // webmcp/isolated/definitions.js
+  function schemaText(schema, form) {
+    try {
+      const declared = typeof schema === "string" ? schema : JSON.stringify(schema);
+      const text = form ? describeFields(form, declared) : declared;
+      return text.length > LIMITS.schema ? null : text;
+    } catch {
+      return null;
+    }
+  }
+  function define(handle, form, fieldChanges2) {
+    const { name, title, description, inputSchema = null, annotations } = handle;
+    const hints = { ...wrappedTools().get(name)?.hints, ...annotations };
+    const schema = schemaText(asDeclared(inputSchema), form);
+    const output = wrappedTools().get(name)?.output;
+    return JSON.stringify({
+      name,
+      title: title ?? "",
+      description: description.slice(0, LIMITS.description),
+      schema,
+      output: output === void 0 ? "null" : typeof output === "string" && output.length <= LIMITS.schema ? output : null,
+      kind: form ? attribute(form, "toolautosubmit") === null ? "manual_form" : "form" : "script",
+      reads: !!form && onlyReads(form),
+      fields: form ? otherFields(form, schema, fieldChanges2) : [],
+      ...wrappedTools().get(name)?.adapted === true && { source: "adapter" },
+      hints: Object.keys(hints).filter((hint) => hints[hint] === true).sort()
+    });
+  }
+
+  // webmcp/isolated/tools.js
+  var live = /* @__PURE__ */ new Map();
+  var liveTools = () => live;
+  var settled = /* @__PURE__ */ new Map();
+  var settledTools = () => settled;
+  var reported = /* @__PURE__ */ new Map();
+  var missingSince = /* @__PURE__ */ new Map();
+  var changes = 0;
+  var changeCount = () => changes;
+  var changesSeen = -1;
+  var lastChange = 0;
+  var version = 0;
+  var toolsVersion = () => version;
+  var versionReported = -1;
+  var listOrdinary;
+  function includeOrdinaryTools(list) {
+    listOrdinary = list;
+  }
+  var lastOwnChange = 0;
+  var forcedReports = 0;
+  var neverSettles = () => forcedReports >= 3;
+  var settling;
+  var whenSettled = () => settling;
+  var looking;
+  var wakeReporter = () => {
+  };
+  async function readTools() {
+    const seen = changes;
+    const listed = (await context.getTools().catch(() => [])).filter((tool) => tool.window === window);
+    emit("registrations?");
+    const forms = toolForms();
+    const found = /* @__PURE__ */ new Map();
+    for (const handle of listed.slice(0, LIMITS.tools + 1)) {
+      const { name } = handle;
+      const known = live.get(name) ?? settled.get(name);
+      const form = isNative && !wrappedTools().has(name) ? forms.get(name) : void 0;
+      if (!form && !wrappedTools().has(name) && withdrawnTools().has(name)) continue;
+      const definition = define(handle, form, fieldChanges);
+      const id = known?.definition === definition ? known.id : nextId();
+      found.set(name, { id, definition, handle, form, serial: wrappedTools().get(name)?.serial });
+    }
+    for (const [name, { form, definition, fill }] of listOrdinary?.((each) => found.has(each)) ?? []) {
+      const known = live.get(name) ?? settled.get(name);
+      const id = known?.definition === definition ? known.id : nextId();
+      found.set(name, { id, definition, handle: { name, description: "", window }, form, ordinary: true, fill });
+    }
+    for (const name of settled.keys()) {
+      if (found.has(name)) missingSince.delete(name);
+      else if (!missingSince.has(name)) missingSince.set(name, performance.now());
+    }
+    live = found;
+    changesSeen = seen;
+  }
+  async function look() {
+    await looking;
+    if (changesSeen !== changes) await (looking ??= readTools().finally(() => looking = void 0));
+  }
+  var inGrace = () => [...missingSince].filter(([, since]) => performance.now() - since < TIMING.grace);
+  async function settle() {
+    const began = performance.now();
+    let calm;
+    do {
+      await look();
+      const untilQuiet = inGrace().length ? TIMING.burst : lastChange + TIMING.burst - performance.now();
+      if (version) await sleep(untilQuiet);
+      const quiet = !version || performance.now() - lastChange >= TIMING.burst - 1;
+      calm = quiet && changesSeen === changes && !inGrace().length;
+    } while (!calm && performance.now() - began < TIMING.churn);
+    commit();
+    forcedReports = calm ? 0 : forcedReports + 1;
+    settling = calm ? void 0 : settle();
+  }
+  async function settleNow(withdrew) {
+    if (changesSeen < lastOwnChange) await look();
+    for (const name of withdrew) {
+      if (live.get(name)?.form?.isConnected === false) live.delete(name);
+      if (!live.has(name)) missingSince.set(name, -Infinity);
+    }
+    commit();
+  }
+  function commit() {
+    const next = new Map(live);
+    const spared = new Map(inGrace());
+    for (const [name, tool] of settled) if (spared.has(name)) next.set(name, tool);
+    for (const name of missingSince.keys()) if (!spared.has(name)) missingSince.delete(name);
+    if (!version || next.size !== settled.size || [...next].some(([name, { id }]) => settled.get(name)?.id !== id)) {
+      version++;
+      wakeReporter();
+    }
+    settled = next;
+  }
+  function watchTools() {
+    const changed = () => {
+      changes++;
+      lastChange = performance.now();
+      settling ??= settle();
+    };
+    context.addEventListener("toolchange", changed);
+    on("toolchange", ({ added }) => {
+      if (missingSince.has(added)) missingSince.set(added, performance.now());
+      changed();
+      lastOwnChange = changes;
+    });
+    changed();
+  }
+  async function nextReport() {
+    if (!version || version === versionReported) await new Promise((wake) => wakeReporter = () => wake(void 0));
+    const fresh = [...settled].filter(([name, { id }]) => reported.get(name)?.id !== id);
+    const report = {
+      version,
+      origin: window.origin,
+      gone: [...reported.keys()].filter((name) => !settled.has(name)),
+      tools: fresh.map(([, { id, definition }]) => [id, JSON.parse(definition)])
+    };
+    [reported, versionReported] = [settled, version];
+    return JSON.stringify(report);
+  }
+  async function settledVersion() {
+    await look();
+    do
+      await settling;
+    while (settling && !neverSettles());
+    return version;
+  }
+  async function findTool(name) {
+    if (changesSeen !== changes) await look();
+    while (!live.has(name) && settled.has(name) && settling) {
+      await sleep(TIMING.lookAgain);
+      await look();
+    }
+    return live.get(name);
+  }
+  async function rereadTools() {
+    changes++;
+    await look();
+    settling ??= settle();
+  }
+  var lookingAtFields;
+  var whenFieldsRead = () => lookingAtFields;
+  var fieldChanges = new MutationObserver(() => {
+    const differs = ({ form }) => {
+      const described = form && describedForms.get(form);
+      return described && described.print !== unannounced(form, fieldsBeside(form, described.properties));
+    };
+    if ([...live.values()].some(differs)) lookingAtFields = rereadTools();
+  });
+  async function followForms() {
+    if (!listOrdinary) return false;
+    const now = listOrdinary((name) => live.has(name) && !live.get(name)?.ordinary);
+    const known = [...live].filter(([, { ordinary }]) => ordinary);
+    const same = now.size === known.length && known.every(
+      ([name, { form, definition }]) => now.get(name)?.form === form && now.get(name)?.definition === definition
+    );
+    if (!same) await rereadTools();
+    return !same;
+  }
+
+  // forms/isolated/offerable.js
+  var offerable_exports = {};
+  __export(offerable_exports, {
+    formsLeftOut: () => formsLeftOut,
+    isOfferable: () => isOfferable,
+    offerableForms: () => offerableForms,
+    watchOrdinaryForms: () => watchOrdinaryForms
+  });
+
+  // forms/isolated/sign-in.js
+  var sign_in_exports = {};
+  __export(sign_in_exports, {
+    isForSigningIn: () => isForSigningIn
+  });
+  function isForSigningIn(form) {
+    const isCredential = ({ type, autocomplete, name }) => type === "password" || /password|one-time-code|webauthn/.test(autocomplete) || type === "text" && /\b(password|passwd|otp|totp)\d?$/.test(wordsOf(name));
+    if (controlsOf(form).some(isCredential)) hadPassword.add(form);
+    const { action, url } = routeOf(form, void 0);
+    const signs = [
+      attribute(form, "id"),
+      attribute(form, "name"),
+      ariaName(form),
+      action && url?.pathname,
+      ...submitButtons(form).slice(0, 1).map(buttonLabel)
+    ];
+    return hadPassword.has(form) || SIGNS_IN.test(wordsOf(...signs));
+  }
+
+  // forms/isolated/offerable.js
+  var WATCHED = [
+    "class",
+    "style",
+    "hidden",
+    "open",
+    "inert",
+    "name",
+    "type",
+    "disabled",
+    "readonly",
+    "required",
+    "multiple",
+    "method",
+    "action",
+    "formmethod",
+    "formaction",
+    "toolname"
+  ];
+  var offersForms = false;
+  var notUpgraded = [];
+  var followTimer;
+  function followFormsSoon() {
+    if (followTimer) return;
+    followTimer = setTimeout(() => {
+      followTimer = void 0;
+      followForms();
+    }, TIMING.churn);
+  }
+  var pageChanges = new MutationObserver(followFormsSoon);
+  var sizeChanges = new ResizeObserver(followFormsSoon);
+  var measured = /* @__PURE__ */ new Set();
+  function formsUnder(root) {
+    if (offersForms) pageChanges.observe(root, { childList: true, subtree: true, attributeFilter: WATCHED });
+    const forms = [];
+    for (const element of root.querySelectorAll("*")) {
+      if (element instanceof HTMLFormElement) forms.push(element);
+      else if (element.shadowRoot) forms.push(...formsUnder(element.shadowRoot));
+      else if (element.localName.includes("-") && !element.matches(":defined")) notUpgraded.push(element);
+    }
+    return forms;
+  }
+  function isOfferable(form) {
+    if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
+    if (buttonsOf(form).size) return true;
+    const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
+    const files = [...fileFields(form).values()].flatMap((input) => [input, ...input.labels ?? []]);
+    return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
+  }
+  function offerableForms() {
+    notUpgraded = [];
+    const sandboxed = window.origin === "null" && location.protocol !== "file:";
+    if (document.readyState === "loading" || sandboxed || window !== top && !(innerWidth && innerHeight)) return [];
+    const forms = formsUnder(document);
+    if (offersForms) {
+      for (const form of measured) if (!forms.includes(form)) sizeChanges.unobserve(form);
+      for (const form of forms) if (!measured.has(form)) sizeChanges.observe(form);
+      measured = new Set(forms);
+    }
+    return forms.filter(isOfferable);
+  }
+  function formsLeftOut() {
+    if (!offersForms) return { plain_forms: liveTools().size ? 0 : offerableForms().length };
+    return { surplus_forms: liveTools().size < LIMITS.forms ? 0 : Math.max(0, offerableForms().length - LIMITS.forms) };
+  }
+  function watchOrdinaryForms() {
+    offersForms = true;
+    for (const type of ["DOMContentLoaded", "resize", "transitionend"]) addEventListener(type, followFormsSoon, true);
+    setInterval(() => notUpgraded.some(({ shadowRoot }) => shadowRoot) && followFormsSoon(), TIMING.churn);
+  }
+
+  // forms/isolated/calls.js
+  var unfilled = /* @__PURE__ */ new WeakMap();
+  function resetForm(form) {
+    for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+    chosenButtons.delete(form);
+    emptyFileFields(form);
+    restoreDefaults(form);
+  }
+  function pinForm(form, given) {
+    const stale = staleFields(form, given);
+    if (!stale.length && !calls.has(`form:${toolNameOf(form)}`)) resetForm(form);
+    return { registration: serialOf(form), print: fingerprint(form), values: shownValues(form, given), stale };
+  }
+  async function startForm({ handle, ordinary, fill }, form, call, input, order) {
+    const { name } = handle;
+    const given = Object.keys(input);
+    const stale = staleFields(form, given);
+    if (stale.length) return refuse(call, "stale", stale.join("\n"));
+    resetForm(form);
+    await nextTask();
+    if (call.refusal) return;
+    if (order.registration && order.registration !== serialOf(form) || order.print && order.print !== fingerprint(form)) {
+      return refuse(call, "replaced");
+    }
+    if (ordinary && !(isOfferable(form) && chooseButton(form, input))) {
+      await followForms();
+      return refuse(call, "replaced");
+    }
+    const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
+    const rest = JSON.stringify(shownValues(form, given));
+    Object.assign(call, { form, given, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+    const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
+    call.covered = () => order.waived || (order.print ? stillApproved() : !!ordinary && isSearch(form, defaultButton(form)));
+    call.approved = !!order.print;
+    call.mustSearch = ordinary && order.onlyReads;
+    calls.set(`form:${name}`, call);
+    const listening = { signal: call.over?.signal, capture: true };
+    for (const type of ["click", "keydown"])
+      addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
+    EventTarget.prototype.addEventListener.call(
+      form,
+      "invalid",
+      ({ target }) => call.pressed && markInvalid(target),
+      listening
+    );
+    const stopTelling = ordinary ? () => {
+    } : tellReactOfToggles(form);
+    call.over?.signal.addEventListener("abort", stopTelling);
+    toolEvents.addEventListener(
+      "toolactivated",
+      async ({ toolName, isTrusted }) => {
+        if (!isTrusted || toolName !== name || ordinary) return;
+        stopTelling();
+        emit("filled", { call: call.id });
+        if (call.early) return;
+        await until(call, () => call.state.quiet || call.refusal);
+        if (!call.pressed && !call.refusal && (call.diverted || Element.prototype.matches.call(form, ":tool-form-active")))
+          show(call, form);
+      },
+      listening
+    );
+    if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
+    const { action } = routeOf(form, defaultButton(form));
+    const facts = {
+      name: ordinary ? `#${serialOf(form)}` : name,
+      ordinary,
+      submitsItself,
+      held: !submitsItself || call.approved,
+      reads: onlyReads(form),
+      action
+    };
+    unfilled.set(call, valuesByName(form));
+    const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
+    const replaced = before.filter(
+      ([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value)
+    );
+    for (const field of given) {
+      const wasTicked = before.some(([each]) => each === field);
+      if (input[field] === !wasTicked) replaced.push([field, `${wasTicked}`]);
+    }
+    const named = call.files.flatMap(({ field, file }) => field === null ? [] : [[field, file.name]]);
+    emit("watch", {
+      call: call.id,
+      form: facts,
+      given: [...fieldsIn(input), ...named],
+      replaced,
+      onlyReads: order.onlyReads
+    });
+    if (named.length) await fillFiles(call, form);
+    if (call.refusal || call.pressed) return;
+    if (fill) return startOrdinary(call, form, input, fill);
+    await execute(call, handle, input);
+    if (!call.early) return;
+    for (const what of ["reads", "writes"]) {
+      if (what === "writes" && !call.covered()) break;
+      emit("release", { call: call.id, what });
+      await until(call, () => call.state.quiet || call.pressed || call.refusal);
+    }
+    if (call.refusal || call.pressed) return;
+    if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
+    call.early = false;
+    emit("refills", { call: call.id });
+    await execute(call, handle, input);
+  }
+  async function execute(call, handle, input) {
+    try {
+      await executeTool(handle, input, call.stop.signal);
+    } catch (error) {
+      const { message } = (
+        /** @type {Error} */
+        error
+      );
+      if (!call.pressed && !call.diverted && !call.early)
+        refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
+    }
+  }
+  async function startOrdinary(call, form, input, fill) {
+    EventTarget.prototype.addEventListener.call(form, "reset", () => call.pressed || refuse(call, "reset"), {
+      signal: call.over?.signal
+    });
+    if (!defaultButton(form) && !controlsOf(form).length && !call.files.length && !call.attended) {
+      return refuse(call, "rejected", "It is sent by choosing a file, and the call gave none.");
+    }
+    await fill(call, form, input);
+    emit("filled", { call: call.id });
+    await until(call, () => call.state.quiet || call.refusal);
+    if (!call.pressed && !call.refusal) show(call, form);
+  }
+  function show(call, form) {
+    if (call.mustSearch && !isSearch(form, defaultButton(form)))
+      return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
+    Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
+    const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
+    const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
+    const leads = ([name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
+    const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? /* @__PURE__ */ new Map())].sort(
+      (a, b) => leads(b) - leads(a)
+    );
+    tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
+  }
+  function notePress(call, form, byHand) {
+    const held = valuesByName(form);
+    const files = filePrints(form).map(({ serial }) => serial);
+    const [root, before] = [
+      /** @type {ParentNode} */
+      Node.prototype.getRootNode.call(form),
+      unfilled.get(call) ?? held
+    ];
+    guards.set(call.id, {
+      form,
+      root,
+      held,
+      before,
+      rewritten: [],
+      files,
+      destination: fullDestinationOf(form),
+      binding: call.approved && !byHand
+    });
+    const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+    notePressed(form);
+    call.modals = openModals();
+    Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
+    tell(call, {
+      type: "pressed",
+      by_hand: byHand,
+      values: recordedValues(form),
+      edited: edited.map(([name]) => name),
+      posts: sendsByPost(form),
+      signs_in: controlsOf(form).some(({ type }) => type === "password"),
+      errors: [...alertsShown().errors, ...isOrdinary(form) ? warningsShown() : []]
+    });
+    update(call, { pressed: true });
+  }
+  async function submitForm(id, approved) {
+    const call = calls.get(id);
+    const form = call?.form;
+    const isOver = () => !call || call.pressed || call.refusal;
+    if (!call || !form || isOver()) return "over";
+    if (approved && fingerprint(form) !== call.shown) return "changed";
+    for (const what of ["reads", "writes", "all", "none"]) {
+      if (what === "all" && !defaultButton(form)?.disabled && !hasTakenFiles(call, form)) continue;
+      if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
+      emit("release", { call: id, what });
+      await until(call, () => call.state.quiet || isOver());
+    }
+    if (isOver()) return "over";
+    if (location.href !== call.url) return "moved";
+    if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+    if (approved && fingerprint(form) !== call.shown) {
+      show(call, form);
+      return "revised";
+    }
+    const button = defaultButton(form);
+    if (button?.disabled) return "disabled";
+    if (missingFiles(form)) {
+      refuse(call, "rejected", missingFiles(form));
+      return "over";
+    }
+    call.approved = approved;
+    emit("press", { call: id });
+    if (button) button.click();
+    else HTMLFormElement.prototype.requestSubmit.call(form);
+    return "pressed";
+  }
+  var withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
+  function endForm(call) {
+    const { form, over, id } = call;
+    if (!form || !over || over.signal.aborted) return;
+    call.recordEdits();
+    for (const [key, each] of calls) if (each === call && key !== id) calls.delete(key);
+    if (call.pressed) {
+      if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : sendsByPost(form)))
+        noteSaved(form);
+      setTimeout(() => guards.delete(id), TIMING.held);
+      dropFiles(call, form);
+      if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
+    } else {
+      emit("close", { call: id });
+      resetForm(form);
+    }
+    if (!isOrdinary(form)) endPendingCall(form);
+    over.abort();
+    update(call, {});
+  }
+
+  // guard/isolated/form-guard.js
+  function watchFormCalls() {
+    onCall("submits", (call, { early }) => {
+      call.early ??= call.approved && !!early;
+      if (call.early) return VETO;
+      call.diverted = call.approved && !call.covered();
+      return call.diverted ? VETO : void 0;
+    });
+    onCall(
+      "pressed",
+      (call, { byHand }) => call.form && !call.pressed && notePress(call, call.form, !!byHand && !!call.touched)
+    );
+    on("entries", ({ call: id, fields }) => {
+      const guard = guards.get(id);
+      if (!guard?.binding) return void 0;
+      guard.rewritten = rewrittenIn(guard, fields);
+      return guard.rewritten.length ? VETO : void 0;
+    });
+    on("sending", ({ call: id, fields, first, rerouted }) => {
+      const [guard, call] = [guards.get(id), calls.get(id)];
+      if (!guard) return void 0;
+      const form = presentForm(guard);
+      const moved = fields ? rerouted : guard.destination !== fullDestinationOf(form);
+      if (guard.binding && (moved || isUnapproved(guard, form, fields, first) || hasUnapprovedFile(guard, fields))) {
+        if (call) tell(call, { type: "blocked" });
+        if (call) update(call, { blocked: true, concluded: true });
+        return VETO;
+      }
+      if (call && !fields) tell(call, { type: "submitted", values: recordedValues(form) });
+      return void 0;
+    });
+  }
+  function presentForm({ form, root }) {
+    if (form.isConnected) return form;
+    const key = ["toolname", "id", "name"].find((each) => attribute(form, each)) ?? "action";
+    const twins = [...root.querySelectorAll("form")].filter((each) => attribute(each, key) === attribute(form, key));
+    return twins.length === 1 ? twins[0] : form;
+  }
+
+  // guard/isolated/muting.js
+  var muting_exports = {};
+  __export(muting_exports, {
+    mute: () => mute,
+    prepareMuting: () => prepareMuting,
+    unmute: () => unmute
+  });
+  var muted;
+  function stopIfMuted(event) {
+    if (!event.isTrusted) return;
+    if (["pointerdown", "keydown"].includes(event.type)) muted = void 0;
+    else if (muted?.types.includes(event.type) && event.composedPath()[0] === muted.field)
+      event.stopImmediatePropagation();
+  }
+  function listenToMute(root) {
+    for (const type of ["pointerdown", "keydown", "change", "blur", "focusout", "focus", "focusin"])
+      root.addEventListener(type, stopIfMuted, true);
+  }
+  function mute(field, types) {
+    muted = { field, types };
+    for (const root of [window, field.getRootNode()]) listenToMute(root);
+  }
+  function unmute() {
+    muted = void 0;
+  }
+  function prepareMuting() {
+    listenToMute(window);
+  }
+
+  // calls/isolated/conclude.js
+  var conclude_exports = {};
+  __export(conclude_exports, {
+    conclude: () => conclude,
+    followCall: () => followCall,
+    scriptsLoaded: () => scriptsLoaded
+  });
+
+  // webmcp/isolated/loading.js
+  async function whenRouted() {
+    const [before, began] = [changeCount(), performance.now()];
+    while (changeCount() === before && performance.now() - began < TIMING.route) await sleep(TIMING.burst);
+    await formsRegistered();
+    await followForms();
+    return settledVersion();
+  }
+  async function whenLoaded() {
+    const event = (type) => new Promise((done) => addEventListener(type, done, { once: true }));
+    if (document.readyState === "loading") await event("DOMContentLoaded");
+    if (document.readyState !== "complete") await Promise.race([event("load"), sleep(TIMING.images)]);
+    return [
+      await whenFormsListed(),
+      isSecureContext && !!document.querySelector("script:not([type*=json]), iframe, form[toolname]")
+    ];
+  }
+  var awaitedForms = /* @__PURE__ */ new WeakSet();
+  async function formsRegistered() {
+    const forms = [...document.querySelectorAll("form[toolname][tooldescription]")].filter(
+      (form) => !awaitedForms.has(form)
+    );
+    const pending = () => forms.some((form) => form.isConnected && !liveTools().has(attribute(form, "toolname") ?? ""));
+    for (let pause = 0; isNative && forms.length; pause = pause * 2 || TIMING.lookAgain) {
+      await sleep(pause);
+      await rereadTools();
+      if (!pending() || pause * 2 > TIMING.formRegisters) break;
+    }
+    for (const form of forms) awaitedForms.add(form);
+    return forms.length > 0;
+  }
+  async function whenLateFormsListed() {
+    await formsRegistered();
+    return settledVersion();
+  }
+  async function whenFormsListed() {
+    await sleep(0);
+    if (!await formsRegistered() && isNative) await rereadTools();
+    else await followForms();
+    return settledVersion();
+  }
+
+  // calls/isolated/conclude.js
+  async function conclude(call) {
+    const isQuiet = () => call.refusal || call.state.quiet && (call.answer || !call.began);
+    const began = performance.now();
+    do
+      await until(call, isQuiet);
+    while (call.form && await until(call, () => !isQuiet(), timeLeftForSign(call, performance.now() - began)));
+    if (!call.refusal && !call.leaving) await toolsSettled(call);
+    const shown = call.form && !call.answer ? formOutcome(call) : {};
+    emit("replied", { call: call.id });
+    if (call.form) endForm(call);
+    call.lingering = setTimeout(() => close(call), call.refusal ? 0 : TIMING.linger);
+    const { refusal, unsent: answer } = call;
+    call.unsent = void 0;
+    const spans = Array.from(call.state.spans ?? [], ([from, to]) => [+from || 0, +to || 0]);
+    return { refusal, answer, ...shown, spans, version: toolsVersion(), download: downloadCount() !== call.downloads };
+  }
+  async function toolsSettled(call) {
+    const mutated = mutationCount() !== call.mutations;
+    await whenFieldsRead();
+    if (await followForms()) await settledVersion();
+    const came = mutated && await formsRegistered();
+    const went = mutated ? [...settledTools()].filter(([, { form }]) => form && !form.isConnected).map(([name]) => name) : [];
+    if (call.retooled || came || went.length) await settleNow([...call.retooled ?? [], ...went]);
+    else if (whenSettled() && !neverSettles()) await settledVersion();
+  }
+  async function followCall(id) {
+    const call = calls.get(id);
+    if (!call) return null;
+    clearTimeout(call.lingering);
+    call.lingering = void 0;
+    anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+    emit("loading", { call: id });
+    return conclude(call);
+  }
+  var scriptsLoaded = (id) => void emit("loaded", { call: id });
+
+  // calls/isolated/run.js
+  async function pin(name, given) {
+    const tool = await findTool(name);
+    emit("registrations?");
+    const script = { registration: wrappedTools().get(name)?.serial ?? -1 };
+    return { ...pageName(), ...tool?.form ? pinForm(tool.form, given) : script };
+  }
+  async function prefilled(name) {
+    const form = (await findTool(name))?.form;
+    const hasValue = (control) => {
+      const state = defaultOf(control);
+      return control instanceof HTMLSelectElement ? JSON.parse(state).some(Boolean) : isToggle(control) ? state === "true" : state;
+    };
+    return form ? controlsOf(form).filter(hasValue).map((control) => keyOf(control).toWellFormed()) : [];
+  }
+  function startScript({ handle, serial }, call, input, { registration, url, onlyReads: onlyReads2 }) {
+    const { signal } = call.stop;
+    const sent = executeTool(
+      handle,
+      serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input,
+      signal
+    );
+    emit("watch", { call: call.id, given: fieldsIn(input), onlyReads: onlyReads2 });
+    if (serial) {
+      sent.then(
+        (text) => call.began || takeAnswer(call, "native", text ?? ""),
+        (error) => call.began || refuse(call, "missing", error.message)
+      );
+    } else {
+      emit("acts", { call: call.id });
+      sent.then(
+        (text) => takeAnswer(call, "native", text ?? ""),
+        (error) => takeAnswer(call, "masked", error.message)
+      );
+    }
+  }
+  async function attempt(call, order) {
+    const tool = await findTool(order.name);
+    if (call.refusal) return;
+    if (tool?.id !== order.definition) return refuse(call, tool ? "replaced" : "missing");
+    if (order.url && order.url !== location.href) return refuse(call, "moved", location.href);
+    if (tool.form) startForm(tool, tool.form, call, JSON.parse(order.input), order);
+    else startScript(tool, call, JSON.parse(order.input), order);
+    await until(call, () => call.refusal || call.answer || call.pressed);
+  }
+  async function runCall(order) {
+    for (const id of order.finished) if (calls.get(id)?.lingering) close(
+      /** @type {Call} */
+      calls.get(id)
+    );
+    const call = (
+      /** @type {Call} */
+      {
+        id: order.id,
+        stop: new AbortController(),
+        waiters: /* @__PURE__ */ new Set(),
+        refusedWrites: 0
+      }
+    );
+    Object.assign(call, {
+      reads: /* @__PURE__ */ new Set(),
+      writes: /* @__PURE__ */ new Set(),
+      state: { quiet: true },
+      mutations: mutationCount(),
+      downloads: downloadCount()
+    });
+    call.modals = order.attended ? openModals() : [];
+    if (asksPassword()) tell(call, { type: "asks_password" });
+    calls.set(call.id, Object.assign(call, { attended: order.attended }));
+    takeFiles(call, order);
+    anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+    await attempt(call, order);
+    for (let n = 0; n < 20 && call.refusal?.kind === "missing" && settledTools().has(order.name); n++) {
+      await sleep(TIMING.lookAgain);
+      if (call.stop.signal.aborted) break;
+      call.refusal = void 0;
+      await attempt(call, order);
+    }
+    if (call.refusal?.kind === "missing" && call.refusal.text && liveTools().get(order.name)?.id === order.definition)
+      call.refusal.kind = "not_started";
+    return conclude(call);
+  }
+
+  // reading/isolated/links.js
+  function isRoute(url) {
+    if (/^#[/!]/.test(url.hash)) return true;
+    if (url.href.split("#")[0] !== location.href.split("#")[0] || /^(#top)?$/i.test(url.hash)) return false;
+    let id = url.hash.slice(1);
+    try {
+      id = decodeURIComponent(id);
+    } catch {
+    }
+    return !(document.getElementById(id) ?? document.getElementsByName(id)[0])?.checkVisibility();
+  }
+  function describeLink(link) {
+    const url = URL.parse(attribute(link, "href") ?? "", link.baseURI);
+    if (!url || url.username || url.password || url.href.length > 2e3) return [];
+    if (!["http:", "https:", "file:"].includes(url.protocol)) return [];
+    if (!isRoute(url)) url.hash = "";
+    const parts = [link, ...[...link.querySelectorAll("*")].slice(0, 20)];
+    const said = (...names) => parts.flatMap((part) => names.map((name) => attribute(part, name) ?? ""));
+    const line = (texts2) => texts2.join(" ").replace(/\s+/g, " ").slice(0, 1e3).toWellFormed();
+    const labels = (attribute(link, "aria-labelledby") ?? "").split(/\s+/).map((id) => document.getElementById(id)?.textContent);
+    const slotted = [...link.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes({ flatten: true }));
+    const texts = [link, ...slotted].map(({ textContent }) => textContent);
+    const inside = texts.join("").trim() ? [] : parts.slice(1);
+    const pictures = inside.map(
+      (part) => attribute(part, "src") ?? attribute(part, "href") ?? attribute(part, "xlink:href") ?? ""
+    );
+    const icons = pictures.filter((each) => !each.startsWith("data:")).map((each) => each.split("/").at(-1));
+    const asks = /confirm/i.test(attribute(link, "onclick") ?? "") ? ["confirm"] : [];
+    return {
+      url: url.href,
+      words: line([...said("aria-label", "title", "alt"), ...labels, ...texts]),
+      styles: line([...icons, ...said("id", "class", "data-icon", "data-testid")]),
+      attributes: [...asks, ...link.getAttributeNames()].slice(0, 50).map((name) => line([name])),
+      method: line([attribute(link, "data-turbo-method") ?? attribute(link, "data-method")]),
+      rel: line([attribute(link, "rel")])
+    };
+  }
+  var pageLinks = (most) => everywhere("a[href], area[href]").slice(0, most).flatMap(describeLink);
+  async function whenAtRest() {
+    const state = () => `${changeCount()} ${everywhere("a[href]").length}`;
+    const until2 = performance.now() + TIMING.restless;
+    for (let before = ""; document.scripts.length && before !== state() && performance.now() < until2; ) {
+      before = state();
+      await sleep(TIMING.rest);
+    }
+    await formsRegistered();
+    return settledVersion();
+  }
+
+  // reading/isolated/page-view.js
+  function readPage(offset, length, form, links, texts, ...owners) {
+    const text = length ? [...pageText(links, texts, owners, true)] : [];
+    const named = form ? liveTools().get(form)?.form ?? toolForms().get(form) : void 0;
+    const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
+    emit("registrations?");
+    return {
+      ...pageName(),
+      text: text.slice(offset, offset + length).join("").toWellFormed(),
+      length: text.length,
+      json_ld: linked.map((script) => script.textContent?.trim()).join("\n").slice(0, length).toWellFormed(),
+      status: navigationEntry()?.responseStatus ?? 0,
+      secure: isSecureContext,
+      native: isNative,
+      asks_password: asksPassword(),
+      is_gate: isSignInGate(),
+      loading: document.readyState === "loading",
+      framed: window !== window.top,
+      ...length ? messagesShown(named) : {},
+      invalid: named ? complaintsOf(named) : [],
+      sent_back_with: named ? sentBackWith(named) : [],
+      ...formsLeftOut(),
+      idle_forms: [...document.querySelectorAll("form[toolname]")].map((form2) => (attribute(form2, "toolname") ?? "").slice(0, 200).toWellFormed()).filter((name) => !liveTools().has(name)).slice(0, 20),
+      locked_fields: [...liveTools()].flatMap(([name, tool]) => tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []).slice(0, 20),
+      early_api: [...wrappedTools().values()].some(({ early }) => early),
+      closed_frames: [...document.querySelectorAll("iframe")].filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow)).map((frame) => new URL(frame.src).origin).slice(0, 20),
+      refusals: registrationRefusals().slice(0, 20).map((refusal) => String(refusal).slice(0, 300).toWellFormed())
+    };
+  }
+
+  // reading/isolated/screenshot.js
+  var hiddenFrames = /* @__PURE__ */ new Map();
+  async function veilFrames(key, readable, ...owners) {
+    const isOwnImage = (each) => each.matches("embed, object") && !owners.includes(each) && URL.parse(attribute(each, each.matches("embed") ? "src" : "data") ?? "", each.baseURI)?.origin === origin;
+    const frames = [.../* @__PURE__ */ new Set([...owners, ...everywhere(FRAMES)])].filter(
+      (each) => !readable[owners.indexOf(each)] && !isOwnImage(each)
+    );
+    const hidden = { opacity: 0, clipPath: "inset(50%)" };
+    hiddenFrames.set(
+      key,
+      frames.map((frame) => frame.animate([hidden, hidden], { duration: TIMING.held }))
+    );
+    const drawn = frames.filter((frame) => frame.checkVisibility());
+    if (drawn.map((frame) => getComputedStyle(frame)).some(({ opacity, clipPath }) => opacity !== "0" && clipPath !== hidden.clipPath))
+      return -1;
+    const painted = () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    if (drawn.length && window !== top) await Promise.race([painted(), sleep(TIMING.images)]);
+    return drawn.length;
+  }
+  function unveilFrames(key) {
+    const animations = hiddenFrames.get(key) ?? [];
+    const held = animations.every(({ playState }) => playState === "running");
+    for (const each of animations) each.cancel();
+    hiddenFrames.delete(key);
+    return held;
+  }
+  async function fitPicture(data, side, room) {
+    const whole = await createImageBitmap(new Blob([Uint8Array.from(atob(data), (each) => each.charCodeAt(0))]));
+    const longest = Math.max(whole.width, whole.height);
+    if (longest <= side && data.length <= room) return data;
+    for (let size = Math.min(side, longest); size >= 200; size *= 0.75) {
+      const [width, height] = [whole.width, whole.height].map((each) => Math.max(1, Math.round(each * size / longest)));
+      const canvas = Object.assign(document.createElementNS("http://www.w3.org/1999/xhtml", "canvas"), { width, height });
+      if (!(canvas instanceof HTMLCanvasElement)) break;
+      const pen = (
+        /** @type {CanvasRenderingContext2D} */
+        canvas.getContext("2d")
+      );
+      pen.imageSmoothingQuality = "high";
+      pen.drawImage(whole, 0, 0, width, height);
+      const [, smaller] = canvas.toDataURL("image/jpeg", 0.7).split(",");
+      if (smaller.length <= room) return smaller;
+    }
+    return "";
+  }
+
+  // entries/observer.js
+  followStandIn();
+  followRegistrations();
+  watchTools();
+  watchCalls();
+  watchFormCalls();
+  watchChoosers();
+  prepareMuting();
+  trackTyping();
+
+  // <stdin>
+  var modules = {
+    "calls/isolated/arguments.js": arguments_exports,
+    "calls/isolated/conclude.js": conclude_exports,
+    "calls/isolated/state.js": state_exports2,
+    "dom/isolated/document.js": document_exports,
+    "dom/isolated/elements.js": elements_exports,
+    "dom/isolated/labels.js": labels_exports,
+    "files/isolated/call-files.js": call_files_exports,
+    "files/isolated/fields.js": fields_exports2,
+    "forms/isolated/buttons.js": buttons_exports,
+    "forms/isolated/choices.js": choices_exports,
+    "forms/isolated/chosen-button.js": chosen_button_exports,
+    "forms/isolated/fields.js": fields_exports,
+    "forms/isolated/offerable.js": offerable_exports,
+    "forms/isolated/other-fields.js": other_fields_exports,
+    "forms/isolated/pickers.js": pickers_exports,
+    "forms/isolated/reach.js": reach_exports,
+    "forms/isolated/rows.js": rows_exports,
+    "forms/isolated/sign-in.js": sign_in_exports,
+    "forms/isolated/state.js": state_exports,
+    "forms/isolated/values.js": values_exports,
+    "guard/isolated/muting.js": muting_exports,
+    "reading/isolated/alerts.js": alerts_exports,
+    "reading/isolated/secrets.js": secrets_exports,
+    "shared/channel.js": channel_exports,
+    "shared/text.js": text_exports,
+    "shared/waiting.js": waiting_exports,
+    "webmcp/isolated/tools.js": tools_exports
+  };
+  return __toCommonJS(stdin_exports);
+})();

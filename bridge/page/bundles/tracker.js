@@ -1,0 +1,1245 @@
+// Generated from bridge/page/src by `npm run build`. Do not edit.
+var bundle = (() => {
+  // controls/page/current-act.js
+  var steering;
+  var currentActId = () => steering;
+  var steered;
+  var inputRun = () => steered;
+  function setActId(id) {
+    steering = id;
+  }
+  function setInputRun(run) {
+    steered = run;
+  }
+
+  // shared/json.js
+  var { stringify, parse: fromJson } = JSON;
+  var { keys: keysOf } = Object;
+  var { toISOString } = Date.prototype;
+  function afterToJson(value, key) {
+    const { toJSON } = value;
+    if (typeof toJSON !== "function") return value;
+    if (toJSON === Date.prototype.toJSON && value instanceof Date)
+      return Number.isNaN(+value) ? null : toISOString.call(value);
+    const isPatch = [Object, Array, String, Number].some((type) => toJSON === Reflect.get(type.prototype, "toJSON"));
+    return isPatch ? value : toJSON.call(value, `${key}`);
+  }
+  function unpatched(value, key = "") {
+    if (!("toJSON" in []) || !value || typeof value !== "object") return value;
+    const data = afterToJson(value, key);
+    if (!data || typeof data !== "object") return data;
+    const copy = Object.defineProperty(Array.isArray(data) ? [] : {}, "toJSON", { configurable: true });
+    for (const name of keysOf(data)) {
+      if (name === "toJSON" && typeof data[name] === "function") continue;
+      Object.defineProperty(copy, name, {
+        value: unpatched(data[name], name),
+        enumerable: true,
+        writable: true,
+        configurable: true
+      });
+    }
+    return copy;
+  }
+  var toJson = (value) => stringify(unpatched(value));
+
+  // shared/channel.js
+  var channel = window.performance;
+  var send = channel.dispatchEvent.bind(channel);
+  var Message = window.CustomEvent;
+  var VETO = /* @__PURE__ */ Symbol();
+  function emit(type, head = {}, body = "") {
+    return send(new Message(`tabbridge:${type}`, { detail: `${toJson(head)}
+${body}`, cancelable: true }));
+  }
+  function on(type, listener) {
+    channel.addEventListener(`tabbridge:${type}`, (event) => {
+      const { detail } = (
+        /** @type {CustomEvent<string>} */
+        event
+      );
+      const cut = detail.indexOf("\n");
+      if (listener(fromJson(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
+    });
+  }
+
+  // tracking/page/deadlines.js
+  var isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) => kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
+  function deadlineFor(run, work) {
+    const { kind, began, due = 0 } = work;
+    if (run.released && !run.acted && isDebounce(run, work)) return Infinity;
+    const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
+    if (kind === "write" || kind === "read" && !run.decided && run.acted) return Infinity;
+    if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
+    if (kind === "step") return horizon;
+    return began <= horizon ? began + (kind === "read" && run.url !== location.href ? TIMING.routeData : TIMING.sideRequest) : 0;
+  }
+
+  // tracking/page/causes.js
+  var PAGE = { role: "page" };
+  var runs = /* @__PURE__ */ new Map();
+  var current;
+  var currentCause = () => current;
+  var touched;
+  var touchedRuns = () => touched;
+  var justEnded = [];
+  var postTask = scheduler.postTask.bind(scheduler);
+  var [setTimer, clearTimer] = [setTimeout.bind(window), clearTimeout.bind(window)];
+  var [now, wallClock] = [performance.now.bind(performance), Date.now];
+  var { then } = Promise.prototype;
+  function presumed() {
+    const acting = [...runs.values()].filter((run) => run.acted);
+    return (acting.findLast((run) => run.awaited) ?? acting.at(-1))?.guess ?? PAGE;
+  }
+  var cause = () => current ?? (runs.size ? presumed() : PAGE);
+  var isTracked = (some) => !!some?.run?.open;
+  function enter(next) {
+    if (next.run && next.run.expires < now()) next = PAGE;
+    if (next === PAGE && !current && !runs.size) return;
+    current = next;
+    touch(next.run);
+  }
+  function resume(next) {
+    if (isTracked(next) || !isTracked(current)) enter(next);
+  }
+  function touch(run) {
+    if (!touched) {
+      touched = /* @__PURE__ */ new Set();
+      const began = wallClock();
+      postTask(() => endTask(began), { priority: "user-blocking" });
+    }
+    if (!run?.open || touched.has(run)) return;
+    touched.add(run);
+    run.tasks++;
+    if (run.quiet) review(run);
+  }
+  function endTask(began) {
+    const concerned = touched ?? [];
+    if (current?.run?.open && current.run.spans.length < 500) current.run.spans.push([began, wallClock()]);
+    justEnded.push(current);
+    current = touched = void 0;
+    postTask(() => {
+      justEnded.shift();
+      for (const run of concerned) {
+        run.tasks--;
+        review(run);
+      }
+    });
+  }
+  function pending({ run }, work) {
+    if (!run?.open) return () => {
+    };
+    const held = { ...work, began: now() };
+    run.pending.add(held);
+    touch(run);
+    return () => run.pending.delete(held) && touch(run);
+  }
+  function carried(promise, kind) {
+    const origin = cause();
+    const done = kind && pending(origin, { kind });
+    const settle = () => (resume(origin), done?.());
+    return (
+      /** @type {Promise<T>} */
+      then.call(
+        promise,
+        (value) => (settle(), value),
+        (error) => {
+          settle();
+          throw error;
+        }
+      )
+    );
+  }
+  function restoreCause(earlier) {
+    current = earlier;
+  }
+  function review(run) {
+    clearTimer(run.timer);
+    if (!run.open) return;
+    const work = [...run.pending];
+    const wait = run.tasks ? Infinity : work.reduce((most, each) => Math.max(most, deadlineFor(run, each)), 0) - now();
+    run.quiet = wait <= 0;
+    if (!run.quiet && wait < Infinity) run.timer = setTimer(() => review(run), wait);
+    emit("state", {
+      call: run.id,
+      quiet: run.quiet,
+      waits: !run.quiet && work.length > 0,
+      changed: run.changed || run.reaches && run.maybeChanged,
+      postponed: work.some(({ kind, due = 0 }) => kind === "timer" && due < now() + TIMING.postponed),
+      spans: run.quiet ? run.spans : []
+    });
+  }
+
+  // tracking/page/messages.js
+  var tell = (run, fact) => emit("fact", { call: run.id, fact });
+  function claim(origin, url, method = "") {
+    for (const run of runs.values()) {
+      const own = origin.run === run && origin.role !== "hand";
+      if (run.awaited || own) tell(run, { type: "navigates", url, method, own });
+    }
+  }
+  var onRun = (type, listener) => on(type, (head) => runs.has(head.call) && listener(
+    /** @type {Run} */
+    runs.get(head.call),
+    head
+  ));
+
+  // tracking/page/wrap.js
+  function wrap(holder, name, apply) {
+    if (typeof holder?.[name] === "function") holder[name] = new Proxy(holder[name], { apply });
+  }
+  function onConstruct(name, see) {
+    const original = Reflect.get(window, name);
+    if (typeof original !== "function") return;
+    const proxy = new Proxy(original, {
+      construct(target, values, heir) {
+        const made = Reflect.construct(target, values, heir);
+        see(made, values);
+        return made;
+      }
+    });
+    Reflect.set(window, name, original.prototype.constructor = proxy);
+  }
+
+  // tracking/page/outgoing.js
+  var bodies = /* @__PURE__ */ new WeakMap();
+  var blobTexts = /* @__PURE__ */ new WeakMap();
+  function outgoing(method, address, body) {
+    const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : void 0;
+    if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return void 0;
+    const verb = `${method ?? "GET"}`.toUpperCase();
+    return {
+      method: verb,
+      url,
+      body,
+      writes: !["GET", "HEAD", "OPTIONS"].includes(verb),
+      endpoint: `${verb} ${url.origin}${url.pathname}`
+    };
+  }
+  function fieldsOf(request) {
+    if (request.fields) return request.fields;
+    const fields = [...request.url.searchParams];
+    const readJson = (text) => {
+      try {
+        JSON.parse(text, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+        return true;
+      } catch {
+        return false;
+      }
+    };
+    let body = blobTexts.get(
+      /** @type {object} */
+      request.body
+    ) ?? request.body;
+    if (typeof body === "string" && body.length < 1e6 && !readJson(body)) body = new URLSearchParams(body);
+    if (body instanceof FormData || body instanceof URLSearchParams) {
+      for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
+    }
+    if (body instanceof window.File) fields.push(["", body.name]);
+    for (const [, value] of fields) if (/^[[{]/.test(value) && value.length < 1e6) readJson(value);
+    return request.fields = fields;
+  }
+  function contentOf(request) {
+    const said = fieldsOf(request).filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value)).join();
+    const { body } = request;
+    if (body && typeof body !== "string" && !(body instanceof URLSearchParams || body instanceof FormData))
+      return nextRequestNumber();
+    let hash = 0;
+    for (let n = 0; n < said.length; n++) hash = Math.imul(hash, 31) + said.charCodeAt(n) | 0;
+    return hash;
+  }
+  var routine = /* @__PURE__ */ new Set();
+  var lastRequest = 0;
+  var nextRequestNumber = () => ++lastRequest;
+  var signatureOf = (request) => `${request.endpoint} ${contentOf(request)}`;
+  function rememberBodies() {
+    onConstruct("Request", (made, [from, init]) => bodies.set(made, init?.body ?? bodies.get(from)));
+    wrap(Request.prototype, "clone", (original, self, values) => {
+      const copy = Reflect.apply(original, self, values);
+      bodies.set(copy, bodies.get(self));
+      return copy;
+    });
+    onConstruct("Blob", (made, [parts]) => {
+      if (Array.isArray(parts) && made.size < 1e6 && parts.every((part) => typeof part === "string"))
+        blobTexts.set(made, parts.join(""));
+    });
+  }
+
+  // guard/page/matching.js
+  var hasAnyOf = (request, some) => fieldsOf(request).some(([name, value]) => some.some((each) => each[0] === name && each[1] === value));
+  var carries = (run, request) => hasAnyOf(request, run.given) || fieldsOf(request).some(([, value]) => value.length > 2 && run.given.some((each) => each[1] === value));
+  var siteOf = (host) => host.split(".").slice(-2).join(".");
+  var isOwnSite = ({ url }) => siteOf(url.hostname) === siteOf(location.hostname);
+  var isLongPoll = ({ url }) => /\/((long[-_]?)?poll(ing)?|comet|cometd|listen)\/?$/i.test(url.pathname);
+  var COLLECTOR = /\/(analytics|telemetry|beacon|rum)(\/(v?\d|[a-z]|api|(event|track|collect|log|batch|hit|ping|beacon|ingest|capture|identify|metric|trace|vital|click|(page[-_]?)?view|page)s?))*\/?$/i;
+  var isAnalytics = ({ url, writes }) => writes && COLLECTOR.test(url.pathname);
+  var isNewToSite = (request) => isOwnSite(request) && !isAnalytics(request) && !isLongPoll(request) && contentOf(request) !== 0 && !routine.has(signatureOf(request));
+  function mentions(request, some) {
+    const telling = some.map(([, value]) => value).filter((value) => value && !(routine.has(request.endpoint) && /^(\d|true|false)$/.test(value)));
+    return hasAnyOf(request, some) || fieldsOf(request).some(
+      ([, said]) => telling.some((value) => said === value || value.length > 7 && said.includes(value))
+    );
+  }
+  function isCentral({ role, run }, request) {
+    if (!run || run.onlyReads && run.answered) return false;
+    if (role === "fill") return !!run.acted && request.writes && carries(run, request);
+    const sure = role === "act" || run.reaches || !!run.form;
+    return sure && isOwnSite(request) && !isAnalytics(request) || carries(run, request);
+  }
+
+  // tracking/page/reports.js
+  function tellOf(run, { n, request, ending }, central) {
+    const { method, url } = request;
+    tell(run, {
+      type: "request",
+      n,
+      method,
+      url: url.href,
+      central,
+      content: contentOf(request),
+      carries: carries(run, request)
+    });
+    if (ending) tell(run, { type: "response", n, ...ending });
+  }
+  function report(origin, request, answered = true) {
+    const { run, role } = origin;
+    if (!run?.open || role === "hand" || role === "mute") return () => resume(origin);
+    const { writes, endpoint } = request;
+    const central = answered && isCentral(origin, request);
+    const awaited = central || answered && role === "fill" && writes && carries(run, request);
+    const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read" });
+    const exchange = { n: nextRequestNumber(), run, request, central, done, before: origin.via, awaitedBy: /* @__PURE__ */ new Set() };
+    if (run.exchanges.length < 1e3) run.exchanges.push(exchange);
+    tellOf(run, exchange, central);
+    if (role !== "fill" || central) run.sent.add(endpoint);
+    const end = (ending) => {
+      resume({ ...origin, via: exchange });
+      exchange.ending = ending;
+      tell(run, { type: "response", n: exchange.n, ...ending });
+      if (central && (writes || run.form?.reads)) run.decided = true;
+      const step = writes ? signatureOf(request) : endpoint;
+      const failed = !ending.status || ending.status >= 400;
+      const polls = run.heard.has(step) && !(writes && (failed || carries(run, request)));
+      if (!polls && run.steps++ < 20) run.since = now();
+      run.heard.add(step);
+      exchange.done();
+    };
+    if (answered) return end;
+    end({});
+    return () => resume(origin);
+  }
+  function noteAnswer(run) {
+    const last = currentCause()?.via;
+    for (let each = last; each && (each.run === run || each === last); each = each.before) {
+      const failed = each.request.writes && (each.ending?.status ?? 0) >= 400 && !isAnalytics(each.request);
+      if (each.run !== run || each.awaitedBy.size || failed && !each.central) tellOf(run, each, each.central || failed);
+      each.awaitedBy.add(run);
+      if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
+    }
+    for (const each of run.onlyReads ? run.exchanges : []) {
+      if (each.ending || !each.central || !each.request.writes) continue;
+      each.done();
+      each.done = pending(run.act, { kind: "aside" });
+      tellOf(run, each, each.central = false);
+    }
+  }
+  function sentAlready({ role, run }, request) {
+    const earlier = role === "act" && run?.exchanges.find(({ request: each }) => each.response && signatureOf(each) === signatureOf(request));
+    if (!earlier) return void 0;
+    const { response } = earlier.request;
+    earlier.request.response = void 0;
+    earlier.run.decided = true;
+    tellOf(earlier.run, earlier, earlier.central = true);
+    return response;
+  }
+
+  // tracking/page/scheduling.js
+  var expectedErrors = /* @__PURE__ */ new WeakSet();
+  function rethrowExpected(error) {
+    if (error && typeof error === "object") expectedErrors.add(error);
+    throw error;
+  }
+  function followCallbacks(schedule, cancels, waiting, kind, isAwaited = isTracked) {
+    wrap(window, schedule, (original, self, [callback, ...rest]) => {
+      if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
+      const origin = cause();
+      const expect = () => {
+        if (isAwaited(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+      };
+      const id = Reflect.apply(original, self, [
+        /** @this {unknown} @param {unknown[]} values */
+        function(...values) {
+          enter(origin);
+          forget(id);
+          if (kind === "interval") expect();
+          return Reflect.apply(callback, this, values);
+        },
+        ...rest
+      ]);
+      expect();
+      return id;
+    });
+    function forget(id) {
+      waiting.get(id)?.();
+      waiting.delete(id);
+    }
+    for (const cancel of cancels) {
+      wrap(window, cancel, (original, self, values) => (forget(values[0]), Reflect.apply(original, self, values)));
+    }
+  }
+  var drawing = /* @__PURE__ */ new WeakMap();
+  function mayStopDrawing({ run }) {
+    if (!run?.open) return false;
+    const loop = drawing.get(run);
+    const began = loop && now() - loop.last < TIMING.followUp ? loop.began : now();
+    drawing.set(run, { began, last: now() });
+    return now() - Math.max(began, run.since) < TIMING.noSign;
+  }
+  var timers = /* @__PURE__ */ new Map();
+  function bound(callback) {
+    const origin = cause();
+    return (...values) => (enter(origin), callback(...values));
+  }
+  function followEvent(target, types) {
+    const origin = cause();
+    if (!origin.run) return;
+    const [done, once] = [pending(origin, { kind: "step" }), new AbortController()];
+    for (const type of types.split(" ")) {
+      target.addEventListener(type, () => (once.abort(), resume(origin), done()), { capture: true, signal: once.signal });
+    }
+  }
+  function followMethods(holder, names, types) {
+    for (const name of names.split(" ")) {
+      wrap(holder, name, (original, self, values) => {
+        const expected = self.open !== false;
+        const result = Reflect.apply(original, self, values);
+        if (expected) followEvent(result ?? self, types);
+        return result;
+      });
+    }
+  }
+  function followPromises(holder, names, kind) {
+    for (const name of names.split(" ")) {
+      wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, values), kind));
+    }
+  }
+  var ports = /* @__PURE__ */ new WeakMap();
+  function expectUntrackedReply() {
+    const origin = cause();
+    if (origin.run) origin.run.reaches = true;
+    return pending(origin, { kind: "step" });
+  }
+  var lastSender = /* @__PURE__ */ new WeakMap();
+  function noteSent(connection, origin) {
+    if (!isTracked(origin)) return;
+    lastSender.get(connection)?.[1]();
+    lastSender.set(connection, [origin, pending(origin, { kind: "step" })]);
+  }
+  function trackScheduling() {
+    followCallbacks("setTimeout", ["clearTimeout"], timers, "timer");
+    followCallbacks("setInterval", ["clearInterval"], timers, "interval");
+    followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], /* @__PURE__ */ new Map(), "step", mayStopDrawing);
+    followCallbacks("requestIdleCallback", ["cancelIdleCallback"], /* @__PURE__ */ new Map(), "step");
+    wrap(
+      Object.getPrototypeOf(scheduler),
+      "postTask",
+      (original, self, [callback, ...rest]) => carried(
+        Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]),
+        "step"
+      )
+    );
+    wrap(
+      window.LockManager?.prototype,
+      "request",
+      (original, self, values) => carried(
+        Reflect.apply(
+          original,
+          self,
+          values.map((each) => typeof each === "function" ? bound(each) : each)
+        ),
+        "step"
+      )
+    );
+    followMethods(HTMLDialogElement.prototype, "close", "close");
+    followMethods(FileReader.prototype, "readAsText readAsDataURL readAsArrayBuffer", "load error abort");
+    followMethods(IDBFactory.prototype, "open", "success error");
+    wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
+      const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
+      carried(transition.updateCallbackDone, "step").catch(() => {
+      });
+      return transition;
+    });
+    followPromises(Object.getPrototypeOf(scheduler), "yield", "step");
+    followPromises(window.SubtleCrypto?.prototype, "digest sign encrypt decrypt importKey deriveKey deriveBits", "step");
+    followPromises(Blob.prototype, "text arrayBuffer", "step");
+    followPromises(Response.prototype, "json text blob arrayBuffer formData bytes", "read");
+    followPromises(ReadableStreamDefaultReader.prototype, "read");
+    wrap(
+      Reflect.get(window, "ModelContext")?.prototype,
+      "registerTool",
+      (original, self, values) => carried(Promise.resolve(Reflect.apply(original, self, values)), "step").catch(rethrowExpected)
+    );
+    onConstruct("MessageChannel", ({ port1, port2 }) => {
+      for (const [port, peer] of [
+        [port1, port2],
+        [port2, port1]
+      ]) {
+        ports.set(port, { peer, sent: [] });
+        port.addEventListener("message", () => {
+          const [origin, done] = ports.get(peer)?.sent.shift() ?? [];
+          if (origin) enter(origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
+          done?.();
+        });
+      }
+    });
+    wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
+      const result = Reflect.apply(original, port, values);
+      if (ports.get(port)?.peer.onmessage) ports.get(port)?.sent.push([cause(), pending(cause(), { kind: "step" })]);
+      return result;
+    });
+    wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
+      const transaction = Reflect.apply(original, self, values);
+      const [origin, done] = [cause(), expectUntrackedReply()];
+      transaction.addEventListener("success", () => enter(origin), true);
+      for (const type of ["complete", "abort"]) transaction.addEventListener(type, () => (enter(origin), done()));
+      return transaction;
+    });
+    for (const name of ["back", "forward", "go"]) {
+      wrap(History.prototype, name, (original, self, values) => {
+        const { run } = cause();
+        if (run) run.reaches = true;
+        followEvent(window, "popstate");
+        return Reflect.apply(original, self, values);
+      });
+    }
+    for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+      onConstruct(name, (connection) => {
+        connection.addEventListener("message", () => {
+          const [origin, done] = lastSender.get(connection) ?? [PAGE];
+          enter(isTracked(origin) ? origin : PAGE);
+          done?.();
+        });
+      });
+    }
+    wrap(Worker.prototype, "postMessage", (original, worker, values) => {
+      noteSent(worker, cause());
+      return Reflect.apply(original, worker, values);
+    });
+  }
+
+  // guard/page/kept-forms.js
+  var Submit = window.SubmitEvent;
+  function isKeptFromAct(form, button) {
+    const call = currentActId() ?? cause().run?.actId;
+    if (!call || !(form instanceof HTMLFormElement)) return false;
+    send(new Submit("tabbridge:act-form", { submitter: form }));
+    send(new Submit("tabbridge:act-button", { submitter: button instanceof HTMLElement ? button : null }));
+    return !emit("act-submits", { call });
+  }
+  function sendsKeptForm({ run }, request) {
+    const call = run ? run.actId : currentCause() ? void 0 : currentActId();
+    const { writes, url } = request;
+    return !!call && !emit("act-sends", { call, request: { writes, path: url.origin + url.pathname, fields: fieldsOf(request) } });
+  }
+
+  // guard/page/holding.js
+  var formAttribute = (form, name) => Element.prototype.getAttribute.call(form, name);
+  var ordinaryNames = /* @__PURE__ */ new WeakMap();
+  var toolNameOf = (form) => form instanceof HTMLFormElement ? formAttribute(form, "toolname") ?? ordinaryNames.get(form) ?? null : null;
+  var isAsking = (run) => run.open && !!run.form?.held && !run.acted;
+  var withdrawnRun;
+  var taskThatReadTheForm;
+  var rewrittenForm;
+  var formWithRewrittenValues = () => rewrittenForm;
+  var unapprovedRuns = () => ({
+    asking: [...runs.values()].filter(isAsking),
+    withdrawn: withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : void 0
+  });
+  function fillerOf(request) {
+    const { asking, withdrawn } = unapprovedRuns();
+    if (!asking.length && !withdrawn) return void 0;
+    const news = isNewToSite(request);
+    const filler = asking.findLast((run) => carries(run, request) || news && mentions(request, run.given));
+    if (filler) return filler;
+    if (withdrawn && carries(withdrawn, request)) return withdrawn;
+    if (withdrawn && !withdrawn.overtaken) {
+      const { given, replaced } = withdrawn;
+      if (!currentCause() && hasAnyOf(request, replaced) || news && mentions(request, [...given, ...replaced]))
+        return withdrawn;
+    }
+    if (news) {
+      for (const run of asking) if (run.suspects.length < 20) run.suspects.push(request);
+    }
+    return void 0;
+  }
+  function overtakeWithdrawn(later) {
+    if (!withdrawnRun || later.onlyReads && !later.form) return;
+    const { given } = withdrawnRun;
+    withdrawnRun.overtaken = true;
+    if (later.form || later.given.some(([, value]) => given.some((each) => each[1] === value))) withdrawnRun = void 0;
+  }
+  function withdraw(run) {
+    withdrawnRun = run;
+    for (const request of run.suspects.splice(0))
+      tellOf(
+        run,
+        /** @type {Exchange} */
+        { n: nextRequestNumber(), request, ending: {} },
+        false
+      );
+  }
+  function isSurplus({ form, replaced }, request) {
+    const action = outgoing(request.method, form?.action ?? location.href);
+    return request.endpoint === action?.endpoint || !form?.action && !!request.wholeForm || hasAnyOf(request, replaced);
+  }
+  function runFor(form) {
+    const name = toolNameOf(form);
+    return name === null ? void 0 : [...runs.values()].findLast((run) => run.awaited && run.form?.name === name);
+  }
+  function press(run, byHand) {
+    Object.assign(run, { acted: true, decided: false, since: now() });
+    releaseDeferred(run, "none");
+    enter(run.act);
+    emit("pressed", { call: run.id, byHand });
+  }
+  function releaseDeferred(run, what) {
+    enter(run.fill);
+    run.released = what;
+    for (const each of run.deferred.splice(0)) {
+      if (isReleased(run, each.request)) each.send();
+      else if (what === "none") each.refuse();
+      else run.deferred.push(each);
+    }
+  }
+  var isReleased = (run, request) => !!run.released && (!request.writes || run.released === "all" || run.released === "writes" && !isSurplus(run, request));
+  function isIntact(run, request) {
+    const sent = run.exchanges.some((each) => each.central && each.request.writes && carries(run, each.request));
+    const fields = request && fieldsOf(request).filter(([, value]) => !sent || value && request.writes);
+    const saves = !!request?.writes && isCentral(run.act, request);
+    const rerouted = saves && run.rerouted && (run.awaited && !sent || request.url.pathname === location.pathname);
+    return emit("sending", { call: run.id, fields, first: saves && !sent, rerouted });
+  }
+  function decideOn({ role, run, near }, request) {
+    if (sendsKeptForm({ role, run }, request)) return "refuse";
+    if (role === "mute") return request.writes ? "refuse" : "send";
+    if (!run?.form) return "send";
+    if (role === "hand") {
+      if (!request.writes || !(near || carries(run, request))) return "send";
+      if (!isAsking(run)) return "refuse";
+      press(run, true);
+    } else if (role === "fill" && !run.acted) {
+      request.wholeForm = !!touchedRuns() && taskThatReadTheForm === touchedRuns();
+      if (!run.form.held || run.open && isReleased(run, request)) return "send";
+      return run.open ? "defer" : "refuse";
+    } else if (role === "fill") {
+      if (!request.writes) return "send";
+      if (run.sent.has(request.endpoint)) return "refuse";
+    }
+    return isIntact(run, request) ? "send" : "refuse";
+  }
+  function maySubmit(form, button) {
+    if (isKeptFromAct(form, button)) return false;
+    const { role, run: own } = cause();
+    const run = runFor(form);
+    if (role === "mute" || role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form))) return false;
+    if (role === "hand" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
+    if (run && isAsking(run)) return role === "hand";
+    return !own || !mayBeFormOf(own, form) || isIntact(own);
+  }
+  var mayBeFormOf = (run, form) => !!run.form && (run.form.name === toolNameOf(form) || run.ordinaryForm?.isConnected === false);
+  function notePersonSubmits(form) {
+    const run = runFor(form);
+    if (!run || !isAsking(run)) return;
+    press(run, true);
+    isIntact(run);
+  }
+  function noteSubmission(form, button, origin = cause()) {
+    const setting = (name) => button?.getAttribute(`form${name}`) ?? formAttribute(form, name);
+    const method = setting("method")?.toLowerCase();
+    const request = outgoing(method === "post" ? method : "get", setting("action") || location.href);
+    if (!request || method === "dialog") return;
+    const target = setting("target") ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
+    if (form === rewrittenForm && origin.run && !isIntact(origin.run) && /^(_self)?$/i.test(target)) return;
+    origin.run?.sent.add(request.endpoint);
+    claim(origin, request.url.href, request.method);
+  }
+  function stop(event) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+  function onSubmit(event) {
+    const form = (
+      /** @type {HTMLFormElement} */
+      event.target
+    );
+    if (!(form instanceof HTMLFormElement) || seen.has(event)) return;
+    seen.add(event);
+    const run = runFor(form);
+    if (run?.filling && run.form?.submitsItself && event.isTrusted) {
+      run.filling = false;
+      run.filledAt ??= now();
+      const early = [...run.pending].some((work) => isDebounce(run, work));
+      if (!emit("submits", { call: run.id, early })) return stop(event);
+      press(run, false);
+    }
+    if (!maySubmit(form, event.submitter)) return stop(event);
+    notePersonSubmits(form);
+    const origin = cause();
+    if (!runs.size && !origin.run) return;
+    const dialog = formAttribute(form, "method")?.toLowerCase() === "dialog" && Element.prototype.closest.call(form, "dialog");
+    if (dialog) followEvent(dialog, "close");
+    const last = new AbortController();
+    for (const target of [form, window]) {
+      EventTarget.prototype.addEventListener.call(
+        target,
+        "submit",
+        (same) => {
+          if (same === event && !event.defaultPrevented && !maySubmit(form, event.submitter)) event.preventDefault();
+        },
+        { signal: last.signal }
+      );
+    }
+    postTask(
+      () => {
+        last.abort();
+        if (event.isTrusted && !event.defaultPrevented) noteSubmission(form, event.submitter, origin);
+      },
+      { priority: "user-blocking" }
+    );
+  }
+  var seen = /* @__PURE__ */ new WeakSet();
+  function onInput(event) {
+    const path = (
+      /** @type {any[]} */
+      event.composedPath()
+    );
+    const form = path.find((each) => each instanceof HTMLFormElement) ?? path.find((each) => each.form)?.form;
+    const run = runFor(form);
+    const typed = event.type === "input" || event.type === "change";
+    if (run?.filling && typed) return enter(run.fill);
+    if (!event.isTrusted) {
+      const button = event.type === "click" && path.find((each) => each.type === "submit" || each.type === "image");
+      if (button?.form && ["fill", "mute"].includes(cause().role) && !maySubmit(button.form)) stop(event);
+      return;
+    }
+    const acting = inputRun();
+    if (acting) return enter(acting.act);
+    if (!typed) withdrawnRun = void 0;
+    if (typed && currentCause()) return;
+    const asking = run && isAsking(run) ? run : [...runs.values()].findLast(isAsking);
+    if (!asking) return enter(PAGE);
+    const near = asking === run;
+    if (near) releaseDeferred(asking, "reads");
+    const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
+    enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
+  }
+  function followEntries(event) {
+    const [form, { run }] = [
+      /** @type {HTMLFormElement} */
+      event.target,
+      cause()
+    ];
+    if (form === rewrittenForm) rewrittenForm = void 0;
+    if (!run?.acted || !mayBeFormOf(run, form)) return;
+    const last = new AbortController();
+    for (const target of [form, window.Node.prototype.getRootNode.call(form), window]) {
+      EventTarget.prototype.addEventListener.call(
+        target,
+        "formdata",
+        (same) => {
+          const fields = [...event.formData].filter(([, value]) => typeof value === "string");
+          if (same === event) rewrittenForm = emit("entries", { call: run.id, fields }) ? void 0 : form;
+        },
+        { signal: last.signal }
+      );
+    }
+    postTask(() => last.abort(), { priority: "user-blocking" });
+  }
+  function onFormData(event) {
+    followEntries(
+      /** @type {FormDataEvent} */
+      event
+    );
+    const run = runFor(event.target);
+    if (!run || !isAsking(run) || cause().role === "hand") return;
+    enter(run.fill);
+    taskThatReadTheForm = touchedRuns();
+  }
+  function listenToForms(root) {
+    for (const type of [
+      "input",
+      "change",
+      "click",
+      "pointerdown",
+      "pointerup",
+      "mousedown",
+      "mouseup",
+      "keydown",
+      "keypress"
+    ]) {
+      root.addEventListener(type, onInput, true);
+    }
+    root.addEventListener(
+      "submit",
+      /** @type {EventListener} */
+      onSubmit,
+      true
+    );
+    root.addEventListener("formdata", onFormData, true);
+  }
+  function guardSubmissions() {
+    wrap(
+      HTMLFormElement.prototype,
+      "requestSubmit",
+      (original, form, values) => maySubmit(form, values[0]) ? Reflect.apply(original, form, values) : void 0
+    );
+    wrap(HTMLFormElement.prototype, "submit", (original, form, values) => {
+      if (!maySubmit(form)) return;
+      notePersonSubmits(form);
+      Reflect.apply(original, form, values);
+      noteSubmission(form);
+    });
+  }
+
+  // controls/page/visibility.js
+  var FORM_PARTS = "form, input, select, textarea, button";
+  var wasDrawn = /* @__PURE__ */ new WeakMap();
+  var isDrawn = (part) => Element.prototype.checkVisibility.call(part, { visibilityProperty: true });
+  var cameOrWent = (part) => [part, ...Element.prototype.querySelectorAll.call(part, FORM_PARTS)].some(
+    (each) => wasDrawn.get(each) === !isDrawn(each)
+  );
+
+  // shared/describe.js
+  function describe(error) {
+    if (typeof error?.message === "string") return error.message || String(error);
+    try {
+      return typeof error === "object" ? toJson(error) : String(error);
+    } catch {
+      return "The page threw a value that cannot be shown.";
+    }
+  }
+
+  // tracking/page/runs.js
+  var mutations = new MutationObserver((records) => {
+    const { run, role } = cause();
+    const shows = ({ type, target }) => type !== "attributes" || !Element.prototype.matches.call(target, FORM_PARTS) || !!run?.actId && cameOrWent(
+      /** @type {Element} */
+      target
+    );
+    if (!(run?.form || run?.actId) || !run.acted || !records.some(shows)) return;
+    if (role === "act") run.changed = true;
+    if (role === "guess") run.maybeChanged = true;
+    touch(run);
+  });
+  function noteError(origin, error) {
+    const harmless = error instanceof DOMException && ["AbortError", "NotAllowedError"].includes(error.name);
+    if (origin?.role !== "act" || !origin.run?.open || harmless || expectedErrors.has(error)) return;
+    tell(origin.run, { type: "error", message: describe(error) });
+  }
+  var onError = ({ error }) => error && noteError(currentCause(), error);
+  var onRejection = ({ reason }) => noteError(justEnded[0], reason);
+  function onNavigate(event) {
+    const source = event.sourceElement;
+    const rewritten = formWithRewrittenValues();
+    if (rewritten && (source === rewritten || source?.form === rewritten)) return event.preventDefault();
+    const origin = currentCause();
+    if (!origin) return;
+    const { role, run } = origin;
+    const held = role === "mute" || role === "fill" && run?.form?.held && !run.acted;
+    if (held && event.cancelable) return event.preventDefault();
+    const { url, sameDocument } = event.destination;
+    claim(origin, url);
+    if (sameDocument && url !== location.href) {
+      for (const each of runs.values()) if (each.form && each.acted) each.rerouted = each !== run;
+    }
+  }
+  var heardOn = null;
+  function listen() {
+    heardOn = document.documentElement;
+    listenToForms(window);
+    addEventListener("error", onError);
+    addEventListener("unhandledrejection", onRejection);
+  }
+  var announcedForm;
+  function observe(root) {
+    if (root !== document) listenToForms(root);
+    mutations.observe(root, { childList: true, characterData: true, attributes: true, subtree: true });
+  }
+  function shadowRootOf(name, root = document) {
+    if ([...root.querySelectorAll("form")].some((form) => toolNameOf(form) === name)) {
+      return root instanceof ShadowRoot ? [root] : [];
+    }
+    return [...root.querySelectorAll("*")].flatMap(
+      ({ shadowRoot }) => shadowRoot ? shadowRootOf(name, shadowRoot) : []
+    );
+  }
+  function trackCalls() {
+    listen();
+    window.navigation?.addEventListener("navigate", onNavigate);
+    channel.addEventListener("tabbridge:form", (event) => announcedForm = /** @type {any} */
+    event.submitter);
+    on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
+      if (form?.ordinary) ordinaryNames.set(announcedForm, form.name);
+      const run = (
+        /** @type {Run} */
+        {
+          id: call,
+          form,
+          given,
+          replaced,
+          onlyReads,
+          url: location.href,
+          since: now(),
+          expires: Infinity
+        }
+      );
+      Object.assign(run, {
+        open: true,
+        awaited: true,
+        quiet: true,
+        filling: !!form,
+        tasks: 0,
+        steps: 0,
+        spans: [],
+        deferred: []
+      });
+      Object.assign(run, { pending: /* @__PURE__ */ new Set(), sent: /* @__PURE__ */ new Set(), heard: /* @__PURE__ */ new Set(), exchanges: [], suspects: [] });
+      if (form?.ordinary) run.ordinaryForm = announcedForm;
+      overtakeWithdrawn(run);
+      for (
+        const role of
+        /** @type {const} */
+        ["act", "guess", "fill"]
+      ) run[role] = { role, run };
+      runs.set(call, run);
+      if (heardOn !== document.documentElement) listen();
+      if (form) for (const tree of [document, ...shadowRootOf(form.name)]) observe(tree);
+    });
+    onRun("acts", (run) => {
+      run.filling = false;
+      run.acted = true;
+      enter(run.act);
+    });
+    onRun("fills", (run) => enter(run.fill));
+    onRun("filled", (run) => {
+      if (!run.acted) Object.assign(run, { filling: false, since: now(), filledAt: run.filledAt ?? now() });
+      touch(run);
+    });
+    onRun("refills", (run) => run.filling = true);
+    onRun("release", (run, { what }) => {
+      run.since = now();
+      releaseDeferred(run, what);
+    });
+    onRun("press", (run) => press(run, false));
+    onRun("answered", (run) => {
+      Object.assign(run, { answered: true, decided: true, since: now() });
+      noteAnswer(run);
+      touch(run);
+    });
+    onRun("replied", (run) => run.awaited = false);
+    onRun("loading", (run) => {
+      Object.assign(run, { awaited: true, reaches: true });
+      run.loading = pending(run.act, { kind: "write" });
+    });
+    onRun("loaded", (run) => {
+      run.since = now();
+      run.starting = pending(run.act, { kind: "step" });
+      run.loading?.();
+    });
+    onRun("close", (run) => {
+      Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.actId ? TIMING.held : 0) });
+      if (run.form?.held && !run.acted) withdraw(run);
+      if (run.deferred.length) enter(run.fill);
+      for (const { refuse } of run.deferred.splice(0)) refuse();
+      clearTimer(run.timer);
+      runs.delete(run.id);
+      if (![...runs.values()].some((each) => each.form || each.actId)) mutations.disconnect();
+    });
+    on("restoring", () => {
+      const run = (
+        /** @type {Run} */
+        { open: false, expires: now() + TIMING.held }
+      );
+      enter({ role: "mute", run: Object.assign(run, { given: [] }) });
+    });
+    on("toolchange", (change) => {
+      const { run } = cause();
+      if (!run?.open) return;
+      if (change.added) run.starting?.();
+      emit("retooled", { call: run.id, removed: change.removed ?? "" });
+    });
+  }
+
+  // controls/page/acts.js
+  var shadowTrees = (root) => [...root.querySelectorAll("*")].flatMap(
+    ({ shadowRoot }) => shadowRoot instanceof ShadowRoot ? [shadowRoot, ...shadowTrees(shadowRoot)] : []
+  );
+  function trackActs() {
+    on("guard", ({ call }) => {
+      setActId(call);
+      for (const tree of shadowTrees(document)) listenToForms(tree);
+    });
+    on("unguard", ({ call }) => {
+      if (currentActId() === call) {
+        setActId(void 0);
+        setInputRun(void 0);
+      }
+    });
+    onRun("steer", (run) => {
+      setInputRun(Object.assign(run, { actId: currentActId() }));
+      for (const tree of [document, ...shadowTrees(document)]) {
+        observe(tree);
+        for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
+      }
+    });
+    onRun("steered", (run, { decided }) => {
+      setInputRun(void 0);
+      Object.assign(run, { since: now(), decided: run.decided || decided });
+      touch(run);
+    });
+  }
+
+  // files/page/choosers.js
+  var [Transfer, Input] = [window.DataTransfer, window.HTMLInputElement];
+  var chosen = [];
+  function chooserCause() {
+    const origin = cause();
+    const own = origin.role === "act" || origin.role === "fill" || origin.role === "guess" && !navigator.userActivation.isActive;
+    return own && isTracked(origin) ? origin : void 0;
+  }
+  function choose(origin, wants) {
+    if (!origin?.run || emit("chooser", { call: origin.run.id, ...wants })) return void 0;
+    const files = chosen.splice(0);
+    origin.run.given.push(...files.map(({ name }) => (
+      /** @type {Field} */
+      ["", name]
+    )));
+    return files;
+  }
+  function afterThisTask(origin, work) {
+    const done = pending(origin, { kind: "write" });
+    postTask(() => {
+      enter(origin);
+      done();
+      work();
+    });
+  }
+  var wantsOf = (input) => ({
+    multiple: input.multiple,
+    folder: input.webkitdirectory
+  });
+  var isFileField = (some) => some instanceof Input && some.type === "file" && !some.disabled;
+  function closeChooser(input, files) {
+    if (!files) return;
+    const transfer = new Transfer();
+    for (const file of files) transfer.items.add(file);
+    if (files.length) input.files = transfer.files;
+    for (const type of files.length ? ["input", "change"] : ["cancel"])
+      input.dispatchEvent(new Event(type, { bubbles: true, composed: type === "input" }));
+  }
+  var clicksSeen = /* @__PURE__ */ new WeakSet();
+  function onChooserClick(event) {
+    const input = (
+      /** @type {HTMLInputElement} */
+      event.composedPath()[0]
+    );
+    const origin = !event.isTrusted && isFileField(input) && !clicksSeen.has(event) && chooserCause();
+    if (!origin) return;
+    clicksSeen.add(event);
+    if (!navigator.userActivation.isActive) {
+      return afterThisTask(origin, () => event.defaultPrevented || closeChooser(input, choose(origin, wantsOf(input))));
+    }
+    const files = choose(origin, wantsOf(input));
+    if (files) event.preventDefault();
+    afterThisTask(origin, () => closeChooser(input, files));
+  }
+  function listeningToField(original, self, values) {
+    const input = runs.size && (self?.control ?? self);
+    if (isFileField(input)) input.addEventListener("click", onChooserClick, true);
+    return Reflect.apply(original, self, values);
+  }
+  function handleOf(file) {
+    const permission = async ({ mode = "read" } = {}) => mode === "read" ? "granted" : "denied";
+    return {
+      kind: "file",
+      name: file.name,
+      getFile: async () => file,
+      queryPermission: permission,
+      requestPermission: permission
+    };
+  }
+  function answerChoosers() {
+    channel.addEventListener("tabbridge:chosen", (event) => {
+      const { clipboardData } = (
+        /** @type {ClipboardEvent} */
+        event
+      );
+      chosen = [...clipboardData?.files ?? []];
+    });
+    addEventListener("click", onChooserClick, true);
+    wrap(HTMLElement.prototype, "click", listeningToField);
+    wrap(Input.prototype, "dispatchEvent", listeningToField);
+    wrap(Input.prototype, "showPicker", (original, input, values) => {
+      const origin = isFileField(input) ? chooserCause() : void 0;
+      const files = choose(origin, wantsOf(input));
+      return origin && files ? afterThisTask(origin, () => closeChooser(input, files)) : Reflect.apply(original, input, values);
+    });
+    for (const name of ["showOpenFilePicker", "showDirectoryPicker"]) {
+      wrap(window, name, (original, self, values) => {
+        const files = choose(chooserCause(), { multiple: !!values[0]?.multiple, folder: name === "showDirectoryPicker" });
+        if (!files) return Reflect.apply(original, self, values);
+        return files.length ? Promise.resolve(files.map(handleOf)) : Promise.reject(new DOMException("The user aborted a request.", "AbortError"));
+      });
+    }
+    wrap(window, "showSaveFilePicker", (original, self, values) => {
+      if (!chooserCause() || navigator.userActivation.isActive) return Reflect.apply(original, self, values);
+      const why = "The page opened a dialog for saving a file, which only a person can answer, so the file was not saved. Use a download, if the page offers one.";
+      return Promise.reject(new DOMException(why, "SecurityError"));
+    });
+  }
+
+  // tracking/page/requests.js
+  function originOf(request) {
+    const origin = cause();
+    const { role, run } = origin;
+    if (role === "page" || role === "guess" && !run?.awaited) {
+      const filler = request.writes && fillerOf(request);
+      if (filler) return filler.fill;
+    }
+    if (role === "guess" && routine.has(request.endpoint)) return PAGE;
+    if ((role === "fill" || role === "mute") && routine.has(signatureOf(request)) && !(run && carries(run, request)))
+      return PAGE;
+    return run && isLongPoll(request) && !carries(run, request) ? PAGE : origin;
+  }
+  function dispatch(request, send2, refuse) {
+    const origin = originOf(request);
+    if (!isTracked(origin) && routine.size < 400) {
+      routine.add(request.endpoint);
+      if (origin.role === "page") routine.add(signatureOf(request));
+    }
+    const fate = decideOn(origin, request);
+    if (fate === "defer") origin.run?.deferred.push({ request, send: () => send2(origin), refuse });
+    else if (fate === "refuse") refuse();
+    else send2(origin.role === "hand" && currentCause()?.role === "act" ? cause() : origin);
+  }
+  var withheld = () => new DOMException("tabbridge held this request back: nobody has approved it.", "AbortError");
+  var xhrs = /* @__PURE__ */ new WeakMap();
+  function trackRequests() {
+    wrap(window, "fetch", (original, self, values) => {
+      const [input, init] = values;
+      const whole = input instanceof Request ? input : void 0;
+      const request = outgoing(
+        init?.method ?? whole?.method,
+        whole?.url ?? input,
+        init?.body ?? (whole && bodies.get(whole))
+      );
+      if (!request) return carried(Reflect.apply(original, self, values), "step");
+      return new Promise((resolve, reject) => {
+        dispatch(
+          request,
+          (origin) => {
+            const earlier = sentAlready(origin, request);
+            if (earlier) return resolve(earlier);
+            const end = report(origin, request, (init?.mode ?? whole?.mode) !== "no-cors");
+            then.call(
+              Reflect.apply(original, self, values),
+              (response) => {
+                if (origin.role === "fill" && request.writes && !origin.run?.acted) request.response = response.clone();
+                if (response.type === "opaqueredirect") end({ failure: "a redirect that the page did not follow" });
+                else end({ status: response.status, landed: response.redirected ? response.url : "" });
+                resolve(response);
+              },
+              (error) => {
+                end({ failure: error?.name === "AbortError" ? "the page gave up on it" : "no reply came" });
+                if (error instanceof Error) expectedErrors.add(error);
+                reject(error);
+              }
+            );
+          },
+          () => reject(withheld())
+        );
+      });
+    });
+    onConstruct("XMLHttpRequest", (xhr) => {
+      for (const type of ["readystatechange", "progress"]) {
+        xhr.addEventListener(type, () => {
+          const sent = xhrs.get(xhr);
+          if (!sent?.origin) return;
+          resume(sent.origin);
+          if (xhr.readyState !== xhr.DONE) return;
+          const landed = xhr.responseURL === sent.url ? "" : xhr.responseURL;
+          sent.end?.(xhr.status ? { status: xhr.status, landed } : { failure: "no reply came" });
+          sent.end = void 0;
+        });
+      }
+    });
+    wrap(XMLHttpRequest.prototype, "open", (original, xhr, opened) => {
+      const running = currentCause();
+      xhrs.get(xhr)?.end?.({ failure: "the page gave up on it" });
+      restoreCause(running);
+      xhrs.set(xhr, { opened });
+      return Reflect.apply(original, xhr, opened);
+    });
+    wrap(XMLHttpRequest.prototype, "send", (original, xhr, values) => {
+      const sent = xhrs.get(xhr);
+      const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
+      if (!sent || !request) return Reflect.apply(original, xhr, values);
+      if (sent.opened.length > 2 && !sent.opened[2] && decideOn(cause(), request) !== "send") throw withheld();
+      dispatch(
+        request,
+        (origin) => {
+          if (xhrs.get(xhr) !== sent) return;
+          Object.assign(sent, { origin, end: report(origin, request), url: request.url.href.split("#")[0] });
+          try {
+            Reflect.apply(original, xhr, values);
+          } catch (error) {
+            sent.end?.({ failure: "no reply came" });
+            throw error;
+          }
+        },
+        () => queueMicrotask(() => ["abort", "loadend"].forEach((type) => xhr.dispatchEvent(new ProgressEvent(type))))
+      );
+    });
+    wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
+      const request = outgoing("POST", values[0], values[1]);
+      if (!request) return Reflect.apply(original, self, values);
+      let queued = true;
+      dispatch(
+        request,
+        (origin) => {
+          queued = Reflect.apply(original, self, values);
+          report(origin, request, false);
+        },
+        () => {
+        }
+      );
+      return queued;
+    });
+    wrap(WebSocket.prototype, "send", (original, socket, values) => {
+      const { run } = cause();
+      const { asking, withdrawn } = unapprovedRuns();
+      const unapproved = withdrawn ? [...asking, withdrawn] : asking;
+      const request = run || unapproved.length ? outgoing("SEND", socket.url, values[0]) : void 0;
+      if (!request || !(run || unapproved.some((each) => carries(each, request))))
+        return Reflect.apply(original, socket, values);
+      dispatch(
+        request,
+        (origin) => {
+          Reflect.apply(original, socket, values);
+          report(origin, request, false);
+          noteSent(socket, origin);
+        },
+        () => {
+        }
+      );
+    });
+  }
+
+  // entries/tracker.js
+  trackScheduling();
+  rememberBodies();
+  trackRequests();
+  guardSubmissions();
+  trackCalls();
+  answerChoosers();
+  trackActs();
+})();

@@ -1,0 +1,193 @@
+// An act in this document: which element it is for, what it may not touch, and what it changed. Playwright gives the input.
+
+import { fieldsIn } from "../../calls/isolated/arguments.js";
+import { conclude } from "../../calls/isolated/conclude.js";
+import { anyMutation, calls, close, downloadCount, mutationCount, onCall, tell } from "../../calls/isolated/state.js";
+import { pageName } from "../../dom/isolated/document.js";
+import {
+  addressOf,
+  attribute,
+  drawnAncestors,
+  everywhere,
+  FRAMES,
+  focused,
+  isVisible,
+  treesIn,
+} from "../../dom/isolated/elements.js";
+import { defaultButton } from "../../forms/isolated/chosen-button.js";
+import { isSecret } from "../../forms/isolated/fields.js";
+import { stateOf } from "../../forms/isolated/state.js";
+import { shownValues } from "../../forms/isolated/values.js";
+import { flushChange, keptAs } from "../../guard/isolated/kept-forms.js";
+import { alertsShown, asksPassword, lineOf } from "../../reading/isolated/alerts.js";
+import { isPassword } from "../../reading/isolated/secrets.js";
+import { emit } from "../../shared/channel.js";
+import { actedOn, acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
+
+const INPUT_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "keydown",
+  "keypress",
+  "keyup",
+  "beforeinput",
+  "input",
+  "change",
+];
+
+/** The button that a click on the control, or Enter in it, presses. @param {any} control */
+const buttonFor = (control) => (isSubmitButton(control) ? control : control.form && defaultButton(control.form));
+
+/**
+ * What a person is told of the element, and what stands against the act. Null if the element is not in this document.
+ * @param {ActOrder} order
+ * @param {Element[]} owners the elements of its frames
+ */
+export function describeAim({ id, action, key, rules }, ...owners) {
+  const element = targets.get(id);
+  if (!element?.isConnected) return null;
+  const control = controlFor(element);
+  const form = formAround(control);
+  const enters =
+    key === "Enter" &&
+    (control instanceof HTMLInputElement
+      ? !["button", "reset"].includes(control.type)
+      : control instanceof HTMLSelectElement);
+  const submits = enters || (isSubmitButton(control) && (action === "click" || ["Enter", "Space", " "].includes(key)));
+  const frames = action === "click" ? [...owners, ...everywhere(FRAMES)].filter(isVisible) : [];
+  const obstacles = {
+    frame: element.matches(FRAMES) || frames.some((frame) => drawnAncestors(frame).includes(element)),
+    password: action !== "click" && isPassword(control),
+    file: control.matches("input[type=file]"),
+  };
+  const row = element.closest("tr, li, [role=row], [role=listitem]");
+  const sendsTo =
+    submits && form
+      ? URL.parse(attribute(control, "formaction") ?? attribute(form, "action") ?? "", document.baseURI)
+      : null;
+  return {
+    ...pageName(),
+    obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
+    kept: submits ? keptAs(form, { ...rules, approved: true }, buttonFor(control)) : "",
+    leads_to: control.matches("a[href]") ? addressOf(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
+    shows: element.matches("input, select, textarea") ? "" : lineOf(element),
+    row: row ? lineOf(row) : "",
+    holds: submits && form ? shownValues(form) : [],
+    field_names: ["name", "id", "placeholder"]
+      .map((name) => attribute(control, name) ?? "")
+      .filter(Boolean)
+      .map((name) => name.toWellFormed()),
+    secret: control instanceof HTMLInputElement && isSecret(control),
+  };
+}
+
+/** What input can change with no mutation that counts. @param {Element} element */
+function stateShown(element) {
+  const control = /** @type {Control} */ (controlFor(element));
+  const aria = ["aria-pressed", "aria-expanded", "aria-checked", "aria-selected"].map((name) =>
+    attribute(control, name),
+  );
+  return JSON.stringify([
+    control.matches("input, select, textarea") && stateOf(control),
+    aria,
+    everywhere(":popover-open").length,
+  ]);
+}
+
+/** Keys go wherever the focus is, which may be another site's frame. @param {Element} element @param {boolean} exactly */
+function takeFocus(element, exactly) {
+  const control = /** @type {HTMLElement} */ (controlFor(element));
+  /** @type {HTMLElement | null} */ (focused() === control ? null : focused())?.blur();
+  window.focus();
+  control.focus();
+  const now = focused();
+  if (!now || now.matches(FRAMES) || isPassword(now)) return false;
+  return (
+    drawnAncestors(now).includes(control) ||
+    (drawnAncestors(control).includes(now) && (!exactly || /** @type {HTMLElement} */ (now).isContentEditable))
+  );
+}
+
+/** From here on, input in this document is the act's. False if the element does not take the focus. @param {ActOrder} order */
+export function beginAct({ id, action, text, rules, finished }) {
+  const [element, act] = [targets.get(id), acts.get(id)];
+  if (!element || !act) return false;
+  for (const each of finished) if (calls.get(each)?.lingering) close(/** @type {Call} */ (calls.get(each)));
+  const call = /** @type {Call} */ ({ id, stop: new AbortController(), waiters: new Set(), refusedWrites: 0 });
+  Object.assign(call, {
+    reads: new Set(),
+    writes: new Set(),
+    state: { quiet: true },
+    mutations: mutationCount(),
+    downloads: downloadCount(),
+    modals: [],
+    files: [],
+  });
+  calls.set(id, call);
+  if (asksPassword()) tell(call, { type: "asks_password" });
+  anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+  emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), onlyReads: false });
+  emit("steer", { call: id });
+  actedOn.add(controlFor(element));
+  act.within = keptAs(formAround(controlFor(element)), rules);
+  tell(call, { type: "aimed", errors: alertsShown().errors });
+
+  const listening = { capture: true, signal: act.over.signal };
+  for (const type of INPUT_EVENTS) {
+    addEventListener(
+      type,
+      (event) => {
+        const [target] = /** @type {Element[]} */ (event.composedPath());
+        // Playwright chooses an option, and fills a date, by script.
+        if (act.given || !(event.isTrusted || target === controlFor(element))) return;
+        if (event.isTrusted) act.within ||= keptAs(formAround(target), rules);
+        emit("acts", { call: id });
+        if (!call.touched) tell(call, { type: "touched" });
+        call.touched = true;
+      },
+      listening,
+    );
+  }
+  for (const tree of treesIn(document)) {
+    tree.addEventListener(
+      "invalid",
+      ({ target }) => {
+        const { name, validationMessage } = /** @type {Control} */ (target);
+        if (action === "click" || action === "press")
+          tell(call, { type: "invalid", complaint: `${name}: ${validationMessage}`.slice(0, 300).toWellFormed() });
+      },
+      listening,
+    );
+  }
+  emit("acts", { call: id });
+  const ready = action === "click" || action === "select" || takeFocus(element, action === "type");
+  act.before = { state: stateShown(element), focus: focused() };
+  return ready;
+}
+
+/** Replies once what the input set off has ended. @param {ActOrder} order */
+export async function endAct({ id, action, text }) {
+  const [element, act, call] = [targets.get(id), acts.get(id), calls.get(id)];
+  if (!element || !act || !call) return null;
+  act.given = true;
+  if (call.touched && (action === "type" || action === "press")) flushChange(act);
+  emit("steered", { call: id, decided: action === "type" });
+  const reply = await conclude(call);
+  const control = controlFor(element);
+  const tookFocus =
+    focused() !== act.before?.focus && (action === "press" || control.matches("textarea, select, input:read-write"));
+  const held =
+    control instanceof HTMLSelectElement
+      ? [...control.selectedOptions].flatMap(({ value, label }) => [value, label])
+      : [/** @type {Control} */ (control).value];
+  const holdsIt = (action === "type" || action === "select") && held.includes(text);
+  const changed = !!call.retooled || tookFocus || holdsIt || stateShown(element) !== act.before?.state;
+  return { ...reply, changed, unfinished: !!call.state.postponed && !changed && !call.state.changed };
+}
+
+export function reportChanges() {
+  onCall("state", (call, { changed }) => changed && acts.has(call.id) && tell(call, { type: "changed" }));
+}

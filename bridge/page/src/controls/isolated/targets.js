@@ -1,0 +1,40 @@
+// The elements that acts are for.
+
+import { drawnAncestors } from "../../dom/isolated/elements.js";
+
+/** The elements that acts are about to touch, by the act's id. @type {Map<string, Element | undefined>} */
+export const targets = new Map();
+/** Each recent act. It outlives its call, as a timer that it set may. @type {Map<string, Act>} */
+export const acts = new Map();
+
+/** @type {WeakSet<Element>} */
+export const actedOn = new WeakSet();
+
+/** The bridge has Playwright fire an event of that name at the element, which is how this world learns of it. @param {string} id */
+export function expectAim(id) {
+  targets.set(id, undefined);
+  addEventListener(
+    id,
+    (event) => targets.has(id) && targets.set(id, /** @type {Element} */ (event.composedPath()[0])),
+    { capture: true, once: true },
+  );
+}
+
+/** @param {string} id */
+export const dropAim = (id) => void targets.delete(id);
+
+/** Input for a label, or for a part of a button, goes to the control. @param {Element} element @returns {Element} */
+export function controlFor(element) {
+  const holder = drawnAncestors(element).find(
+    (each) => each instanceof Element && each.matches("input, select, textarea, button, a[href], label"),
+  );
+  return (holder instanceof HTMLLabelElement ? holder.control : holder) ?? element;
+}
+
+/** @param {any} control @returns {HTMLFormElement | undefined} */
+export const formAround = (control) =>
+  control.form instanceof HTMLFormElement
+    ? control.form
+    : drawnAncestors(control).find((each) => each instanceof HTMLFormElement);
+export const isSubmitButton = (/** @type {any} */ control) =>
+  control.matches("button, input") && ["submit", "image"].includes(control.type);

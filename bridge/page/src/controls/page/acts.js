@@ -1,0 +1,40 @@
+// An act's input is trusted, like a person's. The observer says when it begins and ends, which tells the two apart.
+
+import { listenToForms } from "../../guard/page/holding.js";
+import { on } from "../../shared/channel.js";
+import { now, touch } from "../../tracking/page/causes.js";
+import { onRun } from "../../tracking/page/messages.js";
+import { observe } from "../../tracking/page/runs.js";
+import { currentActId, setActId, setInputRun } from "./current-act.js";
+import { FORM_PARTS, isDrawn, wasDrawn } from "./visibility.js";
+
+/** @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
+const shadowTrees = (root) =>
+  [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
+    shadowRoot instanceof ShadowRoot ? [shadowRoot, ...shadowTrees(shadowRoot)] : [],
+  );
+
+export function trackActs() {
+  on("guard", ({ call }) => {
+    setActId(call);
+    for (const tree of shadowTrees(document)) listenToForms(tree);
+  });
+  on("unguard", ({ call }) => {
+    if (currentActId() === call) {
+      setActId(undefined);
+      setInputRun(undefined);
+    }
+  });
+  onRun("steer", (run) => {
+    setInputRun(Object.assign(run, { actId: currentActId() }));
+    for (const tree of [document, ...shadowTrees(document)]) {
+      observe(tree);
+      for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
+    }
+  });
+  onRun("steered", (run, { decided }) => {
+    setInputRun(undefined);
+    Object.assign(run, { since: now(), decided: run.decided || decided });
+    touch(run);
+  });
+}

@@ -1,0 +1,42 @@
+// The labels of forms, fields and buttons.
+//
+// These are not accessible names, as dom-accessibility-api computes them. Those include what is typed into a field
+// inside the label, which would put a secret into a tool's description. tests/page/test_labels.py shows it.
+
+import { oneLine } from "../../shared/text.js";
+import { attribute, rootOf } from "./elements.js";
+
+/** @param {Element} element */
+export function labelOf(element) {
+  const [label] = /** @type {HTMLInputElement} */ (element).labels ?? [];
+  const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
+  return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+}
+
+/** @param {Element} element */
+export function ariaName(element) {
+  const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+  return (
+    oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) ||
+    oneLine(attribute(element, "aria-label"))
+  );
+}
+
+/** @param {Element} button */
+export function buttonLabel(button) {
+  const text =
+    button.localName === "input" ? (attribute(button, "alt") ?? attribute(button, "value")) : button.textContent;
+  return (
+    ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit"
+  );
+}
+
+/** @param {Control} control */
+export function fieldLabel(control) {
+  const words = (/** @type {Node} */ node) => {
+    const own = [...node.childNodes].filter((each) => !each.contains(control));
+    return oneLine(own.map((each) => each.textContent).join(""), 200);
+  };
+  const label = ariaName(control) || [...(control.labels ?? [])].map(words).find(Boolean);
+  return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+}

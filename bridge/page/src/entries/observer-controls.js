@@ -1,0 +1,11 @@
+// A part of the observer, for the `controls` setting.
+
+import { reportChanges } from "../controls/isolated/acts.js";
+import { watchKeptForms } from "../guard/isolated/kept-forms.js";
+
+export { beginAct, describeAim, endAct } from "../controls/isolated/acts.js";
+export { dropAim, expectAim } from "../controls/isolated/targets.js";
+export { guard, unguard } from "../guard/isolated/kept-forms.js";
+
+watchKeptForms();
+reportChanges();

@@ -1,0 +1,31 @@
+// The bridge's isolated world, once per document. `Document.ask` calls what this exports.
+
+import { watchCalls } from "../calls/isolated/facts.js";
+import { watchChoosers } from "../files/isolated/choosers.js";
+import { trackTyping } from "../forms/isolated/defaults.js";
+import { watchFormCalls } from "../guard/isolated/form-guard.js";
+import { prepareMuting } from "../guard/isolated/muting.js";
+import { followStandIn } from "../webmcp/isolated/context.js";
+import { followRegistrations } from "../webmcp/isolated/registrations.js";
+import { watchTools } from "../webmcp/isolated/tools.js";
+
+export { followCall, scriptsLoaded } from "../calls/isolated/conclude.js";
+export { pin, prefilled, runCall } from "../calls/isolated/run.js";
+export { abortCall, waitsOnPerson } from "../calls/isolated/state.js";
+export { submitForm, withdrawForm } from "../forms/isolated/calls.js";
+export { pageLinks, whenAtRest } from "../reading/isolated/links.js";
+export { readPage } from "../reading/isolated/page-view.js";
+export { readFrame } from "../reading/isolated/rendered.js";
+export { fitPicture, unveilFrames, veilFrames } from "../reading/isolated/screenshot.js";
+export { secretValues } from "../reading/isolated/secrets.js";
+export { whenFormsListed, whenLateFormsListed, whenLoaded, whenRouted } from "../webmcp/isolated/loading.js";
+export { nextReport, settledVersion } from "../webmcp/isolated/tools.js";
+
+followStandIn();
+followRegistrations();
+watchTools();
+watchCalls();
+watchFormCalls();
+watchChoosers();
+prepareMuting();
+trackTyping();

@@ -1,0 +1,17 @@
+// The page's world, ahead of its scripts: follows what each call sets off.
+
+import { trackActs } from "../controls/page/acts.js";
+import { answerChoosers } from "../files/page/choosers.js";
+import { guardSubmissions } from "../guard/page/holding.js";
+import { rememberBodies } from "../tracking/page/outgoing.js";
+import { trackRequests } from "../tracking/page/requests.js";
+import { trackCalls } from "../tracking/page/runs.js";
+import { trackScheduling } from "../tracking/page/scheduling.js";
+
+trackScheduling();
+rememberBodies();
+trackRequests();
+guardSubmissions();
+trackCalls();
+answerChoosers();
+trackActs();

@@ -1,0 +1,301 @@
+// A call to a form: filling it, showing it to a person, submitting it for them, and seeing what came of that.
+
+import { fieldsIn } from "../../calls/isolated/arguments.js";
+import { abortCall, calls, refuse, tell, until, update } from "../../calls/isolated/state.js";
+import { pageName } from "../../dom/isolated/document.js";
+import { attribute } from "../../dom/isolated/elements.js";
+import { fillFiles } from "../../files/isolated/call-files.js";
+import { dropFiles, emptyFileFields, filePrints, hasTakenFiles, missingFiles } from "../../files/isolated/fields.js";
+import { guards } from "../../guard/isolated/approved.js";
+import { alertsShown, markInvalid, notePressed, openModals, warningsShown } from "../../reading/isolated/alerts.js";
+import { emit, send } from "../../shared/channel.js";
+import { nextTask } from "../../shared/waiting.js";
+import { executeTool, toolEvents } from "../../webmcp/isolated/context.js";
+import { followForms } from "../../webmcp/isolated/tools.js";
+import { isSearch } from "./buttons.js";
+import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
+import { endPendingCall } from "./declared.js";
+import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
+import { controlsOf, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
+import { isOfferable } from "./offerable.js";
+import { shownText, storage } from "./signs.js";
+import { tellReactOfToggles } from "./state.js";
+import {
+  fingerprint,
+  fullDestinationOf,
+  invalidFields,
+  onlyReads,
+  recordedValues,
+  shownValues,
+  takenAway,
+  valuesByName,
+} from "./values.js";
+
+/** What each call's form held before it was filled. @type {WeakMap<Call, Map<string, string[]>>} */
+const unfilled = new WeakMap();
+
+/** @param {HTMLFormElement} form */
+function resetForm(form) {
+  // From here on the form holds values that no earlier call asked for.
+  for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+  chosenButtons.delete(form);
+  emptyFileFields(form);
+  restoreDefaults(form);
+}
+
+/** @param {HTMLFormElement} form @param {string[]} given */
+export function pinForm(form, given) {
+  const stale = staleFields(form, given);
+  if (!stale.length && !calls.has(`form:${toolNameOf(form)}`)) resetForm(form);
+  return { registration: serialOf(form), print: fingerprint(form), values: shownValues(form, given), stale };
+}
+
+/** @param {LiveTool} tool @param {HTMLFormElement} form @param {Call} call @param {any} input @param {Order} order */
+export async function startForm({ handle, ordinary, fill }, form, call, input, order) {
+  const { name } = handle;
+  const given = Object.keys(input);
+  const stale = staleFields(form, given);
+  if (stale.length) return refuse(call, "stale", stale.join("\n"));
+  resetForm(form);
+  await nextTask();
+  if (call.refusal) return;
+  if (
+    (order.registration && order.registration !== serialOf(form)) ||
+    (order.print && order.print !== fingerprint(form))
+  ) {
+    return refuse(call, "replaced");
+  }
+
+  if (ordinary && !(isOfferable(form) && chooseButton(form, input))) {
+    await followForms();
+    return refuse(call, "replaced");
+  }
+
+  const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
+  const rest = JSON.stringify(shownValues(form, given));
+  Object.assign(call, { form, given, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+  // A yes that came before the filling covers the other fields only as they were then.
+  const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
+  call.covered = () =>
+    order.waived || (order.print ? stillApproved() : !!ordinary && isSearch(form, defaultButton(form)));
+  call.approved = !!order.print;
+  call.mustSearch = ordinary && order.onlyReads;
+  calls.set(`form:${name}`, call);
+  const listening = { signal: call.over?.signal, capture: true };
+  for (const type of ["click", "keydown"])
+    addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
+  EventTarget.prototype.addEventListener.call(
+    form,
+    "invalid",
+    ({ target }) => call.pressed && markInvalid(target),
+    listening,
+  );
+  const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
+  call.over?.signal.addEventListener("abort", stopTelling);
+  toolEvents.addEventListener(
+    "toolactivated",
+    async (/** @type {ToolEvent} */ { toolName, isTrusted }) => {
+      if (!isTrusted || toolName !== name || ordinary) return;
+      stopTelling();
+      emit("filled", { call: call.id });
+      if (call.early) return;
+      await until(call, () => call.state.quiet || call.refusal);
+      // The event also fires when Chromium has refused the values.
+      if (
+        !call.pressed &&
+        !call.refusal &&
+        (call.diverted || Element.prototype.matches.call(form, ":tool-form-active"))
+      )
+        show(call, form);
+    },
+    listening,
+  );
+  // An element is the same in both worlds, so this is how the tracker comes to know a form with no `toolname`.
+  if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
+  const { action } = routeOf(form, defaultButton(form));
+  const facts = {
+    name: ordinary ? `#${serialOf(form)}` : name,
+    ordinary,
+    submitsItself,
+    held: !submitsItself || call.approved,
+    reads: onlyReads(form),
+    action,
+  };
+  unfilled.set(call, valuesByName(form));
+  const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
+  const replaced = before.filter(
+    ([field, value]) =>
+      given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value),
+  );
+  for (const field of given) {
+    const wasTicked = before.some(([each]) => each === field);
+    if (input[field] === !wasTicked) replaced.push([field, `${wasTicked}`]);
+  }
+  const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
+  emit("watch", {
+    call: call.id,
+    form: facts,
+    given: [...fieldsIn(input), ...named],
+    replaced,
+    onlyReads: order.onlyReads,
+  });
+  if (named.length) await fillFiles(call, form);
+  if (call.refusal || call.pressed) return;
+  if (fill) return startOrdinary(call, form, input, fill);
+
+  await execute(call, handle, input);
+  if (!call.early) return;
+  // Only a submission of Chromium's own lets the page answer, so it is asked for another once the page has caught up.
+  for (const what of ["reads", "writes"]) {
+    if (what === "writes" && !call.covered()) break;
+    emit("release", { call: call.id, what });
+    await until(call, () => call.state.quiet || call.pressed || call.refusal);
+  }
+  if (call.refusal || call.pressed) return;
+  if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
+  call.early = false;
+  emit("refills", { call: call.id });
+  await execute(call, handle, input);
+}
+
+/** Has Chromium fill the form, and submit it if it has `toolautosubmit`. @param {Call} call @param {ListedTool} handle @param {any} input */
+async function execute(call, handle, input) {
+  try {
+    await executeTool(handle, input, call.stop.signal);
+  } catch (error) {
+    // Once the form has been set going, Chromium's word for how it ended is no guide.
+    const { message } = /** @type {Error} */ (error);
+    if (!call.pressed && !call.diverted && !call.early)
+      refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
+  }
+}
+
+/** Even a search is held until it has been filled, since only then is it known to be one still.
+ * @param {Call} call @param {HTMLFormElement} form @param {any} input @param {FillForm} fill */
+async function startOrdinary(call, form, input, fill) {
+  EventTarget.prototype.addEventListener.call(form, "reset", () => call.pressed || refuse(call, "reset"), {
+    signal: call.over?.signal,
+  });
+  if (!defaultButton(form) && !controlsOf(form).length && !call.files.length && !call.attended) {
+    return refuse(call, "rejected", "It is sent by choosing a file, and the call gave none.");
+  }
+  await fill(call, form, input);
+  emit("filled", { call: call.id });
+  await until(call, () => call.state.quiet || call.refusal);
+  if (!call.pressed && !call.refusal) show(call, form);
+}
+
+/** Tells the bridge what a person has to say yes to. @param {Call} call @param {HTMLFormElement} form */
+function show(call, form) {
+  if (call.mustSearch && !isSearch(form, defaultButton(form)))
+    return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
+  Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
+  // A person who has the tab can still choose a file.
+  const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
+  const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
+  // A host shows few lines, and an ordinary form has many fields that the call did not touch.
+  const leads = (/** @type {string[]} */ [name]) =>
+    +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
+  const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort(
+    (a, b) => leads(b) - leads(a),
+  );
+  tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
+}
+
+/** @param {Call} call @param {HTMLFormElement} form @param {boolean} byHand */
+export function notePress(call, form, byHand) {
+  const held = valuesByName(form);
+  const files = filePrints(form).map(({ serial }) => serial);
+  const [root, before] = [
+    /** @type {ParentNode} */ (Node.prototype.getRootNode.call(form)),
+    unfilled.get(call) ?? held,
+  ];
+  guards.set(call.id, {
+    form,
+    root,
+    held,
+    before,
+    rewritten: [],
+    files,
+    destination: fullDestinationOf(form),
+    binding: call.approved && !byHand,
+  });
+  const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+  notePressed(form);
+  call.modals = openModals();
+  Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
+  tell(call, {
+    type: "pressed",
+    by_hand: byHand,
+    values: recordedValues(form),
+    edited: edited.map(([name]) => name),
+    posts: sendsByPost(form),
+    signs_in: controlsOf(form).some(({ type }) => type === "password"),
+    errors: [...alertsShown().errors, ...(isOrdinary(form) ? warningsShown() : [])],
+  });
+  update(call, { pressed: true });
+}
+
+/**
+ * Submits a form for the person who said yes, unless it is no longer what they saw.
+ * @param {string} id
+ * @param {boolean} approved false under a waiver, where nobody has seen the values
+ */
+export async function submitForm(id, approved) {
+  const call = calls.get(id);
+  const form = call?.form;
+  const isOver = () => !call || call.pressed || call.refusal;
+  if (!call || !form || isOver()) return "over";
+  if (approved && fingerprint(form) !== call.shown) return "changed";
+  // What the filling set off may go now, but a copy of the form only if its button or its files cannot do without that.
+  for (const what of ["reads", "writes", "all", "none"]) {
+    if (what === "all" && !defaultButton(form)?.disabled && !hasTakenFiles(call, form)) continue;
+    if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
+    emit("release", { call: id, what });
+    await until(call, () => call.state.quiet || isOver());
+  }
+  if (isOver()) return "over";
+  if (location.href !== call.url) return "moved";
+  if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+  if (approved && fingerprint(form) !== call.shown) {
+    show(call, form);
+    return "revised";
+  }
+  const button = defaultButton(form);
+  if (button?.disabled) return "disabled";
+  if (missingFiles(form)) {
+    refuse(call, "rejected", missingFiles(form));
+    return "over";
+  }
+  call.approved = approved;
+  emit("press", { call: id });
+  // A click, so that the button's own handler gets to ask its "Are you sure?".
+  if (button) button.click();
+  else HTMLFormElement.prototype.requestSubmit.call(form);
+  return "pressed";
+}
+
+/** After a no. False if the form has been set going meanwhile, by a person in the tab. @param {string} id */
+export const withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
+
+/** @param {Call} call */
+export function endForm(call) {
+  const { form, over, id } = call;
+  if (!form || !over || over.signal.aborted) return;
+  call.recordEdits();
+  for (const [key, each] of calls) if (each === call && key !== id) calls.delete(key);
+  if (call.pressed) {
+    if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : sendsByPost(form)))
+      noteSaved(form);
+    setTimeout(() => guards.delete(id), TIMING.held);
+    dropFiles(call, form);
+    // A form that a script sent in its own way would stay pending.
+    if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
+  } else {
+    emit("close", { call: id });
+    resetForm(form);
+  }
+  if (!isOrdinary(form)) endPendingCall(form);
+  over.abort();
+  update(call, {});
+}

@@ -1,0 +1,38 @@
+// What a list, or a group of boxes, offers to choose from.
+
+import { fieldLabel } from "../../dom/isolated/labels.js";
+import { oneLine, wordsOf } from "../../shared/text.js";
+import { isToggle } from "./fields.js";
+import { pickerSource } from "./pickers.js";
+
+/** What there is to choose from, as values and labels. Undefined for a field that is typed in or only ticked. @param {Control[]} controls */
+export function choicesOf(controls) {
+  const [first] = controls;
+  if (controls.length === 1 && first instanceof HTMLSelectElement) {
+    const options = [...first.options, ...(pickerSource(first)?.options ?? [])].filter(
+      (option) => !option.matches(":disabled"),
+    );
+    const choices = options.map(({ value, label }) => [value, oneLine(label)]);
+    return pickerSource(first) ? choices.sort() : choices; // A picker's order follows what is chosen.
+  }
+  const isSwitch =
+    controls.length === 1 &&
+    first.type === "checkbox" &&
+    /^(on|1|true|yes|y|)$/i.test(first.value) &&
+    !/select|\[\]$/.test(first.name);
+  return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
+}
+
+/** Whether an earlier list seems to decide this one's options, as a country does a city's. @param {Control} control */
+export function isDependent(control) {
+  if (!(control instanceof HTMLSelectElement) || !control.form) return false;
+  const lists = Element.prototype.getElementsByTagName.call(control.form, "select");
+  const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
+  if (!earlier) return false;
+  const isBare = [...control.options].filter(({ value }) => value).length < 2;
+  return (
+    isBare ||
+    earlier.matches("[onchange], [hx-get], [hx-post]") ||
+    /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name))
+  );
+}

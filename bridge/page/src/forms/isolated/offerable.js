@@ -1,0 +1,95 @@
+// Which ordinary forms could be tools, and noticing when that changes.
+
+import { around, attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { fileFields } from "../../files/isolated/fields.js";
+import { followForms, liveTools } from "../../webmcp/isolated/tools.js";
+import { buttonsOf } from "./buttons.js";
+import { controlsOf, hasRoute, takesEnter, typedFields } from "./fields.js";
+import { isForSigningIn } from "./sign-in.js";
+
+const WATCHED = [
+  "class",
+  "style",
+  "hidden",
+  "open",
+  "inert",
+  "name",
+  "type",
+  "disabled",
+  "readonly",
+  "required",
+  "multiple",
+  "method",
+  "action",
+  "formmethod",
+  "formaction",
+  "toolname",
+];
+
+let offersForms = false;
+/** Custom elements that may yet get a shadow tree, of which no event tells. @type {Element[]} */
+let notUpgraded = [];
+/** @type {number | undefined} */
+let followTimer;
+
+function followFormsSoon() {
+  if (followTimer) return;
+  followTimer = setTimeout(() => {
+    followTimer = undefined;
+    followForms();
+  }, TIMING.churn);
+}
+const pageChanges = new MutationObserver(followFormsSoon);
+/** A style sheet can show a form with no change to the DOM. */
+const sizeChanges = new ResizeObserver(followFormsSoon);
+/** @type {Set<HTMLFormElement>} */
+let measured = new Set();
+
+/** @param {Document | ShadowRoot} root @returns {HTMLFormElement[]} */
+function formsUnder(root) {
+  if (offersForms) pageChanges.observe(root, { childList: true, subtree: true, attributeFilter: WATCHED });
+  const forms = [];
+  for (const element of root.querySelectorAll("*")) {
+    if (element instanceof HTMLFormElement) forms.push(element);
+    else if (element.shadowRoot) forms.push(...formsUnder(element.shadowRoot));
+    else if (element.localName.includes("-") && !element.matches(":defined")) notUpgraded.push(element);
+  }
+  return forms;
+}
+
+/** @param {HTMLFormElement} form */
+export function isOfferable(form) {
+  if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
+  if (buttonsOf(form).size) return true;
+  const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
+  // A styled file field is hidden, and its label stands for it.
+  const files = [...fileFields(form).values()].flatMap((input) => [input, ...(input.labels ?? [])]);
+  return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
+}
+
+/** Every form that could be a tool. A sandboxed frame holds what its site does not trust. */
+export function offerableForms() {
+  notUpgraded = [];
+  const sandboxed = window.origin === "null" && location.protocol !== "file:";
+  if (document.readyState === "loading" || sandboxed || (window !== top && !(innerWidth && innerHeight))) return [];
+  const forms = formsUnder(document);
+  if (offersForms) {
+    for (const form of measured) if (!forms.includes(form)) sizeChanges.unobserve(form);
+    for (const form of forms) if (!measured.has(form)) sizeChanges.observe(form);
+    measured = new Set(forms);
+  }
+  return forms.filter(isOfferable);
+}
+
+/** For `readPage`: how many forms are no tools because the setting is off, and how many because of the limit. */
+export function formsLeftOut() {
+  if (!offersForms) return { plain_forms: liveTools().size ? 0 : offerableForms().length };
+  return { surplus_forms: liveTools().size < LIMITS.forms ? 0 : Math.max(0, offerableForms().length - LIMITS.forms) };
+}
+
+/** Keeps the tools up to date as forms come, go and change. */
+export function watchOrdinaryForms() {
+  offersForms = true;
+  for (const type of ["DOMContentLoaded", "resize", "transitionend"]) addEventListener(type, followFormsSoon, true);
+  setInterval(() => notUpgraded.some(({ shadowRoot }) => shadowRoot) && followFormsSoon(), TIMING.churn);
+}

@@ -1,0 +1,187 @@
+// An ordinary form's fields as a tool's arguments: their schema, and putting a call's values into them.
+
+import { refuse, until } from "../../calls/isolated/state.js";
+import { attribute, isShown, rootOf } from "../../dom/isolated/elements.js";
+import { fieldLabel } from "../../dom/isolated/labels.js";
+import { ERROR } from "../../reading/isolated/alerts.js";
+import { emit } from "../../shared/channel.js";
+import { oneLine, slug } from "../../shared/text.js";
+import { nextTask } from "../../shared/waiting.js";
+import { buttonsOf } from "./buttons.js";
+import { choicesOf, isDependent } from "./choices.js";
+import { buttonKey } from "./chosen-button.js";
+import { controlsOf, isSecret, isToggle, keyOf, madeUpNames } from "./fields.js";
+import { isPickerSource } from "./pickers.js";
+import { isWithinReach } from "./reach.js";
+import { setState } from "./state.js";
+
+const FORMATS = /** @type {Record<string, string>} */ ({
+  date: "YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
+});
+
+/** The controls that a call can fill, by argument. @param {HTMLFormElement} form */
+function argumentsOf(form) {
+  const all = controlsOf(form);
+  const usable = all.filter(
+    (each) => !each.matches(":disabled, [readonly]") && isWithinReach(each) && !isPickerSource(each),
+  );
+  const scripted = !all.some(({ name }) => name);
+  /** @type {Map<string, Control[]>} */
+  const found = new Map();
+  for (const control of usable) {
+    if (scripted) {
+      const wanted = slug(fieldLabel(control)) || "field";
+      let key = wanted;
+      for (let n = 2; found.has(key); n++) key = `${wanted}_${n}`;
+      madeUpNames.set(control, key);
+    }
+    const key = keyOf(control).toWellFormed();
+    if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
+  }
+  // Each tab may have a field of one name, of which the page uses the one in view.
+  for (const [key, controls] of found)
+    if (!controls.some(isToggle) && controls.some(isShown)) found.set(key, controls.filter(isShown));
+  return found;
+}
+
+/** @param {Control[]} controls @param {string} remark */
+function propertyOf(controls, remark) {
+  const [first] = controls;
+  const choices = choicesOf(controls);
+  const group = choices && isToggle(first);
+  const hints = (attribute(first, "aria-describedby") ?? "")
+    .split(/\s+/)
+    .flatMap((id) => rootOf(first).getElementById(id) ?? []);
+  const said = [
+    group ? oneLine(first.closest("fieldset")?.querySelector("legend")?.textContent) : fieldLabel(first),
+    ...hints.filter((hint) => !hint.matches(ERROR)).map((hint) => oneLine(hint.textContent, 300)),
+    FORMATS[first.type] && `As ${FORMATS[first.type]}`,
+    remark,
+  ];
+  /** @type {object} */
+  let shape = {
+    type:
+      first.type === "checkbox" && !choices
+        ? "boolean"
+        : ["number", "range"].includes(first.type)
+          ? "number"
+          : "string",
+  };
+  if (choices && choices.length > LIMITS.choices) {
+    said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
+  } else if (choices && isDependent(first)) {
+    const listed = choices.map(
+      ([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`,
+    );
+    said.push(`Its choices may change with an earlier field. Now: ${listed.join("; ") || "none"}`);
+  } else if (choices?.length) {
+    shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
+    said.push(
+      choices
+        .filter(([value, label]) => value && label && label !== value)
+        .map(([value, label]) => `${value} = ${label}`)
+        .join("; "),
+    );
+  }
+  const many = choices ? ["checkbox", "select-multiple"].includes(first.type) : controls.length > 1;
+  const description =
+    said
+      .filter(Boolean)
+      .map((each) => each.replace(/[.:]$/, ""))
+      .join(". ") || undefined;
+  return { ...(many ? { type: "array", items: shape } : shape), description, writeOnly: isSecret(first) || undefined };
+}
+
+/** @param {HTMLFormElement} form */
+export function schemaOf(form) {
+  const buttons = buttonsOf(form);
+  // A field that one button needs may mean nothing to another.
+  const lenient =
+    buttons.size > 1 &&
+    (attribute(form, "novalidate") !== null || [...buttons.values()].some((each) => each.matches("[formnovalidate]")));
+  const fields = [...argumentsOf(form)];
+  // A form that checks itself may want nothing of a tab that is not in view.
+  const isNeeded = (/** @type {Control} */ each) =>
+    each.required && (attribute(form, "novalidate") === null || isShown(each.parentElement ?? each));
+  const required = fields.filter(([, controls]) => controls.some(isNeeded)).map(([key]) => key);
+  const properties = Object.fromEntries(
+    fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]),
+  );
+  const labels = [...buttons.keys()];
+  const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
+  return {
+    type: "object",
+    properties: { ...properties, ...(labels.length > 1 && { [buttonKey(form)]: button }) },
+    required: lenient ? [] : required,
+  };
+}
+
+const LOADED_LATER =
+  "A list that the page fetches after another field has changed cannot be set in the same call, since that request is held until the form is approved";
+
+/** Gives what is wrong with the value, if anything is. @param {Control[]} controls @param {unknown} value */
+function fillField(controls, value) {
+  const texts = [value].flat().map(String);
+  const choices = choicesOf(controls);
+  if (choices) {
+    const values = texts.map(
+      (text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0],
+    );
+    if (values.includes(undefined)) {
+      const fault = `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
+      return isDependent(controls[0])
+        ? `${fault}, which are ${oneLine(JSON.stringify(choices.map(([value]) => value)), 1000)}. ${LOADED_LATER}`
+        : fault;
+    }
+    for (const control of controls) {
+      if (control instanceof HTMLSelectElement) setState(control, JSON.stringify(values));
+      else if (control.type === "checkbox" || values.includes(control.value))
+        setState(control, `${values.includes(control.value)}`);
+    }
+    return "";
+  }
+  if (texts.length > controls.length) return `it takes at most ${controls.length} values`;
+  for (const [n, text] of texts.entries()) {
+    const control = controls[n];
+    // The browser holds only a person's typing to this.
+    const most = "maxLength" in control ? control.maxLength : -1;
+    if (most >= 0 && text.length > most) return `it takes at most ${most} characters`;
+    const trial = /** @type {Control} */ (control.cloneNode());
+    trial.value = text;
+    const dropped =
+      control.type === "range"
+        ? +trial.value !== +text
+        : control.type === "color"
+          ? trial.value !== text.toLowerCase()
+          : text.trim() && !trial.value;
+    if (dropped) return `it does not take ${JSON.stringify(text)}`;
+    setState(control, control instanceof HTMLSelectElement ? JSON.stringify([text]) : text);
+  }
+  return "";
+}
+
+/** Fills the form in the order that a person would, and gives the page a turn after each field.
+ * @param {Call} call @param {HTMLFormElement} form @param {Record<string, unknown>} input */
+export async function fillOrdinary(call, form, input) {
+  const known = [...argumentsOf(form).keys()];
+  const given = Object.keys(input).filter((key) => key !== buttonKey(form) && input[key] !== null);
+  // One that is not there yet may be shown by another's value.
+  for (const key of [
+    ...known.filter((each) => given.includes(each)),
+    ...given.filter((each) => !known.includes(each)),
+  ]) {
+    // A script may take a moment to give a list its new options.
+    if (argumentsOf(form).get(key)?.some(isDependent)) await until(call, () => call.state.quiet || call.refusal);
+    if (call.refusal || call.pressed) return;
+    const controls = argumentsOf(form).get(key);
+    emit("fills", { call: call.id });
+    const fault = controls ? fillField(controls, input[key]) : "the form has no such field to fill";
+    if (fault) return refuse(call, "rejected", `${key}: ${fault}.`);
+    await nextTask();
+  }
+}

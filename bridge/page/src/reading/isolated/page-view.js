@@ -1,0 +1,67 @@
+// What the document says, and what it says about itself.
+
+import { navigationEntry, pageName } from "../../dom/isolated/document.js";
+import { attribute } from "../../dom/isolated/elements.js";
+import { toolForms } from "../../forms/isolated/declared.js";
+import { formsLeftOut } from "../../forms/isolated/offerable.js";
+import { lockedFields } from "../../forms/isolated/other-fields.js";
+import { emit } from "../../shared/channel.js";
+import { isNative } from "../../webmcp/isolated/context.js";
+import { registrationRefusals, wrappedTools } from "../../webmcp/isolated/registrations.js";
+import { liveTools } from "../../webmcp/isolated/tools.js";
+import { asksPassword, complaintsOf, isSignInGate, messagesShown, sentBackWith } from "./alerts.js";
+import { pageText } from "./rendered.js";
+
+/**
+ * @param {number} offset
+ * @param {number} length how much of the text to return; 0 for the facts alone
+ * @param {string} form the tool whose fields to look at for complaints
+ * @param {boolean} links
+ * @param {string[]} texts
+ * @param {Element[]} owners
+ */
+export function readPage(offset, length, form, links, texts, ...owners) {
+  const text = length ? [...pageText(links, texts, owners, true)] : [];
+  const named = form ? (liveTools().get(form)?.form ?? toolForms().get(form)) : undefined;
+  const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
+  emit("registrations?");
+  return {
+    ...pageName(),
+    text: text
+      .slice(offset, offset + length)
+      .join("")
+      .toWellFormed(),
+    length: text.length,
+    json_ld: linked
+      .map((script) => script.textContent?.trim())
+      .join("\n")
+      .slice(0, length)
+      .toWellFormed(),
+    status: navigationEntry()?.responseStatus ?? 0,
+    secure: isSecureContext,
+    native: isNative,
+    asks_password: asksPassword(),
+    is_gate: isSignInGate(),
+    loading: document.readyState === "loading",
+    framed: window !== window.top,
+    ...(length ? messagesShown(named) : {}),
+    invalid: named ? complaintsOf(named) : [],
+    sent_back_with: named ? sentBackWith(named) : [],
+    ...formsLeftOut(),
+    idle_forms: [...document.querySelectorAll("form[toolname]")]
+      .map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed())
+      .filter((name) => !liveTools().has(name))
+      .slice(0, 20),
+    locked_fields: [...liveTools()]
+      .flatMap(([name, tool]) => (tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []))
+      .slice(0, 20),
+    early_api: [...wrappedTools().values()].some(({ early }) => early),
+    closed_frames: [...document.querySelectorAll("iframe")]
+      .filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow))
+      .map((frame) => new URL(frame.src).origin)
+      .slice(0, 20),
+    refusals: registrationRefusals()
+      .slice(0, 20)
+      .map((refusal) => String(refusal).slice(0, 300).toWellFormed()),
+  };
+}

@@ -1,0 +1,139 @@
+// Knows what set off the task that is running.
+//
+// Whatever resumes a page's code (a timer, a response, a message) is wrapped, and restores the cause that scheduled
+// it. That cause then holds to the end of the task, and so across every `await`. Chromium's async stacks could tell
+// the same, but they make promises 70 times slower, end at a MessageChannel, and know nothing of pending timers.
+
+import { emit } from "../../shared/channel.js";
+import { deadlineFor } from "./deadlines.js";
+
+/** The page's own doing: its polling, its animations, and whatever a finished call has left running. @type {Cause} */
+export const PAGE = { role: "page" };
+
+/** The calls that are being tracked. @type {Map<string, Run>} */
+export const runs = new Map();
+/** Undefined in a task that no wrapper began. @type {Cause | undefined} */
+let current;
+export const currentCause = () => current;
+/** The runs that this task has touched, once its end has been scheduled. @type {Set<Run> | undefined} */
+let touched;
+export const touchedRuns = () => touched;
+/** The causes of the tasks whose unhandled rejections are still to be reported, oldest first. @type {(Cause | undefined)[]} */
+export const justEnded = [];
+
+// Pages replace these, with fake timers or with zone.js.
+export const postTask = scheduler.postTask.bind(scheduler);
+export const [setTimer, clearTimer] = [setTimeout.bind(window), clearTimeout.bind(window)];
+export const [now, wallClock] = [performance.now.bind(performance), Date.now];
+export const { then } = Promise.prototype;
+
+/** A task of unknown origin, such as a module's or a frame's message, is taken for the newest call's. */
+function presumed() {
+  const acting = [...runs.values()].filter((run) => run.acted);
+  return (acting.findLast((run) => run.awaited) ?? acting.at(-1))?.guess ?? PAGE;
+}
+
+export const cause = () => current ?? (runs.size ? presumed() : PAGE);
+export const isTracked = (/** @type {Cause | undefined} */ some) => !!some?.run?.open;
+
+/** @param {Cause} next */
+export function enter(next) {
+  if (next.run && next.run.expires < now()) next = PAGE;
+  if (next === PAGE && !current && !runs.size) return;
+  current = next;
+  touch(next.run);
+}
+
+/** For what can also be resumed from inside another task, as a request is that a call aborts. @param {Cause} next */
+export function resume(next) {
+  if (isTracked(next) || !isTracked(current)) enter(next);
+}
+
+/** Has the run looked at again once this task, and those that it has queued, are over. @param {Run} [run] */
+export function touch(run) {
+  if (!touched) {
+    touched = new Set();
+    const began = wallClock();
+    postTask(() => endTask(began), { priority: "user-blocking" });
+  }
+  if (!run?.open || touched.has(run)) return;
+  touched.add(run);
+  run.tasks++;
+  if (run.quiet) review(run);
+}
+
+/** @param {number} began */
+function endTask(began) {
+  const concerned = touched ?? [];
+  if (current?.run?.open && current.run.spans.length < 500) current.run.spans.push([began, wallClock()]);
+  justEnded.push(current);
+  current = touched = undefined;
+  // This queues behind the report of the task's rejections, its `hashchange` and its planned navigation.
+  postTask(() => {
+    justEnded.shift();
+    for (const run of concerned) {
+      run.tasks--;
+      review(run);
+    }
+  });
+}
+
+/**
+ * Notes work that `origin` has set off, and that its call may have to wait for.
+ * @param {Cause} origin
+ * @param {Omit<Work, "began">} work
+ * @returns {() => void} says that it is over
+ */
+export function pending({ run }, work) {
+  if (!run?.open) return () => {};
+  const held = { ...work, began: now() };
+  run.pending.add(held);
+  touch(run);
+  return () => run.pending.delete(held) && touch(run);
+}
+
+/**
+ * A promise like the given one, whose continuation has the cause that is running now.
+ * @template T
+ * @param {Promise<T>} promise
+ * @param {Work["kind"]} [kind] what a call waits for meanwhile, if anything
+ * @returns {Promise<T>}
+ */
+export function carried(promise, kind) {
+  const origin = cause();
+  const done = kind && pending(origin, { kind });
+  const settle = () => (resume(origin), done?.());
+  return /** @type {Promise<T>} */ (
+    then.call(
+      promise,
+      (value) => (settle(), value),
+      (error) => {
+        settle();
+        throw error;
+      },
+    )
+  );
+}
+
+/** Puts back the cause that `currentCause()` gave earlier in this task. @param {Cause | undefined} earlier */
+export function restoreCause(earlier) {
+  current = earlier;
+}
+
+/** Tells the observer whether the call is quiet. @param {Run} run */
+function review(run) {
+  clearTimer(run.timer);
+  if (!run.open) return;
+  const work = [...run.pending];
+  const wait = run.tasks ? Infinity : work.reduce((most, each) => Math.max(most, deadlineFor(run, each)), 0) - now();
+  run.quiet = wait <= 0;
+  if (!run.quiet && wait < Infinity) run.timer = setTimer(() => review(run), wait);
+  emit("state", {
+    call: run.id,
+    quiet: run.quiet,
+    waits: !run.quiet && work.length > 0,
+    changed: run.changed || (run.reaches && run.maybeChanged),
+    postponed: work.some(({ kind, due = 0 }) => kind === "timer" && due < now() + TIMING.postponed),
+    spans: run.quiet ? run.spans : [],
+  });
+}

@@ -1,0 +1,80 @@
+// What a request that is about to go out says.
+
+import { onConstruct, wrap } from "./wrap.js";
+
+/** What `Request` objects were made with, which they give back only asynchronously. @type {WeakMap<Request, unknown>} */
+export const bodies = new WeakMap();
+
+/** The same for a `Blob` of text. @type {WeakMap<object, string>} */
+const blobTexts = new WeakMap();
+
+/** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
+export function outgoing(method, address, body) {
+  const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : undefined;
+  if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
+  const verb = `${method ?? "GET"}`.toUpperCase();
+  return {
+    method: verb,
+    url,
+    body,
+    writes: !["GET", "HEAD", "OPTIONS"].includes(verb),
+    endpoint: `${verb} ${url.origin}${url.pathname}`,
+  };
+}
+
+/** The names and values in a request, as far as they can be read at once. @param {Outgoing} request */
+export function fieldsOf(request) {
+  if (request.fields) return request.fields;
+  /** @type {Field[]} */
+  const fields = [...request.url.searchParams];
+  const readJson = (/** @type {string} */ text) => {
+    try {
+      JSON.parse(text, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  let body = blobTexts.get(/** @type {object} */ (request.body)) ?? request.body;
+  if (typeof body === "string" && body.length < 1e6 && !readJson(body)) body = new URLSearchParams(body);
+  if (body instanceof FormData || body instanceof URLSearchParams) {
+    for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
+  }
+  if (body instanceof window.File) fields.push(["", body.name]);
+  // A value may be JSON in its turn, and what that adds is looked at too.
+  for (const [, value] of fields) if (/^[[{]/.test(value) && value.length < 1e6) readJson(value);
+  return (request.fields = fields);
+}
+
+/** The same for two requests that say the same, timestamps aside. 0 if it says nothing. @param {Outgoing} request */
+export function contentOf(request) {
+  const said = fieldsOf(request)
+    .filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value))
+    .join();
+  const { body } = request;
+  if (body && typeof body !== "string" && !(body instanceof URLSearchParams || body instanceof FormData))
+    return nextRequestNumber();
+  let hash = 0;
+  for (let n = 0; n < said.length; n++) hash = (Math.imul(hash, 31) + said.charCodeAt(n)) | 0;
+  return hash;
+}
+
+/** What the page asks for by itself: each endpoint, and each with what it says. @type {Set<string>} */
+export const routine = new Set();
+let lastRequest = 0;
+export const nextRequestNumber = () => ++lastRequest;
+
+export const signatureOf = (/** @type {Outgoing} */ request) => `${request.endpoint} ${contentOf(request)}`;
+
+export function rememberBodies() {
+  onConstruct("Request", (made, [from, init]) => bodies.set(made, init?.body ?? bodies.get(from)));
+  wrap(Request.prototype, "clone", (original, self, values) => {
+    const copy = Reflect.apply(original, self, values);
+    bodies.set(copy, bodies.get(self));
+    return copy;
+  });
+  onConstruct("Blob", (made, [parts]) => {
+    if (Array.isArray(parts) && made.size < 1e6 && parts.every((part) => typeof part === "string"))
+      blobTexts.set(made, parts.join(""));
+  });
+}

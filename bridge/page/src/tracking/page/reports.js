@@ -1,0 +1,88 @@
+// Tells the observer of a call's requests and of how they ended.
+
+import { carries, isAnalytics, isCentral } from "../../guard/page/matching.js";
+import { currentCause, now, pending, resume } from "./causes.js";
+import { tell } from "./messages.js";
+import { contentOf, nextRequestNumber, signatureOf } from "./outgoing.js";
+
+/** @param {Run} run @param {Exchange} exchange @param {boolean} central */
+export function tellOf(run, { n, request, ending }, central) {
+  const { method, url } = request;
+  tell(run, {
+    type: "request",
+    n,
+    method,
+    url: url.href,
+    central,
+    content: contentOf(request),
+    carries: carries(run, request),
+  });
+  if (ending) tell(run, { type: "response", n, ...ending });
+}
+
+/**
+ * @param {Cause} origin
+ * @param {Outgoing} request
+ * @param {boolean} [answered] false if no status will ever be known
+ * @returns {(ending: Ending) => void} also resumes the cause
+ */
+export function report(origin, request, answered = true) {
+  const { run, role } = origin;
+  if (!run?.open || role === "hand" || role === "mute") return () => resume(origin);
+  const { writes, endpoint } = request;
+  const central = answered && isCentral(origin, request);
+  const awaited = central || (answered && role === "fill" && writes && carries(run, request));
+  const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read" });
+  /** @type {Exchange} */
+  const exchange = { n: nextRequestNumber(), run, request, central, done, before: origin.via, awaitedBy: new Set() };
+  if (run.exchanges.length < 1000) run.exchanges.push(exchange);
+  tellOf(run, exchange, central);
+  if (role !== "fill" || central) run.sent.add(endpoint);
+  const end = (/** @type {Ending} */ ending) => {
+    resume({ ...origin, via: exchange });
+    exchange.ending = ending;
+    tell(run, { type: "response", n: exchange.n, ...ending });
+    if (central && (writes || run.form?.reads)) run.decided = true;
+    // Each step gives the next its time, but a loop that the call has started must not keep it open for good.
+    const step = writes ? signatureOf(request) : endpoint;
+    const failed = !ending.status || ending.status >= 400;
+    const polls = run.heard.has(step) && !(writes && (failed || carries(run, request)));
+    if (!polls && run.steps++ < 20) run.since = now();
+    run.heard.add(step);
+    exchange.done();
+  };
+  if (answered) return end;
+  end({});
+  return () => resume(origin);
+}
+
+/** An answer shows which requests the tool was waiting for, and so whose they are and which of them count. @param {Run} run */
+export function noteAnswer(run) {
+  // Of calls that await one shared promise, all go on under the cause of the one that made it.
+  const last = currentCause()?.via;
+  for (let each = last; each && (each.run === run || each === last); each = each.before) {
+    const failed = each.request.writes && (each.ending?.status ?? 0) >= 400 && !isAnalytics(each.request);
+    if (each.run !== run || each.awaitedBy.size || (failed && !each.central)) tellOf(run, each, each.central || failed);
+    each.awaitedBy.add(run);
+    if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
+  }
+  for (const each of run.onlyReads ? run.exchanges : []) {
+    if (each.ending || !each.central || !each.request.writes) continue;
+    each.done();
+    each.done = pending(run.act, { kind: "aside" });
+    tellOf(run, each, (each.central = false));
+  }
+}
+
+/** The response to this very request, if a field's handler has sent it for the form already. @param {Cause} origin @param {Outgoing} request */
+export function sentAlready({ role, run }, request) {
+  const earlier =
+    role === "act" &&
+    run?.exchanges.find(({ request: each }) => each.response && signatureOf(each) === signatureOf(request));
+  if (!earlier) return undefined;
+  const { response } = earlier.request;
+  earlier.request.response = undefined;
+  earlier.run.decided = true;
+  tellOf(earlier.run, earlier, (earlier.central = true));
+  return response;
+}

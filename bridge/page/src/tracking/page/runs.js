@@ -1,0 +1,183 @@
+// One call as the tracker has it: its beginning, what is still pending, and when there is nothing left to wait for.
+
+import { cameOrWent, FORM_PARTS } from "../../controls/page/visibility.js";
+import {
+  formWithRewrittenValues,
+  listenToForms,
+  ordinaryNames,
+  overtakeWithdrawn,
+  press,
+  releaseDeferred,
+  toolNameOf,
+  withdraw,
+} from "../../guard/page/holding.js";
+import { channel, emit, on } from "../../shared/channel.js";
+import { describe } from "../../shared/describe.js";
+import { cause, clearTimer, currentCause, enter, justEnded, now, pending, runs, touch } from "./causes.js";
+import { claim, onRun, tell } from "./messages.js";
+import { noteAnswer } from "./reports.js";
+import { expectedErrors } from "./scheduling.js";
+
+/** A button that is disabled, or a field that is marked, is no sign that anything was done. One that an act shows or hides is. */
+const mutations = new MutationObserver((records) => {
+  const { run, role } = cause();
+  const shows = (/** @type {MutationRecord} */ { type, target }) =>
+    type !== "attributes" ||
+    !Element.prototype.matches.call(target, FORM_PARTS) ||
+    (!!run?.actId && cameOrWent(/** @type {Element} */ (target)));
+  if (!(run?.form || run?.actId) || !run.acted || !records.some(shows)) return;
+  if (role === "act") run.changed = true;
+  if (role === "guess") run.maybeChanged = true;
+  touch(run);
+});
+
+/** @param {Cause | undefined} origin @param {any} error */
+function noteError(origin, error) {
+  const harmless = error instanceof DOMException && ["AbortError", "NotAllowedError"].includes(error.name);
+  if (origin?.role !== "act" || !origin.run?.open || harmless || expectedErrors.has(error)) return;
+  tell(origin.run, { type: "error", message: describe(error) });
+}
+
+// A third party's script is muted, and has no `error`.
+const onError = (/** @type {ErrorEvent} */ { error }) => error && noteError(currentCause(), error);
+const onRejection = (/** @type {PromiseRejectionEvent} */ { reason }) => noteError(justEnded[0], reason);
+
+/** @param {NavigateEvent} event */
+function onNavigate(event) {
+  const source = event.sourceElement;
+  const rewritten = formWithRewrittenValues();
+  if (rewritten && (source === rewritten || source?.form === rewritten)) return event.preventDefault();
+  const origin = currentCause();
+  if (!origin) return;
+  const { role, run } = origin;
+  const held = role === "mute" || (role === "fill" && run?.form?.held && !run.acted);
+  if (held && event.cancelable) return event.preventDefault();
+  const { url, sameDocument } = event.destination;
+  claim(origin, url);
+  if (sameDocument && url !== location.href)
+    for (const each of runs.values()) if (each.form && each.acted) each.rerouted = each !== run;
+}
+
+/** `document.open()` replaces it, and erases the window's listeners. @type {Element | null} */
+let heardOn = null;
+
+function listen() {
+  heardOn = document.documentElement;
+  listenToForms(window);
+  addEventListener("error", onError);
+  addEventListener("unhandledrejection", onRejection);
+}
+
+/** The ordinary form that the next "watch" is about. @type {HTMLFormElement} */
+let announcedForm;
+
+/** @param {Node} root */
+export function observe(root) {
+  if (root !== document) listenToForms(root);
+  mutations.observe(root, { childList: true, characterData: true, attributes: true, subtree: true });
+}
+
+/** The shadow tree that holds the form, if one does. @param {string} name @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
+function shadowRootOf(name, root = document) {
+  if ([...root.querySelectorAll("form")].some((form) => toolNameOf(form) === name)) {
+    return root instanceof ShadowRoot ? [root] : [];
+  }
+  return [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
+    shadowRoot ? shadowRootOf(name, shadowRoot) : [],
+  );
+}
+
+export function trackCalls() {
+  listen();
+  window.navigation?.addEventListener("navigate", onNavigate);
+  channel.addEventListener("tabbridge:form", (event) => (announcedForm = /** @type {any} */ (event).submitter));
+
+  on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
+    if (form?.ordinary) ordinaryNames.set(announcedForm, form.name);
+    const run = /** @type {Run} */ ({
+      id: call,
+      form,
+      given,
+      replaced,
+      onlyReads,
+      url: location.href,
+      since: now(),
+      expires: Infinity,
+    });
+    Object.assign(run, {
+      open: true,
+      awaited: true,
+      quiet: true,
+      filling: !!form,
+      tasks: 0,
+      steps: 0,
+      spans: [],
+      deferred: [],
+    });
+    Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [], suspects: [] });
+    if (form?.ordinary) run.ordinaryForm = announcedForm;
+    overtakeWithdrawn(run);
+    for (const role of /** @type {const} */ (["act", "guess", "fill"])) run[role] = { role, run };
+    runs.set(call, run);
+    if (heardOn !== document.documentElement) listen();
+    if (form) for (const tree of [document, ...shadowRootOf(form.name)]) observe(tree);
+  });
+
+  onRun("acts", (run) => {
+    run.filling = false;
+    run.acted = true;
+    enter(run.act);
+  });
+  onRun("fills", (run) => enter(run.fill));
+  onRun("filled", (run) => {
+    if (!run.acted) Object.assign(run, { filling: false, since: now(), filledAt: run.filledAt ?? now() });
+    touch(run);
+  });
+  onRun("refills", (run) => (run.filling = true));
+  onRun("release", (run, { what }) => {
+    run.since = now();
+    releaseDeferred(run, what);
+  });
+  onRun("press", (run) => press(run, false));
+  onRun("answered", (run) => {
+    Object.assign(run, { answered: true, decided: true, since: now() });
+    noteAnswer(run);
+    touch(run);
+  });
+  onRun("replied", (run) => (run.awaited = false));
+
+  // Only the bridge sees the scripts that a call loads, and nothing says when one has run.
+  onRun("loading", (run) => {
+    Object.assign(run, { awaited: true, reaches: true });
+    run.loading = pending(run.act, { kind: "write" });
+  });
+  onRun("loaded", (run) => {
+    run.since = now();
+    run.starting = pending(run.act, { kind: "step" });
+    run.loading?.();
+  });
+
+  onRun("close", (run) => {
+    // What a form's filling set off stays held for a while: a debounce outlives the question.
+    Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.actId ? TIMING.held : 0) });
+    if (run.form?.held && !run.acted) withdraw(run);
+    if (run.deferred.length) enter(run.fill);
+    for (const { refuse } of run.deferred.splice(0)) refuse();
+    clearTimer(run.timer);
+    runs.delete(run.id);
+    if (![...runs.values()].some((each) => each.form || each.actId)) mutations.disconnect();
+  });
+
+  // Putting a form's defaults back fires its handlers too.
+  on("restoring", () => {
+    const run = /** @type {Run} */ ({ open: false, expires: now() + TIMING.held });
+    enter({ role: "mute", run: Object.assign(run, { given: [] }) });
+  });
+
+  on("toolchange", (change) => {
+    const { run } = cause();
+    if (!run?.open) return;
+    if (change.added) run.starting?.();
+    emit("retooled", { call: run.id, removed: change.removed ?? "" });
+  });
+}

@@ -1,0 +1,217 @@
+// Carries a cause across everything that runs a page's code later, the network aside.
+
+import { carried, cause, enter, isTracked, now, PAGE, pending, resume } from "./causes.js";
+import { onConstruct, wrap } from "./wrap.js";
+
+/** Rejections that are no fault of the page's code, or that are reported in another way. @type {WeakSet<object>} */
+export const expectedErrors = new WeakSet();
+
+/** @param {any} error @returns {never} */
+function rethrowExpected(error) {
+  if (error && typeof error === "object") expectedErrors.add(error);
+  throw error;
+}
+
+/**
+ * @param {string} schedule
+ * @param {string[]} cancels
+ * @param {Map<unknown, () => void>} waiting ends the wait for each id
+ * @param {"timer" | "interval" | "step"} kind
+ * @param {(origin: Cause) => boolean} isAwaited
+ */
+function followCallbacks(schedule, cancels, waiting, kind, isAwaited = isTracked) {
+  wrap(window, schedule, (original, self, [callback, ...rest]) => {
+    if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
+    const origin = cause();
+    const expect = () => {
+      if (isAwaited(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+    };
+    const id = Reflect.apply(original, self, [
+      /** @this {unknown} @param {unknown[]} values */ function (...values) {
+        enter(origin);
+        forget(id);
+        if (kind === "interval") expect();
+        return Reflect.apply(callback, this, values);
+      },
+      ...rest,
+    ]);
+    expect();
+    return id;
+  });
+  function forget(/** @type {unknown} */ id) {
+    waiting.get(id)?.();
+    waiting.delete(id);
+  }
+  for (const cancel of cancels) {
+    wrap(window, cancel, (original, self, values) => (forget(values[0]), Reflect.apply(original, self, values)));
+  }
+}
+
+/** When each call began to ask for frame after frame, and when it last did. @type {WeakMap<Run, {began: number, last: number}>} */
+const drawing = new WeakMap();
+
+/** A page may send its form when an animation ends. One that goes on and on is a game's or a chart's loop. @param {Cause} origin */
+function mayStopDrawing({ run }) {
+  if (!run?.open) return false;
+  const loop = drawing.get(run);
+  const began = loop && now() - loop.last < TIMING.followUp ? loop.began : now();
+  drawing.set(run, { began, last: now() });
+  return now() - Math.max(began, run.since) < TIMING.noSign;
+}
+
+const timers = new Map(); // Timeouts and intervals share their ids, and either function clears both.
+
+/** @param {Function} callback @returns {Function} one that runs under the cause that is running now */
+function bound(callback) {
+  const origin = cause();
+  return (/** @type {unknown[]} */ ...values) => (enter(origin), callback(...values));
+}
+
+/** What the page does on the next of these events is the running call's. @param {EventTarget} target @param {string} types */
+export function followEvent(target, types) {
+  const origin = cause();
+  if (!origin.run) return;
+  const [done, once] = [pending(origin, { kind: "step" }), new AbortController()];
+  for (const type of types.split(" ")) {
+    target.addEventListener(type, () => (once.abort(), resume(origin), done()), { capture: true, signal: once.signal });
+  }
+}
+
+/** @param {any} holder @param {string} names @param {string} types of the event that each is followed by */
+function followMethods(holder, names, types) {
+  for (const name of names.split(" ")) {
+    wrap(holder, name, (original, self, values) => {
+      const expected = self.open !== false;
+      const result = Reflect.apply(original, self, values);
+      if (expected) followEvent(result ?? self, types);
+      return result;
+    });
+  }
+}
+
+/** @param {any} holder @param {string} names @param {Work["kind"]} [kind] */
+function followPromises(holder, names, kind) {
+  for (const name of names.split(" ")) {
+    wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, values), kind));
+  }
+}
+
+// React's scheduler yields through a MessageChannel.
+/** @type {WeakMap<MessagePort, {peer: MessagePort, sent: [Cause, () => void][]}>} */
+const ports = new WeakMap();
+
+/** Notes that the running call has turned to something whose reply comes in a task of unknown origin. */
+function expectUntrackedReply() {
+  const origin = cause();
+  if (origin.run) origin.run.reaches = true;
+  return pending(origin, { kind: "step" });
+}
+
+// What comes over a long-lived connection is the page's own, unless a call has just sent something over it.
+/** @type {WeakMap<EventTarget, [Cause, () => void]>} */
+const lastSender = new WeakMap();
+
+/** @param {EventTarget} connection @param {Cause} origin */
+export function noteSent(connection, origin) {
+  if (!isTracked(origin)) return;
+  lastSender.get(connection)?.[1]();
+  lastSender.set(connection, [origin, pending(origin, { kind: "step" })]);
+}
+
+export function trackScheduling() {
+  followCallbacks("setTimeout", ["clearTimeout"], timers, "timer");
+  followCallbacks("setInterval", ["clearInterval"], timers, "interval");
+  followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), "step", mayStopDrawing);
+  followCallbacks("requestIdleCallback", ["cancelIdleCallback"], new Map(), "step");
+
+  wrap(Object.getPrototypeOf(scheduler), "postTask", (original, self, [callback, ...rest]) =>
+    carried(
+      Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]),
+      "step",
+    ),
+  );
+
+  wrap(window.LockManager?.prototype, "request", (original, self, values) =>
+    carried(
+      Reflect.apply(
+        original,
+        self,
+        values.map((each) => (typeof each === "function" ? bound(each) : each)),
+      ),
+      "step",
+    ),
+  );
+
+  followMethods(HTMLDialogElement.prototype, "close", "close");
+  followMethods(FileReader.prototype, "readAsText readAsDataURL readAsArrayBuffer", "load error abort");
+  followMethods(IDBFactory.prototype, "open", "success error");
+
+  wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
+    const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
+    carried(transition.updateCallbackDone, "step").catch(() => {});
+    return transition;
+  });
+
+  followPromises(Object.getPrototypeOf(scheduler), "yield", "step");
+  followPromises(window.SubtleCrypto?.prototype, "digest sign encrypt decrypt importKey deriveKey deriveBits", "step");
+  followPromises(Blob.prototype, "text arrayBuffer", "step");
+  followPromises(Response.prototype, "json text blob arrayBuffer formData bytes", "read");
+  // A stream may never end, so it holds no call up.
+  followPromises(ReadableStreamDefaultReader.prototype, "read");
+
+  wrap(Reflect.get(window, "ModelContext")?.prototype, "registerTool", (original, self, values) =>
+    carried(Promise.resolve(Reflect.apply(original, self, values)), "step").catch(rethrowExpected),
+  );
+  onConstruct("MessageChannel", (/** @type {MessageChannel} */ { port1, port2 }) => {
+    for (const [port, peer] of [
+      [port1, port2],
+      [port2, port1],
+    ]) {
+      ports.set(port, { peer, sent: [] });
+      port.addEventListener("message", () => {
+        const [origin, done] = ports.get(peer)?.sent.shift() ?? [];
+        // One message serves all the work that is queued, so a form's filling and its submit may share it.
+        if (origin) enter(origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
+        done?.();
+      });
+    }
+  });
+  wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
+    const result = Reflect.apply(original, port, values);
+    // A peer with no handler here has most likely gone to a worker or a frame.
+    if (ports.get(port)?.peer.onmessage) ports.get(port)?.sent.push([cause(), pending(cause(), { kind: "step" })]);
+    return result;
+  });
+
+  wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
+    const transaction = Reflect.apply(original, self, values);
+    const [origin, done] = [cause(), expectUntrackedReply()];
+    // Its requests' events pass it on their way down.
+    transaction.addEventListener("success", () => enter(origin), true);
+    for (const type of ["complete", "abort"]) transaction.addEventListener(type, () => (enter(origin), done()));
+    return transaction;
+  });
+
+  for (const name of ["back", "forward", "go"]) {
+    wrap(History.prototype, name, (original, self, values) => {
+      const { run } = cause();
+      if (run) run.reaches = true;
+      followEvent(window, "popstate");
+      return Reflect.apply(original, self, values);
+    });
+  }
+  for (const name of ["WebSocket", "EventSource", "Worker", "BroadcastChannel"]) {
+    onConstruct(name, (/** @type {EventTarget} */ connection) => {
+      connection.addEventListener("message", () => {
+        const [origin, done] = lastSender.get(connection) ?? [PAGE];
+        enter(isTracked(origin) ? origin : PAGE);
+        done?.();
+      });
+    });
+  }
+
+  wrap(Worker.prototype, "postMessage", (original, worker, values) => {
+    noteSent(worker, cause());
+    return Reflect.apply(original, worker, values);
+  });
+}

@@ -1,0 +1,394 @@
+// WebMCP as Chromium 156 has it, and the shapes that the page scripts share. Only the checker reads this.
+
+interface ToolDefinition {
+  name: string;
+  title?: string;
+  description: string;
+  inputSchema?: object | string;
+  /** In the draft. Chromium drops it. */
+  outputSchema?: object | string;
+  annotations?: Record<string, unknown>;
+  execute(input: any, options: any): unknown;
+}
+
+interface ListedTool extends Omit<ToolDefinition, "execute"> {
+  window: Window;
+}
+
+interface ModelContext extends EventTarget {
+  registerTool(tool: ToolDefinition, options?: { signal?: AbortSignal }): Promise<void>;
+  getTools(): Promise<ListedTool[]>;
+  executeTool(tool: ListedTool, input: unknown, options?: { signal?: AbortSignal }): Promise<string | null>;
+}
+
+interface ToolEvent extends Event {
+  toolName?: string;
+}
+
+interface Document {
+  modelContext: ModelContext;
+}
+
+interface SubmitEvent {
+  agentInvoked: boolean;
+  respondWith(answer: unknown): void;
+}
+
+interface NavigateEvent extends Event {
+  downloadRequest: string | null;
+  sourceElement?: (Element & { form?: HTMLFormElement }) | null;
+  destination: { url: string; sameDocument: boolean };
+}
+
+interface Window {
+  navigation?: { addEventListener(type: "navigate", listener: (event: NavigateEvent) => void): void };
+}
+
+declare const scheduler: { postTask(callback: () => void, options?: { priority: "user-blocking" }): Promise<void> };
+
+interface Registration {
+  serial: number;
+  stop: AbortController;
+  early: boolean;
+  hints: Record<string, unknown>;
+  /** Its `outputSchema` as JSON text, or null if that has none. */
+  output?: string | null;
+  /** The page's world says so, so it is a label and no ground for trust. */
+  adapted: boolean;
+  adapter?: RunningAdapter;
+  /** As the page gave it. */
+  tool: ToolDefinition;
+  /** It came through `provideContext`. */
+  provided?: boolean;
+}
+
+interface AdapterHeader {
+  slot: string;
+  /** Its script's name in a stack, which changes with its text. */
+  url: string;
+  includes: string[];
+  excludes: string[];
+  waitsForDom: boolean;
+  inFrames: boolean;
+}
+
+interface RunningAdapter {
+  url: string;
+  text: string;
+  faults: [line: number, message: string][];
+  /** The errors behind them. */
+  noted: Set<unknown>;
+  /** Aborts when a newer version takes its place. */
+  retired: AbortController;
+}
+
+interface LiveTool {
+  /** Changes when the definition does. */
+  id: number;
+  definition: string;
+  handle: ListedTool;
+  form?: HTMLFormElement;
+  /** The bridge has made it of a form with no `toolname`. */
+  ordinary?: boolean;
+  /** Fills such a form. Chromium fills the others. */
+  fill?: FillForm;
+  /** Set when the shim has wrapped the tool's `execute`. */
+  serial?: number;
+}
+
+interface Reply {
+  kind: string;
+  text: string;
+}
+
+/** Where a value is in what a tool has returned. */
+interface Spot {
+  key: string | number;
+  /** The object that holds it, and where that is. */
+  holder?: unknown;
+  up?: Spot;
+  /** How many getters were read to get here. */
+  getters: number;
+  /** A collection or a promise lies on the way here. */
+  indirect?: boolean;
+}
+
+/** What the bridge asks for. */
+interface Order {
+  id: string;
+  name: string;
+  /** The id of the definition that policy was checked against. */
+  definition: number;
+  /** JSON text. */
+  input: string;
+  /** The one that has to be still in place, or 0. */
+  registration: number;
+  /** A form's fingerprint when a person said yes, or "". */
+  print: string;
+  /** The URL that the call was made for, or "". */
+  url: string;
+  /** The earlier calls that the bridge has done with. */
+  finished: string[];
+  waived: boolean;
+  onlyReads: boolean;
+  /** Whether a person could answer a modal in the page. */
+  attended: boolean;
+  /** Those that `stageFile` has brought. One with no field is for a chooser. */
+  files: { key: string; field: string | null; name: string; type: string; at: number }[];
+}
+
+/** A call as the observer has it. */
+interface Call {
+  id: string;
+  /** Aborts the page's work. */
+  stop: AbortController;
+  waiters: Set<() => unknown>;
+  /** The shim's number for the run, once it has begun. */
+  began?: number;
+  answer?: Reply;
+  unsent?: Reply & { at: number };
+  refusal?: Reply;
+  /** What the tracker last reported. */
+  state: { quiet: boolean; waits?: boolean; changed?: boolean; postponed?: boolean; spans?: number[][] };
+  /** The numbers of its central requests. */
+  reads: Set<number>;
+  writes: Set<number>;
+  refusedWrites: number;
+  /** It has navigated, thrown or been stopped, so no other sign is to be waited for. */
+  concluded?: boolean;
+  leaving?: boolean;
+  lingering?: number;
+  waiting?: boolean;
+  attended: boolean;
+  /** Those for its form, and those that no chooser has got yet. */
+  files: { field: string | null; file: File }[];
+  modals: Element[];
+  /** Set once it has changed the tools, to those that it withdrew. */
+  retooled?: Set<string>;
+  /** The document's counts at the start. */
+  mutations: number;
+  downloads: number;
+
+  form?: HTMLFormElement;
+  /** The fields that the call fills. */
+  given: string[];
+  /** Aborts once the form is free for the next call. */
+  over?: AbortController;
+  recordEdits(): void;
+  url?: string;
+  /** Whether a yes that was given before the filling still covers the form. */
+  covered(): boolean;
+  approved: boolean;
+  /** Policy let it run as an ordinary form that only searches. */
+  mustSearch?: boolean;
+  /** It was to submit itself, and waits for a second yes instead. */
+  diverted?: boolean;
+  /** It was to submit itself before a timer of the filling's had run, and waits for that. */
+  early?: boolean;
+  shown?: string;
+  filled?: Map<string, string[]>;
+  /** A person has clicked or typed in the page. */
+  touched?: boolean;
+  pressed?: boolean;
+  blocked?: boolean;
+  /** The page's text when the form was set going. */
+  text?: string;
+  /** That text has been another at some time since. */
+  changed?: boolean;
+  /** Those that were running before. */
+  animations?: Animation[];
+  storage?: string;
+}
+
+interface ActOrder {
+  id: string;
+  action: "click" | "type" | "select" | "press";
+  text: string;
+  /** The one that is pressed, without its modifiers. */
+  key: string;
+  rules: FormRules;
+  finished: string[];
+}
+
+/** An act as the observer has it. */
+interface Act {
+  id: string;
+  rules: FormRules;
+  over: AbortController;
+  /** The form that its input went to, if that is kept for a person. */
+  within?: string;
+  /** All of its input has arrived. */
+  given?: boolean;
+  before?: { state: string; focus: Element | null };
+}
+
+interface FormRules {
+  /** The form tools that policy neither denies nor asks about. */
+  free: string[];
+  /** Ordinary forms wait for a person too, even one that is no tool yet. */
+  everyForm: boolean;
+  /** A person has said yes to the act. */
+  approved: boolean;
+}
+
+interface Guard {
+  form: HTMLFormElement;
+  /** The document or shadow tree that it was in. */
+  root: ParentNode;
+  held: Map<string, string[]>;
+  /** What it held before it was filled. */
+  before: Map<string, string[]>;
+  /** What a `formdata` handler has put in place of `held`. */
+  rewritten: [name: string, values: string[]][];
+  /** The serials of the files that it held. */
+  files: (number | undefined)[];
+  destination: string;
+  /** Nothing but `held` may go out. */
+  binding: boolean;
+}
+
+/** What set a task off. */
+interface Cause {
+  /** `act`: the tool or the submit. `guess`: unknown, during a call. `fill`: filling the form. `hand`: a person's
+   * click while the form waits for a yes. `mute`: a change to its fields that must send nothing. */
+  role: "page" | "act" | "guess" | "fill" | "hand" | "mute";
+  run?: Run;
+  /** The person's click was on the form itself. */
+  near?: boolean;
+  /** The request whose response led to this task. */
+  via?: Exchange;
+}
+
+interface Work {
+  /** An `aside` is a request that is not central. A `step` is anything that is expected to be quick. */
+  kind: "write" | "read" | "aside" | "timer" | "interval" | "step";
+  began: number;
+  due?: number;
+}
+
+interface Outgoing {
+  method: string;
+  url: URL;
+  body: unknown;
+  writes: boolean;
+  endpoint: string;
+  fields?: Field[];
+  /** It was made from the form's `FormData`. */
+  wholeForm?: boolean;
+  /** Kept in case the submit sends the same again. */
+  response?: Response;
+}
+
+type Field = [name: string, value: string];
+type Ending = { status?: number; landed?: string; failure?: string };
+/** How much of what a form's filling set off may go. `writes` leaves out a copy of the form, and `none` drops the rest. */
+type Release = "reads" | "writes" | "all" | "none";
+
+/** A request that a call has sent. */
+interface Exchange {
+  n: number;
+  run: Run;
+  request: Outgoing;
+  central: boolean;
+  ending?: Ending;
+  done(): void;
+  /** The one whose response led to it. */
+  before?: Exchange;
+  awaitedBy: Set<Run>;
+}
+
+/** A call as the tracker has it. */
+interface Run extends Record<"act" | "guess" | "fill", Cause> {
+  id: string;
+  form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
+  ordinaryForm?: HTMLFormElement;
+  filledAt?: number;
+  /** Something else has changed the route since its form was set going. */
+  rerouted?: boolean;
+  /** Its form was not sent, and a later call may have given the page something to write. */
+  overtaken?: boolean;
+  /** The page's writes that left while the form waited for a yes, and that may hold its values. */
+  suspects: Outgoing[];
+  /** Its id, if it is an act. */
+  actId?: string;
+  /** Its arguments, by which a request can be known to carry them. */
+  given: Field[];
+  /** What its form held in those fields before. */
+  replaced: Field[];
+  onlyReads: boolean;
+  answered?: boolean;
+  exchanges: Exchange[];
+  url: string;
+  open: boolean;
+  /** The bridge is waiting for its reply. */
+  awaited: boolean;
+  /** When its causes become the page's own. */
+  expires: number;
+  filling: boolean;
+  acted?: boolean;
+  /** It has answered, or a write of its has been answered. */
+  decided?: boolean;
+  /** The time of its last step forward, and how many it has taken. */
+  since: number;
+  steps: number;
+  pending: Set<Work>;
+  /** Its tasks that are not over yet. */
+  tasks: number;
+  quiet: boolean;
+  timer?: number;
+  /** When its tasks ran, by the wall clock. */
+  spans: number[][];
+  /** The endpoints that it has sent to, and heard from. */
+  sent: Set<string>;
+  heard: Set<string>;
+  deferred: { request: Outgoing; send(): void; refuse(): void }[];
+  released?: Release;
+  changed?: boolean;
+  maybeChanged?: boolean;
+  /** It has turned to something whose reply comes in a task of unknown origin. */
+  reaches?: boolean;
+  loading?: () => void;
+  starting?: () => void;
+}
+
+declare const LIMITS: {
+  items: number;
+  tools: number;
+  forms: number;
+  choices: number;
+  schema: number;
+  description: number;
+  result: number;
+};
+declare const TIMING: Record<
+  | "burst"
+  | "grace"
+  | "churn"
+  | "lookAgain"
+  | "formRegisters"
+  | "images"
+  | "route"
+  | "followUp"
+  | "sendsLater"
+  | "postponed"
+  | "sideRequest"
+  | "routeData"
+  | "noSign"
+  | "busy"
+  | "held"
+  | "linger"
+  | "partOfAResult"
+  | "rest"
+  | "restless"
+  | "published",
+  number
+>;
+/** A CDP binding that only the observer's world has. */
+declare function tellBridge(json: string): void;
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+type FillForm = (call: Call, form: HTMLFormElement, input: Record<string, unknown>) => Promise<void>;
+/** The page's ordinary forms by tool name. `isTaken` says whether one of the site's own tools has a name. */
+type OrdinaryTools = (
+  isTaken: (name: string) => boolean,
+) => Map<string, { form: HTMLFormElement; definition: string; fill: FillForm }>;

@@ -1,0 +1,130 @@
+// Wraps `registerTool`, and keeps what Chromium does not tell the observer of each tool.
+
+import { callingAdapter, noteFault } from "../../adapters/page/ownership.js";
+import { asDeclared, emit, on } from "../../shared/channel.js";
+import { describe } from "../../shared/describe.js";
+import { inputFor } from "../../shared/execute-tool.js";
+import { executeTool, getTools, isNative, prototype, registerTool } from "./context.js";
+import { wrapExecute } from "./execute.js";
+import { forTheBrowser, outputOf } from "./schemas.js";
+
+/** @type {Map<string, Registration>} */
+export const registrations = new Map();
+/** The latest tools to go, which Chromium may list for a moment longer. @type {string[]} */
+let withdrawn = [];
+/** Why registrations failed, for whoever wonders where a tool is. @type {string[]} */
+const refusals = [];
+let lastSerial = 0;
+export const latestSerial = () => lastSerial;
+
+/** A tool's members as plain data: a class may define them as getters, which neither a spread nor an heir can use.
+ * @param {any} tool @returns {ToolDefinition} */
+export function membersOf(tool) {
+  const { name, title, description, inputSchema, outputSchema, annotations } = tool;
+  return {
+    ...tool,
+    name,
+    title,
+    description,
+    inputSchema,
+    outputSchema,
+    annotations,
+    execute: tool.execute?.bind?.(tool),
+  };
+}
+
+/**
+ * @param {ModelContext} context
+ * @param {ToolDefinition} tool
+ * @param {{signal?: AbortSignal} | undefined} options
+ * @param {boolean} early whether it came through the early API, whose `clearContext` may take it away
+ */
+export function register(context, tool, options, early, caller = callingAdapter(tool?.execute)) {
+  const adapter = caller?.adapter;
+  if (adapter?.retired.signal.aborted) return Promise.resolve();
+  if (typeof tool?.execute !== "function")
+    return noteRefusal(tool, () => registerTool.call(context, tool, options), caller);
+  const rival = registrations.get(tool.name);
+  if (rival?.adapter && !adapter) {
+    rival.stop.abort();
+    noteFault(rival.adapter, 0, `The page now registers ${tool.name} itself, and its tool takes the adapter's place`);
+  }
+  const stop = new AbortController();
+  const signal = options?.signal ? AbortSignal.any([options.signal, stop.signal]) : stop.signal;
+  adapter?.retired.signal.addEventListener("abort", () => stop.abort(), { signal });
+  const hints = { ...tool.annotations };
+  const registration = {
+    serial: ++lastSerial,
+    stop,
+    early,
+    hints,
+    output: outputOf(tool),
+    tool,
+    adapter,
+    adapted: !!adapter,
+  };
+  const wrapped = {
+    ...membersOf(tool),
+    inputSchema: forTheBrowser(tool.inputSchema),
+    execute: wrapExecute(tool, registration.serial),
+  };
+  const { name } = tool;
+  const forget = () => registrations.get(name) === registration && registrations.delete(name);
+  if (!signal.aborted && !registrations.has(name)) registrations.set(name, registration);
+  signal.addEventListener("abort", () => {
+    if (!forget()) return;
+    withdrawn = [name, ...withdrawn.slice(0, 499)];
+    emit("toolchange", { removed: name });
+  });
+  // Chromium's own event comes a round trip later, by when the call that caused it may have answered.
+  emit("toolchange", { added: name });
+  return noteRefusal(tool, () => registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
+}
+
+/**
+ * @param {ToolDefinition} tool
+ * @param {() => Promise<void> | undefined} attempt Chromium 150 throws where Chromium 156 rejects.
+ * @param {ReturnType<typeof callingAdapter>} caller
+ * @param {() => void} [undo]
+ */
+function noteRefusal(tool, attempt, caller, undo) {
+  return new Promise((resolve) => resolve(attempt())).catch((error) => {
+    undo?.();
+    if (error?.name === "AbortError") throw error;
+    if (caller) noteFault(caller.adapter, caller.line, error);
+    else if (refusals.length < 20) refusals.push(`${tool?.name}: ${describe(error)}`);
+    throw error;
+  });
+}
+
+export function wrapRegistry() {
+  Object.assign(prototype, {
+    /** @this {ModelContext} @param {ToolDefinition} tool @param {{signal?: AbortSignal}} [options] */
+    registerTool(tool, options) {
+      return register(this, tool, options, false);
+    },
+    /** @param {unknown[]} values */
+    async getTools(...values) {
+      const tools = await getTools.apply(this, values);
+      for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
+      return tools;
+    },
+    /** Earlier drafts took the arguments as JSON text. @param {ListedTool} tool @param {unknown} input @param {object} [options] */
+    async executeTool(tool, input, options) {
+      return executeTool.call(
+        this,
+        tool,
+        inputFor(executeTool, typeof input === "string" ? JSON.parse(input) : input, isNative),
+        options,
+      );
+    },
+  });
+
+  on("registrations?", () => {
+    const tools = [...registrations].map(([name, { serial, hints, early, output, adapted }]) => [
+      name,
+      { serial, hints, early, output, adapted },
+    ]);
+    emit("registrations", { tools, withdrawn, refusals });
+  });
+}
