@@ -312,7 +312,7 @@ function beginAct({ id, action, text, rules, finished }) {
   if ((0, import_alerts.asksPassword)()) (0, import_state2.tell)(call, { type: "asks_password" });
   import_state2.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
   (0, import_channel2.emit)("watch", { call: id, given: action === "press" ? [] : (0, import_arguments.fieldsIn)({ "": text }), onlyReads: false });
-  (0, import_channel2.emit)("steer", { call: id });
+  (0, import_channel2.emit)("act-input-begins", { call: id });
   actedOn.add(controlFor(element));
   act.within = keptAs(formAround(controlFor(element)), rules);
   (0, import_state2.tell)(call, { type: "aimed", errors: (0, import_alerts.alertsShown)().errors });
@@ -358,7 +358,7 @@ async function endAct({ id, action, text }) {
   if (!element || !act || !call) return null;
   act.given = true;
   if (call.touched && (action === "type" || action === "press")) flushChange(act);
-  (0, import_channel2.emit)("steered", { call: id, decided: action === "type" });
+  (0, import_channel2.emit)("act-input-ended", { call: id, decided: action === "type" });
   const reply = await (0, import_conclude.conclude)(call);
   const control = controlFor(element);
   const tookFocus = (0, import_elements3.focused)() !== act.before?.focus && (action === "press" || control.matches("textarea, select, input:read-write"));

@@ -2167,7 +2167,7 @@ ${body}`, cancelable: true }));
     );
     tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
   }
-  function notePress(call, form, byHand) {
+  function notePress(call, form, byPerson) {
     const held = valuesByName(form);
     const files = filePrints(form).map(({ serial }) => serial);
     const [root, before] = [
@@ -2183,15 +2183,15 @@ ${body}`, cancelable: true }));
       rewritten: [],
       files,
       destination: fullDestinationOf(form),
-      binding: call.approved && !byHand
+      binding: call.approved && !byPerson
     });
-    const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+    const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
     notePressed(form);
     call.modals = openModals();
     Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
     tell(call, {
       type: "pressed",
-      by_hand: byHand,
+      by_hand: byPerson,
       values: recordedValues(form),
       edited: edited.map(([name]) => name),
       posts: sendsByPost(form),
@@ -2262,7 +2262,7 @@ ${body}`, cancelable: true }));
     });
     onCall(
       "pressed",
-      (call, { byHand }) => call.form && !call.pressed && notePress(call, call.form, !!byHand && !!call.touched)
+      (call, { byPerson }) => call.form && !call.pressed && notePress(call, call.form, !!byPerson && !!call.touched)
     );
     on("entries", ({ call: id, fields }) => {
       const guard = guards.get(id);

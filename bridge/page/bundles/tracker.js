@@ -1,15 +1,15 @@
 // Generated from bridge/page/src by `npm run build`. Do not edit.
 var bundle = (() => {
   // controls/page/current-act.js
-  var steering;
-  var currentActId = () => steering;
-  var steered;
-  var inputRun = () => steered;
+  var actId;
+  var currentActId = () => actId;
+  var receiving;
+  var inputRun = () => receiving;
   function setActId(id) {
-    steering = id;
+    actId = id;
   }
   function setInputRun(run) {
-    steered = run;
+    receiving = run;
   }
 
   // shared/json.js
@@ -173,7 +173,7 @@ ${body}`, cancelable: true }));
   var tell = (run, fact) => emit("fact", { call: run.id, fact });
   function claim(origin, url, method = "") {
     for (const run of runs.values()) {
-      const own = origin.run === run && origin.role !== "hand";
+      const own = origin.run === run && origin.role !== "person";
       if (run.awaited || own) tell(run, { type: "navigates", url, method, own });
     }
   }
@@ -191,8 +191,8 @@ ${body}`, cancelable: true }));
     const original = Reflect.get(window, name);
     if (typeof original !== "function") return;
     const proxy = new Proxy(original, {
-      construct(target, values, heir) {
-        const made = Reflect.construct(target, values, heir);
+      construct(target, values, newTarget) {
+        const made = Reflect.construct(target, values, newTarget);
         see(made, values);
         return made;
       }
@@ -302,7 +302,7 @@ ${body}`, cancelable: true }));
   }
   function report(origin, request, answered = true) {
     const { run, role } = origin;
-    if (!run?.open || role === "hand" || role === "mute") return () => resume(origin);
+    if (!run?.open || role === "person" || role === "mute") return () => resume(origin);
     const { writes, endpoint } = request;
     const central = answered && isCentral(origin, request);
     const awaited = central || answered && role === "fill" && writes && carries(run, request);
@@ -595,11 +595,11 @@ ${body}`, cancelable: true }));
     const name = toolNameOf(form);
     return name === null ? void 0 : [...runs.values()].findLast((run) => run.awaited && run.form?.name === name);
   }
-  function press(run, byHand) {
+  function press(run, byPerson) {
     Object.assign(run, { acted: true, decided: false, since: now() });
     releaseDeferred(run, "none");
     enter(run.act);
-    emit("pressed", { call: run.id, byHand });
+    emit("pressed", { call: run.id, byPerson });
   }
   function releaseDeferred(run, what) {
     enter(run.fill);
@@ -622,7 +622,7 @@ ${body}`, cancelable: true }));
     if (sendsKeptForm({ role, run }, request)) return "refuse";
     if (role === "mute") return request.writes ? "refuse" : "send";
     if (!run?.form) return "send";
-    if (role === "hand") {
+    if (role === "person") {
       if (!request.writes || !(near || carries(run, request))) return "send";
       if (!isAsking(run)) return "refuse";
       press(run, true);
@@ -641,8 +641,8 @@ ${body}`, cancelable: true }));
     const { role, run: own } = cause();
     const run = runFor(form);
     if (role === "mute" || role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form))) return false;
-    if (role === "hand" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
-    if (run && isAsking(run)) return role === "hand";
+    if (role === "person" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
+    if (run && isAsking(run)) return role === "person";
     return !own || !mayBeFormOf(own, form) || isIntact(own);
   }
   var mayBeFormOf = (run, form) => !!run.form && (run.form.name === toolNameOf(form) || run.ordinaryForm?.isConnected === false);
@@ -730,7 +730,7 @@ ${body}`, cancelable: true }));
     const near = asking === run;
     if (near) releaseDeferred(asking, "reads");
     const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
-    enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
+    enter(presses ? { role: "person", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
   }
   function followEntries(event) {
     const [form, { run }] = [
@@ -760,7 +760,7 @@ ${body}`, cancelable: true }));
       event
     );
     const run = runFor(event.target);
-    if (!run || !isAsking(run) || cause().role === "hand") return;
+    if (!run || !isAsking(run) || cause().role === "person") return;
     enter(run.fill);
     taskThatReadTheForm = touchedRuns();
   }
@@ -984,14 +984,14 @@ ${body}`, cancelable: true }));
         setInputRun(void 0);
       }
     });
-    onRun("steer", (run) => {
+    onRun("act-input-begins", (run) => {
       setInputRun(Object.assign(run, { actId: currentActId() }));
       for (const tree of [document, ...shadowTrees(document)]) {
         observe(tree);
         for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
       }
     });
-    onRun("steered", (run, { decided }) => {
+    onRun("act-input-ended", (run, { decided }) => {
       setInputRun(void 0);
       Object.assign(run, { since: now(), decided: run.decided || decided });
       touch(run);
@@ -1119,7 +1119,7 @@ ${body}`, cancelable: true }));
     const fate = decideOn(origin, request);
     if (fate === "defer") origin.run?.deferred.push({ request, send: () => send2(origin), refuse });
     else if (fate === "refuse") refuse();
-    else send2(origin.role === "hand" && currentCause()?.role === "act" ? cause() : origin);
+    else send2(origin.role === "person" && currentCause()?.role === "act" ? cause() : origin);
   }
   var withheld = () => new DOMException("tabbridge held this request back: nobody has approved it.", "AbortError");
   var xhrs = /* @__PURE__ */ new WeakMap();

@@ -191,7 +191,7 @@ interface Call {
   touched?: boolean;
   pressed?: boolean;
   blocked?: boolean;
-  /** The page's text when the form was set going. */
+  /** The page's text when the form was submitted. */
   text?: string;
   /** That text has been another at some time since. */
   changed?: boolean;
@@ -249,9 +249,9 @@ interface Guard {
 
 /** What set a task off. */
 interface Cause {
-  /** `act`: the tool or the submit. `guess`: unknown, during a call. `fill`: filling the form. `hand`: a person's
+  /** `act`: the tool or the submit. `guess`: unknown, during a call. `fill`: filling the form. `person`: a person's
    * click while the form waits for a yes. `mute`: a change to its fields that must send nothing. */
-  role: "page" | "act" | "guess" | "fill" | "hand" | "mute";
+  role: "page" | "act" | "guess" | "fill" | "person" | "mute";
   run?: Run;
   /** The person's click was on the form itself. */
   near?: boolean;
@@ -303,7 +303,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
   ordinaryForm?: HTMLFormElement;
   filledAt?: number;
-  /** Something else has changed the route since its form was set going. */
+  /** Something else has changed the route since its form was submitted. */
   rerouted?: boolean;
   /** Its form was not sent, and a later call may have given the page something to write. */
   overtaken?: boolean;

@@ -72,7 +72,7 @@ function startScript({ handle, serial }, call, input, { registration, url, onlyR
   }
 }
 
-/** Resolves once the tool has answered, its form has been set going, or it has been refused. @param {Call} call @param {Order} order */
+/** Resolves once the tool has answered, its form has been submitted, or it has been refused. @param {Call} call @param {Order} order */
 async function attempt(call, order) {
   const tool = await findTool(order.name);
   if (call.refusal) return;

@@ -130,7 +130,7 @@ export function beginAct({ id, action, text, rules, finished }) {
   if (asksPassword()) tell(call, { type: "asks_password" });
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
   emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), onlyReads: false });
-  emit("steer", { call: id });
+  emit("act-input-begins", { call: id });
   actedOn.add(controlFor(element));
   act.within = keptAs(formAround(controlFor(element)), rules);
   tell(call, { type: "aimed", errors: alertsShown().errors });
@@ -174,7 +174,7 @@ export async function endAct({ id, action, text }) {
   if (!element || !act || !call) return null;
   act.given = true;
   if (call.touched && (action === "type" || action === "press")) flushChange(act);
-  emit("steered", { call: id, decided: action === "type" });
+  emit("act-input-ended", { call: id, decided: action === "type" });
   const reply = await conclude(call);
   const control = controlFor(element);
   const tookFocus =

@@ -25,14 +25,14 @@ export function trackActs() {
       setInputRun(undefined);
     }
   });
-  onRun("steer", (run) => {
+  onRun("act-input-begins", (run) => {
     setInputRun(Object.assign(run, { actId: currentActId() }));
     for (const tree of [document, ...shadowTrees(document)]) {
       observe(tree);
       for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
     }
   });
-  onRun("steered", (run, { decided }) => {
+  onRun("act-input-ended", (run, { decided }) => {
     setInputRun(undefined);
     Object.assign(run, { since: now(), decided: run.decided || decided });
     touch(run);

@@ -90,7 +90,7 @@ export function emptyFileFields(form) {
 }
 
 /**
- * For a form that has been set going. The page hears of it only with the next call, so that the result has what it
+ * For a form that has been submitted. The page hears of it only with the next call, so that the result has what it
  * shows now.
  * @param {Call} call
  * @param {HTMLFormElement} form

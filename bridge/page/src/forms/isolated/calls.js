@@ -163,7 +163,7 @@ async function execute(call, handle, input) {
   try {
     await executeTool(handle, input, call.stop.signal);
   } catch (error) {
-    // Once the form has been set going, Chromium's word for how it ended is no guide.
+    // Once the form has been submitted, Chromium's word for how it ended is no guide.
     const { message } = /** @type {Error} */ (error);
     if (!call.pressed && !call.diverted && !call.early)
       refuse(call, /cancelled by a form reset/.test(message) ? "reset" : "rejected", message);
@@ -202,8 +202,8 @@ function show(call, form) {
   tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
 }
 
-/** @param {Call} call @param {HTMLFormElement} form @param {boolean} byHand */
-export function notePress(call, form, byHand) {
+/** @param {Call} call @param {HTMLFormElement} form @param {boolean} byPerson */
+export function notePress(call, form, byPerson) {
   const held = valuesByName(form);
   const files = filePrints(form).map(({ serial }) => serial);
   const [root, before] = [
@@ -218,15 +218,15 @@ export function notePress(call, form, byHand) {
     rewritten: [],
     files,
     destination: fullDestinationOf(form),
-    binding: call.approved && !byHand,
+    binding: call.approved && !byPerson,
   });
-  const edited = byHand ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+  const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
   notePressed(form);
   call.modals = openModals();
   Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
   tell(call, {
     type: "pressed",
-    by_hand: byHand,
+    by_hand: byPerson,
     values: recordedValues(form),
     edited: edited.map(([name]) => name),
     posts: sendsByPost(form),
@@ -275,7 +275,7 @@ export async function submitForm(id, approved) {
   return "pressed";
 }
 
-/** After a no. False if the form has been set going meanwhile, by a person in the tab. @param {string} id */
+/** After a no. False if the form has been submitted meanwhile, by a person in the tab. @param {string} id */
 export const withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
 
 /** @param {Call} call */

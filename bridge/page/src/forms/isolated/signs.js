@@ -1,4 +1,4 @@
-// What the page shows of a form that has been set going and has given no answer.
+// What the page shows of a form that has been submitted and has given no answer.
 
 import { attribute } from "../../dom/isolated/elements.js";
 import { guards } from "../../guard/isolated/approved.js";

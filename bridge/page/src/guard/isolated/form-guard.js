@@ -18,7 +18,7 @@ export function watchFormCalls() {
   });
   onCall(
     "pressed",
-    (call, { byHand }) => call.form && !call.pressed && notePress(call, call.form, !!byHand && !!call.touched),
+    (call, { byPerson }) => call.form && !call.pressed && notePress(call, call.form, !!byPerson && !!call.touched),
   );
   on("entries", ({ call: id, fields }) => {
     const guard = guards.get(id);

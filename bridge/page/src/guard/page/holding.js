@@ -84,12 +84,12 @@ function runFor(form) {
   return name === null ? undefined : [...runs.values()].findLast((run) => run.awaited && run.form?.name === name);
 }
 
-/** The form has been set going: from here on, what follows is the call's. @param {Run} run @param {boolean} byHand */
-export function press(run, byHand) {
+/** The form has been submitted: from here on, what follows is the call's. @param {Run} run @param {boolean} byPerson */
+export function press(run, byPerson) {
   Object.assign(run, { acted: true, decided: false, since: now() });
   releaseDeferred(run, "none");
   enter(run.act);
-  emit("pressed", { call: run.id, byHand });
+  emit("pressed", { call: run.id, byPerson });
 }
 
 /**
@@ -128,7 +128,7 @@ export function decideOn({ role, run, near }, request) {
   if (sendsKeptForm({ role, run }, request)) return "refuse";
   if (role === "mute") return request.writes ? "refuse" : "send";
   if (!run?.form) return "send";
-  if (role === "hand") {
+  if (role === "person") {
     if (!request.writes || !(near || carries(run, request))) return "send";
     if (!isAsking(run)) return "refuse"; // The question was answered elsewhere while their click was on its way.
     press(run, true);
@@ -149,8 +149,8 @@ function maySubmit(form, button) {
   const { role, run: own } = cause();
   const run = runFor(form);
   if (role === "mute" || (role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form)))) return false;
-  if (role === "hand" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
-  if (run && isAsking(run)) return role === "hand";
+  if (role === "person" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
+  if (run && isAsking(run)) return role === "person";
   return !own || !mayBeFormOf(own, form) || isIntact(own);
 }
 
@@ -252,10 +252,10 @@ function onInput(event) {
   if (near) releaseDeferred(asking, "reads");
   const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
   // A person who only edits the form has not sent it, whatever its fields do on a change.
-  enter(presses ? { role: "hand", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
+  enter(presses ? { role: "person", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
 }
 
-/** Shows the observer what the page's own handlers make of a form that has been set going. @param {FormDataEvent} event */
+/** Shows the observer what the page's own handlers make of a form that has been submitted. @param {FormDataEvent} event */
 function followEntries(event) {
   const [form, { run }] = [/** @type {HTMLFormElement} */ (event.target), cause()];
   if (form === rewrittenForm) rewrittenForm = undefined;
@@ -279,7 +279,7 @@ function followEntries(event) {
 function onFormData(event) {
   followEntries(/** @type {FormDataEvent} */ (event));
   const run = runFor(event.target);
-  if (!run || !isAsking(run) || cause().role === "hand") return;
+  if (!run || !isAsking(run) || cause().role === "person") return;
   enter(run.fill);
   taskThatReadTheForm = touchedRuns();
 }

@@ -43,11 +43,11 @@ const SUCCESS = [
 const MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
 const LONGEST_GATE = 3000;
 
-/** The controls that held a value when their form was set going. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
+/** The controls that held a value when their form was submitted. One that is empty now was reset, not refused. @type {WeakSet<Control>} */
 let heldAValue = new WeakSet();
 /** @type {WeakSet<object>} */
 let foundInvalid = new WeakSet();
-/** A form's errors, and the page's messages of success, from before it was set going. @type {WeakMap<Element, string>} */
+/** A form's errors, and the page's messages of success, from before it was submitted. @type {WeakMap<Element, string>} */
 let oldMessages = new WeakMap();
 export const lineOf = (/** @type {Element} */ element) =>
   renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();

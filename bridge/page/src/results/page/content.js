@@ -1,4 +1,4 @@
-// What a tool has returned, as plain data. `JSON.stringify` would make `{}` of most things that a page has to hand.
+// What a tool has returned, as plain data. `JSON.stringify` would make `{}` of most things that a page returns.
 
 import { describe } from "../../shared/describe.js";
 import { afterToJson, keysOf, toJson } from "../../shared/json.js";

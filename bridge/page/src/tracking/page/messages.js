@@ -9,7 +9,7 @@ export const tell = (run, fact) => emit("fact", { call: run.id, fact });
 /** Tells each call whether a navigation is its own. @param {Cause} origin @param {string} url @param {string} [method] of a form */
 export function claim(origin, url, method = "") {
   for (const run of runs.values()) {
-    const own = origin.run === run && origin.role !== "hand";
+    const own = origin.run === run && origin.role !== "person";
     if (run.awaited || own) tell(run, { type: "navigates", url, method, own });
   }
 }

@@ -28,7 +28,7 @@ export function tellOf(run, { n, request, ending }, central) {
  */
 export function report(origin, request, answered = true) {
   const { run, role } = origin;
-  if (!run?.open || role === "hand" || role === "mute") return () => resume(origin);
+  if (!run?.open || role === "person" || role === "mute") return () => resume(origin);
   const { writes, endpoint } = request;
   const central = answered && isCentral(origin, request);
   const awaited = central || (answered && role === "fill" && writes && carries(run, request));

@@ -39,7 +39,7 @@ function dispatch(request, send, refuse) {
   if (fate === "defer") origin.run?.deferred.push({ request, send: () => send(origin), refuse });
   else if (fate === "refuse") refuse();
   // If a person's click sent the form, `decideOn` has just made the running task the call's own.
-  else send(origin.role === "hand" && currentCause()?.role === "act" ? cause() : origin);
+  else send(origin.role === "person" && currentCause()?.role === "act" ? cause() : origin);
 }
 
 const withheld = () => new DOMException("tabbridge held this request back: nobody has approved it.", "AbortError");

@@ -1,4 +1,4 @@
-// One call as the tracker has it: its beginning, what is still pending, and when there is nothing left to wait for.
+// Opens and closes the tracking of each call, and notes its errors, navigations and changes to the page.
 
 import { cameOrWent, FORM_PARTS } from "../../controls/page/visibility.js";
 import {

@@ -15,8 +15,8 @@ export function onConstruct(name, see) {
   const original = Reflect.get(window, name);
   if (typeof original !== "function") return;
   const proxy = new Proxy(original, {
-    construct(target, values, heir) {
-      const made = Reflect.construct(target, values, heir);
+    construct(target, values, newTarget) {
+      const made = Reflect.construct(target, values, newTarget);
       see(made, values);
       return made;
     },

@@ -17,7 +17,7 @@ const refusals = [];
 let lastSerial = 0;
 export const latestSerial = () => lastSerial;
 
-/** A tool's members as plain data: a class may define them as getters, which neither a spread nor an heir can use.
+/** A tool's members as plain data: a class may define them as getters, which neither a spread nor an object that inherits from it can use.
  * @param {any} tool @returns {ToolDefinition} */
 export function membersOf(tool) {
   const { name, title, description, inputSchema, outputSchema, annotations } = tool;
