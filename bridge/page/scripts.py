@@ -67,7 +67,7 @@ _PARTS = {part: _read(part) for part in set(PART_OF.values())}
 
 def dispatcher(part: str | None) -> str:
     """A function that calls a method of the observer. It first adds `part`, unless another call has just done so."""
-    # One text, since Playwright walks through every value that it is given, and Chromium compiles each argument.
+    # The arguments go as one JSON string, since Playwright walks every value and Chromium compiles each argument.
     call = "const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes)"
     if part is None:
         return f"function (asked, ...nodes) {{ {call} }}"

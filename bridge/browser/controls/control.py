@@ -101,7 +101,7 @@ class Control:
             return Facts(refusal=refusal) if refusal else await self._facts(call, earlier, timed_out=not finished)
 
     async def release(self) -> None:
-        await _tell_all(self._asked, "dropAim", self._id)
+        await _tell_all(self._asked, "dropTarget", self._id)
         if self._found:
             with best_effort(timing.OPTIONAL_REPLY):
                 await self._found.handle.dispose()
@@ -138,7 +138,7 @@ class Control:
         if (handle := await snapshot.handle_of(tab, self._element.ref)) is None:
             return None
         self._asked = tab.readable_frames.readable(self._main)
-        await _tell_all(self._asked, "expectAim", self._id)
+        await _tell_all(self._asked, "expectTarget", self._id)
         await handle.dispatch_event(self._id)
         for document in self._asked:
             routes = tab.routes_of(document)
@@ -150,7 +150,7 @@ class Control:
 
     async def _describe(self, document: Document) -> Aim | None:
         tab, frames = self._tab, self._tab.readable_frames.children(document)
-        if not (said := await document.try_ask(timing.REPLY, "describeAim", self._order(document), frames=frames)):
+        if not (said := await document.try_ask(timing.REPLY, "describeTarget", self._order(document), frames=frames)):
             return None
         page = PageName(said.pop("url"), said.pop("title"), "" if document is self._main else tab.url)
         said |= {"holds": tuple(map(tuple, said["holds"])), "field_names": tuple(said["field_names"])}

@@ -50,7 +50,7 @@ async def _attempt(tab: Tab, main: Document) -> Screenshot | None:
         for document in documents:
             children = readable_frames.children(document)
             readable = [child in documents for child in children]
-            if (count := await document.try_ask(timing.REPLY, "veilFrames", key, readable, frames=children)) is None:
+            if (count := await document.try_ask(timing.REPLY, "hideFrames", key, readable, frames=children)) is None:
                 return None
             if count < 0:
                 return Screenshot(why_none="a frame of an origin that is not allowed could not be hidden")
@@ -60,7 +60,7 @@ async def _attempt(tab: Tab, main: Document) -> Screenshot | None:
     finally:
         with anyio.CancelScope(shield=True):
             for document in documents:
-                held.append(await document.try_ask(timing.REPLY, "unveilFrames", key))
+                held.append(await document.try_ask(timing.REPLY, "showFrames", key))
     if not jpeg:
         return Screenshot(why_none="the browser drew none in time, as happens when its window is hidden")
     if not all(held) or not tab.allowed or any(each.lost for each in documents):

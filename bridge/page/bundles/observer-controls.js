@@ -21,10 +21,10 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 var observer_controls_exports = {};
 __export(observer_controls_exports, {
   beginAct: () => beginAct,
-  describeAim: () => describeAim,
-  dropAim: () => dropAim,
+  describeTarget: () => describeTarget,
+  dropTarget: () => dropTarget,
   endAct: () => endAct,
-  expectAim: () => expectAim,
+  expectTarget: () => expectTarget,
   guard: () => guard,
   unguard: () => unguard
 });
@@ -46,7 +46,7 @@ var import_elements = require("dom/isolated/elements.js");
 var targets = /* @__PURE__ */ new Map();
 var acts = /* @__PURE__ */ new Map();
 var actedOn = /* @__PURE__ */ new WeakSet();
-function expectAim(id) {
+function expectTarget(id) {
   targets.set(id, void 0);
   addEventListener(
     id,
@@ -58,7 +58,7 @@ function expectAim(id) {
     { capture: true, once: true }
   );
 }
-var dropAim = (id) => void targets.delete(id);
+var dropTarget = (id) => void targets.delete(id);
 function controlFor(element) {
   const holder = (0, import_elements.drawnAncestors)(element).find(
     (each) => each instanceof Element && each.matches("input, select, textarea, button, a[href], label")
@@ -234,7 +234,7 @@ var INPUT_EVENTS = [
   "change"
 ];
 var buttonFor = (control) => isSubmitButton(control) ? control : control.form && (0, import_chosen_button.defaultButton)(control.form);
-function describeAim({ id, action, key, rules }, ...owners) {
+function describeTarget({ id, action, key, rules }, ...owners) {
   const element = targets.get(id);
   if (!element?.isConnected) return null;
   const control = controlFor(element);

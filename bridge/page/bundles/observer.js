@@ -24,6 +24,7 @@ var bundle = (() => {
     abortCall: () => abortCall,
     fitPicture: () => fitPicture,
     followCall: () => followCall,
+    hideFrames: () => hideFrames,
     modules: () => modules,
     nextReport: () => nextReport,
     pageLinks: () => pageLinks,
@@ -35,9 +36,8 @@ var bundle = (() => {
     scriptsLoaded: () => scriptsLoaded,
     secretValues: () => secretValues,
     settledVersion: () => settledVersion,
+    showFrames: () => showFrames,
     submitForm: () => submitForm,
-    unveilFrames: () => unveilFrames,
-    veilFrames: () => veilFrames,
     waitsOnPerson: () => waitsOnPerson,
     whenAtRest: () => whenAtRest,
     whenFormsListed: () => whenFormsListed,
@@ -2571,7 +2571,7 @@ ${body}`, cancelable: true }));
 
   // reading/isolated/screenshot.js
   var hiddenFrames = /* @__PURE__ */ new Map();
-  async function veilFrames(key, readable, ...owners) {
+  async function hideFrames(key, readable, ...owners) {
     const isOwnImage = (each) => each.matches("embed, object") && !owners.includes(each) && URL.parse(attribute(each, each.matches("embed") ? "src" : "data") ?? "", each.baseURI)?.origin === origin;
     const frames = [.../* @__PURE__ */ new Set([...owners, ...everywhere(FRAMES)])].filter(
       (each) => !readable[owners.indexOf(each)] && !isOwnImage(each)
@@ -2588,7 +2588,7 @@ ${body}`, cancelable: true }));
     if (drawn.length && window !== top) await Promise.race([painted(), sleep(TIMING.images)]);
     return drawn.length;
   }
-  function unveilFrames(key) {
+  function showFrames(key) {
     const animations = hiddenFrames.get(key) ?? [];
     const held = animations.every(({ playState }) => playState === "running");
     for (const each of animations) each.cancel();

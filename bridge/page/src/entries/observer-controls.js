@@ -3,8 +3,8 @@
 import { reportChanges } from "../controls/isolated/acts.js";
 import { watchKeptForms } from "../guard/isolated/kept-forms.js";
 
-export { beginAct, describeAim, endAct } from "../controls/isolated/acts.js";
-export { dropAim, expectAim } from "../controls/isolated/targets.js";
+export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
+export { dropTarget, expectTarget } from "../controls/isolated/targets.js";
 export { guard, unguard } from "../guard/isolated/kept-forms.js";
 
 watchKeptForms();

@@ -16,7 +16,7 @@ export { submitForm, withdrawForm } from "../forms/isolated/calls.js";
 export { pageLinks, whenAtRest } from "../reading/isolated/links.js";
 export { readPage } from "../reading/isolated/page-view.js";
 export { readFrame } from "../reading/isolated/rendered.js";
-export { fitPicture, unveilFrames, veilFrames } from "../reading/isolated/screenshot.js";
+export { fitPicture, hideFrames, showFrames } from "../reading/isolated/screenshot.js";
 export { secretValues } from "../reading/isolated/secrets.js";
 export { whenFormsListed, whenLateFormsListed, whenLoaded, whenRouted } from "../webmcp/isolated/loading.js";
 export { nextReport, settledVersion } from "../webmcp/isolated/tools.js";

@@ -46,7 +46,7 @@ const buttonFor = (control) => (isSubmitButton(control) ? control : control.form
  * @param {ActOrder} order
  * @param {Element[]} owners the elements of its frames
  */
-export function describeAim({ id, action, key, rules }, ...owners) {
+export function describeTarget({ id, action, key, rules }, ...owners) {
   const element = targets.get(id);
   if (!element?.isConnected) return null;
   const control = controlFor(element);

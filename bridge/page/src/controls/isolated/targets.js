@@ -11,7 +11,7 @@ export const acts = new Map();
 export const actedOn = new WeakSet();
 
 /** The bridge has Playwright fire an event of that name at the element, which is how this world learns of it. @param {string} id */
-export function expectAim(id) {
+export function expectTarget(id) {
   targets.set(id, undefined);
   addEventListener(
     id,
@@ -21,7 +21,7 @@ export function expectAim(id) {
 }
 
 /** @param {string} id */
-export const dropAim = (id) => void targets.delete(id);
+export const dropTarget = (id) => void targets.delete(id);
 
 /** Input for a label, or for a part of a button, goes to the control. @param {Element} element @returns {Element} */
 export function controlFor(element) {

@@ -13,7 +13,7 @@ const hiddenFrames = new Map();
  * @param {Element[]} owners the elements of the frames that the browser knows of, in closed shadow trees too
  * @returns {Promise<number>} how many were hidden that could be seen, or -1 if the page's style keeps one in sight
  */
-export async function veilFrames(key, readable, ...owners) {
+export async function hideFrames(key, readable, ...owners) {
   const isOwnImage = (/** @type {Element} */ each) =>
     each.matches("embed, object") &&
     !owners.includes(each) &&
@@ -40,7 +40,7 @@ export async function veilFrames(key, readable, ...owners) {
 }
 
 /** Whether they were hidden until now. @param {string} key */
-export function unveilFrames(key) {
+export function showFrames(key) {
   const animations = hiddenFrames.get(key) ?? [];
   const held = animations.every(({ playState }) => playState === "running");
   for (const each of animations) each.cancel();
