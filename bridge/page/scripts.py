@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from bridge.base import limits
-from bridge.browser import timing
+from bridge.page import timing
 
 BINDING = "tellBridge"
 """The function through which the observer sends a call's facts."""
