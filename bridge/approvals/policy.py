@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from typing import Protocol
 
+from bridge.approvals.writes import Endpoint
 from bridge.base import origins
 from bridge.catalog.names import safe
 from bridge.catalog.permission import Permission
@@ -22,6 +23,8 @@ class Rules(Protocol):
     def read_only(self) -> bool: ...
     @property
     def read_only_tools(self) -> Sequence[str]: ...
+    @property
+    def browse(self) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,17 @@ class Policy:
         if any(_matches([tool.name], rules.waive_tools) for rules in waiving):
             return Permission.WAIVE
         return Permission.ASK if tool.consequential else Permission.ALLOW
+
+    def is_read_only(self, page_origin: str) -> bool:
+        return any(rules.read_only for rules in self._rules_for(page_origin))
+
+    def allows_browsing(self, origin: str) -> bool:
+        """Whether acts run unasked there, with the question at the write."""
+        return any(rules.browse for rules in self._rules_for(origin))
+
+    def allows_request(self, endpoint: Endpoint, page_origin: str) -> bool:
+        """Whether the operator lets a page send this without a question."""
+        return False
 
     def _rules_for(self, *these: str) -> list[Rules]:
         tables = [each for table in self.by_origin for each in table.items()]

@@ -1,8 +1,11 @@
 """What is put to a person, and what comes back."""
 
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal, Protocol
+
+from bridge.approvals.writes import Write
 
 
 @dataclass(frozen=True)
@@ -15,7 +18,7 @@ class PageName:
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["approval", "form", "confirm", "prompt", "site"]
+    kind: Literal["approval", "form", "confirm", "prompt", "site", "write"]
     origin: str
     tool: str
     text: str
@@ -28,6 +31,8 @@ class Question:
     """The same values, one line each."""
     also_in: str = ""
     """Where it is put if the host cancels it."""
+    offers: Literal["always", "browse", ""] = ""
+    """What the person can add to a yes: see `Answer`."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,19 @@ class Answer:
     why_none: str = ""
     """Why no person has answered."""
     always: bool = False
-    """For a site: the yes is to stand."""
+    """For a site or a write: do not ask about it again."""
+    browse: bool = False
+    """For an act: from now on, ask on this site only when something is about to be sent."""
+
+
+@dataclass(frozen=True)
+class Held:
+    """Writes that share one question."""
+
+    writes: Sequence[Write]
+    page: PageName
+    typed: Sequence[tuple[str, str | None]] = ()
+    """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
 
 
 WAIVER = "name the tool under waive_tools in the config"
@@ -71,6 +88,9 @@ class Person(Protocol):
         """Whether someone can click in the page itself: in a window, or through the console."""
 
     async def ask(self, question: Question) -> Answer: ...
+
+    async def ask_about_writes(self, held: Held) -> Answer:
+        """For writes that the gate holds, and that no yes covers."""
 
     def answered_by_hand(self, operator: str = "") -> None:
         """`operator` is who did so through the live view, if that is known."""

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from ipaddress import ip_address
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic_core import Url, ValidationError
@@ -96,6 +98,25 @@ def matches(origin: str, patterns: Iterable[str]) -> bool:
         if origin == pattern or (wild and origin.startswith(f"{scheme}://") and origin.endswith(f".{rest}")):
             return True
     return False
+
+
+def same_site(one: str, other: str) -> bool:
+    """Whether two URLs have the same registrable domain, by the Public Suffix List."""
+    hosts = [urlsplit(each).hostname or "" for each in (one, other)]
+    return hosts[0] == hosts[1] or _domain(hosts[0]) == _domain(hosts[1])
+
+
+def _domain(host: str) -> str:
+    with suppress(ValueError):
+        return str(ip_address(host))
+    return _public_suffixes().privatesuffix(host) or host
+
+
+@cache
+def _public_suffixes() -> Any:
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList()
 
 
 def is_loopback(host: str) -> bool:

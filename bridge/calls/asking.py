@@ -7,8 +7,8 @@ from functools import partial
 
 import anyio
 
-from bridge.approvals import phrasing
-from bridge.approvals.questions import EXPIRED, NOBODY, Answer, Question
+from bridge.approvals import phrasing, write_question
+from bridge.approvals.questions import EXPIRED, NOBODY, Answer, Held, Question
 from bridge.base.waiting import first
 from bridge.browser import TabHandle
 from bridge.calls.call import Call, CallChanged
@@ -44,6 +44,9 @@ class Asker:
 
     def declined_by_hand(self) -> None:
         self.call.decline("tab")
+
+    async def ask_about_writes(self, held: Held) -> Answer:
+        return await self.ask(write_question.about(held, None))
 
     async def ask(self, question: Question) -> Answer:
         if self.waives_dialogs and question.kind == "confirm" and question.tool and not self.call.withdrawn:

@@ -113,6 +113,7 @@ class Rules(_Table):
     waive_tools: list[str] = []
     read_only: bool = False
     read_only_tools: list[str] = []
+    browse: bool = False
     adapters: list[File] = []
 
 

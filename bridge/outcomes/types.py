@@ -156,6 +156,14 @@ def address(url: str) -> str:
 
 
 @dataclass(frozen=True)
+class Reply:
+    rejection: str = ""
+    """The site's own words, if the body has GraphQL or JSON-RPC errors, or `success` or `ok` false."""
+    asks_to_sign_in: bool = False
+    """It is a page with a field for a password."""
+
+
+@dataclass(frozen=True)
 class Exchange:
     """A request that a call set off, and how it ended."""
 
@@ -173,6 +181,10 @@ class Exchange:
     """The same for requests with the same fields, and 0 for one with none."""
     carries: bool = False
     """It has some of the call's values in it."""
+    only_queries: bool = False
+    """It is a GraphQL query, which reads whatever its method."""
+    reply: Reply | None = None
+    """What the gate saw of the reply's body."""
 
     @property
     def address(self) -> str:
@@ -184,7 +196,7 @@ class Exchange:
 
     @property
     def writes(self) -> bool:
-        return self.method not in ("GET", "HEAD", "OPTIONS")
+        return self.method not in ("GET", "HEAD", "OPTIONS") and not self.only_queries
 
     @property
     def succeeded(self) -> bool:
