@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from anyio.abc import TaskGroup
-from playwright.async_api import BrowserContext, CDPSession, Page
+from playwright.async_api import BrowserContext, CDPSession, Page, WebSocket
 
 from bridge.base.log import log
 
 
-def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: Any, on: Callable[[Any], Any]) -> None:
+def listen(
+    owner: TaskGroup, source: Page | CDPSession | BrowserContext | WebSocket, event: Any, on: Callable[[Any], Any]
+) -> None:
     """Calls `on` for each event, for as long as `owner` runs."""
 
     def guarded(payload: Any) -> None:

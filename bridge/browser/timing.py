@@ -100,5 +100,15 @@ AFTER_THE_ANSWER = 20.0
 """The most that a call which has answered spends on what it set off."""
 SCRIPTS = 10.0
 """For the scripts that a call loads, such as a route's chunk. One from a blocked host may never come."""
+QUIET = 0.3
+"""How long a form or an act that has sent nothing waits for a write that no page script can see, such as a worker's."""
+HELD_TOGETHER = 0.05
+"""Writes that come this close together share one question."""
+AFTER_A_PERSON = 3.0
+"""A write that comes this soon after a person's click or key in the page is theirs, and goes out unasked."""
+LATE_WRITE = 60.0
+"""A write that comes this soon after a form, an act or a tool that may write is told in the next result."""
+STILL_AWAITED = 0.5
+"""Nothing says when a page gives up on a request that the gate has let go, so the browser is asked this often."""
 LISTENING = 10.0
 """The browser reports a tab's requests only from a call's start until this long after it: a busy page has many."""

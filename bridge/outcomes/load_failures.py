@@ -5,6 +5,7 @@ import re
 _SITE_LOGIN = "put a line 'ORIGIN user:password' in a file, and name it with --basic-auth-file"
 _PROXY_LOGIN = "put 'user:password' in a file, name it with --proxy-auth-file, and name the proxy with --proxy"
 
+NO_REPLY = "no reply came"
 SILENT = "it did not answer in time. Check that the site is up, and whether it needs a VPN or --proxy"
 INSECURE = (
     "Use https:, or name the origin with --allow-origin and restart the bridge: a browser takes plain http: origins "

@@ -14,6 +14,7 @@ from bridge.browser.launch.browsers import Browsers
 from bridge.browser.launch.context import Context
 from bridge.browser.network import console_block
 from bridge.browser.network.http_auth import Passwords
+from bridge.browser.network.interceptor import intercepting
 from bridge.config.settings import Access
 from bridge.outcomes.types import Download
 
@@ -82,9 +83,10 @@ class Attached:
         async with (
             self.browsers.driver() as driver,
             chrome_relay.connected(driver, self.address, self.allows) as browser,
+            intercepting(browser) as interceptor,
         ):
             version = await (await browser.new_browser_cdp_session()).send("Browser.getVersion")
             visible = "Headless" not in version["userAgent"]
             yield await _AttachedContext(
-                browser.contexts[0], visible, passwords=passwords, blocked_urls=self.browsers.blocked_urls
+                browser.contexts[0], visible, interceptor, passwords=passwords, blocked_urls=self.browsers.blocked_urls
             ).prepare()

@@ -35,7 +35,7 @@ class Isolated:
                 made = await browser.new_context(no_viewport=True, color_scheme="null", **options)
             try:
                 visible = not settings.browser_endpoints and not executable.is_headless(settings)
-                context = await Context(made, visible).prepare()
+                context = await Context(made, visible, self.browsers.interceptors[browser]).prepare()
                 async with AsyncExitStack() as stack:
                     if self.profile:
                         held = await stack.enter_async_context(holding_save_lock(self.profile, self.browsers))

@@ -23,6 +23,7 @@ from bridge.browser.launch.context import Context
 from bridge.browser.launch.driver import registry
 from bridge.browser.network import console_block
 from bridge.browser.network.http_auth import Passwords
+from bridge.browser.network.interceptor import intercepting
 from bridge.browser.sign_in import transfer
 from bridge.browser.sign_in.autosave import autosaving
 from bridge.config import intranet
@@ -96,8 +97,10 @@ async def _own(
     launched = await launch(driver, program, settings, home.private_folder(profile.browser_data))
     browser = launched.browser
     assert browser is not None
+    interception = AsyncExitStack()
     try:
-        context = Context(launched, not executable.is_headless(settings), spare=next(iter(launched.pages), None))
+        interceptor = await interception.enter_async_context(intercepting(browser))
+        context = Context(launched, not executable.is_headless(settings), interceptor, next(iter(launched.pages), None))
         # These overlap, since `prepare` waits for the page and `bind` for the driver. No other bridge can join too
         # early, because the endpoint is published only below.
         _, bound = await asyncio.gather(context.prepare(), browser.bind(f"tabbridge {profile.name}"))
@@ -120,6 +123,7 @@ async def _own(
         home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
         yield context
     finally:
+        await interception.aclose()
         profile.clear_owner()
         # Unbinding first lets the other bridges see that the owner left, not that a person closed their tabs.
         with best_effort(timing.REPLY):
@@ -149,7 +153,8 @@ async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> 
     stack.push_async_callback(leave)
     log.info("sharing the browser of another copy", profile=profile.name)
     try:
-        context = await Context(browser.contexts[0], visible).prepare()
+        interceptor = await stack.enter_async_context(intercepting(browser))
+        context = await Context(browser.contexts[0], visible, interceptor).prepare()
         await stack.enter_async_context(orphan_tab_cleanup.recording_tabs(browser, context, profile))
     except Error:  # The owner was just leaving.
         return None

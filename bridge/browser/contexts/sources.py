@@ -7,6 +7,7 @@ from typing import Protocol
 from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
+from bridge.approvals.standing_yeses import StandingYes
 from bridge.base.errors import BridgeError
 from bridge.base.waiting import first
 from bridge.browser.contexts.attached import Attached
@@ -32,6 +33,8 @@ class Contexts:
             tasks, lambda context: not (context.closed.is_set() or context.moving.is_set())
         )
         self.mover = browsers.mover
+        self.guarded_openings: set[StandingYes] = set()
+        """The sites whose next opening starts guarded, in contexts that keep nothing on disk."""
 
     @property
     def count(self) -> int:

@@ -22,6 +22,7 @@ from bridge.browser.launch.driver import running_driver
 from bridge.browser.launch.endpoints import LOCAL, Endpoints, label
 from bridge.browser.launch.pool import Pool
 from bridge.browser.network import console_block
+from bridge.browser.network.interceptor import Interceptor, intercepting
 from bridge.config import intranet
 from bridge.config.settings import Settings
 from bridge.sign_in.encryption import Keys
@@ -33,6 +34,8 @@ class Browsers:
         self.settings = settings
         self.blocked_urls: list[str] = []
         """URL patterns that no page may request."""
+        self.interceptors: dict[Browser, Interceptor] = {}
+        """That of each browser that `browser` has given out."""
         self.answering: set[str] = set()
         """The endpoints whose browser `keep_browsers_running` is connected to at this moment."""
         self.server_locks: ServerLocks | None = None
@@ -203,8 +206,10 @@ class Browsers:
     async def _holding(self, browser: Browser) -> AsyncIterator[None]:
         try:
             await console_block.block_in_browser(browser, self.blocked_urls)
-            yield
+            async with intercepting(browser) as self.interceptors[browser]:
+                yield
         finally:
+            self.interceptors.pop(browser, None)
             with best_effort(timing.SLOW_WORK):
                 await browser.close()
 

@@ -26,6 +26,8 @@ from bridge.base.errors import BrowserError
 from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.failures import best_effort, summary
+from bridge.browser.launch.relayed_fetch import RelayedFetch
+from bridge.browser.network.interceptor import WORKERS
 
 # Each browser's user data folder on Linux, macOS and Windows.
 _CHANNELS = {
@@ -107,6 +109,13 @@ class _Relay:
         self._requested: set[str] = set()
         self._creating: set[int] = set()
         self._start_id: int | None = None
+        self._fetch = RelayedFetch(self._send)
+        self._browser_sessions: set[str] = set()
+        self._replies_to: dict[int, str] = {}
+        """The browser session that is owed the reply to each command that went to another session."""
+        self._workers: dict[str, str] = {}
+        """The URL of each shared or service worker that we are not attached to, by its target id."""
+        self._worker_sessions: set[str] = set()
 
     async def run(self) -> None:
         async with self._tasks:
@@ -121,12 +130,31 @@ class _Relay:
                     self._creating.add(message["id"])
                 if "sessionId" not in message and message["method"] == "Target.setAutoAttach":
                     self._start_id = message["id"]
-                await self._chrome.send(text)
+                if message["method"].startswith("Fetch.") and message.get("sessionId") in self._browser_sessions:
+                    await self._on_fetch_command(message)
+                else:
+                    await self._chrome.send(text)
+
+    async def _on_fetch_command(self, command: Any) -> None:
+        reply = {"id": command["id"], "sessionId": command["sessionId"]}
+        if command["method"] == "Fetch.enable":
+            await self._fetch.enable(command["sessionId"], command["params"])
+            await self._playwright.send(json.dumps(reply | {"result": {}}))
+        elif session := self._fetch.session_for(command):
+            self._replies_to[command["id"]] = command["sessionId"]
+            await self._chrome.send(json.dumps(command | {"sessionId": session}))
+        else:
+            await self._playwright.send(json.dumps(reply | {"error": {"message": "Invalid InterceptionId."}}))
 
     async def _towards_playwright(self) -> None:
         with suppress(ConnectionClosed):
             async for text in self._chrome:
-                if await self._passes(json.loads(text)):
+                message = json.loads(text)
+                if client := self._replies_to.pop(message.get("id"), None):
+                    await self._playwright.send(json.dumps(message | {"sessionId": client}))
+                elif "sessionId" in message and "method" in message and (event := self._fetch.as_the_clients(message)):
+                    await self._playwright.send(json.dumps(event))
+                elif await self._passes(message):
                     await self._playwright.send(text)
 
     async def _passes(self, message: Any) -> bool:
@@ -138,9 +166,16 @@ class _Relay:
             if number == self._start_id:
                 self._tasks.start_soon(self._finish_start, message)
             return bool(number < _OWN_IDS and number != self._start_id)
-        if "sessionId" in message:
-            return message["sessionId"] not in self._waking
         method, event = message["method"], message["params"]
+        if method == "Target.detachedFromTarget":
+            self._fetch.remove(event["sessionId"])
+            self._worker_sessions.discard(event["sessionId"])
+        if "sessionId" in message:
+            if method == "Target.attachedToTarget" and event["targetInfo"]["type"] == "iframe":
+                await self._fetch.add(event["sessionId"])
+            return message["sessionId"] not in self._waking and message["sessionId"] not in self._worker_sessions
+        if method == "Target.targetDestroyed":
+            self._workers.pop(event["targetId"], None)
         if method == "Target.attachedToTarget":
             return await self._on_attached(message)
         if method == "Target.detachedFromTarget":
@@ -161,16 +196,35 @@ class _Relay:
         self._requested.discard(target["targetId"])
         made_by_us = self._creating and target["url"] in ("", "about:blank") and "openerId" not in target
         ours = target["type"] == "page" and (made_by_us or target.get("openerId") in self._shown.values())
-        if target["type"] == "browser" or (is_new and (ours or self._wanted(target))):
+        if target["type"] == "browser":
             self._shown[session] = target["targetId"]
+            self._browser_sessions.add(session)
+            return True
+        if is_new and (ours or self._wanted(target)):
+            self._shown[session] = target["targetId"]
+            await self._take_up(session)
             return True
         if self._wanted(target):
             self._waking[session] = target["targetId"]
+            await self._take_up(session)
             self._tasks.start_soon(self._show_once_awake, session, message)
+        elif target["type"] in WORKERS and self._allows(target["url"]):
+            self._worker_sessions.add(session)
+            await self._fetch.add(session)
+            await self._send("Runtime.runIfWaitingForDebugger", {}, session)
         else:
+            if target["type"] in WORKERS:
+                self._workers[target["targetId"]] = target["url"]
             await self._send("Runtime.runIfWaitingForDebugger", {}, session)
             await self._send("Target.detachFromTarget", {"sessionId": session})
         return False
+
+    async def _take_up(self, session: str) -> None:
+        """For a tab that is ours from now on. Its origin may have been allowed after its workers had started."""
+        await self._fetch.add(session)
+        for target_id in [target_id for target_id, url in self._workers.items() if self._allows(url)]:
+            del self._workers[target_id]
+            await self._send("Target.attachToTarget", {"targetId": target_id, "flatten": True})
 
     async def _show_once_awake(self, session: str, announcement: Any) -> None:
         with suppress(ConnectionClosed):

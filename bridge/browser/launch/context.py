@@ -12,6 +12,7 @@ from bridge.base import limits
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
 from bridge.browser.network.http_auth import Passwords
+from bridge.browser.network.interceptor import Interceptor
 from bridge.outcomes.types import Download
 from bridge.page import scripts
 
@@ -22,6 +23,7 @@ class Context:
 
     playwright: BrowserContext
     visible: bool
+    interceptor: Interceptor
     spare: Page | None = None
     """The blank tab that a browser starts with."""
     schedule_save: Callable[[], None] = lambda: None

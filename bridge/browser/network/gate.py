@@ -1,0 +1,303 @@
+"""One site's gate: it holds the site's writes while the page may have a change of the agent's that nobody approved.
+
+`approvals/gate.py` has the rules. This keeps the writes, and knows which calls are under way.
+"""
+
+import math
+import re
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import anyio
+
+from bridge.approvals.gate import Clearance, Rules, Ruling, Situation
+from bridge.approvals.guarded_openings import GuardedOpening
+from bridge.approvals.writes import Write
+from bridge.base.origins import same_site
+from bridge.base.waiting import Signal
+from bridge.browser import timing
+from bridge.browser.network.interceptor import Interceptor
+from bridge.browser.network.site_frames import SiteFrames
+from bridge.browser.network.step import Purpose, Step
+from bridge.browser.network.transit import Ending, Fate, Passage, Transit
+from bridge.outcomes.types import Exchange
+
+_MOST_HELD, _MOST_UNTOLD, _MOST_TYPED = 200, 20, 50
+
+
+@dataclass(frozen=True)
+class SiteNow:
+    """What the gate needs to know of its site at the moment of a write."""
+
+    page_url: Callable[[], str]
+    is_read_only: Callable[[], bool]
+    is_always_allowed: Callable[[Write], bool]
+
+
+class Gate:
+    def __init__(self, site: SiteNow, opening: GuardedOpening) -> None:
+        self.signal = Signal()
+        self.frames = SiteFrames()
+        self.is_watching = False
+        """Whether the site's requests are paused. They are from the first need on, for as long as the site is open."""
+        self.typed: dict[str, str | None] = {}
+        """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
+        self._site, self._opening, self._rules = site, opening, Rules()
+        self._interceptor: Interceptor | None = None
+        self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
+        self._guarded_until_next_document: set[Hashable] = set()
+        self._steps: list[Step] = []
+        self._held: list[Passage] = []
+        self._untold: list[Passage] = []
+        self._submissions: dict[str, float] = {}
+        self._person_at = self._call_ended_at = -math.inf
+
+    # Whether it is guarded
+
+    @property
+    def is_guarded(self) -> bool:
+        filling = any(step.is_filling for step in self._steps)
+        return self._guarded_until_closed or bool(self._guarded_until_next_document) or filling
+
+    def guard_until_closed(self, *, next_opening_too: bool = False) -> None:
+        self._guarded_until_closed = True
+        if next_opening_too:  # Pages keep outboxes, which they send when they next load.
+            self._opening.guard_the_next()
+
+    def guard_until_next_document(self, tab: Hashable) -> None:
+        self._guarded_until_next_document.add(tab)
+
+    def note_new_document(self, tab: Hashable) -> None:
+        self._guarded_until_next_document.discard(tab)
+
+    # The browser
+
+    @asynccontextmanager
+    async def serving(self, interceptor: Interceptor) -> AsyncIterator[None]:
+        """For as long as the site has tabs in this browser. They must have closed by the time that it ends."""
+        self._interceptor, self.frames, self._is_closing = interceptor, SiteFrames(), False
+        interceptor.add(self)
+        try:
+            yield
+        finally:
+            with anyio.CancelScope(shield=True):
+                await self._close()
+                self._interceptor, self.is_watching = None, False
+                await interceptor.remove(self)
+
+    async def watch(self) -> None:
+        """Raises Playwright's Error."""
+        if self._interceptor and not self.is_watching:
+            await self._interceptor.watch(self)
+            self.is_watching = True
+
+    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
+        self.frames.add(frame_id, url, is_tab=is_tab)
+        if self._interceptor:
+            self._interceptor.frames_changed.fire()
+
+    async def _close(self) -> None:
+        self._is_closing = True
+        if held := list(self._held):
+            self._opening.guard_the_next()
+            self._settle(held, Fate.REFUSED)
+        if self.is_guarded and self.is_watching:
+            # A page's last beacon can reach the browser after its tab has closed.
+            await anyio.sleep(timing.NEXT_EVENT)
+            await self.signal.until(lambda: all(each.ending for each in held), timing.REPLY)
+        self._opening.note_closed()
+
+    # Calls
+
+    @property
+    def has_a_call(self) -> bool:
+        return bool(self._steps)
+
+    @contextmanager
+    def step(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> Iterator[Step]:
+        """A form that is still `is_filling` at the end has had no yes, which counts as a no."""
+        self._steps.append(step := Step(purpose, clearance, fills=fills))
+        if purpose not in (Purpose.READ, Purpose.SCRIPT):
+            self._rules.ask_again()
+        if purpose not in (Purpose.READ, Purpose.NAVIGATION):
+            self._rules.note_change()
+        if purpose is Purpose.ACT:
+            self._person_at = -math.inf
+        try:
+            yield step
+        finally:
+            if step.is_filling:
+                self.guard_until_closed(next_opening_too=True)
+            if step.is_filling or step.no or step.held:  # A call that was cancelled leaves nothing to be approved.
+                self.refuse(step.held)
+            self._steps.remove(step)
+            self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
+            if purpose not in (Purpose.READ, Purpose.NAVIGATION):
+                self._call_ended_at = anyio.current_time()
+            self.signal.fire()
+
+    def clear(self, step: Step, clearance: Clearance) -> None:
+        """The call has its yes, so its writes go out from now on, and those that have waited for it."""
+        step.clearance = max(step.clearance, clearance)
+        if clearance is Clearance.PERSON:
+            self.typed.clear()
+        self.send(step.unanswered)
+
+    def end_filling(self, step: Step, clearance: Clearance, submits_to: tuple[str, str] | None) -> None:
+        """The form may be sent. What its filling set off goes too, unless that would send the form twice.
+
+        If the form's own address is not known, those writes wait for the submission, or for `release_filling`.
+        """
+        step.is_filling, step.clearance = False, max(step.clearance, clearance)
+        if clearance is not Clearance.NONE:
+            step.from_the_filling = step.held
+            if submits_to:
+                self.release_filling(step, submits_to)
+        self.signal.fire()
+
+    def release_filling(self, step: Step, submitted_to: tuple[str, str] | None = None) -> None:
+        waiting, step.from_the_filling = step.from_the_filling, []
+        self._settle([each for each in waiting if each.write.address == submitted_to], Fate.DROPPED)
+        self.send(waiting)
+
+    def note_typed(self, control: str, value: str | None) -> None:
+        self.typed.pop(control, None)
+        self.typed = dict([*self.typed.items(), (control, value)][-_MOST_TYPED:])
+
+    # What the page reports
+
+    def note_person(self) -> None:
+        """A person has clicked or typed in the page. That news can be overtaken by the write that it caused."""
+        if not any(step.purpose is Purpose.ACT for step in self._steps):
+            self._person_at = now = anyio.current_time()
+            self.send([each for each in self._held if now - each.came_at < timing.NEXT_EVENT])
+
+    def note_submission(self, action: str) -> None:
+        """The page is sending a form by GET that is not a search, so the request that follows is a write."""
+        now = anyio.current_time()
+        self._submissions = {each: at for each, at in self._submissions.items() if now - at < timing.FIRST_SIGN}
+        self._submissions[_without_query(action)] = now
+
+    def expects_submission(self, url: str) -> bool:
+        noted_at = self._submissions.get(_without_query(url), -math.inf) if self._submissions else -math.inf
+        return anyio.current_time() - noted_at < timing.FIRST_SIGN
+
+    # Writes
+
+    async def receive(self, write: Write, transit: Transit) -> None:
+        """Returns when the write has ended, one way or another."""
+        if write.method == "GET":
+            self._submissions.pop(_without_query(write.url), None)
+        passage = self._admit(write, transit, self._rule(write))
+        if passage.fate is Fate.HELD:
+            await self._wait_for_answer(passage)
+        if passage.fate is Fate.SENT:
+            matters = passage in self._untold or any(passage in step.passages for step in self._steps)
+            if (ending := await transit.send(follow=matters)) is None:
+                passage.fate = Fate.DROPPED
+            passage.ending = ending or Ending()
+        else:
+            await transit.fail()
+            passage.ending = Ending()
+        self.signal.fire()
+
+    def note_sent(self, write: Write) -> None:
+        """For a socket message that did not pass through `receive`, such as a worker's."""
+        if self.is_watching:
+            self._admit(write, None, Ruling.SEND).ending = Ending()
+
+    @property
+    def waiting(self) -> list[Passage]:
+        """The writes that came between calls, and that no call is asking about."""
+        return [each for each in self._held if not any(each in step.passages for step in self._steps)]
+
+    async def still_waiting(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Forgets those that the page has given up on."""
+        gone = [each for each in passages if each.transit and not await each.transit.is_waiting()]
+        self._settle(gone, Fate.DROPPED)
+        return [each for each in passages if each.fate is Fate.HELD]
+
+    def send(self, passages: Sequence[Passage]) -> None:
+        between_calls = self.waiting
+        self._note_untold([each for each in passages if each in between_calls])
+        self._settle(passages, Fate.SENT)
+
+    def refuse(self, passages: Sequence[Passage]) -> None:
+        """After a no. The page's further attempts are refused unasked."""
+        if passages:
+            self.guard_until_closed(next_opening_too=True)
+        self._rules.refuse([each.write for each in passages])
+        self._settle(passages, Fate.REFUSED)
+
+    def take_untold(self) -> list[Exchange]:
+        """The writes that have gone out after their call, and have ended since this was last called."""
+        ended = [each for each in self._untold if each.ending]
+        self._untold = [each for each in self._untold if not each.ending]
+        return [each.exchange() for each in ended if each.fate is Fate.SENT]
+
+    def _rule(self, write: Write) -> Ruling:
+        ruling = self._rules.rule(write, self._situation(write))
+        is_full = self._is_closing or len(self._held) >= _MOST_HELD
+        return Ruling.REFUSE if ruling is Ruling.HOLD and is_full else ruling
+
+    def _situation(self, write: Write) -> Situation:
+        if not self.is_guarded:
+            return Situation(guarded=False)
+        site = self._site
+        return Situation(
+            True,
+            max((step.clearance for step in self._steps if not step.is_filling), default=Clearance.NONE),
+            self._follows_a_person,
+            site.is_read_only(),
+            not same_site(write.origin, site.page_url()),
+            {each.write.address for each in self._held if not any(each in s.from_the_filling for s in self._steps)},
+            site.is_always_allowed,
+        )
+
+    @property
+    def _follows_a_person(self) -> bool:
+        return anyio.current_time() - self._person_at < timing.AFTER_A_PERSON
+
+    def _admit(self, write: Write, transit: Transit | None, ruling: Ruling) -> Passage:
+        now, steps = anyio.current_time(), self._steps
+        fate = {Ruling.SEND: Fate.SENT, Ruling.HOLD: Fate.HELD, Ruling.REFUSE: Fate.REFUSED}.get(ruling, Fate.DROPPED)
+        passage = Passage(write, transit, fate, now, self._rules.is_the_pages_own(write), fate is Fate.HELD)
+        changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
+        if fate is Fate.SENT and not changing and not self._follows_a_person:
+            is_late = not steps and now - self._call_ended_at < timing.LATE_WRITE
+            if is_late and not (passage.is_the_pages_own or write.only_queries or write.carrier == "beacon"):
+                self._note_untold([passage])
+            self._rules.note_unprompted(write)
+        # A write that goes out under one call's yes is not that of another call, which is still waiting for its own.
+        cleared = [step for step in steps if step.clearance is not Clearance.NONE and not step.is_filling]
+        uncleared = [step for step in steps if step not in cleared]
+        for step in (cleared or steps) if fate is Fate.SENT else (uncleared or steps):
+            step.add(passage)
+            if step.from_the_filling and fate is Fate.SENT and not (passage.is_the_pages_own or write.only_queries):
+                self.release_filling(step, write.address)
+        if fate is Fate.HELD:
+            self._held.append(passage)
+        self.signal.fire()
+        return passage
+
+    async def _wait_for_answer(self, passage: Passage) -> None:
+        # While a navigation is paused, the browser passes no message on to its page, so a form could not be shown.
+        blocks_a_form = passage.write.carrier == "navigation" and any(step.is_filling for step in self._steps)
+        seconds = timing.NEXT_EVENT if blocks_a_form else math.inf
+        if not await self.signal.until(lambda: passage.fate is not Fate.HELD, seconds):
+            self._settle([passage], Fate.DROPPED)
+
+    def _settle(self, passages: Sequence[Passage], fate: Fate) -> None:
+        for each in passages:
+            if each.fate is Fate.HELD:
+                each.fate = fate
+                self._held.remove(each)
+        self.signal.fire()
+
+    def _note_untold(self, passages: Sequence[Passage]) -> None:
+        self._untold = [*self._untold, *(each for each in passages if each not in self._untold)][-_MOST_UNTOLD:]
+
+
+def _without_query(url: str) -> str:
+    return re.split("[?#]", url, maxsplit=1)[0]

@@ -1,0 +1,50 @@
+"""One call's time at a site's gate: what lets its writes out, and which writes were its."""
+
+from enum import Enum, auto
+
+from bridge.approvals.gate import Clearance
+from bridge.approvals.questions import Answer
+from bridge.browser.network.transit import Fate, Passage
+
+_MOST = 1000
+
+
+class Purpose(Enum):
+    NAVIGATION = auto()
+    READ = auto()
+    """A script tool that only reads."""
+    SCRIPT = auto()
+    FORM = auto()
+    ACT = auto()
+
+
+class Step:
+    def __init__(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> None:
+        self.purpose, self.clearance = purpose, clearance
+        self.is_filling = fills
+        """Its form has no yes yet. Writes are held meanwhile, and the form's own question covers them."""
+        self.passages: list[Passage] = []
+        self.from_the_filling: list[Passage] = []
+        """Those that are still held after the yes, until it is known where the form itself goes."""
+        self.is_asking = False
+        self.no: Answer | None = None
+        """The answer that refused its writes, which ends the call."""
+
+    def add(self, passage: Passage) -> None:
+        if len(self.passages) < _MOST:
+            self.passages.append(passage)
+
+    @property
+    def held(self) -> list[Passage]:
+        return [each for each in self.passages if each.fate is Fate.HELD]
+
+    @property
+    def unanswered(self) -> list[Passage]:
+        """The writes that need a question of their own."""
+        return [] if self.is_filling else [each for each in self.held if each not in self.from_the_filling]
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether one of its writes waits for an answer, or for the site's reply."""
+        awaited = (each for each in self.passages if each.was_held or not each.is_the_pages_own)
+        return self.is_asking or bool(self.held) or any(each.is_on_its_way for each in awaited)
