@@ -46,7 +46,7 @@ class Change:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    kind: Literal["approval", "form", "confirm", "prompt", "site"]
+    kind: Literal["approval", "form", "confirm", "prompt", "site", "write"]
     tool: str
     origin: str
     arguments: dict[str, Any]

@@ -1,5 +1,6 @@
 """The names that the package offers. Import them from `bridge.browser`."""
 
+from bridge.browser.calls.held_writes import HeldWrites
 from bridge.browser.calls.invocation import Invocation
 from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
@@ -31,6 +32,7 @@ __all__ = [
     "Destination",
     "DocumentRequest",
     "Gesture",
+    "HeldWrites",
     "Invocation",
     "Link",
     "Node",

@@ -10,11 +10,13 @@ from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
 from bridge.approvals.policy import Permissions
-from bridge.approvals.questions import NOBODY, Answer, Question
+from bridge.approvals.questions import NOBODY, Answer, Person, Question
 from bridge.base.errors import BridgeError
 from bridge.base.origins import origin_of
 from bridge.base.waiting import Signal, remaining
 from bridge.browser import approval_window, timing
+from bridge.browser.calls import gated_navigation
+from bridge.browser.calls.held_writes import HeldWrites
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls import snapshot
@@ -30,7 +32,7 @@ from bridge.browser.tabs.screencast import Screencast
 from bridge.browser.tabs.site import Site, State, as_site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.catalog import Offer
-from bridge.outcomes.types import Download, Effects, Place, Unreachable
+from bridge.outcomes.types import Download, Exchange, Place, Unreachable
 
 
 class Sites:
@@ -48,6 +50,8 @@ class Sites:
         self.inspection = Inspection(self.signal)
         self._contexts, self._permissions, self._on_change, self._restarted = contexts, permissions, changed, restarted
         self._downloaded = downloaded
+        self.gate_signal = Signal()
+        """Fires on every change to the writes that a site's gate holds."""
         self._sites: dict[Site, anyio.CancelScope] = {}
         self._tasks: TaskGroup | None = None
         self._offers: dict[Tab, tuple[Hashable, Sequence[Offer]]] = {}
@@ -78,6 +82,7 @@ class Sites:
             self._owns,
             lambda: self.inspection.records_errors,
         )
+        site.gate.signal.followers.add(self.gate_signal)
         self._sites[site] = anyio.CancelScope()
         if self._tasks:
             self._tasks.start_soon(self._run_site, site)
@@ -197,9 +202,18 @@ class Sites:
         """`where` is a URL, "back", "forward" or "reload". None if the history has no such page."""
         return await navigation.destination(as_tab(tab), where)
 
-    async def navigate(self, tab: TabHandle, to: navigation.Destination) -> Effects:
+    async def navigate(self, tab: TabHandle, to: navigation.Destination, person: Person) -> gated_navigation.Arrival:
         """Returns when the new page's tools are there."""
-        return await navigation.go(as_tab(tab), to, anyio.current_time() + timing.NAVIGATION)
+        return await gated_navigation.go(
+            next((site for site in self._sites if tab in site.tabs), None), as_tab(tab), to, person
+        )
+
+    def held_between_calls(self) -> list[HeldWrites]:
+        return [HeldWrites(site) for site in self._sites if site.gate.waiting]
+
+    def take_late_writes(self) -> list[Exchange]:
+        """The writes that have gone out after their call's result, and have ended since this was last called."""
+        return [write for site in self._sites for write in site.gate.take_untold()]
 
     async def read(self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False) -> Place:
         """Where the tab is, with `length` characters of its text. If text is wanted, a navigation may finish first."""

@@ -36,6 +36,8 @@ class Action(ABC):
     names_tools: ClassVar[bool] = False
     """Its result names every tool, so it needs no note of those that came or went."""
     needs_a_site: ClassVar[bool] = True
+    brings_held_writes: ClassVar[bool] = True
+    """Whether the question about writes that came between calls is asked ahead of it."""
 
     def __init__(self, workspace: Workspace, request: CallRequest, details: Details) -> None:
         self.workspace, self.request, self.arguments = workspace, request, request.arguments
@@ -64,6 +66,10 @@ class Action(ABC):
         await anyio.sleep_forever()
         raise AssertionError
 
+    async def declined(self) -> None:
+        """Comes in place of all that follows, if that question gets no yes."""
+        return
+
     async def confirm(self, approval: Approval, person: Person) -> None:
         """Checks again whatever may have changed while a person was thinking."""
         return
@@ -71,6 +77,10 @@ class Action(ABC):
     async def wait_for_turn(self) -> None:
         """Waits for the calls that it may not overlap with. Until this returns, a reload can still cancel it."""
         return
+
+    def as_a_step(self) -> Question | None:
+        """Describes the call to a person who is asked about a write that it has set off. It may not ask the page."""
+        return None
 
     @abstractmethod
     async def run(self, person: Person) -> Report | PageRun:

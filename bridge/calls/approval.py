@@ -1,6 +1,6 @@
 """The approval step: getting the yes that policy wants, before anything runs."""
 
-from bridge.approvals import phrasing, standing_yeses
+from bridge.approvals import phrasing, standing_writes, standing_yeses
 from bridge.approvals.questions import Answer, Person
 from bridge.approvals.standing_yeses import StandingYes
 from bridge.base.errors import UsageError
@@ -31,9 +31,12 @@ async def approve(call: Call, action: Action, need: Need | None, permission: Per
     if isinstance(answer, str):
         raise NotRun(answer)
     if not answer.yes:
+        await action.declined()
         raise NotRun(phrasing.refusal(question, answer), "declined")
     if standing and answer.always:
         _keep(standing)
+    if answer.browse and question.offers == "browse" and isinstance(need, ToolUse):
+        standing_writes.allow_browsing(need.tab.plan.principal, need.tab.plan.sign_in, need.page_origin)
     return Approval.GIVEN
 
 

@@ -7,12 +7,13 @@ from functools import partial
 
 import anyio
 
-from bridge.approvals import phrasing, write_question
+from bridge.approvals import phrasing, standing_writes, write_question
 from bridge.approvals.questions import EXPIRED, NOBODY, Answer, Held, Question
 from bridge.base.waiting import first
 from bridge.browser import TabHandle
+from bridge.calls.action import Action
 from bridge.calls.call import Call, CallChanged
-from bridge.calls.record import WAIVER
+from bridge.calls.record import WAIVER, AnsweredWrite
 from bridge.workspace.workspace import Workspace
 
 
@@ -24,7 +25,9 @@ class Asker:
     workspace: Workspace
     tab: TabHandle | None
     """Where the call runs, if anywhere yet."""
-    waives_dialogs: bool
+    waives_dialogs: bool = False
+    action: Action | None = None
+    """None for a question about writes that came between calls. Its answer is not one to the call itself."""
 
     @property
     def can_use_page(self) -> bool:
@@ -45,8 +48,21 @@ class Asker:
     def declined_by_hand(self) -> None:
         self.call.decline("tab")
 
+    @property
+    def can_ask_at_host(self) -> bool:
+        return self._at_host
+
+    @property
+    def can_ask_elsewhere(self) -> bool:
+        return self._in_window or self._at_console
+
     async def ask_about_writes(self, held: Held) -> Answer:
-        return await self.ask(write_question.about(held, None))
+        answer = await self.ask(write_question.about(held, self.action.as_a_step() if self.action else None))
+        self.call.note_writes(AnsweredWrite(each, answer) for each in held.writes)
+        if answer.yes and answer.always and self.tab:
+            for endpoint in {each.endpoint for each in held.writes if each.endpoint}:
+                standing_writes.allow_request(self.tab.plan.principal, self.tab.plan.sign_in, endpoint)
+        return answer
 
     async def ask(self, question: Question) -> Answer:
         if self.waives_dialogs and question.kind == "confirm" and question.tool and not self.call.withdrawn:
@@ -61,9 +77,9 @@ class Asker:
             answer, patience = EXPIRED, self.workspace.settings.person_timeout
             with self.waiting(phrasing.waits_for(question)), anyio.move_on_after(patience):
                 answer = await first(*ways)
-        if answer.yes:
+        if self.action and answer.yes:
             self.call.approve(answer.by)
-        else:
+        elif self.action:
             self.call.decline(answer.by)
         return answer
 
@@ -85,7 +101,7 @@ class Asker:
             also_in = "the window" if self._in_window else "the console" if self._at_console else ""
             if not (answer := await self.call.delivery.ask_host(replace(question, also_in=also_in))).why_none:
                 return answer
-        if self._in_window and question.kind in ("approval", "site"):
+        if self._in_window and question.kind in ("approval", "site", "write"):
             answer = await self.workspace.sites.ask_in_window(self.tab, question)
             if not (answer.why_none and self._at_console):
                 return answer

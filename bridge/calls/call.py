@@ -1,7 +1,7 @@
 """A call under way: what was asked, what is recorded of it, and how it is delivered."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -11,7 +11,7 @@ import anyio
 from bridge.base.waiting import Signal, remaining
 from bridge.calls.delivery import Delivery, Elicit
 from bridge.calls.permit import Permit
-from bridge.calls.record import Details, Record
+from bridge.calls.record import AnsweredWrite, Details, Record
 from bridge.calls.request import CallRequest
 from bridge.outcomes.results import Result
 from bridge.workspace.events import Event
@@ -71,6 +71,9 @@ class Call:
 
     def decline(self, by: str) -> None:
         self.record = replace(self.record, declined_by=by)
+
+    def note_writes(self, writes: Iterable[AnsweredWrite]) -> None:
+        self.record = replace(self.record, writes=(*self.record.writes, *(each.row() for each in writes)))
 
     @contextmanager
     def waiting(self, what: str) -> Iterator[None]:

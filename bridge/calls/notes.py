@@ -17,13 +17,16 @@ _REPEATED = (
 )
 
 
-def for_the_report(report: Report, news: News, call: Call, action: Action) -> Result:
+def for_the_report(report: Report, earlier: list[str], news: News, call: Call, action: Action) -> Result:
     workspace, shown = action.workspace, report.shown
     answer = report.result if shown and shown.by_its_own_tool else None
     change = Change(changed=news.tools.changed) if action.names_tools else news.tools
     away = [each.url for each in report.seen if each.is_away]
+    late = workspace.sites.take_late_writes() if action.brings_held_writes else []
     result = report.result.noting(
         *report.remarks,
+        *earlier,
+        wording.late_writes(late) if late else "",
         sign_in_hint(workspace, shown.tab, shown.place, answer) if shown else "",
         _lost_state(call, news, workspace),
         wording.change(change) if change else "",

@@ -14,6 +14,7 @@ from bridge.calls.approval import approve
 from bridge.calls.asking import Asker
 from bridge.calls.call import Call, CallChanged
 from bridge.calls.caller_views import CallerViews
+from bridge.calls.held_writes import ask_about_held_writes
 from bridge.calls.permit import Need, Permit, SiteOpening, ToolUse
 from bridge.calls.record import WAIVER
 from bridge.calls.reports import NotRun, PageRun, Report, judged
@@ -38,9 +39,10 @@ async def run(call: Call, action: Action, views: CallerViews) -> None:
                 await workspace.started()
                 tools_before = views.tools(caller.key, workspace.live.catalog.tools if workspace.live.version else None)
                 async with workspace.sites.deferring_moves():
+                    earlier = await ask_about_held_writes(call, workspace) if action.brings_held_writes else []
                     report = await _report(call, action)
             news = views.catch_up(caller.key, workspace.live.catalog, tools_before, report.seen)
-            result = notes.for_the_report(report, news, call, action)
+            result = notes.for_the_report(report, earlier, news, call, action)
         if call.scope.cancelled_caught:
             result = notes.for_a_cancellation(result, call)
     except AtCapacity as error:
@@ -77,7 +79,7 @@ async def _attempt(call: Call, action: Action) -> Report:
     call.describe(action.details)
 
     waives_dialogs = permission is Permission.WAIVE and isinstance(need, ToolUse) and need.waiver_covers_dialogs
-    person = Asker(call, workspace, action.tab, waives_dialogs)
+    person = Asker(call, workspace, action.tab, waives_dialogs, action)
     await action.confirm(await approve(call, action, need, permission, person), person)
 
     call.describe(action.details)

@@ -5,6 +5,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from bridge.approvals import write_question
+from bridge.approvals.questions import Answer
+from bridge.approvals.writes import Write
 from bridge.base.redaction import redact, redact_url
 from bridge.base.values import JsonObject, shorten
 from bridge.calls.request import CallRequest
@@ -39,6 +42,18 @@ class Details:
 
 
 @dataclass(frozen=True)
+class AnsweredWrite:
+    """A write that the gate held, and that a person was asked about during the call."""
+
+    write: Write
+    answer: Answer
+
+    def row(self) -> JsonObject:
+        decision = {"approved_by" if self.answer.yes else "declined_by": self.answer.by}
+        return write_question.recorded(self.write) | decision
+
+
+@dataclass(frozen=True)
 class Record:
     request: CallRequest
     details: Details
@@ -48,6 +63,8 @@ class Record:
     """The yes was the page's own button, pressed in the console's live view."""
     declined_by: str = ""
     cancelled_by: str = ""
+    writes: tuple[JsonObject, ...] = ()
+    """The rows of the writes that were asked about."""
     reached_page: bool = False
     """Its `begin` row has been written, so it may have had an effect."""
     status: Status | None = None
@@ -85,6 +102,8 @@ class Record:
             row["declined_by"] = self.declined_by or "page"
         if self.status == "cancelled":
             row["cancelled_by"] = self.cancelled_by or "shutdown"
+        if self.writes:
+            row["writes"] = list(self.writes)
         if details.files:
             row["files"] = list(details.files)
         if details.sent and not details.sent.blocked:

@@ -80,6 +80,7 @@ POLICY = [
 HOST = [
     _switch("--any-site", "any_site", True, "let the agent open other sites, if a person agrees (default with no URL)"),
     _switch("--controls", "controls", True, "let the agent click and type in the page, if a person agrees"),
+    _switch("--browse", "browse", True, "as --controls, but ask only when the page is about to send something"),
     _value("--remember-tools", "auto|on|off", "also list tools seen on the site's other pages (default: auto)"),
     _value("--ask", "WHO", "who may answer: any of host,window,console (default: all)", type=_words, action="extend"),
     _value("--still-waiting-after", "S", "seconds until a call that waits on a person says so (default: call timeout)"),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bridge.base.values import JsonObject
-from bridge.outcomes.types import Answered, Effects, Failed, Loss, Place, Refused
+from bridge.outcomes.types import Answered, Effects, Exchange, Failed, Loss, Place, Refused
 
 
 @dataclass(frozen=True)
@@ -64,5 +64,7 @@ class Facts:
     """Why a form that an act set going was stopped."""
     earlier_dialogs: int = 0
     """How many of an act's `effects.dialogs` came before it."""
+    refused_writes: list[Exchange] = field(default_factory=list)
+    """What the page tried to send, and the gate did not let out."""
     choosers: list[Chooser] = field(default_factory=list)
     effects: Effects = field(default_factory=Effects)

@@ -76,6 +76,11 @@ def requests(sent: Sequence[Exchange], origin: str) -> str:
     return "\n".join(["Requests:", *lines, *more]) if sent else ""
 
 
+def late_writes(sent: Sequence[Exchange]) -> str:
+    lines = [_request(each, origin_of(re.sub("^ws", "http", each.url))) for each in sent]
+    return "\n".join(["Since the last result, the page has sent:", *lines])
+
+
 def _request(request: Exchange, origin: str) -> str:
     def path(url: str) -> str:
         return shorten(without_secrets(url).removeprefix(origin) if origin_of(url) == origin else _host(url), 300)
@@ -161,6 +166,10 @@ NOT_RESPONDING = "The page is not responding. Try again, or reload it with webmc
 SITE_CLOSED = "Another call, or the operator, has closed the site meanwhile."
 WINDOW_CLOSED = "The person closed the window. It reopens on the next call."
 SHUTTING_DOWN = "Not run: the bridge is shutting down. Try again shortly."
+NO_GATE = (
+    "Not run: the bridge could not make sure that the page sends nothing without a yes. Try again, or reload the page "
+    "with webmcp_navigate."
+)
 FORM_BUSY = "Not run: an earlier call is still using this form. Collect that one with webmcp_wait first."
 FORM_RESET = "The form was reset before anyone submitted it, so nothing was sent."
 FORM_CHANGED = "Not submitted: the form's values changed after they were shown to the person. Call the tool again."

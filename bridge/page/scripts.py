@@ -65,6 +65,12 @@ PART_OF: dict[str, str] = json.loads((_BUNDLES / "parts.json").read_text(encodin
 _PARTS = {part: _read(part) for part in set(PART_OF.values())}
 
 
+def holding_sockets_at(origins: list[str]) -> str:
+    """For a guarded tab's next documents. A page on another origin gets no observer, which would let messages go."""
+    return f"""if ({json.dumps(origins)}.includes([location.origin, ...location.ancestorOrigins].at(-1)))
+Object.defineProperty(window, Symbol.for("tabbridge.holdsSockets"), {{}})"""
+
+
 def dispatcher(part: str | None) -> str:
     """A function that calls a method of the observer. It first adds `part`, unless another call has just done so."""
     # The arguments go as one JSON string, since Playwright walks every value and Chromium compiles each argument.

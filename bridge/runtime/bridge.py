@@ -40,9 +40,9 @@ class Bridge:
         self.fixed = _fixed_tools(planner)
         self.resources = Resources()
         self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources)
-        self.workspaces = Workspaces(services, self._new_workspace)
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
+        self.workspaces = Workspaces(services, self._new_workspace, self.calls)
         self.undelivered = Undelivered()
         self.closed = anyio.Event()
         """Set when a reload has removed its principal."""

@@ -2,19 +2,24 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from itertools import count
 
 from bridge.base.values import printable
-from bridge.base.waiting import Signal
+from bridge.base.waiting import Signal, first
 from bridge.browser import TabHandle
+from bridge.calls.call import Call
 from bridge.calls.request import Caller
+from bridge.runtime.unprompted_writes import keep_asking
 from bridge.workspace.services import Services
 from bridge.workspace.workspace import Workspace
 
 
 class Workspaces:
-    def __init__(self, services: Services, make: Callable[[Caller | None, str], Workspace]) -> None:
-        self._services, self._make = services, make
+    def __init__(
+        self, services: Services, make: Callable[[Caller | None, str], Workspace], calls: dict[str, Call]
+    ) -> None:
+        self._services, self._make, self._calls = services, make, calls
         self.signal = Signal()
         """Fires on every change to a site or a tab of any."""
         self.shared = make(None, "")
@@ -51,12 +56,17 @@ class Workspaces:
     async def run_shared(self) -> None:
         """Without principals the tabs are never closed for being idle, since the bridge has no others."""
         with self.shared.held():
-            await self.shared.run(lambda: self._idle_timeout() if self._services.settings.principals else math.inf)
+            await self._run(
+                self.shared, lambda: self._idle_timeout() if self._services.settings.principals else math.inf
+            )
 
     async def _run_own(self, key: Hashable, workspace: Workspace) -> None:
-        await workspace.run(self._idle_timeout)
+        await self._run(workspace, self._idle_timeout)
         if self._own.get(key) is workspace:
             del self._own[key]
+
+    async def _run(self, workspace: Workspace, idle_timeout: Callable[[], float]) -> None:
+        await first(partial(workspace.run, idle_timeout), partial(keep_asking, workspace, self._calls))
 
     def _idle_timeout(self) -> float:
         return self._services.settings.idle_timeout

@@ -45,6 +45,20 @@ class Planner:
         return any(layer.any_site for layer in self.layers) or not (self.urls or self.settings.principals)
 
     @property
+    def forms(self) -> bool:
+        return any(layer.forms for layer in self.layers)
+
+    @property
+    def controls(self) -> bool:
+        """Whether every site has them. Those that may be browsed have them in any case."""
+        return any(layer.controls for layer in self.layers)
+
+    @property
+    def browses(self) -> bool:
+        """Whether the settings let any site be browsed."""
+        return any(rules.browse for layer in self.layers for rules in (layer, *layer.origins.values()))
+
+    @property
     def upload_dir(self) -> Path | None:
         return self.access.upload_dir or self.settings.upload_dir
 
@@ -106,9 +120,13 @@ class Planner:
             download_folder=downloads / self.principal if settings.principals else downloads,
             access=self.access,
             follow_redirects=follow_redirects,
-            forms=any(layer.forms for layer in self.layers),
+            forms=self.forms,
             takes_files=self.upload_dir is not None,
             adapters=self.adapters,
+            writes_watched=self.forms or self.controls or self.browses,
+            principal=self.principal,
+            sign_in=self.sign_in(url),
+            is_ephemeral=settings.ephemeral and not settings.cdp_url,
             disposable=self.disposable,
         )
 

@@ -53,6 +53,8 @@ class Workspace:
         self.opened_sites = OpenedSites(self.live, planner)
         self.focus: TabHandle | None = None
         """The tab that was last used, which is the one meant when none is named."""
+        self.asking_at_host: set[SiteHandle] = set()
+        """The sites whose held writes a call is asking about."""
         self.awake = False
         self.was_closed = False
         """Its tabs were closed for being idle, and no result has said so yet."""
@@ -95,6 +97,16 @@ class Workspace:
         for site in sites:
             site.wake()
         await self.sites.settled(only=sites)
+
+    @contextmanager
+    def asking_at_host_about(self, site: SiteHandle) -> Iterator[None]:
+        self.asking_at_host.add(site)
+        self.sites.gate_signal.fire()
+        try:
+            yield
+        finally:
+            self.asking_at_host.discard(site)
+            self.sites.gate_signal.fire()
 
     def open_site(self, url: str, *, asked: bool) -> SiteHandle:
         """Raises AtCapacity."""

@@ -5,13 +5,18 @@ from typing import Literal
 
 import anyio
 
+from bridge.approvals import write_question
+from bridge.approvals.gate import Clearance
 from bridge.base import limits, values
 from bridge.browser import timing
 from bridge.browser.calls.page_report import Said
 from bridge.browser.calls.request import Superseded
+from bridge.browser.calls.requests import refused_writes, requests_of
 from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.failures import best_effort
 from bridge.browser.network.loads import Load
+from bridge.browser.network.step import Purpose
+from bridge.browser.network.transit import Fate
 from bridge.browser.tabs import following
 from bridge.files import uploads
 from bridge.outcomes import wording
@@ -39,9 +44,13 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     tab, document, report, activity = call.tab, call.document, call.report, call.activity
     if report.reply is None and document.lost:  # The reply may be right behind the news that the document has gone.
         await call.signal.until(lambda: report.reply, timing.NEXT_EVENT / 10)
+    if not (refusal or report.refusal or timed_out):
+        await call.finish_writes(
+            waits_for_a_first=not report.answer and call.step.purpose in (Purpose.FORM, Purpose.ACT)
+        )
     reply = None if timed_out else report.reply
     facts = Facts(call.tool.name, owes_answer=report.owes_answer, form=report.form, effects=activity.effects)
-    facts.refusal = refusal or _refusal(call, timed_out=timed_out)
+    facts.refusal = refusal or _declined(call) or _refusal(call, timed_out=timed_out)
     facts.answer = await _answer(call, report.answer) if report.answer else None
     if reply is None:
         facts.loss = "frozen" if tab.ended == "frozen" else document.lost or "deadline"
@@ -56,11 +65,24 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     facts.changed = facts.changed or (activity.effects.route != "" and _is_own(call, activity.effects.route))
     facts.errors, facts.asked_password = report.errors, report.asked_password
     facts.choosers = report.choosers
-    activity.effects.requests = [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
+    activity.effects.requests = requests_of(
+        call, [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
+    )
+    facts.refused_writes, facts.refusal = refused_writes(call), facts.refusal or _declined(call)
     if report.form and not (facts.answer or facts.refusal or activity.effects.landing or document.lost):
         facts.shown = await tab.place(document=document, form=activity.form)
         facts.loss = facts.loss or tab.ended
     return facts
+
+
+def _declined(call: RunningCall) -> Refused | None:
+    """For a call whose write got no yes."""
+    refused = [each for each in call.step.passages if each.fate is Fate.REFUSED and not each.is_the_pages_own]
+    if answer := call.step.no:
+        return Refused(write_question.refusal([each.write for each in refused], answer), "declined")
+    if refused and call.step.clearance is Clearance.NONE and not call.step.is_filling:
+        return Refused(write_question.refusal([each.write for each in refused], None), "denied")
+    return None
 
 
 def _refusal(call: RunningCall, *, timed_out: bool) -> Refused | None:

@@ -1,11 +1,14 @@
 """Having a person submit a form that the call has filled."""
 
-from bridge.approvals import phrasing
+from bridge.approvals import phrasing, write_question
+from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import PageName
 from bridge.base import limits
 from bridge.base.waiting import remaining
+from bridge.browser import timing
 from bridge.browser.calls.page_report import Filled
 from bridge.browser.calls.running_call import RunningCall
+from bridge.browser.network.asking import held
 from bridge.files import uploads
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
@@ -40,15 +43,21 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
     if filled.invalid:
         return Refused(wording.form_rejected(filled.invalid))
     if filled.covered:
+        is_search = not (call.request.waived or call.request.approved)
+        if is_search:
+            call.gate.guard_until_next_document(tab)
+        call.gate.end_filling(call.step, Clearance.NONE if is_search else call.request.clearance, filled.submits_to)
         return None
     page = PageName(filled.url, filled.title, tab.url if call.frame.parent else "")
     question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
+    question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
     if len(question.values) > limits.QUESTION_CHARACTERS:
         return Refused(wording.TOO_LONG_TO_ASK)
 
     def settled() -> bool:
         return call.report.form is not None or call.is_over or tab.routes_of(call.document) != routes
 
+    answer = None
     while not settled():
         answer = await call.ask(question, lambda: settled() or tab.dialogs.untaken_question())
         call.restart_clock()
@@ -58,7 +67,11 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
             await call.hear_of_routes()
             break
         await call.until(lambda: not tab.dialogs.untaken_question())
-    return Refused(wording.MOVED) if tab.routes_of(call.document) != routes and not call.is_over else None
+    if tab.routes_of(call.document) != routes and not call.is_over:
+        return Refused(wording.MOVED)
+    if answer:
+        call.gate.end_filling(call.step, Clearance.PERSON, filled.submits_to)
+    return None
 
 
 async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
@@ -66,6 +79,9 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
     call.report.acted = True  # From here on, a page that is lost may have sent it.
     call.post("submitForm", call.request.id, approved, then=replies.append)
     await call.until(lambda: replies or call.report.form)
+    if call.step.from_the_filling:  # The page may be waiting for one of them before it sends the form.
+        await call.until(lambda: not call.step.from_the_filling, timing.QUIET)
+        call.gate.release_filling(call.step)
     if replies and replies[0] != "pressed" and call.report.form is None:
         call.report.acted = False
     return Refused(_NOT_PRESSED[replies[0]]) if replies and replies[0] in _NOT_PRESSED else None

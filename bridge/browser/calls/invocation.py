@@ -12,6 +12,7 @@ from bridge.browser.calls.form_approval import submit_with_approval
 from bridge.browser.calls.request import Superseded
 from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.network.loads import Load
+from bridge.browser.network.step import Purpose
 from bridge.browser.tabs.site import Site
 from bridge.files import uploads
 from bridge.outcomes import wording
@@ -37,6 +38,11 @@ class Invocation:
         """What its form went out with. This is known even if the call is cancelled."""
         return self._call.report.form
 
+    @property
+    def _waits_for_a_yes(self) -> bool:
+        """Whether it is a form that does not send itself once it is filled."""
+        return self._call.tool.kind == "manual_form" or self._call.tool.source == "form"
+
     async def wait_for_turn(self) -> Refused | None:
         """Raises Superseded."""
         call, tab, document = self._call, self._call.tab, self._call.document
@@ -49,6 +55,8 @@ class Invocation:
                 return Refused(wording.FORM_BUSY)
             document.busy_forms.add(call.tool.name)
             self._has_the_form = True
+            if not await self._site.prepare_gate(document, may_guard=self._waits_for_a_yes) and not document.lost:
+                return Refused(wording.NO_GATE)
         files = await file_transfer.stage(call)
         if call.request.approved:
             await call.hear_of_routes()
@@ -66,7 +74,8 @@ class Invocation:
         """Raises Superseded."""
         call, tab, report = self._call, self._call.tab, self._call.report
         order = _order(call, self._definition) | {"files": self._files}
-        with call.open():
+        script = Purpose.READ if call.request.only_reads else Purpose.SCRIPT
+        async with call.open(script if call.tool.kind == "script" else Purpose.FORM, fills=self._waits_for_a_yes):
             call.activity.takes_dialogs = True
             call.activity.caused_navigation = partial(fact_gathering.caused_navigation, call)
             tab.dialogs.settle()
@@ -78,7 +87,7 @@ class Invocation:
                 call.activity.takes_dialogs = False
                 if report.by_hand:
                     call.person.answered_by_hand(call.pressed_by)
-                if not call.is_over:
+                if not call.has_left_the_page:
                     await call.abort()
             tab.dialogs.settle()
             facts = await fact_gathering.facts_of(call, refusal, timed_out=not finished)

@@ -30,6 +30,8 @@ class Filled:
     invalid: str
     covered: bool
     """A waiver, or a yes that came before the filling, covers it."""
+    submits_to: tuple[str, str] | None = None
+    """The method and address that it is sent to, if its markup says."""
 
 
 @dataclass(frozen=True)

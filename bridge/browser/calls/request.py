@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import PageName
 from bridge.files.uploads import Upload
 
@@ -33,6 +34,7 @@ class Request:
     arguments: str
     timeout: float
     person_timeout: float
+    clearance: Clearance
     approved: Pin | None = None
     """What a person has said yes to."""
     waived: bool = False

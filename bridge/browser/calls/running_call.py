@@ -2,20 +2,23 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from typing import Any
 
 import anyio
 from playwright.async_api import Error
 
+from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Answer, Person, Question
 from bridge.base.waiting import Signal, first, remaining
 from bridge.browser import timing
 from bridge.browser.calls.page_report import PageReport
 from bridge.browser.calls.request import Request
 from bridge.browser.failures import best_effort
+from bridge.browser.network.asking import asking_for
+from bridge.browser.network.step import Purpose, Step
 from bridge.browser.tabs.dialogs import OpenDialog
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.tab import Activity, Tab
@@ -36,7 +39,9 @@ class RunningCall:
         self.deadline = deadline
         self.signal = Signal()
         """Follows the tab's, and also fires for the call's facts, which are no other call's business."""
+        self.gate = tab.site.gate
         self.activity: Activity
+        self.step: Step
         self.pressed_by = ""
         """The operator who sent the form from the live view."""
         self._began = anyio.current_time()
@@ -45,14 +50,28 @@ class RunningCall:
 
     @property
     def is_over(self) -> bool:
+        """The page has nothing more to tell, or a person has said no to what it wanted to send."""
+        return self.has_left_the_page or self.step.no is not None
+
+    @property
+    def has_left_the_page(self) -> bool:
         return self.report.reply is not None or self.document.lost is not None
 
+    @asynccontextmanager
+    async def open(self, purpose: Purpose, *, fills: bool = False) -> AsyncIterator[None]:
+        """`fills` is for a form that may not be sent until `Gate.end_filling`."""
+        clearance = Clearance.NONE if fills else self.request.clearance
+        with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
+            async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
+                yield
+
     @contextmanager
-    def open(self) -> Iterator[None]:
+    def _listening(self) -> Iterator[None]:
         tab, listeners = self.tab, self.tab.frames.listeners
         with tab.record_activity() as self.activity:
             listeners[self.request.id] = self._on_fact
             tab.signal.followers.add(self.signal)
+            self.gate.signal.followers.add(self.signal)
             # A form's target may be a frame in another process.
             tab.load_recorder.start(
                 tab.frames.sessions() if self.tool.kind != "script" else [tab.session, self.document.session]
@@ -62,6 +81,7 @@ class RunningCall:
             finally:
                 tab.load_recorder.stop()
                 tab.signal.followers.remove(self.signal)
+                self.gate.signal.followers.remove(self.signal)
                 del listeners[self.request.id]
                 self.document.finished.append(self.request.id)
                 for sent in self._sent:
@@ -86,18 +106,53 @@ class RunningCall:
         dialogs, limit = self.tab.dialogs, anyio.current_time() + seconds
         while True:
             await self.signal.until(
-                lambda: holds() or self.is_over or dialogs.untaken_question(), remaining(min(limit, self.deadline))
+                lambda: holds() or self.is_over or dialogs.untaken_question() or self.step.is_asking,
+                remaining(min(limit, self.deadline)),
             )
             if holds() or self.is_over:
                 return bool(holds())
             if dialog := dialogs.untaken_question():
                 await self._put(dialog)
+            elif self.step.is_asking:
+                await self.signal.until(lambda: self.is_over or not self.step.is_asking)
             elif dialogs.await_answer:  # Another call's question blocks the whole page.
                 with self.person.waiting(wording.PAGE_MODAL):
                     await self.signal.until(lambda: self.is_over or not dialogs.await_answer)
             elif not remaining(limit) or not await self._wait_out_modal(holds):
                 return bool(holds())
             self.restart_clock()
+
+    async def finish_writes(self, *, waits_for_a_first: bool) -> None:
+        """Once the page has replied: waits for the writes that it cannot see, and for a person's answer about them."""
+        step, main = self.step, self.tab.frames.main
+        if not self.gate.is_watching or step.is_filling:
+            return
+        self.gate.release_filling(step)
+
+        def is_leaving() -> bool:
+            """A navigation may yet be held, and only its document or its failure shows that it was not."""
+            is_closed = self.gate.is_guarded and step.clearance is not Clearance.PERSON
+            return is_closed and any(each.departure and each.departure.started for each in (main, self.frame))
+
+        def is_busy() -> bool:
+            return not (step.no or self.tab.ended) and (step.is_busy or is_leaving())
+
+        if waits_for_a_first:
+            await self.signal.until(lambda: self.has_sent_something or is_busy(), timing.QUIET)
+        while is_busy():
+            in_time = await self.signal.until(lambda: step.is_asking or not is_busy(), remaining(self.deadline))
+            if step.is_asking:
+                await self.signal.until(lambda: not step.is_asking)
+                self.restart_clock()
+            elif not in_time:
+                return
+            elif not step.no:  # The page needs a moment to show the reply, or to send what follows from it.
+                await self.signal.until(is_busy, timing.HELD_TOGETHER)
+
+    @property
+    def has_sent_something(self) -> bool:
+        navigated = self.document.lost or self.frame.departure or self.tab.frames.main.departure
+        return bool(navigated) or any(not each.is_the_pages_own for each in self.step.passages)
 
     async def ask(self, question: Question, moot: Callable[[], object]) -> Answer | None:
         """None if the person dealt with it in the tab, or it went away."""
@@ -132,6 +187,7 @@ class RunningCall:
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
+            self.gate.end_filling(self.step, Clearance.PERSON, None)
         self.signal.fire()
 
     async def _wait_out_modal(self, holds: Callable[[], object]) -> bool:

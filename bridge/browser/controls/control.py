@@ -8,6 +8,7 @@ from functools import partial
 import anyio
 from playwright.async_api import ElementHandle, Error
 
+from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import PageName, Person
 from bridge.base.origins import origin_of
 from bridge.base.waiting import remaining
@@ -19,6 +20,7 @@ from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.controls import acts, snapshot
 from bridge.browser.controls.acts import Act, Aim, FormRules
 from bridge.browser.failures import best_effort, summary
+from bridge.browser.network.step import Purpose
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
@@ -72,18 +74,23 @@ class Control:
         """Returns when a yes would no longer hold."""
         await self._tab.signal.until(self._has_moved)
 
-    async def perform(
-        self, aim: Aim, tool: PageTool, request: Request, person: Person, deadline: float, *, approved: bool
-    ) -> Facts:
-        """`approved` is a person's yes, as against a waiver."""
-        tab, found, self._approved = self._tab, self._found, approved
+    async def perform(self, aim: Aim, tool: PageTool, request: Request, person: Person, deadline: float) -> Facts:
+        tab, found, self._approved = self._tab, self._found, request.clearance is Clearance.PERSON
         assert found is not None
         if refusal := await self._turn(deadline):
             return Facts(refusal=refusal)
+        if not await self._site.prepare_gate(found.document, may_guard=True):
+            return Facts(refusal=Refused(acts.STALE if self._has_moved() else wording.NO_GATE))
+        if request.clearance is Clearance.NONE:
+            self._site.gate.guard_until_closed()
+            if self._act.action in ("type", "select"):
+                self._site.gate.note_typed(
+                    aim.element.name or aim.element.role, None if aim.takes_a_secret else self._act.text
+                )
         call = RunningCall(tab, found.document, tool, request, person, deadline)
         call.report.owes_answer = False
         guarded = [each for each in tab.documents if each.tools or each in tab.readable_frames.readable(self._main)]
-        with call.open():
+        async with call.open(Purpose.ACT):
             call.activity.is_act = call.activity.takes_dialogs = True
             call.activity.caused_navigation = partial(fact_gathering.caused_navigation, call)
             earlier = len(call.activity.effects.dialogs)
@@ -94,11 +101,16 @@ class Control:
                 finished = refusal is not None or await await_reply(call)
             finally:
                 call.activity.takes_dialogs = False
-                if not call.is_over:
+                if not call.has_left_the_page:
                     await call.abort()
                 await _tell_all(guarded, "unguard", self._id)
             tab.dialogs.settle()
             return Facts(refusal=refusal) if refusal else await self._facts(call, earlier, timed_out=not finished)
+
+    async def note_declined(self) -> None:
+        """Earlier acts may have left a change in the page that this one would have sent."""
+        await self._site.prepare_gate(None, may_guard=True)
+        self._site.gate.guard_until_closed(next_opening_too=True)
 
     async def release(self) -> None:
         await _tell_all(self._asked, "dropTarget", self._id)

@@ -21,6 +21,7 @@ from bridge.browser.network.interceptor import Interceptor
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Ending, Fate, Passage, Transit
+from bridge.browser.network.worker_sockets import WorkerSockets
 from bridge.outcomes.types import Exchange
 
 _MOST_HELD, _MOST_UNTOLD, _MOST_TYPED = 200, 20, 50
@@ -43,8 +44,11 @@ class Gate:
         """Whether the site's requests are paused. They are from the first need on, for as long as the site is open."""
         self.typed: dict[str, str | None] = {}
         """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
+        self.may_be_guarded = opening.starts_guarded
+        """Whether its pages pass their socket messages through the gate. Once they do, that stays so."""
         self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
+        self._workers: WorkerSockets
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
         self._guarded_until_next_document: set[Hashable] = set()
         self._steps: list[Step] = []
@@ -77,12 +81,14 @@ class Gate:
     async def serving(self, interceptor: Interceptor) -> AsyncIterator[None]:
         """For as long as the site has tabs in this browser. They must have closed by the time that it ends."""
         self._interceptor, self.frames, self._is_closing = interceptor, SiteFrames(), False
+        self._workers = WorkerSockets(self.frames, interceptor, self.note_sent)
         interceptor.add(self)
         try:
             yield
         finally:
             with anyio.CancelScope(shield=True):
                 await self._close()
+                await self._workers.stop()
                 self._interceptor, self.is_watching = None, False
                 await interceptor.remove(self)
 
@@ -91,6 +97,10 @@ class Gate:
         if self._interceptor and not self.is_watching:
             await self._interceptor.watch(self)
             self.is_watching = True
+
+    async def follow_workers(self) -> None:
+        """Raises Playwright's Error."""
+        await self._workers.follow()
 
     def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
         self.frames.add(frame_id, url, is_tab=is_tab)
@@ -181,7 +191,7 @@ class Gate:
 
     def expects_submission(self, url: str) -> bool:
         noted_at = self._submissions.get(_without_query(url), -math.inf) if self._submissions else -math.inf
-        return anyio.current_time() - noted_at < timing.FIRST_SIGN
+        return anyio.current_time() - noted_at < timing.FIRST_SIGN and url != self._site.page_url()
 
     # Writes
 

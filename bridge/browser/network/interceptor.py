@@ -4,7 +4,7 @@ The browser's own session sees every tab, frame and worker, but only those that 
 is enabled from the start with a pattern that matches nothing, and gets its real patterns while some site needs them.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol
 
@@ -46,11 +46,14 @@ class Interceptor:
     def __init__(self, session: CDPSession, tasks: TaskGroup) -> None:
         self.session, self.tasks = session, tasks
         self.frames_changed = Signal()
+        self.target_listeners: dict[str, Callable[[Any], None]] = {}
+        """For the messages of the targets that are attached through this session, by the id of each attachment."""
         self._receivers: dict[Receiver, bool] = {}
         """Each site in the browser, and whether it needs requests to be paused."""
         self._replies = Replies()
         self._pausing, self._switching = False, anyio.Lock()
         listen(tasks, session, "Fetch.requestPaused", lambda event: tasks.start_soon(self._on_paused, event))
+        listen(tasks, session, "Target.receivedMessageFromTarget", self._on_target_message)
 
     def add(self, receiver: Receiver) -> None:
         self._receivers[receiver] = False
@@ -65,7 +68,15 @@ class Interceptor:
             with best_effort(timing.REPLY):
                 await self._switch()
 
-    async def describe(self, target_id: str) -> dict[str, Any]:
+    async def is_worker_of(self, frames: SiteFrames, worker: dict[str, Any]) -> bool:
+        if origin_of(worker["url"]) not in frames.origins:
+            return False
+        for tab in list(frames.tabs) if frames.context_id is None else ():
+            frames.context_id = (await self._describe(tab)).get("browserContextId", frames.context_id)
+        # If its tabs have all closed, it cannot be told. Only a guarded site then holds anything.
+        return frames.context_id in (None, worker.get("browserContextId"))
+
+    async def _describe(self, target_id: str) -> dict[str, Any]:
         """Empty for a frame that shares its parent's process, which is no target of its own."""
         with suppress(Error):
             return dict((await self.session.send("Target.getTargetInfo", {"targetId": target_id}))["targetInfo"])
@@ -93,10 +104,9 @@ class Interceptor:
         """A dedicated worker's requests have the id of its frame, and a shared or service worker's its own."""
         if site := self._site_with(frame_id):
             return site
-        target = await self.describe(frame_id)
+        target = await self._describe(frame_id)
         if target.get("type") in WORKERS:
-            place = target.get("browserContextId", ""), origin_of(target["url"])
-            sites = [each for each in self._receivers if each.frames.has_worker_at(*place)]
+            sites = [each for each in list(self._receivers) if await self.is_worker_of(each.frames, target)]
             return max(sites, key=lambda each: (each.has_a_call, each.is_guarded), default=None)
         if target:  # A new tab or a cross-site frame can send before we have attached to it.
             outer = target.get("openerFrameId") or target.get("openerId") or target.get("parentFrameId")
@@ -105,6 +115,10 @@ class Interceptor:
             # The news of a new frame comes from its renderer, and can be overtaken by its first request.
             await self.frames_changed.until(lambda: self._site_with(frame_id), timing.CATCH_UP)
         return self._site_with(frame_id)
+
+    def _on_target_message(self, event: Any) -> None:
+        if listener := self.target_listeners.get(event["sessionId"]):
+            listener(event)
 
     def _site_with(self, frame_id: str) -> Receiver | None:
         return next((each for each in self._receivers if frame_id in each.frames), None)

@@ -1,20 +1,16 @@
 """WebSocket messages, which CDP cannot pause. A page script holds those of a guarded page, and the gate decides."""
 
 import base64
-import json
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any
 
 from anyio.abc import TaskGroup
-from playwright.async_api import Error, WebSocket
+from playwright.async_api import WebSocket
 
 from bridge.approvals.writes import SOCKET, Write
-from bridge.base.origins import origin_of
 from bridge.browser.events import listen
 from bridge.browser.network.gate import Gate
-from bridge.browser.network.interceptor import WORKERS, Interceptor
 from bridge.browser.network.transit import Ending
 
 Release = Callable[[int, bool], Awaitable[bool]]
@@ -62,35 +58,3 @@ class _HeldMessage:
 
     async def is_waiting(self) -> bool:
         return self._is_there()
-
-
-class WorkerSockets:
-    """Hears what a site's shared and service workers send over sockets, so that no result denies it."""
-
-    def __init__(self, gate: Gate, interceptor: Interceptor, tasks: TaskGroup) -> None:
-        self._gate, self._session = gate, interceptor.session
-        self._attached: dict[str, str] = {}
-        """The URL of each worker, by the id of our session with it."""
-        self._targets: set[str] = set()
-        listen(tasks, self._session, "Target.receivedMessageFromTarget", self._on_message)
-
-    async def follow(self) -> None:
-        """Playwright has no session for these targets, so the browser's session passes their messages on."""
-        workers = {"filter": [{"type": kind} for kind in WORKERS]}
-        for target in (await self._session.send("Target.getTargets", workers))["targetInfos"]:
-            is_ours = self._gate.frames.has_worker_at(target.get("browserContextId", ""), origin_of(target["url"]))
-            if is_ours and target["targetId"] not in self._targets:
-                self._targets.add(target["targetId"])
-                with suppress(Error):  # It has just ended.
-                    attached = await self._session.send("Target.attachToTarget", {"targetId": target["targetId"]})
-                    self._attached[attached["sessionId"]] = target["url"]
-                    message = json.dumps({"id": 1, "method": "Network.enable", "params": {"maxTotalBufferSize": 0}})
-                    await self._session.send("Target.sendMessageToTarget", attached | {"message": message})
-
-    def _on_message(self, event: Any) -> None:
-        if (url := self._attached.get(event["sessionId"])) and "Network.webSocketFrameSent" in event["message"][:60]:
-            frame = json.loads(event["message"])["params"]["response"]
-            data = frame["payloadData"]
-            body = data.encode(errors="replace") if frame["opcode"] == 1 else base64.b64decode(data)
-            # The event does not name the socket, so the worker's own address stands for it.
-            self._gate.note_sent(Write(SOCKET, url, body, carrier="socket"))

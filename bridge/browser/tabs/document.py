@@ -40,12 +40,15 @@ class Document:
         self.busy_forms: set[str] = set()
         self.finished: list[str] = []
         """The ids of finished calls, which the observer is told to forget along with the next call."""
+        self.is_ready_for_gate = False
         self.watching = anyio.CancelScope()
         self._observer, self._world = "", 0
         self._parts: set[str | None] = set()
         """The optional parts of the observer that it is known to have."""
 
-    async def watch(self, changed: Callable[[], None], *, takes_files: bool, forms: bool) -> None:
+    async def watch(
+        self, changed: Callable[[], None], *, takes_files: bool, forms: bool, guarded: Callable[[], bool]
+    ) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
         with self.watching:
             world = await self.session.send(
@@ -58,11 +61,16 @@ class Document:
             )
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
+            if guarded():
+                self.is_ready_for_gate = await self.ask("prepareGate")
             if forms:
                 await self.ask("offerForms")
             while True:
                 self._apply(values.loads(await self.ask("nextReport")), takes_files)
                 changed()
+
+    def has_world(self, session: CDPSession, context_id: int) -> bool:
+        return self.session is session and self._world == context_id
 
     def lose(self, loss: Loss) -> None:
         self.lost = self.lost or loss

@@ -18,6 +18,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import summary
 from bridge.browser.tabs.document import Document
+from bridge.browser.tabs.tab_gate import TabGate
 from bridge.outcomes.types import Loss
 from bridge.page import scripts
 
@@ -54,6 +55,7 @@ class Frames:
         scanned: Callable[[CDPSession], Awaitable[None]],
         takes_files: bool,
         offers_forms: Callable[[str], bool],
+        gate: TabGate,
     ) -> None:
         """`admit` says whether a top-level URL may be observed. `committed` is called for each new top-level page."""
         self.main = Frame()
@@ -65,7 +67,7 @@ class Frames:
         self._admit, self._changed, self._committed = admit, changed, committed
         self._remote: set[PlaywrightFrame] = set()
         self._inject, self._takes_files = False, takes_files
-        self._offers_forms = offers_forms
+        self._offers_forms, self._gate = offers_forms, gate
         self.listeners: dict[str, Callable[[dict[str, Any]], None]] = {}
         """The listener for each call's facts, by call id. A fact may arrive after its document was replaced."""
 
@@ -128,7 +130,8 @@ class Frames:
             "Page.frameStartedNavigating": self._on_started,
             "Page.frameStoppedLoading": self._on_stopped,
             "Page.navigatedWithinDocument": self._on_route,
-            "Runtime.bindingCalled": self._on_fact,
+            "Page.frameAttached": lambda event: self._gate.note_frame(event["frameId"]),
+            "Runtime.bindingCalled": partial(self._on_fact, session),
         }
         for name, on in handlers.items():
             listen(self._tasks, session, name, partial(hear, on))
@@ -207,6 +210,7 @@ class Frames:
         frame.departure = None
         frame.unreachable = "unreachableUrl" in described
         frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
+        self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main)
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
             self._tasks.start_soon(self._watch, frame.document)
@@ -234,7 +238,9 @@ class Frames:
                     with suppress(Error), anyio.move_on_after(timing.REPLY):
                         await frame.evaluate(scripts.IN_THE_PAGE)
             forms = self._offers_forms(self.owner_url(document))
-            await document.watch(self._changed, takes_files=self._takes_files, forms=forms)
+            await document.watch(
+                self._changed, takes_files=self._takes_files, forms=forms, guarded=self._gate.may_be_guarded
+            )
         except Error as error:
             # The event that says why the document was lost usually follows at once.
             await anyio.sleep(timing.NEXT_EVENT)
@@ -294,9 +300,14 @@ class Frames:
             frame.aborted_navigations += 1
             self._changed()
 
-    def _on_fact(self, event: Any) -> None:
+    def _on_fact(self, session: CDPSession, event: Any) -> None:
         fact = values.loads(event["payload"]) if event["name"] == scripts.BINDING else {}
-        if listener := self.listeners.get(fact.pop("call", "")):
+        if "call" not in fact:
+            sender = next(
+                (each for each in self.documents() if each.has_world(session, event["executionContextId"])), None
+            )
+            self._gate.on_report(fact, sender)
+        elif listener := self.listeners.get(fact.pop("call")):
             listener(fact)
 
     def _on_route(self, event: Any) -> None:

@@ -25,6 +25,12 @@ class Plan:
     """Whether the site's ordinary forms become tools."""
     takes_files: bool = False
     """Whether file fields become arguments, which needs an upload folder."""
+    writes_watched: bool = False
+    """Whether its requests are paused from the start, so that the gate learns what the page sends by itself."""
+    principal: str = ""
+    sign_in: str = ""
+    """Names the sign-in that the site is used with. What a person allows for always holds only for that one."""
+    is_ephemeral: bool = False
     disposable: bool = False
     """Whether the site opens its own tab and closes it afterwards, even in an attached Chrome."""
     access: Access | None = field(default=None, repr=False)

@@ -2,14 +2,20 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
+from functools import partial
 
 import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Error, Page
 
+from bridge.approvals import standing_writes
+from bridge.approvals.guarded_openings import GuardedOpening
 from bridge.approvals.policy import Permissions, SitePermissions
+from bridge.approvals.standing_yeses import StandingYes
+from bridge.approvals.writes import Write
 from bridge.base.errors import BridgeError, innermost
 from bridge.base.log import log
 from bridge.base.origins import origin_of, without_secrets
@@ -18,7 +24,9 @@ from bridge.browser import timing
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.failures import summary
 from bridge.browser.launch.context import Context
+from bridge.browser.network.gate import Gate, SiteNow
 from bridge.browser.tabs import navigation
+from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.redirects import StartRedirects
@@ -66,9 +74,15 @@ class Site:
         self._url = plan.url
         self._main_tab: Tab | None = None
         """The tab that is brought back when it is lost, as against those that it opened."""
+        self._tasks: TaskGroup | None = None
         self._failures = 0
         self._has_lost_a_tab = False
         self.reopened_at = -math.inf
+        opening = StandingYes(origin_of(plan.url), plan.principal, plan.sign_in)
+        self.gate = Gate(
+            SiteNow(lambda: self._page_url, self._is_read_only, self._is_always_allowed),
+            GuardedOpening(opening, contexts.guarded_openings if plan.is_ephemeral else None),
+        )
 
     @property
     def awaited(self) -> bool:
@@ -89,6 +103,19 @@ class Site:
     @property
     def has_browser(self) -> bool:
         return self.context is not None and not self.context.closed.is_set()
+
+    async def prepare_gate(self, document: Document | None, *, may_guard: bool) -> bool:
+        """Before a call that may change the page. False if the gate could not be put in place for `document`."""
+        gate = self.gate
+        with suppress(Error), anyio.move_on_after(timing.WORK):
+            await gate.watch()
+            if may_guard:
+                gate.may_be_guarded = True
+                for tab in list(self.tabs):
+                    await tab.gate.prepare_documents(tab.frames.documents())
+                await gate.follow_workers()
+            return gate.is_watching and (not may_guard or document is None or document.is_ready_for_gate)
+        return False
 
     def wake(self) -> None:
         """Call this when the tab is needed. It cuts a back-off short, or reopens a closed window."""
@@ -135,7 +162,10 @@ class Site:
 
     async def _use(self, context: Context) -> None:
         """Returns when the context is gone, or is moving."""
-        async with anyio.create_task_group() as tasks:
+        async with self.gate.serving(context.interceptor), anyio.create_task_group() as tasks:
+            self._tasks = tasks
+            if self.plan.writes_watched or self.gate.may_be_guarded:
+                await self.gate.watch()
             services = SiteServices(
                 self.plan,
                 context,
@@ -145,6 +175,7 @@ class Site:
                 lambda page: self._adopt(page, services, tasks),
                 self._downloaded,
                 self._records_errors,
+                self.gate,
             )
             if not self.plan.disposable:
                 context.follow_user_tabs(tasks, lambda page: self._adopt_if_ours(page, services))
@@ -248,8 +279,29 @@ class Site:
         if (tab := self._main_tab) and tab.ended:
             self._main_tab, self._url, self._has_lost_a_tab = None, tab.resume_url or self._url, True
             self.state = State.CLOSED if tab.visible and tab.ended == "tab_closed" else State.LOST
+        if self._tasks and not self.gate.is_watching and any(tab.has_a_manual_form for tab in self.tabs):
+            # The gate has to learn what the page sends by itself before the form is first filled.
+            tasks, self._tasks = self._tasks, None
+            if not tasks.cancel_scope.cancel_called:
+                tasks.start_soon(partial(self.prepare_gate, None, may_guard=False))
         self._signal.fire()
         self._on_change()
+
+    @property
+    def _page_url(self) -> str:
+        return next((tab.url for tab in self.tabs if tab.allowed), self.plan.url)
+
+    def _is_read_only(self) -> bool:
+        return self._permissions.policy.is_read_only(origin_of(self._page_url))
+
+    def _is_always_allowed(self, write: Write) -> bool:
+        """The operator's `read_only` overrides what a person has allowed, but not the operator's own list."""
+        if write.endpoint is None:
+            return False
+        if self._permissions.policy.allows_request(write.endpoint, origin_of(self._page_url)):
+            return True
+        plan = self.plan
+        return not self._is_read_only() and standing_writes.allows_request(plan.principal, plan.sign_in, write.endpoint)
 
 
 def as_site(handle: SiteHandle) -> Site:

@@ -10,6 +10,7 @@ from playwright.async_api import CDPSession, Error, Page
 from playwright.async_api import Download as PlaywrightDownload
 
 from bridge.approvals.policy import SitePermissions
+from bridge.approvals.questions import PageName
 from bridge.base import limits
 from bridge.base.origins import looks_like_sign_in, origin_of
 from bridge.base.waiting import Signal, remaining
@@ -17,6 +18,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import shown_failure
 from bridge.browser.launch.context import Context
+from bridge.browser.network.gate import Gate
 from bridge.browser.network.loads import Load, LoadRecorder
 from bridge.browser.tabs import downloads
 from bridge.browser.tabs.adapters import Adapters
@@ -28,6 +30,7 @@ from bridge.browser.tabs.page_errors import PageErrors
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
 from bridge.browser.tabs.readable_frames import ReadableFrames
+from bridge.browser.tabs.tab_gate import TabGate
 from bridge.outcomes.types import Away, Download, Effects, Loss, Place, Unreachable
 
 
@@ -44,6 +47,7 @@ class SiteServices:
     downloaded: Callable[[Download], None]
     """Called for each saved download, except those that a person started in a window."""
     records_errors: Callable[[], bool]
+    gate: Gate
 
 
 @dataclass(eq=False)
@@ -78,6 +82,7 @@ class Tab:
         self.page, self.site = page, site
         self.signal = Signal()
         self.tasks = anyio.create_task_group()
+        self.gate = TabGate(site.gate, self.tasks, self._sure_origins)
         self.frames = Frames(
             page,
             self.tasks,
@@ -88,6 +93,7 @@ class Tab:
             scanned=self._on_scanned,
             takes_files=site.plan.takes_files,
             offers_forms=lambda url: site.plan.forms and site.permissions.allows(url),
+            gate=self.gate,
         )
         self.readable_frames = ReadableFrames(self.frames, site.permissions.allows)
         self.adapters = Adapters(site.plan, site.permissions, self.frames, self.tasks)
@@ -153,8 +159,17 @@ class Tab:
         return any(tool.source != "form" for document in self.documents for tool in document.tools.values())
 
     @property
+    def has_a_manual_form(self) -> bool:
+        return any(tool.kind == "manual_form" for document in self.documents for tool in document.tools.values())
+
+    @property
     def is_acted_on(self) -> bool:
         return any(activity.is_act for activity in self.activities)
+
+    @property
+    def page_name(self) -> PageName:
+        """Without its title, since a page whose navigation is held does not answer."""
+        return PageName(self.url if self.allowed else origin_of(self.url), "")
 
     def routes_of(self, document: Document) -> int:
         """Grows with each change of route, in the document or in one around it."""
@@ -167,6 +182,7 @@ class Tab:
                 listen(self.tasks, self.page, "dialog", self.dialogs.on_opened)
                 listen(self.tasks, self.page, "popup", self._on_popup)
                 listen(self.tasks, self.page, "download", self._on_download)
+                listen(self.tasks, self.page, "websocket", self.gate.sockets.on_opened)
                 listen(self.tasks, self.page, "crash", lambda _: self.end("crashed"))
                 listen(self.tasks, self.page, "close", lambda _: self.tasks.start_soon(self._on_close))
                 self.tasks.start_soon(self._attach)
@@ -281,6 +297,10 @@ class Tab:
     async def _prepare(self, session: CDPSession) -> None:
         await self.site.context.prepare_session(session)
         await self.adapters.prepare(session)
+        await self.gate.prepare_session(session)
+
+    def _sure_origins(self) -> list[str]:
+        return [origin_of(url) for url in (self.plan.url, self.url) if self.site.permissions.allows(url)]
 
     async def _on_scanned(self, session: CDPSession) -> None:
         if self.site.records_errors():
@@ -308,6 +328,7 @@ class Tab:
 
     def _on_committed(self) -> None:
         self.ready, self.holds_back_tools, self.dialogs.open = False, True, None
+        self.site.gate.note_new_document(self)
         self._loading.cancel()
         self._loading = anyio.CancelScope()
         self.tasks.start_soon(self._await_ready, self._loading)

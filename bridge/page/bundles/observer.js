@@ -30,8 +30,10 @@ var bundle = (() => {
     pageLinks: () => pageLinks,
     pin: () => pin,
     prefilled: () => prefilled,
+    prepareGate: () => prepareGate,
     readFrame: () => readFrame,
     readPage: () => readPage,
+    releaseMessage: () => releaseMessage,
     runCall: () => runCall,
     scriptsLoaded: () => scriptsLoaded,
     secretValues: () => secretValues,
@@ -607,17 +609,17 @@ var bundle = (() => {
   function scriptButtons(form) {
     const says = (words) => (each) => words.test(wordsOf(ariaName(each), each.textContent, attribute(each, "value"), attribute(each, "title")));
     const isPlain = (each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [aria-checked], [popovertarget]");
-    const buttons = elementsOf(form).filter(
+    const buttons2 = elementsOf(form).filter(
       (each) => each.type === "button" && isPlain(each) && !DISMISSES.test(wordsOf(buttonLabel(each)))
     );
     const links = (
       /** @type {Control[]} */
       within(form, "[role=button]:not(button, input), a[onclick], a[href='#'], a[href^='javascript:']").filter(isPlain)
     );
-    const senders = [...buttons, ...links].filter(says(SENDS));
+    const senders = [...buttons2, ...links].filter(says(SENDS));
     if (takesEnter(form) && isSearch(form, void 0)) return senders.filter(says(SEARCHES));
     if (!senders.length && takesEnter(form) && (hasRoute(form) || attribute(form, "onsubmit"))) return [];
-    return [.../* @__PURE__ */ new Set([...senders, ...buttons])];
+    return [.../* @__PURE__ */ new Set([...senders, ...buttons2])];
   }
   function buttonsOf(form) {
     const effects = /* @__PURE__ */ new Set();
@@ -638,13 +640,13 @@ var bundle = (() => {
         ([label, twins]) => labelsApart(label, twins).map((text, n) => [twins[n], text])
       )
     );
-    const buttons = /* @__PURE__ */ new Map();
+    const buttons2 = /* @__PURE__ */ new Map();
     for (const button of distinct) {
       let unique = `${labels.get(button)}`;
-      for (let n = 2; buttons.has(unique); n++) unique = `${labels.get(button)} (${n})`;
-      buttons.set(unique, button);
+      for (let n = 2; buttons2.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+      buttons2.set(unique, button);
     }
-    return buttons;
+    return buttons2;
   }
   function canOrder(field) {
     const { type, name } = field;
@@ -687,9 +689,9 @@ var bundle = (() => {
     return key;
   }
   function chooseButton(form, input) {
-    const buttons = buttonsOf(form);
-    const label = `${input[buttonKey(form)] ?? [...buttons.keys()][0]}`;
-    const button = buttons.get(label);
+    const buttons2 = buttonsOf(form);
+    const label = `${input[buttonKey(form)] ?? [...buttons2.keys()][0]}`;
+    const button = buttons2.get(label);
     if (button) chosenButtons.set(form, { label, button });
     return !!button || input[buttonKey(form)] === void 0;
   }
@@ -978,12 +980,12 @@ ${body}`, cancelable: true }));
   }
   function identityOf(form) {
     const fixed = fieldsOf(form).filter((each) => each.matches("[type=hidden], [readonly]")).map(({ name, value }) => `${name}=${value}`);
-    const buttons = [...buttonsOf(form).values()].flatMap((each) => [
+    const buttons2 = [...buttonsOf(form).values()].flatMap((each) => [
       each.value !== buttonLabel(each) && each.value && sentBy(each),
       attribute(each, "formaction")
     ]);
     const action = attribute(form, "action");
-    return [/\d/.test(action ?? "") && action, ...fixed, ...buttons].filter(Boolean);
+    return [/\d/.test(action ?? "") && action, ...fixed, ...buttons2].filter(Boolean);
   }
 
   // guard/isolated/matching.js
@@ -1467,6 +1469,56 @@ ${body}`, cancelable: true }));
     );
     addEventListener("input", (event) => event.isTrusted && record?.());
   }
+
+  // gate/isolated/reports.js
+  var tellGate = (fact) => tellBridge(JSON.stringify(fact));
+  var holding = false;
+  function reportInput() {
+    let toldAt = -Infinity;
+    for (const type of ["pointerdown", "pointerup", "keydown"]) {
+      addEventListener(
+        type,
+        ({ isTrusted }) => {
+          if (!isTrusted || performance.now() - toldAt < TIMING.inputReported) return;
+          toldAt = performance.now();
+          tellGate({ type: "input" });
+        },
+        { capture: true, passive: true }
+      );
+    }
+  }
+  function reportSubmissions(root) {
+    root.addEventListener("submit", noteButton, true);
+    root.addEventListener("formdata", noteSubmission, true);
+  }
+  var buttons = /* @__PURE__ */ new WeakMap();
+  function noteButton(event) {
+    if (event.target) buttons.set(
+      event.target,
+      /** @type {SubmitEvent} */
+      event.submitter ?? void 0
+    );
+  }
+  function noteSubmission({ target: form }) {
+    if (!(form instanceof HTMLFormElement)) return;
+    const button = buttons.get(form);
+    const { method, url } = routeOf(form, button);
+    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
+      tellGate({ type: "submission", url: url.href });
+    }
+  }
+  function prepareGate() {
+    if (holding) return true;
+    holding = true;
+    reportSubmissions(window);
+    on(
+      "socket-message",
+      ({ n, url, binary, shown }, text) => tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null })
+    );
+    emit("hold-sockets");
+    return true;
+  }
+  var releaseMessage = (n, sends) => emit("release-message", { n, sends });
 
   // calls/isolated/arguments.js
   var arguments_exports = {};
@@ -2624,6 +2676,7 @@ ${body}`, cancelable: true }));
   watchChoosers();
   prepareMuting();
   trackTyping();
+  reportInput();
 
   // <stdin>
   var modules = {

@@ -128,10 +128,10 @@ ${body}`, cancelable: true }));
   function pending({ run }, work) {
     if (!run?.open) return () => {
     };
-    const held = { ...work, began: now() };
-    run.pending.add(held);
+    const held2 = { ...work, began: now() };
+    run.pending.add(held2);
     touch(run);
-    return () => run.pending.delete(held) && touch(run);
+    return () => run.pending.delete(held2) && touch(run);
   }
   function carried(promise, kind) {
     const origin = cause();
@@ -844,8 +844,8 @@ ${body}`, cancelable: true }));
     const origin = currentCause();
     if (!origin) return;
     const { role, run } = origin;
-    const held = role === "mute" || role === "fill" && run?.form?.held && !run.acted;
-    if (held && event.cancelable) return event.preventDefault();
+    const held2 = role === "mute" || role === "fill" && run?.form?.held && !run.acted;
+    if (held2 && event.cancelable) return event.preventDefault();
     const { url, sameDocument } = event.destination;
     claim(origin, url);
     if (sameDocument && url !== location.href) {
@@ -1097,6 +1097,46 @@ ${body}`, cancelable: true }));
     });
   }
 
+  // gate/page/sockets.js
+  var STARTS_HOLDING = /* @__PURE__ */ Symbol.for("tabbridge.holdsSockets");
+  var LONGEST_SHOWN = 1e6;
+  var holding = false;
+  var lastNumber = 0;
+  var held = /* @__PURE__ */ new Map();
+  function copyOf(data) {
+    if (data instanceof Blob) return data;
+    if (window.ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
+    return data instanceof window.ArrayBuffer ? new Uint8Array(data).slice() : `${data}`;
+  }
+  function announce(n) {
+    const message = held.get(n);
+    if (!message) return;
+    const { socket, data } = message;
+    const binary = typeof data !== "string";
+    const shown = !(data instanceof Blob) && data.length <= LONGEST_SHOWN;
+    const text = !shown ? "" : binary ? btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join("")) : data;
+    emit("socket-message", { n, url: socket.url, binary, shown }, text);
+  }
+  function holdSockets() {
+    wrap(WebSocket.prototype, "send", (send2, socket, values) => {
+      const holds = (holding || STARTS_HOLDING in window) && values.length && socket.readyState === socket.OPEN;
+      if (!holds) return Reflect.apply(send2, socket, values);
+      held.set(++lastNumber, { socket, data: copyOf(values[0]), send: send2 });
+      announce(lastNumber);
+    });
+    on("hold-sockets", () => {
+      holding = true;
+      for (const n of held.keys()) announce(n);
+    });
+    on("release-message", ({ n, sends }) => {
+      const message = held.get(n);
+      held.delete(n);
+      if (!message || !sends || message.socket.readyState !== message.socket.OPEN) return VETO;
+      Reflect.apply(message.send, message.socket, [message.data]);
+      return void 0;
+    });
+  }
+
   // tracking/page/requests.js
   function originOf(request) {
     const origin = cause();
@@ -1235,6 +1275,7 @@ ${body}`, cancelable: true }));
   }
 
   // entries/tracker.js
+  holdSockets();
   trackScheduling();
   rememberBodies();
   trackRequests();

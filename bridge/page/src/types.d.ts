@@ -364,6 +364,7 @@ declare const TIMING: Record<
   | "burst"
   | "grace"
   | "churn"
+  | "inputReported"
   | "lookAgain"
   | "formRegisters"
   | "images"

@@ -46,11 +46,15 @@ class Navigate(Action):
 
     async def run(self, person: Person) -> Report:
         assert self.tab is not None
-        effects = await self.workspace.sites.navigate(self.tab, self._destination)
+        arrival = await self.workspace.sites.navigate(self.tab, self._destination, person)
+        if arrival.refusal:
+            raise NotRun.of(arrival.refusal)
+        effects = arrival.effects
         if self.tab.ended:
             return Report.of_text(wording.unknown(self.tab.ended), "unknown")
         report = self.landed(self.tab, effects.landing, wording.effects(effects))
-        return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)))
+        remarks = [*report.remarks, wording.requests(effects.requests, self.details.origin), arrival.remark]
+        return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)), remarks=remarks)
 
     def landed(self, tab: TabHandle, place: Place | None, told: list[str]) -> Report:
         own = [each.name for each in self.workspace.live.catalog.listed if each.offer.site == tab.plan.label]

@@ -5,6 +5,7 @@ from typing import get_args
 
 import anyio
 
+from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Person, Question
 from bridge.base import limits, origins
 from bridge.base.values import dumps, shorten
@@ -12,20 +13,22 @@ from bridge.browser import STALE, Act, ActName, Aim, Control, Request
 from bridge.calls.action import Action, Approval
 from bridge.calls.permit import ToolUse
 from bridge.calls.reports import NotRun, PageRun
+from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
-from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls
+from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
 from bridge.tools.fixed import TEXT, FixedTool
 
 _VERBS = {"click": "click", "type": "type into", "select": "select in", "press": "press a key on"}
 _DONE = {"click": "Clicked", "type": "Typed into", "select": "Selected in", "press": "Pressed the key on"}
+_CLEARANCES = {Approval.NOT_NEEDED: Clearance.NONE, Approval.WAIVED: Clearance.POLICY, Approval.GIVEN: Clearance.PERSON}
 
 
 class _Act(Action):
     _act: Act
     _aim: Aim
     _control: Control
-    _approved = False
+    _clearance = Clearance.NONE
 
     async def resolve(self) -> ToolUse:
         given = self.arguments
@@ -44,31 +47,41 @@ class _Act(Action):
         prepared = {"element": str(aim.element), **given}
         self.details = replace(self.details, origin=aim.origin, secrets=secrets, prepared=prepared)
         # A waiver covers the act, and not the questions that the page asks because of it.
-        return ToolUse(as_tool(aim.origin), ACT, origins.origin_of(control.tab.url), control.tab, False)
+        tool = as_tool(aim.origin, browsed=is_browsed(self.workspace, control.tab))
+        return ToolUse(tool, ACT, origins.origin_of(control.tab.url), control.tab, False)
 
     async def check(self) -> None:
-        if self._aim.refusal:
-            raise NotRun(self._aim.refusal, "denied")
+        if refusal := why_no_controls(self.workspace, origins.origin_of(self._control.tab.url)) or self._aim.refusal:
+            raise NotRun(refusal, "denied")
 
     async def question(self) -> Question:
+        browsed = as_tool(self._aim.origin, browsed=True)
+        # The operator may want each act asked about, even on a site that is browsed.
+        could_browse = self.workspace.policy.permission(browsed, ACT, origins.origin_of(self._control.tab.url))
+        return replace(self.as_a_step(), offers="browse" if could_browse is Permission.ALLOW else "")
+
+    def as_a_step(self) -> Question:
         return _question(self._act, self._aim)
+
+    async def declined(self) -> None:
+        await self._control.note_declined()
 
     async def voided(self) -> str:
         await self._control.voided()
         return STALE
 
     async def confirm(self, approval: Approval, person: Person) -> None:
-        self._approved = approval is Approval.GIVEN
-        if self._approved and await self._look() != self._aim:
+        self._clearance = _CLEARANCES[approval]
+        if approval is Approval.GIVEN and await self._look() != self._aim:
             raise NotRun(STALE)
 
     async def run(self, person: Person) -> PageRun:
         workspace, aim, tab = self.workspace, self._aim, self._control.tab
         settings, tool = workspace.settings, as_tool(aim.origin)
-        request = Request(self.request.id, "", settings.call_timeout, settings.person_timeout)
+        request = Request(self.request.id, "", settings.call_timeout, settings.person_timeout, self._clearance)
         workspace.focus, deadline = tab, anyio.current_time() + settings.call_timeout
         with workspace.live.during(tab, ACT):
-            facts = await self._control.perform(aim, tool, request, person, deadline, approved=self._approved)
+            facts = await self._control.perform(aim, tool, request, person, deadline)
         gesture = f"{_DONE[self._act.action]} {aim.element}."
         return PageRun(replace(facts, gesture=gesture), tool, tab, tab.position)
 

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from bridge.approvals.standing_writes import allows_browsing
+from bridge.base.origins import origin_of
+from bridge.browser import TabHandle
 from bridge.catalog.catalog import Entry
 from bridge.catalog.permission import Permission
 from bridge.catalog.tools import PageTool
@@ -13,7 +16,7 @@ ACT = "webmcp_act"
 
 
 def has_controls(planner: Planner) -> bool:
-    return any(layer.controls for layer in planner.layers) and not any(layer.read_only for layer in planner.layers)
+    return (planner.controls or planner.browses) and not any(layer.read_only for layer in planner.layers)
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class CatalogFormRules:
     @property
     def every_form(self) -> bool:
         """Ordinary forms wait for a person too."""
-        return any(layer.forms for layer in self.workspace.planner.layers)
+        return self.workspace.planner.forms
 
     def entries_of(self, tool: PageTool) -> list[Entry]:
         return [entry for entry in self.workspace.live.catalog.entries.values() if entry.offer.tool == tool]
@@ -42,6 +45,19 @@ class CatalogFormRules:
         return wording.kept_form(name, "", waived=False)
 
 
-def as_tool(origin: str) -> PageTool:
-    """To policy, an act is a consequential tool of the page that it touches."""
-    return PageTool(ACT, "", origin, hints=frozenset({"consequentialHint"}))
+def as_tool(origin: str, *, browsed: bool = False) -> PageTool:
+    """To policy, an act is a consequential tool of the page that it touches. Where the gate asks instead, it is not."""
+    return PageTool(ACT, "", origin, hints=frozenset() if browsed else frozenset({"consequentialHint"}))
+
+
+def is_browsed(workspace: Workspace, tab: TabHandle) -> bool:
+    origin, plan = origin_of(tab.url), tab.plan
+    return workspace.policy.allows_browsing(origin) or allows_browsing(plan.principal, plan.sign_in, origin)
+
+
+def why_no_controls(workspace: Workspace, origin: str) -> str:
+    if workspace.policy.is_read_only(origin):
+        return f"Not run: {origin} is read-only, so it has no controls. Use webmcp_read_page."
+    if not (workspace.planner.controls or workspace.policy.allows_browsing(origin)):
+        return f"Not run: the operator has not turned controls on for {origin}. Use webmcp_read_page."
+    return ""

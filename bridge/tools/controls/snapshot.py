@@ -6,11 +6,10 @@ from bridge.base import limits, origins
 from bridge.base.values import dumps, shorten
 from bridge.browser import Node, TabHandle
 from bridge.calls.reports import NotRun, Report, Shown
-from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView
-from bridge.tools.controls.rules import ACT, as_tool, has_controls
+from bridge.tools.controls.rules import has_controls, why_no_controls
 from bridge.tools.fixed import TEXT, FixedTool
 from bridge.tools.tab_choice import ReadsATab
 
@@ -21,10 +20,8 @@ class _Snapshot(ReadsATab):
         place, seen = await sites.read(tab, length=1), [tab.position]
         if not isinstance(place, PageView):
             return Report(Result.of_text(wording.place(place, "The tab is on"), status_of(place)), seen=seen)
-        origin = origins.origin_of(tab.url)
-        if self.workspace.policy.permission(as_tool(origin), ACT, origin) is Permission.NOT_READ_ONLY:
-            message = f"Not run: {origin} is read-only, so it has no controls. Use webmcp_read_page."
-            raise NotRun(message, "denied", seen=seen)
+        if refusal := why_no_controls(self.workspace, origins.origin_of(tab.url)):
+            raise NotRun(refusal, "denied", seen=seen)
         if (nodes := await sites.snapshot(tab)) is None:
             failure = "The page moved or did not answer while its snapshot was taken. Try again."
             return Report(Result.of_text(failure, "error"), seen=seen)

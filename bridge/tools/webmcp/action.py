@@ -5,7 +5,8 @@ from dataclasses import replace
 import anyio
 
 from bridge.approvals import phrasing
-from bridge.approvals.questions import Person, Question
+from bridge.approvals.gate import Clearance
+from bridge.approvals.questions import PageName, Person, Question
 from bridge.base import limits
 from bridge.base.values import JsonObject
 from bridge.base.waiting import first, remaining
@@ -113,6 +114,7 @@ class PageToolCall(Action):
             self._encoded,
             settings.call_timeout,
             settings.person_timeout,
+            Clearance.PERSON if approval is Approval.GIVEN else Clearance.POLICY,
             self._pin,
             approval is Approval.WAIVED,
             target.only_reads,
@@ -124,6 +126,10 @@ class PageToolCall(Action):
         assert self._invocation is not None
         if refusal := await self._invocation.wait_for_turn():
             raise NotRun.of(refusal)
+
+    def as_a_step(self) -> Question:
+        page = self._pin.page if self._pin else PageName(self._position.url, "")
+        return phrasing.approval(self._entry.offer.tool, uploads.shown(self._files) | self._given, [], page)
 
     async def run(self, person: Person) -> PageRun:
         assert self._invocation is not None

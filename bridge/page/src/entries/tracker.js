@@ -2,12 +2,14 @@
 
 import { trackActs } from "../controls/page/acts.js";
 import { answerChoosers } from "../files/page/choosers.js";
+import { holdSockets } from "../gate/page/sockets.js";
 import { guardSubmissions } from "../guard/page/holding.js";
 import { rememberBodies } from "../tracking/page/outgoing.js";
 import { trackRequests } from "../tracking/page/requests.js";
 import { trackCalls } from "../tracking/page/runs.js";
 import { trackScheduling } from "../tracking/page/scheduling.js";
 
+holdSockets();
 trackScheduling();
 rememberBodies();
 trackRequests();

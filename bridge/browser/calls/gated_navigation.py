@@ -1,0 +1,50 @@
+"""A navigation of the agent's, with the question about whatever the page tries to send meanwhile."""
+
+from dataclasses import dataclass
+
+import anyio
+
+from bridge.approvals import write_question
+from bridge.approvals.gate import Clearance
+from bridge.approvals.questions import Person
+from bridge.browser import timing
+from bridge.browser.network.asking import asking_for
+from bridge.browser.network.step import Purpose
+from bridge.browser.network.transit import Fate
+from bridge.browser.tabs import navigation
+from bridge.browser.tabs.site import Site
+from bridge.browser.tabs.tab import Tab
+from bridge.outcomes import wording
+from bridge.outcomes.types import Effects, Refused
+
+
+@dataclass(frozen=True)
+class Arrival:
+    effects: Effects
+    refusal: Refused | None = None
+    """Why the tab did not go there."""
+    remark: str = ""
+    """About a write of the page's that did not go out."""
+
+
+async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Person) -> Arrival:
+    gate = tab.site.gate
+    # An entry of the history can be the result of a POST, which a service worker or the browser may send again.
+    if to.entry is not None or (to.reload and "#" in to.url):
+        if not (site and await site.prepare_gate(None, may_guard=True)):
+            return Arrival(Effects(), Refused(wording.NO_GATE))
+        gate.guard_until_next_document(tab)
+    with gate.step(Purpose.NAVIGATION, Clearance.NONE) as step:
+        async with asking_for(step, gate, person, lambda: tab.page_name):
+            effects = await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION)
+            await gate.signal.until(lambda: not step.is_asking and not step.held)
+            asked_about = [each for each in step.passages if each.was_held and each.fate is Fate.SENT]
+            await gate.signal.until(lambda: all(each.ending for each in asked_about), timing.WORK)
+    effects.requests = [each.exchange() for each in asked_about]
+    refused = [each.write for each in step.passages if each.fate is Fate.REFUSED]
+    if not refused:
+        return Arrival(effects)
+    said = write_question.refusal(refused, step.no)
+    if any(each.carrier == "navigation" or each.address[1] == to.url.partition("?")[0] for each in refused):
+        return Arrival(effects, Refused(said, "declined" if step.no else "denied"))
+    return Arrival(effects, remark=said)

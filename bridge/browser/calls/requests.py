@@ -1,0 +1,45 @@
+"""A call's requests. The gate knows which writes really left and how they ended, and the page which were the call's."""
+
+from bridge.approvals.writes import SOCKET
+from bridge.base.origins import same_site
+from bridge.browser.calls.running_call import RunningCall
+from bridge.browser.network.step import Purpose
+from bridge.browser.network.transit import Fate, Passage
+from bridge.outcomes.types import Exchange, address
+
+
+def requests_of(call: RunningCall, seen_by_the_page: list[Exchange]) -> list[Exchange]:
+    """On a site whose requests are not paused, the page's word is all that there is."""
+    if not call.gate.is_watching:
+        return seen_by_the_page
+    at_the_gate = {(each.write.method, address(each.write.url)) for each in call.step.passages}
+
+    def is_left_to_the_gate(request: Exchange) -> bool:
+        # A write that the gate never saw was answered by a service worker, unless it failed before it could leave.
+        never_left = request.writes and not request.navigates and not request.failure
+        return (request.method, request.address) in at_the_gate or never_left
+
+    sent = [_exchange(each, call, seen_by_the_page) for each in call.step.passages if each.fate is Fate.SENT]
+    return [*(each for each in seen_by_the_page if not is_left_to_the_gate(each)), *filter(None, sent)]
+
+
+def refused_writes(call: RunningCall) -> list[Exchange]:
+    """Those that the gate did not let out, apart from the page's polling."""
+    refused = [each for each in call.step.passages if each.fate is Fate.REFUSED]
+    return [each.exchange() for each in refused if each.was_held or not each.is_the_pages_own]
+
+
+def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchange]) -> Exchange | None:
+    write = passage.write
+    claims = [each for each in seen_by_the_page if (each.method, each.address) == (write.method, address(write.url))]
+    carries = any(each.carries for each in claims)
+    if write.keeps_alive:
+        return None
+    if claims or passage.was_held:
+        is_central = passage.was_held or any(each.central for each in claims) or write.method == SOCKET
+        return passage.exchange(central=is_central, navigates=any(each.navigates for each in claims), carries=carries)
+    # A script tool's own answer says more than a write that nothing ties to it.
+    is_script = call.step.purpose in (Purpose.READ, Purpose.SCRIPT)
+    if passage.is_the_pages_own or call.activity.overlapped or is_script:
+        return None
+    return passage.exchange(central=write.carrier != "beacon" and same_site(write.origin, call.document.href))

@@ -1,0 +1,52 @@
+"""Hearing what a site's shared and service workers send over sockets. Nothing can hold that, so results tell it."""
+
+import base64
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error
+
+from bridge.approvals.writes import SOCKET, Write
+from bridge.browser import timing
+from bridge.browser.failures import best_effort
+from bridge.browser.network.interceptor import WORKERS, Interceptor
+from bridge.browser.network.site_frames import SiteFrames
+
+_LISTEN = json.dumps({"id": 1, "method": "Network.enable", "params": {"maxTotalBufferSize": 0}})
+
+
+class WorkerSockets:
+    """Playwright has no session for these targets, so the browser's session passes their messages on."""
+
+    def __init__(self, frames: SiteFrames, interceptor: Interceptor, sent: Callable[[Write], None]) -> None:
+        self._frames, self._interceptor, self._sent = frames, interceptor, sent
+        self._targets: set[str] = set()
+        self._urls: dict[str, str] = {}
+        """That of each worker, by the id of our session with it."""
+
+    async def follow(self) -> None:
+        session, workers = self._interceptor.session, {"filter": [{"type": kind} for kind in WORKERS]}
+        for target in (await session.send("Target.getTargets", workers))["targetInfos"]:
+            if target["targetId"] not in self._targets and await self._interceptor.is_worker_of(self._frames, target):
+                self._targets.add(target["targetId"])
+                with suppress(Error):  # It has just ended.
+                    attached = await session.send("Target.attachToTarget", {"targetId": target["targetId"]})
+                    self._urls[attached["sessionId"]] = target["url"]
+                    self._interceptor.target_listeners[attached["sessionId"]] = self._on_message
+                    await session.send("Target.sendMessageToTarget", attached | {"message": _LISTEN})
+
+    async def stop(self) -> None:
+        for session_id in self._urls:
+            del self._interceptor.target_listeners[session_id]
+            with best_effort(timing.OPTIONAL_REPLY):
+                await self._interceptor.session.send("Target.detachFromTarget", {"sessionId": session_id})
+
+    def _on_message(self, event: Any) -> None:
+        if (message := json.loads(event["message"])).get("method") == "Network.webSocketFrameSent":
+            frame = message["params"]["response"]
+            data = frame["payloadData"]
+            body = data.encode(errors="replace") if frame["opcode"] == 1 else base64.b64decode(data)
+            # The event does not name the socket, so the worker's own address stands for it.
+            self._sent(Write(SOCKET, self._urls[event["sessionId"]], body, carrier="socket"))
