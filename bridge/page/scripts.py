@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from bridge.base import limits
+from bridge.base.words import WORDS
 from bridge.page import timing
 
 BINDING = "tellBridge"
@@ -21,6 +22,7 @@ _LIMITS = {
     "result": limits.RESULT_CHARACTERS,
 }
 _CONSTANTS = f"const TIMING = {json.dumps(_TIMING)}, LIMITS = {json.dumps(_LIMITS)};"
+_WORDS = f"const WORDS = {json.dumps(WORDS)};"
 # A page's own `const URL` or `class Event` would otherwise take the place of the browser's in our scripts too.
 _GLOBALS = """{
 AbortController, AbortSignal, Array, DOMException, Date, Element, Error, Event, EventTarget, FormData, HTMLFormElement,
@@ -51,7 +53,7 @@ Object.defineProperty(window, installed, {{}});
 }})();"""
 
 # For an isolated world, which the page cannot reach. It evaluates to the object that `dispatcher` is called on.
-OBSERVER = f"({{ ...{_exports('observer')}, parts: new Set() }})"
+OBSERVER = f"({{ ...{_exports('observer', _WORDS)}, parts: new Set() }})"
 # For another isolated world. It evaluates to a function.
 PUBLISHED_FILE = f"{_exports('published-file')}.publishedFile"
 # For an isolated world too. The tab may have moved since it was chosen for its origin.
@@ -62,7 +64,7 @@ return {_exports("storage")}[name](given);
 
 PART_OF: dict[str, str] = json.loads((_BUNDLES / "parts.json").read_text(encoding="utf-8"))
 """For each method that the observer starts without, the part that has it."""
-_PARTS = {part: _read(part) for part in set(PART_OF.values())}
+_PARTS = {part: _WORDS + _read(part) for part in set(PART_OF.values())}
 
 
 def holding_sockets_at(origins: list[str]) -> str:

@@ -351,6 +351,8 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   starting?: () => void;
 }
 
+/** The lists of base/words.toml, by table and key. Only the isolated world has them. */
+declare const WORDS: Record<string, Record<string, string[]>>;
 declare const LIMITS: {
   items: number;
   tools: number;
