@@ -19,6 +19,15 @@ GENERATED_ITEMS = 1_000_000
 # How much of a page's text one `webmcp_read_page` returns, and how much is added to a call's result.
 PAGE_TEXT = 20_000
 LANDING_TEXT = 4_000
+# Characters of elements: for a new page, and for what an act has changed.
+SHORT_VIEW = 2_500
+CHANGES = 2_500
+# Characters of one name or value: in those two, in a snapshot, and in one that `find` or `ref` has narrowed.
+SHORT_LINE = 200
+SNAPSHOT_LINE = 600
+DETAILED_LINE = 6_000
+# For each page. Past this, the oldest stop working.
+REFERENCES = 50_000
 # Providers scale a larger picture down, or refuse it. Its characters are those of base64.
 PICTURE_SIDE = 1_568
 PICTURE_CHARACTERS = 700_000

@@ -13,7 +13,6 @@ from bridge.browser.launch.flags import without_updates
 from bridge.browser.login import deliver_sign_in, export_sign_in, sign_in_by_hand
 from bridge.browser.sites import Sites
 from bridge.browser.tabs.crawl_tab import DocumentRequest, Stopped
-from bridge.browser.tabs.elements import Node
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.links import Link
 from bridge.browser.tabs.navigation import Destination
@@ -35,7 +34,6 @@ __all__ = [
     "HeldWrites",
     "Invocation",
     "Link",
-    "Node",
     "Picture",
     "Pin",
     "Plan",

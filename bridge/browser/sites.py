@@ -19,20 +19,19 @@ from bridge.browser.calls import gated_navigation
 from bridge.browser.calls.held_writes import HeldWrites
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
-from bridge.browser.controls import snapshot
+from bridge.browser.controls import views
 from bridge.browser.controls.acts import Act, FormRules
 from bridge.browser.controls.control import Control
 from bridge.browser.failures import summary
 from bridge.browser.inspection import Inspection
 from bridge.browser.tabs import navigation, screenshot
-from bridge.browser.tabs.elements import Node
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
 from bridge.browser.tabs.site import Site, State, as_site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.catalog import Offer
-from bridge.outcomes.types import Download, Exchange, Place, Unreachable
+from bridge.outcomes.types import Download, Exchange, Place, Refused, Unreachable
 
 
 class Sites:
@@ -215,26 +214,31 @@ class Sites:
         """The writes that have gone out after their call's result, and have ended since this was last called."""
         return [write for site in self._sites for write in site.gate.take_untold()]
 
-    async def read(self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False) -> Place:
-        """Where the tab is, with `length` characters of its text. If text is wanted, a navigation may finish first."""
+    async def read(
+        self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False, waits: bool = False
+    ) -> Place:
+        """Where the tab is, with `length` characters of its text. With text or `waits`, a navigation may end first."""
         tab = as_tab(handle)
         if url := next((site.unanswered for site in self._sites if site.tabs[:1] == [tab]), ""):
             return Unreachable(url, "the site has not answered yet. Wait, or open another page with webmcp_navigate")
-        if length:
+        if length or waits:
             await tab.arrived(anyio.current_time() + timing.WORK)
         return await tab.place(offset, length, links=links)
 
     async def screenshot(self, tab: TabHandle, room: int) -> screenshot.Screenshot:
         return await screenshot.take(as_tab(tab), room)
 
-    async def snapshot(self, tab: TabHandle) -> list[Node] | None:
-        return await snapshot.take(as_tab(tab))
+    async def snapshot(self, tab: TabHandle, find: str, ref: str, offset: int) -> str | Refused:
+        return await views.listing(as_tab(tab), find, ref, offset)
+
+    async def with_elements(self, tab: TabHandle, place: Place | None, *, after_an_act: bool) -> Place | None:
+        return await views.with_elements(as_tab(tab), place, after_an_act=after_an_act)
 
     def control(self, key: str, act: Act, rules: FormRules) -> Control | None:
-        """The element to act on, if the latest snapshot of a page that is still open has it."""
+        """The element to act on, if a page that is still open has given that reference."""
         for site in self._sites:
             for tab in site.tabs:
-                if (main := tab.frames.main.document) and not main.lost and act.ref in main.elements:
+                if (main := tab.frames.main.document) and not main.lost and act.ref in main.seen.references:
                     return Control(site, tab, key, act, rules)
         return None
 

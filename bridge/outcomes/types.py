@@ -114,6 +114,10 @@ class PageView:
     refusals: tuple[str, ...] = ()
     """Why the browser refused a registration."""
     adapter_faults: tuple[AdapterFault, ...] = ()
+    elements: str = ""
+    """Its elements with their references, or what has changed among them. A result shows this in place of `text`."""
+    has_stayed: bool = False
+    """The agent knows this page already, and `elements` says what has changed."""
 
 
 @dataclass(frozen=True)

@@ -105,12 +105,17 @@ def place(where: Place, lead: str, offset: int = 0) -> str:
         )
     if isinstance(where, Unreachable):
         return f"{shorten(where.url, 2000)} could not be loaded: {where.reason}."
+    if where.has_stayed:
+        faults = [*(f"Alert: {each}" for each in where.errors), *(f"Field error: {each}" for each in where.invalid)]
+        return "\n".join([*faults, where.elements])
     if where.framed and lead == PAGE_IS_NOW:
         lead = "Within the page, the frame is now"
     lines = [f"{lead} {shorten(where.url, 2000)}" + (f" (HTTP {where.status})" if where.status >= 400 else "")]
     lines += [f"Title: {where.title}"] if where.title else []
     lines += [f"Alert: {alert}" for alert in dict.fromkeys((*where.errors, *where.alerts)) if not offset]
     lines += [f"Field error: {complaint}" for complaint in where.invalid]
+    if where.elements:
+        return "\n".join([*lines, where.elements])
     lines += [f"JSON-LD: {where.json_ld}"] if where.json_ld and not offset else []
     lines += [f"Text:\n{where.text}"] if where.text else []
     if (end := offset + len(where.text)) < where.length:

@@ -18,6 +18,8 @@ IN_THE_PAGE = {
     # A crawled page that adds no tool and no link for this long has them all. One that keeps on is left after this.
     "rest": 0.5,
     "restless": 3.0,
+    # For a dialog to slide in or fade out, before a result says what the page shows.
+    "animation": 0.7,
     # For a file that a site may publish, such as its manifest.
     "published": 5.0,
     # After an answer or a write, a timer this short is a debounce or a render. A longer one hides a toast.

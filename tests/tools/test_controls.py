@@ -100,9 +100,9 @@ async def test_an_act_waits_for_a_yes_and_tells_what_came_of_it(agent):
 
 async def test_an_element_with_no_name_is_asked_about_by_its_text(agent):
     await agent.go(agent.asking.page(f"<p>Cards</p><div style='cursor: pointer'>Deal</div>{PING}"))
-    ref = re.search(r'ref=(\w+).*"Deal"', text(await agent.call("webmcp_snapshot")))[1]
+    ref = re.search(r'"Deal" \[ref=(\w+)', text(await agent.call("webmcp_snapshot")))[1]
     await agent.call("webmcp_act", {"ref": ref, "action": "click"})
-    assert agent.asked[0].splitlines()[1] == 'click generic "Deal"'
+    assert agent.asked[0].splitlines()[1] == 'click clickable "Deal"'
 
 
 @pytest.mark.parametrize("key", ["Control+v", "Meta+Shift+V", "Shift+Insert", "Control+KeyV", "two words", None])

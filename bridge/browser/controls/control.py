@@ -17,7 +17,7 @@ from bridge.browser.calls import fact_gathering
 from bridge.browser.calls.invocation import await_reply
 from bridge.browser.calls.request import Request
 from bridge.browser.calls.running_call import RunningCall
-from bridge.browser.controls import acts, snapshot
+from bridge.browser.controls import acts, handover, snapshot
 from bridge.browser.controls.acts import Act, Aim, FormRules
 from bridge.browser.failures import best_effort, summary
 from bridge.browser.network.step import Purpose
@@ -45,7 +45,7 @@ class Control:
         assert tab.frames.main.document is not None
         self._site, self._tab, self._id, self._act, self._rules = site, tab, key, act, rules
         self._main = tab.frames.main.document
-        self._element = self._main.elements[act.ref]
+        self._element = self._main.seen.references.element(act.ref, tab.url)
         self._found: _Found | None = None
         self._asked: Sequence[Document] = ()
         self._approved = False
@@ -56,18 +56,15 @@ class Control:
 
     async def aim(self, deadline: float) -> Aim | Refused:
         """The element as it is now, once the tab is free for an act."""
-        tab = self._tab
         if refusal := await self._turn(deadline):
             return refusal
         if self._has_moved():
             return Refused(acts.STALE)
-        # An element whose role or name has changed gets another reference from this.
-        if await snapshot.take(tab) is None:
-            return Refused(acts.STALE if self._has_moved() else f"Not run: {wording.NOT_RESPONDING}")
-        if self._act.ref in self._main.elements:
-            with suppress(Error), anyio.move_on_after(timing.WORK):
-                if aim := await (self._describe(self._found.document) if self._found else self._find()):
-                    return aim
+        with anyio.move_on_after(timing.SLOW_WORK) as waiting, suppress(Error):
+            if aim := await (self._find_again(self._found.document) if self._found else self._find()):
+                return aim
+        if waiting.cancelled_caught and not self._has_moved():
+            return Refused(f"Not run: {wording.NOT_RESPONDING}")
         return Refused(acts.STALE)
 
     async def voided(self) -> None:
@@ -147,18 +144,17 @@ class Control:
 
     async def _find(self) -> Aim | None:
         tab = self._tab
-        if (handle := await snapshot.handle_of(tab, self._element.ref)) is None:
+        if (document := snapshot.document_of(tab, self._element)) is None:
             return None
-        self._asked = tab.readable_frames.readable(self._main)
-        await _tell_all(self._asked, "expectTarget", self._id)
-        await handle.dispatch_event(self._id)
-        for document in self._asked:
-            routes = tab.routes_of(document)
-            if aim := await self._describe(document):
-                self._found = _Found(document, handle, routes)
-                return aim
-        await handle.dispose()
-        return None
+        self._asked, routes = [document], tab.routes_of(document)
+        if (handle := await handover.handle_of(tab, document, self._element, self._id)) is None:
+            return None
+        self._found = _Found(document, handle, routes)
+        return await self._describe(document)
+
+    async def _find_again(self, document: Document) -> Aim | None:
+        is_current = await document.ask("isCurrent", self._element.number, self._element.signature)
+        return await self._describe(document) if is_current else None
 
     async def _describe(self, document: Document) -> Aim | None:
         tab, frames = self._tab, self._tab.readable_frames.children(document)
@@ -167,7 +163,7 @@ class Control:
         page = PageName(said.pop("url"), said.pop("title"), "" if document is self._main else tab.url)
         said |= {"holds": tuple(map(tuple, said["holds"])), "field_names": tuple(said["field_names"])}
         said["kept"] = self._why_kept(said["kept"], document)
-        # A clickable <div> has no name, and a person cannot judge "click generic".
+        # A container may have no name, and a person cannot judge "click group".
         shows = said.pop("shows")
         return Aim(
             replace(self._element, name=self._element.name or shows),

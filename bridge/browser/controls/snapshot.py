@@ -1,91 +1,91 @@
-"""Playwright's accessibility snapshot of a tab, without what may not be read, and the elements that it names."""
+"""Asks each of a tab's documents for its lines, and puts a frame's in its place if it may be read."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import count
-from typing import Any
+from dataclasses import dataclass, field
 
 import anyio
-from playwright.async_api import ElementHandle, Error, Frame
 
+from bridge.base import values
 from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.tabs.document import Document
-from bridge.browser.tabs.elements import Element, Node, without_secrets
+from bridge.browser.tabs.elements import Element, Line, Snapshot, without_secrets
 from bridge.browser.tabs.tab import Tab
 
-# Playwright numbers each document's elements from 1. Ours never come to mean an element of another page or tab.
-_NUMBERS = count(1)
+_NOT_LOADED = "missing: it has not loaded"
+_NOT_ALLOWED = "not shown: its origin is not allowed"
+_SILENT = "missing: it is not responding"
 
 
-async def take(tab: Tab) -> list[Node] | None:
-    """None if the page did not answer, or moved meanwhile."""
-    if (main := tab.frames.main.document) is None or not tab.allowed:
+@dataclass
+class _Read:
+    lines: list[Line] = field(default_factory=list)
+    covers: list[str] = field(default_factory=list)
+    secrets: list[str] = field(default_factory=list)
+    goes_on: bool = False
+
+
+async def take(tab: Tab, within: Element | None = None) -> Snapshot | None:
+    """None if the page did not answer or moved meanwhile, or if `within` has gone or changed."""
+    frames, url = tab.frames, tab.url
+    if (main := frames.main.document) is None or not tab.allowed or tab.dialogs.await_answer:
         return None
-    url, frames = tab.url, {frame: frame.url for frame in tab.page.frames}
-    try:
-        with anyio.fail_after(timing.SLOW_WORK):
-            secrets = await _secrets(tab, main)
-            tree = await _tree(tab)
-            secrets |= await _secrets(tab, main)
-            nodes = [without_secrets(Node.parse(each), secrets) for each in tree]
-            for node in _walk(nodes):
-                if node.role == "iframe" and not await _may_read(tab, node.ref, frames):
-                    node.children, node.text, node.ref = [], "(not shown: not loaded, or not on an allowed origin)", ""
-    except (Error, TimeoutError):
-        return None
-    if main.lost or tab.url != url:
-        return None
-    known, main.elements = {element: ref for ref, element in main.elements.items()}, {}
-    for node in _walk(nodes):
-        if node.ref:
-            element = Element(node.ref, node.role, node.name, url)
-            node.ref = known.get(element) or f"e{next(_NUMBERS)}"
-            main.elements[node.ref] = element
-    return nodes
-
-
-async def handle_of(tab: Tab, playwright_ref: str) -> ElementHandle | None:
-    """Raises Playwright's Error."""
-    locator = tab.page.locator(f"aria-ref={playwright_ref}")
-    return await locator.element_handle(timeout=timing.REPLY * 1000) if await locator.count() else None
-
-
-def _walk(nodes: list[Node]) -> Iterator[Node]:
-    """A node's children are looked up after it has been yielded."""
-    for node in nodes:
-        yield node
-        yield from _walk(node.children)
-
-
-async def _tree(tab: Tab) -> Any:
-    """Playwright (1.66) spends all of its time on a lazy frame that has not loaded, and then gives the rest."""
-    if not all(frame.url for frame in tab.page.frames):
-        with suppress(Error):
-            return await tab.page.aria_snapshot_json(mode="ai", timeout=timing.CATCH_UP * 1000)
-    return await tab.page.aria_snapshot_json(mode="ai", timeout=timing.WORK * 1000)
-
-
-async def _secrets(tab: Tab, main: Document) -> set[str]:
-    """Waits for frames that have only just come, since Playwright will look into them too."""
-    frames = tab.frames
     await tab.signal.until(
         lambda: not frames.attaching and all(each.version for each in frames.documents() if origin_of(each.url)),
         timing.CATCH_UP,
     )
-    found: list[Any] = [await document.ask("secretValues") for document in tab.readable_frames.readable(main)]
-    return {value for values in found for value in values}
+    document = document_of(tab, within) if within else main
+    read = await _read(tab, document, within, timing.SLOW_WORK) if document else None
+    if read is None or main.lost or tab.url != url:
+        return None
+    return Snapshot(without_secrets(read.lines, read.secrets), url, " ".join(read.covers), read.goes_on)
 
 
-async def _may_read(tab: Tab, ref: str, before: dict[Frame, str]) -> bool:
-    if not ref or (owner := await handle_of(tab, ref)) is None:
-        return False
-    try:
-        frame = await owner.content_frame()
-        if frame is None or not frame.url or before.get(frame) != frame.url:
-            return False
-        if frame.url == "about:blank":  # It has the origin of whoever sent it there.
-            return bool(await owner.evaluate("frame => !!frame.contentDocument"))
-        return frame.url == "about:srcdoc" or tab.site.permissions.allows(frame.url)
-    finally:
-        await owner.dispose()
+def document_of(tab: Tab, element: Element) -> Document | None:
+    """None if it has gone, or may no longer be read."""
+    main = tab.frames.main.document
+    readable = tab.readable_frames.readable(main) if main and tab.allowed else []
+    return next((each for each in readable if each.id == element.document and not each.lost), None)
+
+
+async def _read(tab: Tab, document: Document, within: Element | None, seconds: float) -> _Read | None:
+    children = tab.readable_frames.children(document)
+    part = within and (within.number, within.signature)
+    if (reply := await document.try_ask(seconds, "snapshotLines", part, frames=children)) is None:
+        lost_a_frame = any(each.lost for each in children) and not document.lost
+        return await _read(tab, document, within, seconds) if lost_a_frame else None
+    if (said := values.loads(reply)) is None:
+        return None
+    lines = [Line._make((*each, document.id)) for each in said["lines"]]
+    framed: dict[int, _Read | None] = {}
+
+    async def read_frame(index: int) -> None:
+        framed[index] = await _read(tab, children[index], None, timing.WORK)
+
+    async with anyio.create_task_group() as reading:
+        for line in lines:
+            if line.frame >= 0 and tab.readable_frames.may_read(children[line.frame]):
+                reading.start_soon(read_frame, line.frame)
+
+    read = _Read([], [f"{document.id}:{said['cover']}"] if said["cover"] else [], said["secrets"], said["goes_on"])
+    for line in lines:
+        if line.role != "iframe":
+            read.lines.append(line)
+        elif (inner := framed.get(line.frame)) and inner.lines:
+            read.lines += [line._replace(states=["more below"] if inner.goes_on else [])]
+            read.lines += [each._replace(depth=each.depth + line.depth + 1) for each in inner.lines]
+            read.covers += inner.covers
+            read.secrets += inner.secrets
+        elif why := _why_empty(line, children[line.frame] if line.frame >= 0 else None, framed):
+            read.lines.append(line._replace(number=0, states=[why]))
+    return read
+
+
+def _why_empty(line: Line, document: Document | None, framed: dict[int, _Read | None]) -> str:
+    """Empty for a frame that has loaded and shows nothing."""
+    if document is None or not document.version:
+        return _NOT_LOADED
+    if document.url in ("", "about:blank") and "has address" in line.states:
+        return _NOT_LOADED
+    if line.frame not in framed:
+        return _NOT_ALLOWED
+    return "" if framed[line.frame] else _SILENT

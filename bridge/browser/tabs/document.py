@@ -13,7 +13,7 @@ from bridge.base import values
 from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
-from bridge.browser.tabs.elements import Element
+from bridge.browser.tabs.elements import Seen
 from bridge.catalog import form_fields
 from bridge.catalog.tools import PageTool
 from bridge.outcomes.types import Loss, PageView
@@ -25,8 +25,9 @@ class Document:
         self.session, self.frame_id, self.loader_id, self.url = session, frame_id, loader_id, url
         self.origin = ""
         """Empty until the observer's first report, and for a document that has no origin."""
-        self.elements: dict[str, Element] = {}
-        """The elements of the tab's latest snapshot, by reference, if this is the top-level document."""
+        self.id = secrets.token_hex(8)
+        self.seen = Seen()
+        """What the agent has been shown of the tab's elements, if this is the top-level document."""
         self.tools: dict[str, PageTool] = {}
         self.definitions: dict[str, int] = {}
         """The observer's id for each tool's current definition."""

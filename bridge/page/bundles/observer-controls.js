@@ -24,9 +24,13 @@ __export(observer_controls_exports, {
   describeTarget: () => describeTarget,
   dropTarget: () => dropTarget,
   endAct: () => endAct,
-  expectTarget: () => expectTarget,
   guard: () => guard,
-  unguard: () => unguard
+  isCurrent: () => isCurrent,
+  offerFrame: () => offerFrame,
+  offerTarget: () => offerTarget,
+  snapshotLines: () => snapshotLines,
+  unguard: () => unguard,
+  whenStill: () => whenStill
 });
 module.exports = __toCommonJS(observer_controls_exports);
 
@@ -46,18 +50,6 @@ var import_elements = require("dom/isolated/elements.js");
 var targets = /* @__PURE__ */ new Map();
 var acts = /* @__PURE__ */ new Map();
 var actedOn = /* @__PURE__ */ new WeakSet();
-function expectTarget(id) {
-  targets.set(id, void 0);
-  addEventListener(
-    id,
-    (event) => targets.has(id) && targets.set(
-      id,
-      /** @type {Element} */
-      event.composedPath()[0]
-    ),
-    { capture: true, once: true }
-  );
-}
 var dropTarget = (id) => void targets.delete(id);
 function controlFor(element) {
   const holder = (0, import_elements.drawnAncestors)(element).find(
@@ -372,6 +364,864 @@ async function endAct({ id, action, text }) {
 }
 function reportChanges() {
   (0, import_state2.onCall)("state", (call, { changed }) => changed && acts.has(call.id) && (0, import_state2.tell)(call, { type: "changed" }));
+}
+
+// controls/isolated/handover.js
+var import_channel4 = require("shared/channel.js");
+
+// snapshot/isolated/references.js
+var import_elements8 = require("dom/isolated/elements.js");
+var import_text2 = require("shared/text.js");
+
+// snapshot/isolated/covers.js
+var import_elements5 = require("dom/isolated/elements.js");
+
+// snapshot/isolated/roles.js
+var import_elements4 = require("dom/isolated/elements.js");
+var setOf = (words) => new Set(words.split(" "));
+var PRESSED = setOf(
+  "button link tab menuitem menuitemcheckbox menuitemradio option treeitem checkbox radio switch"
+);
+var FILLED = setOf("textbox searchbox combobox spinbutton slider");
+var CELLS = setOf("cell gridcell columnheader rowheader");
+var DIALOGS = setOf("dialog alertdialog");
+var CONTAINERS = setOf(
+  "dialog alertdialog alert status menu listbox tree table grid treegrid navigation row listitem article heading"
+);
+var IGNORED = setOf("none presentation generic paragraph document rowgroup separator");
+var BY_TAG = {
+  __proto__: (
+    /** @type {any} */
+    null
+  ),
+  article: "article",
+  aside: "complementary",
+  button: "button",
+  canvas: "canvas",
+  dialog: "dialog",
+  fieldset: "group",
+  form: "form",
+  h1: "heading",
+  h2: "heading",
+  h3: "heading",
+  h4: "heading",
+  h5: "heading",
+  h6: "heading",
+  img: "img",
+  li: "listitem",
+  meter: "meter",
+  nav: "navigation",
+  ol: "list",
+  output: "status",
+  progress: "progressbar",
+  section: "region",
+  select: "combobox",
+  summary: "button",
+  table: "table",
+  td: "cell",
+  textarea: "textbox",
+  th: "columnheader",
+  tr: "row",
+  ul: "list"
+};
+var BY_TYPE = {
+  button: "button",
+  checkbox: "checkbox",
+  file: "button",
+  image: "button",
+  number: "spinbutton",
+  radio: "radio",
+  range: "slider",
+  reset: "button",
+  search: "searchbox",
+  submit: "button"
+};
+var TYPES_WITH_A_FORMAT = setOf("date time datetime-local month week color file password");
+function roleOf(element, tag, attributes) {
+  const given = attributes.role?.trim().split(/\s+/)[0].toLowerCase() ?? "";
+  const native = nativeRole(element, tag, attributes);
+  const isControl = PRESSED.has(native) || FILLED.has(native);
+  if (!/^[a-z]{1,20}$/.test(given)) return native;
+  if (isControl) return PRESSED.has(given) || FILLED.has(given) ? given : native;
+  return IGNORED.has(given) ? "" : given;
+}
+function nativeRole(element, tag, attributes) {
+  if (element instanceof HTMLInputElement) return BY_TYPE[element.type] ?? "textbox";
+  if (tag === "a") return "href" in attributes || "xlink:href" in attributes ? "link" : "";
+  if ("contenteditable" in attributes && /** @type {HTMLElement} */
+  element.isContentEditable) return "textbox";
+  if (tag === "body" && document.designMode === "on") return "textbox";
+  return BY_TAG[tag] ?? "";
+}
+function statesOf(element, attributes) {
+  const states = [];
+  if (element instanceof HTMLInputElement) {
+    if (TYPES_WITH_A_FORMAT.has(element.type)) states.push(element.type);
+    if (element.indeterminate) states.push("mixed");
+    else if (element.checked) states.push("checked");
+  }
+  for (const state of ["checked", "pressed", "selected", "expanded", "disabled", "invalid", "required", "readonly"]) {
+    if (attributes[`aria-${state}`] === "true") states.push(state);
+  }
+  if (attributes["aria-checked"] === "mixed") states.push("mixed");
+  if (attributes["aria-expanded"] === "false") states.push("collapsed");
+  if ((attributes["aria-current"] ?? "false") !== "false") states.push("current");
+  if (Element.prototype.matches.call(element, ":disabled")) states.push("disabled");
+  for (const state of ["required", "readonly"]) if (state in attributes) states.push(state);
+  if (element.localName === "summary" && element.parentElement) {
+    states.push((0, import_elements4.attribute)(element.parentElement, "open") === null ? "collapsed" : "expanded");
+  }
+  return states.length > 1 ? [...new Set(states)] : states;
+}
+
+// snapshot/isolated/shaping.js
+var SEPARATOR = " | ";
+var MOST_JOINED = 200;
+var isPlain = (node) => (node.role === "text" || CELLS.has(node.role)) && !node.usable && !node.children.length && !node.states.length;
+function* everyNode(nodes) {
+  const waiting = nodes.toReversed();
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    yield node;
+    for (let n = node.children.length; n--; ) waiting.push(node.children[n]);
+  }
+}
+function wordsAndParts(nodes) {
+  const [words, parts] = [
+    /** @type {string[]} */
+    [],
+    /** @type {TreeNode[]} */
+    []
+  ];
+  const take = (node) => {
+    const isOwn = node.role === "clickable" ? node.isGuessed : node.usable || node.role === "iframe";
+    if (isOwn) return void parts.push(node);
+    if (node.name && !node.isGuessed) words.push(node.name);
+    node.children.forEach(take);
+  };
+  nodes.forEach(take);
+  return { words: words.join(" "), parts };
+}
+function compacted(node) {
+  const { name, role, children } = node;
+  if (name || !children.length) return { name, children };
+  if (role === "row") {
+    const texts = children.map((cell) => isPlain(cell) ? cell.name : "");
+    const rest = children.filter((cell) => !isPlain(cell));
+    return {
+      name: texts.slice(0, texts.findLastIndex(Boolean) + 1).join(SEPARATOR).replace(/ {2}/g, " ").trim(),
+      children: rest.flatMap((cell) => CELLS.has(cell.role) && !cell.name && !cell.usable ? cell.children : [cell])
+    };
+  }
+  let [taken, length] = [0, 0];
+  const most = node.isItem || role === "clickable" ? children.length : 1;
+  while (taken < most && isPlain(children[taken]) && (!taken || length + children[taken].name.length <= MOST_JOINED)) {
+    length += children[taken++].name.length;
+  }
+  return {
+    name: children.slice(0, taken).map((each) => each.name).join(SEPARATOR),
+    children: children.slice(taken)
+  };
+}
+var outermost = (nodes, keeps) => nodes.flatMap((node) => keeps(node) ? [node] : outermost(node.children, keeps));
+function withFirst(nodes, isFirst) {
+  const first = [];
+  const without = (these) => these.filter((node) => {
+    if (isFirst(node)) return !first.unshift(node);
+    if (node.children.length) node.children = without(node.children);
+    return true;
+  });
+  const rest = without(nodes);
+  return [...first, ...rest];
+}
+
+// snapshot/isolated/covers.js
+var POPUPS = /* @__PURE__ */ new Set([...DIALOGS, "menu", "listbox", "alert", "status"]);
+var SMALLEST_OVERLAY = 0.04;
+var NODES_TRIED = 40;
+function partInView(element) {
+  const box = Element.prototype.getBoundingClientRect.call(element);
+  const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+  const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+  return width > 0 && height > 0 ? { x: left + width / 2, y: top + height / 2, area: width * height } : null;
+}
+function scopeOf({ element, position, outer }) {
+  if (position !== "fixed" && position !== "absolute") return null;
+  const [area, viewport] = [partInView(element)?.area ?? 0, innerWidth * innerHeight];
+  if (area < SMALLEST_OVERLAY * viewport) return null;
+  const { pointerEvents, backgroundColor, opacity, visibility } = getComputedStyle(element);
+  if (pointerEvents === "none" || visibility !== "visible") return null;
+  if (area >= 0.9 * viewport && position === "fixed") return document.documentElement;
+  const isTinted = backgroundColor !== "rgba(0, 0, 0, 0)" && (backgroundColor.startsWith("rgba") || +opacity < 1);
+  if (!isTinted) return null;
+  if (area >= 0.9 * viewport) return document.documentElement;
+  return outer && area >= 0.9 * (partInView(outer.element)?.area ?? viewport) ? outer.element : null;
+}
+function order(element, overlay) {
+  const point = partInView(element);
+  if (!point) return "unknown";
+  const stack = (0, import_elements5.rootOf)(element).elementsFromPoint(point.x, point.y);
+  const own = stack.indexOf(element);
+  if (own < 0) return "unknown";
+  const hosts = (0, import_elements5.drawnAncestors)(overlay).flatMap(
+    (each) => each instanceof ShadowRoot && each !== (0, import_elements5.rootOf)(element) ? [each.host] : []
+  );
+  const other = stack.findIndex((each) => each === overlay || hosts.includes(each));
+  return other < 0 ? "apart" : own < other ? "above" : "below";
+}
+function withoutCovered(nodes, overlay, scope) {
+  const known = /* @__PURE__ */ new Map();
+  const isAbove = (layer) => {
+    if (!layer) return false;
+    if (!known.has(layer)) {
+      const { element, outer } = layer;
+      const isOver = () => !Node.prototype.contains.call(element, overlay) && order(element, overlay) === "above";
+      known.set(layer, element === overlay || isAbove(outer) || isOver());
+    }
+    return !!known.get(layer);
+  };
+  const isInScope = (element) => scope === document.documentElement || Node.prototype.contains.call(scope, element);
+  const isFree = (node) => !isInScope(node.element) || isAbove(node.layer);
+  const suspects = [];
+  for (const node of everyNode(nodes)) {
+    if (!node.children.length && !isFree(node) && partInView(node.element) && suspects.push(node) === NODES_TRIED)
+      break;
+  }
+  const isUnder = ({ element }) => !Node.prototype.contains.call(element, overlay) && order(element, overlay) === "below";
+  if (!suspects.some(isUnder)) return null;
+  const kept = (these) => these.flatMap((node) => {
+    const children = kept(node.children);
+    return isFree(node) || DIALOGS.has(node.role) && children.length ? [{ ...node, children }] : children;
+  });
+  return kept(nodes);
+}
+function uncovered(all, layers) {
+  let [nodes, cover] = [
+    all,
+    /** @type {Element | undefined} */
+    void 0
+  ];
+  for (const layer of layers) {
+    const scope = scopeOf(layer);
+    const left = scope && withoutCovered(nodes, layer.element, scope);
+    if (left) [nodes, cover] = [left, layer.element];
+  }
+  const dialogs = outermost(nodes, (node) => DIALOGS.has(node.role)).filter((node) => partInView(node.element));
+  const modal = dialogs.findLast((node) => node.element.ariaModal === "true");
+  if (modal && !cover) return { nodes: outermost(nodes, (node) => POPUPS.has(node.role)), cover: modal.element };
+  return { nodes, cover: cover && (dialogs.at(-1)?.element ?? cover) };
+}
+function nativeModal() {
+  const hit = (root) => root.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  let element = hit(document);
+  while (element?.shadowRoot instanceof ShadowRoot) {
+    const inner = hit(element.shadowRoot);
+    if (!inner || inner === element || (0, import_elements5.rootOf)(inner) !== element.shadowRoot) break;
+    element = inner;
+  }
+  const isModal = (node) => node instanceof HTMLDialogElement && node.matches(":modal");
+  const found = element && (0, import_elements5.drawnAncestors)(element).find(isModal);
+  return (
+    /** @type {Element | undefined} */
+    found ?? [...document.querySelectorAll("dialog:modal")].at(-1)
+  );
+}
+
+// snapshot/isolated/listeners.js
+var import_channel3 = require("shared/channel.js");
+var listenedTo = /* @__PURE__ */ new WeakSet();
+var hasAsked = false;
+function learnListeners() {
+  if (!hasAsked) {
+    import_channel3.channel.addEventListener("tabbridge:listened-to", (event) => {
+      const { relatedTarget } = (
+        /** @type {FocusEvent} */
+        event
+      );
+      if (relatedTarget) listenedTo.add(relatedTarget);
+    });
+  }
+  (0, import_channel3.emit)("listeners?", { again: !hasAsked });
+  hasAsked = true;
+}
+
+// snapshot/isolated/tree.js
+var import_elements7 = require("dom/isolated/elements.js");
+
+// snapshot/isolated/fields.js
+var import_secrets3 = require("reading/isolated/secrets.js");
+
+// snapshot/isolated/hints.js
+var import_text = require("shared/text.js");
+var UNREADABLE = /[\p{Co}\u00ad\u200b\ufeff]/gu;
+var ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^(.+?)[-_]icon$/i;
+var ICON_STYLE = /^(fw|lg|sm|xs|xl|\d+x?|solid|regular|light|brands|spin|only|left|right|small|large|button|btn)$/;
+var tidy = (text) => text ? text.replace(UNREADABLE, "").replace(/\s+/g, " ").trim() : "";
+function iconName(classes) {
+  const found = classes.split(/\s+/).map((each) => ICON_CLASS.exec(each));
+  const names = found.map((each) => (0, import_text.wordsOf)(each?.[1] ?? each?.[2] ?? ""));
+  return names.find((name) => name && !ICON_STYLE.test(name)) ?? "";
+}
+function fileName(address) {
+  if (/^(data|blob):/.test(address)) return "";
+  const [path, fragment] = address.split("#");
+  return (0, import_text.wordsOf)(fragment || path.split("?")[0].replace(/\/+$/, "").split("/").at(-1)?.split(".")[0]).slice(0, 40);
+}
+function markupName(names) {
+  const written = names.split(/\s+/).find((each) => each && !/\d/.test(each)) ?? "";
+  return (0, import_text.wordsOf)(written).split(" ").slice(-3).join(" ");
+}
+function tooltipIn(attributes) {
+  if (tidy(attributes.title)) return tidy(attributes.title);
+  const name = Object.keys(attributes).find(
+    (each) => /(tooltip|tippy|-tip|-title)(-content|-text)?$/.test(each) && new RegExp("\\p{L}", "u").test(attributes[each] ?? "")
+  );
+  return name ? tidy(attributes[name]) : "";
+}
+
+// snapshot/isolated/fields.js
+var BUTTONS = ["submit", "reset", "button", "image"];
+function describeField(node, field, attributes, labels) {
+  const { type } = field;
+  if (BUTTONS.includes(type)) {
+    node.name ||= tidy(field.value) || tooltipIn(attributes) || (type === "reset" ? "Reset" : "Submit");
+    return;
+  }
+  node.name ||= tidy(attributes.placeholder) || tooltipIn(attributes);
+  if (type === "checkbox" || type === "radio") return;
+  if (field instanceof HTMLSelectElement) {
+    node.options = [...field.options].filter((each) => !each.hidden && !each.disabled).map((each) => tidy(each.label));
+    node.value = [...field.selectedOptions].map((each) => tidy(each.label)).join(", ");
+    if (field.multiple) node.states.push("multiple");
+  } else if (type === "file") {
+    const files = field instanceof HTMLInputElement ? field.files : null;
+    node.value = Array.from(files ?? [], (file) => file.name).join(", ");
+  } else {
+    node.value = field.value;
+  }
+  if ((0, import_secrets3.mayHoldSecret)(field, labels) && node.value) {
+    node.value = "";
+    node.states.push("value not shown");
+  }
+}
+function isEditorsInput(field, style) {
+  if (!(field instanceof HTMLTextAreaElement || Reflect.get(field, "editContext"))) return false;
+  const isTiny = (box) => !!box && Math.min(box.clientWidth, box.clientHeight) <= 3;
+  const clips = !!field.parentElement && getComputedStyle(field.parentElement).overflowY === "hidden";
+  const isAside = style.position === "absolute";
+  return isAside && (style.opacity === "0" || isTiny(field) || clips && isTiny(field.parentElement) || +style.zIndex < 0);
+}
+
+// snapshot/isolated/names.js
+var import_elements6 = require("dom/isolated/elements.js");
+var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
+var { getAttributeNames } = Element.prototype;
+function attributesOf(element) {
+  const names = getAttributeNames.call(element);
+  if (!names.length) return NONE;
+  const attributes = /* @__PURE__ */ Object.create(null);
+  for (const name of names) attributes[name] = (0, import_elements6.attribute)(element, name);
+  return attributes;
+}
+function labelText(node, isOutermost = true) {
+  if (node instanceof Text) return node.data;
+  if (!(node instanceof Element) || node instanceof HTMLFormElement) return "";
+  if (node.matches("input, select, textarea, script, style")) return "";
+  const { display } = getComputedStyle(node);
+  if (display === "none" && !isOutermost) return "";
+  const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
+  const parts = assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
+  const text = (0, import_elements6.attribute)(node, "alt") ?? parts.map((each) => labelText(each, false)).join("");
+  return display === "inline" ? text : ` ${text} `;
+}
+function givenName(element, attributes, labels) {
+  const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements6.rootOf)(element).getElementById(id) ?? []);
+  const textOf = (these) => tidy(these?.map((each) => labelText(each)).join(" "));
+  return textOf(named) || tidy(attributes["aria-label"]) || textOf(labels) || tidy(attributes.alt);
+}
+function pictureName(element) {
+  const parts = [element, ...(0, import_elements6.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
+  const sources = [
+    (part, has) => tooltipIn(has) || tidy(has["aria-label"] ?? has.alt) || (part.localName === "title" ? tidy(part.textContent) : ""),
+    (_, has) => markupName(has["data-icon"] ?? has.icon ?? "") || iconName(has.class ?? ""),
+    (part, has) => fileName(has.src ?? (part instanceof SVGElement ? has.href ?? has["xlink:href"] ?? "" : "")),
+    (part) => fileName(/^url\("(.*?)"/.exec(getComputedStyle(part).backgroundImage)?.[1] ?? ""),
+    // An icon font with ligatures has the icon's name as its text.
+    (part) => part === element ? "" : tidy(part.textContent).slice(0, 40),
+    (part) => tidy(/^"(.*?)"/.exec(getComputedStyle(part, "::before").content)?.[1])
+  ];
+  for (const source of sources) {
+    for (const { part, has } of parts) {
+      const name = source(part, has);
+      if (name) return name;
+    }
+  }
+  return "";
+}
+var nameInMarkup = (attributes) => markupName(attributes.name ?? "") || markupName(attributes.id ?? "") || fileName(attributes.href ?? "") || markupName(attributes.class ?? "");
+
+// snapshot/isolated/tree.js
+var SKIPPED = /* @__PURE__ */ new Set([
+  "script",
+  "style",
+  "template",
+  "noscript",
+  "head",
+  "title",
+  "desc",
+  "defs",
+  "symbol",
+  "metadata"
+]);
+var FRAME_TAGS = new Set(import_elements7.FRAMES.split(", "));
+var FIELD_TAGS = /* @__PURE__ */ new Set(["input", "select", "textarea"]);
+var HANDLERS = ["onclick", "ondblclick", "oncontextmenu", "onmousedown", "ondrop"];
+var INVITING_CURSORS = /* @__PURE__ */ new Set(["pointer", "move", "grab", "crosshair"]);
+var ONLY_PUNCTUATION = /^[\s.,:;|·•()/*]*$/;
+var MOST_IN_A_CARD = 15;
+var SMALLEST_SURFACE = 150;
+var member = (node, name) => Reflect.get(name === "localName" ? Element.prototype : Node.prototype, name, node);
+function drawnChildren(element, tag) {
+  if (tag === "slot" && element instanceof HTMLSlotElement && element.assignedNodes().length)
+    return element.assignedNodes();
+  const holder = tag !== "form" && element.shadowRoot ? element.shadowRoot : element;
+  const children = [];
+  for (let child = tag === "form" ? member(holder, "firstChild") : holder.firstChild; child; ) {
+    children.push(child);
+    child = child instanceof HTMLFormElement ? member(child, "nextSibling") : child.nextSibling;
+  }
+  if (tag !== "details" || (0, import_elements7.attribute)(element, "open") !== null) return children;
+  return children.filter((child) => child.localName === "summary");
+}
+var boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
+function isRepeated(element, tag, attributes) {
+  const kind = attributes.class?.trim().split(/\s/)[0];
+  const isAlike = (other) => other?.localName === tag && (0, import_elements7.attribute)(other, "class")?.trim().split(/\s/)[0] === kind;
+  return isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
+}
+function scrollStates(box) {
+  const [above, below] = [box.scrollTop, box.scrollHeight - box.clientHeight - box.scrollTop];
+  return [...above > 8 ? ["more above"] : [], ...below > 8 ? ["more below"] : []];
+}
+var Walk = class {
+  /** The positioned elements that were passed, any of which may cover others. @type {Layer[]} */
+  layers = [];
+  /** @type {Map<Node, Map<Element | null, Element[]>>} */
+  #labels = /* @__PURE__ */ new Map();
+  /** The text that the next piece of text continues. @type {TreeNode | null} */
+  #run = null;
+  /** The input of a code editor, until the walk has left the editor's box. @type {TreeNode | null} */
+  #editor = null;
+  /** @param {Element} root */
+  nodesOf(root) {
+    const nodes = [];
+    const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
+    this.#visit(root, { cursor, layer: null, repeat: 0, isMuted: false, isInControl: false }, nodes);
+    this.#endRun(nodes);
+    return nodes;
+  }
+  /** A field's own `labels` searches the whole document. @param {Element} element */
+  #labelsOf(element) {
+    const root = (0, import_elements7.rootOf)(element);
+    if (!this.#labels.has(root))
+      this.#labels.set(
+        root,
+        Map.groupBy(root.querySelectorAll("label"), (each) => each.control)
+      );
+    return this.#labels.get(root)?.get(element) ?? [];
+  }
+  /** @param {string} role @param {Element} element @param {Surroundings} around @returns {TreeNode} */
+  #node(role, element, { layer, repeat }) {
+    return {
+      role,
+      name: "",
+      element,
+      states: [],
+      value: "",
+      children: [],
+      usable: false,
+      isGuessed: false,
+      isItem: false,
+      layer,
+      repeat
+    };
+  }
+  /** @param {string} text @param {Element} parent @param {Surroundings} around @param {TreeNode[]} into */
+  #write(text, parent, around, into) {
+    if (this.#run) {
+      this.#run.name += text;
+      if (!text.trim()) return;
+      while (!Node.prototype.contains.call(this.#run.element, parent) && member(this.#run.element, "parentElement")) {
+        this.#run.element = member(this.#run.element, "parentElement");
+      }
+    } else if (text.trim()) {
+      this.#run = this.#node("text", parent, around);
+      this.#run.name = text;
+      into.push(this.#run);
+    }
+  }
+  /** @param {TreeNode[]} into the list that the text is the last of */
+  #endRun(into) {
+    if (!this.#run) return;
+    this.#run.name = tidy(this.#run.name);
+    if (ONLY_PUNCTUATION.test(this.#run.name)) into.pop();
+    this.#run = null;
+  }
+  /** @param {Element} element @param {string} tag @param {Surroundings} around @param {boolean} isVisible @param {TreeNode[]} into */
+  #visitChildren(element, tag, around, isVisible2, into) {
+    let [count, lastTag] = [0, ""];
+    for (const child of drawnChildren(element, tag)) {
+      if (child instanceof Text) {
+        if (isVisible2 && !around.isMuted) this.#write(child.data, element, around, into);
+      } else if (child instanceof Element) {
+        const [before, childTag] = [into.length, child.localName];
+        if (childTag !== lastTag) count = 0;
+        this.#visit(child, count > around.repeat ? { ...around, repeat: count } : around, into);
+        if (into.length > before) [count, lastTag] = [count + 1, childTag];
+      }
+    }
+  }
+  /** @param {Element} element @param {Surroundings} outer @param {TreeNode[]} into */
+  #visit(element, outer, into) {
+    const tag = element instanceof HTMLFormElement ? "form" : element.localName;
+    if (SKIPPED.has(tag)) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === "none") return;
+    if (tag === "br") return void this.#write(" ", element, outer, into);
+    const attributes = attributesOf(element);
+    if ("inert" in attributes || attributes.hidden === "until-found") return;
+    const { cursor, position, overflowY } = style;
+    const isVisible2 = style.visibility === "visible";
+    const listens = listenedTo.has(element) || HANDLERS.some((name) => name in attributes);
+    const invites = cursor !== outer.cursor && INVITING_CURSORS.has(cursor) || attributes.draggable === "true";
+    const isClickable = isVisible2 && tag !== "body" && tag !== "html" && (listens || invites && !outer.isInControl);
+    if (attributes["aria-hidden"] === "true" && !(isClickable && !outer.isInControl && element.childElementCount < 4))
+      return;
+    const clips = overflowY !== "visible" && display !== "inline" && display !== "contents" && tag !== "body" && tag !== "html";
+    if (clips && !FIELD_TAGS.has(tag) && this.#isCollapsed(element)) return;
+    let around = cursor === outer.cursor ? outer : { ...outer, cursor };
+    if (position !== "static") {
+      around = { ...around, layer: { element, position, outer: outer.layer } };
+      this.layers.push(
+        /** @type {Layer} */
+        around.layer
+      );
+    }
+    const role = FRAME_TAGS.has(tag) ? "iframe" : roleOf(element, tag, attributes);
+    const control = element instanceof HTMLLabelElement ? (
+      /** @type {Control | null} */
+      element.control
+    ) : null;
+    const isBlock = !display.startsWith("inline") && display !== "contents" || element instanceof SVGElement && tag !== "tspan";
+    if (!role && !isBlock && !isClickable && !control && !attributes["aria-label"]) {
+      const gap = display === "inline" || display === "contents" ? "" : " ";
+      this.#write(gap, element, around, into);
+      this.#visitChildren(element, tag, around, isVisible2, into);
+      return this.#write(gap, element, around, into);
+    }
+    this.#endRun(into);
+    const node = this.#node(role, element, around);
+    if (role === "iframe" || FIELD_TAGS.has(tag)) {
+      if (isVisible2)
+        into.push(role === "iframe" ? this.#frame(node, attributes) : this.#field(node, attributes, style));
+      return;
+    }
+    const isControl = PRESSED.has(role) || FILLED.has(role);
+    if (isControl) around = { ...around, isInControl: true, isMuted: false };
+    else if (control && !control.matches("[aria-label], [aria-labelledby], button"))
+      around = { ...around, isMuted: true };
+    const editorBefore = this.#editor;
+    if (style.contentVisibility !== "hidden" && role !== "canvas" && !(role === "textbox" && isVisible2)) {
+      this.#visitChildren(element, tag, around, isVisible2, node.children);
+      this.#endRun(node.children);
+    }
+    if (this.#editor && !editorBefore && element.clientHeight >= 15 && element.clientWidth >= 50) {
+      into.push(this.#codeEditor(this.#editor, element));
+      return;
+    }
+    if (clips && overflowY !== "hidden" && overflowY !== "clip") node.states.push(...scrollStates(element));
+    let nodes = node.children;
+    if (isVisible2 && control && !attributes["aria-label"]) nodes = this.#label(node, control, around);
+    else if (isVisible2 && isControl) nodes = [this.#control(node, attributes, style)];
+    else if (isVisible2)
+      nodes = this.#container(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    for (const each of nodes) into.push(each);
+  }
+  /** A code editor keeps its input in a box with no height. @param {Element} element */
+  #isCollapsed(element) {
+    const { width, height } = boxOf(element);
+    return (!width || !height) && !Element.prototype.querySelector.call(element, ":scope > textarea, dialog, [role=dialog]");
+  }
+  /** @param {TreeNode} node @param {Attributes} attributes */
+  #frame(node, attributes) {
+    node.name = givenName(node.element, attributes) || tidy(attributes.title);
+    return node;
+  }
+  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} [style] */
+  #field(node, attributes, style, field = (
+    /** @type {Control} */
+    node.element
+  )) {
+    const labels = this.#labelsOf(field);
+    Object.assign(node, {
+      usable: true,
+      name: givenName(field, attributes, labels),
+      states: statesOf(field, attributes)
+    });
+    describeField(node, field, attributes, labels);
+    if (!node.name) Object.assign(node, { name: nameInMarkup(attributes), isGuessed: true });
+    if (style && isEditorsInput(field, style)) this.#editor = node;
+    return node;
+  }
+  /** @param {TreeNode} input @param {Element} box */
+  #codeEditor(input, box) {
+    this.#editor = null;
+    if (!input.states.includes("value not shown"))
+      input.value = /** @type {HTMLElement} */
+      box.innerText?.trim() ?? "";
+    if (input.isGuessed) input.name = "editor";
+    return input;
+  }
+  /** A label stands for a tick box or a file field that the page has hidden. @param {TreeNode} node @param {Control} control @param {Surroundings} around */
+  #label(node, control, around) {
+    if ((0, import_elements7.isShown)(control) && (0, import_elements7.attribute)(control, "aria-hidden") !== "true") return node.children;
+    const attributes = attributesOf(control);
+    if (["checkbox", "radio", "file"].includes(control.type)) {
+      node.role = roleOf(control, "input", attributes);
+      return [this.#field(node, attributes, void 0, control)];
+    }
+    if (!around.isMuted) return node.children;
+    return [{ ...node, role: "text", name: givenName(control, {}, [node.element]), children: [] }, ...node.children];
+  }
+  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} style */
+  #control(node, attributes, style) {
+    const { element, role } = node;
+    const { words, parts } = wordsAndParts(node.children);
+    const given = givenName(element, attributes, role === "link" ? void 0 : this.#labelsOf(element));
+    Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
+    node.children = words || parts.length > 1 ? parts : parts.filter((part) => part.role !== "clickable");
+    if (FILLED.has(role)) {
+      const text = role === "textbox" ? (
+        /** @type {HTMLElement} */
+        element.innerText?.trim()
+      ) : words;
+      node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
+      node.value = attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "";
+      if (style.getPropertyValue("-webkit-text-security") !== "none") node.value = "";
+      if (isEditorsInput(element, style)) this.#editor = node;
+      return node;
+    }
+    node.name = given || (/[\p{L}\p{N}]/u.test(words) ? words : tooltipIn(attributes) || words);
+    if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
+    if (!node.name) Object.assign(node, { name: pictureName(element) || nameInMarkup(attributes), isGuessed: true });
+    return node;
+  }
+  /**
+   * @param {TreeNode} node @param {string} tag @param {Attributes} attributes
+   * @param {false | "invites" | "listens"} sign why it may be clickable. A listener alone may be there for what is inside.
+   * @returns {TreeNode[]} the node, or what takes its place
+   */
+  #container(node, tag, attributes, sign) {
+    const { element, role, children } = node;
+    if (tag === "g") nameShapes(node);
+    node.name = givenName(element, attributes);
+    const isText = children.length === 1 && isPlain(children[0]);
+    if (sign === "invites") node.usable = !children.length || children.some((each) => !each.usable && !each.isItem);
+    else if (sign) node.usable = isText || !children.length || role === "row" && children.every(isPlain);
+    if (node.usable && !children.length && !hasArea(element)) return [];
+    if (role || node.usable) node.states.unshift(...statesOf(element, attributes));
+    if (attributes["aria-rowcount"]) node.states.push(`rows=${Number.parseInt(attributes["aria-rowcount"], 10) || 0}`);
+    if (attributes["aria-valuenow"] || tag === "progress" || tag === "meter")
+      node.value = attributes["aria-valuenow"] ?? attributes.value ?? "";
+    if (isText && children[0].name === node.name) children.pop();
+    if (CELLS.has(role) || role === "heading") {
+      if (!node.name && children.every(isPlain))
+        node.name = children.splice(0).map((each) => each.name).join(" ");
+      if (node.usable && !node.name && !children.length)
+        Object.assign(node, { name: pictureName(element), isGuessed: true });
+      return role === "heading" && !node.name ? children : [node];
+    }
+    const isSurface = (tag === "svg" || tag === "canvas") && isLarge(element);
+    if (node.usable && !CONTAINERS.has(role) && !isSurface) node.role = "clickable";
+    if (node.usable && !children.length || isSurface) {
+      node.role ||= "graphic";
+      node.name ||= tooltipIn(attributes);
+      if (!node.name)
+        Object.assign(node, {
+          name: (isSurface ? "" : pictureName(element)) || nameInMarkup(attributes),
+          isGuessed: true
+        });
+      return [node];
+    }
+    if (!node.name && !children.length && !node.value) return [];
+    node.isItem = ["row", "listitem", "article"].includes(role) || !role && tag !== "form" && isCard(node, tag, attributes);
+    if (node.usable || node.name || node.value || node.states.length) {
+      node.role ||= node.isItem ? "item" : "group";
+      return [node];
+    }
+    if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
+    if (node.isItem) node.role ||= "item";
+    return node.isItem || CONTAINERS.has(role) || DIALOGS.has(role) ? [node] : children;
+  }
+};
+function hasArea(element) {
+  const { width, height } = boxOf(element);
+  return element instanceof SVGElement ? width + height > 0 : width > 0 && height > 0;
+}
+function isLarge(element) {
+  const { width, height } = boxOf(element);
+  return Math.min(width, height) >= SMALLEST_SURFACE;
+}
+function isCard({ element, children }, tag, attributes) {
+  if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
+  const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
+  return isMixed && tag !== "p" && isRepeated(element, tag, attributes);
+}
+function nameShapes(group) {
+  const labels = group.children.filter(isPlain);
+  const shapes = group.children.filter((each) => each.usable && each.isGuessed);
+  if (!shapes.length || !labels.length || labels.length > 3) return;
+  const area = ({ element }) => boxOf(element).width * boxOf(element).height;
+  const largest = shapes.reduce((one, other) => area(other) > area(one) ? other : one);
+  Object.assign(largest, { name: labels.map((each) => each.name).join(" "), isGuessed: false });
+  const others = group.children.filter((each) => each !== largest && !labels.includes(each));
+  largest.children.push(...others);
+  group.children.splice(0, Number.POSITIVE_INFINITY, largest);
+}
+
+// snapshot/isolated/page-tree.js
+var comesFirst = ({ role, layer }) => DIALOGS.has(role) || (role === "menu" || role === "listbox") && ["absolute", "fixed"].includes(layer?.position ?? "");
+function pageTree() {
+  const modal = nativeModal();
+  const root = modal ?? document.body ?? document.documentElement;
+  if (!root) return { nodes: [], cover: void 0 };
+  learnListeners();
+  const walk = new Walk();
+  const { nodes, cover } = uncovered(walk.nodesOf(root), walk.layers);
+  return { nodes: withFirst(nodes, comesFirst), cover: cover ?? modal };
+}
+var treeOf = (element) => new Walk().nodesOf(element);
+
+// snapshot/isolated/references.js
+var numbers = /* @__PURE__ */ new WeakMap();
+var elements = /* @__PURE__ */ new Map();
+var [last, sweepAt] = [0, 5e4];
+function numberOf(element) {
+  const known = numbers.get(element);
+  if (known) return known;
+  if (elements.size > sweepAt) {
+    for (const [number, held] of elements) if (!held.deref()) elements.delete(number);
+    sweepAt = Math.max(sweepAt, 2 * elements.size);
+  }
+  numbers.set(element, ++last);
+  elements.set(last, new WeakRef(element));
+  return last;
+}
+var lastingName = (node) => node.isItem || node.role === "clickable" ? compacted(node).name : node.name;
+var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements8.attribute)(element, "href") ?? "") ? (0, import_elements8.addressOf)(element) : "";
+var signatureOf = (node) => (0, import_text2.markOf)(`${node.role} ${lastingName(node)} ${destinationOf(node)}`);
+function nodeFor(number, signature) {
+  const element = elements.get(number)?.deref();
+  if (!element?.isConnected) return void 0;
+  const findIn = (nodes) => {
+    for (const node of everyNode(nodes)) if (node.element === element && signatureOf(node) === signature) return node;
+    return void 0;
+  };
+  return findIn(treeOf(element)) ?? findIn(pageTree().nodes);
+}
+var isCurrent = (number, signature) => !!nodeFor(number, signature);
+
+// controls/isolated/handover.js
+function offer(key, element) {
+  const answer = () => (0, import_channel4.send)(new FocusEvent(`${key}:element`, { relatedTarget: element }));
+  import_channel4.channel.addEventListener(key, answer, { once: true, signal: AbortSignal.timeout(TIMING.held) });
+}
+var offerFrame = (key, owner) => (offer(key, owner), true);
+function offerTarget(key, id, number, signature) {
+  const element = nodeFor(number, signature)?.element;
+  if (!element) return false;
+  offer(key, element);
+  targets.set(id, void 0);
+  const confirm = (event) => targets.has(id) && event.composedPath()[0] === element && targets.set(id, element);
+  addEventListener(id, confirm, { capture: true, once: true });
+  return true;
+}
+
+// snapshot/isolated/lines.js
+var import_secrets4 = require("reading/isolated/secrets.js");
+var LONGEST_TEXT = 2e4;
+var cut = (text) => text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "";
+function linesOf(nodes, owners, inDetail) {
+  const lines = [];
+  const numbered = /* @__PURE__ */ new Set();
+  function add(node, depth) {
+    const { element, role, usable } = node;
+    const staysApart = inDetail && !(node.children.length === 1 && isPlain(node.children[0]));
+    const { name, children } = staysApart ? node : compacted(node);
+    const saysNothing = !name && !usable && !node.states.length && (CELLS.has(role) || role === "row" && children.length < 2);
+    if (saysNothing || role === "text" && !name) {
+      for (const child of children) add(child, depth);
+      return;
+    }
+    const number = numbered.has(element) ? 0 : numberOf(element);
+    numbered.add(element);
+    const states = usable && (CONTAINERS.has(role) || CELLS.has(role)) ? ["clickable", ...node.states] : node.states;
+    const isLoadable = role === "iframe" && /^https?:/.test(Reflect.get(element, "src") ?? "");
+    lines.push([
+      depth,
+      number,
+      signatureOf(node),
+      role,
+      cut(name),
+      isLoadable ? ["has address"] : states,
+      cut(node.value),
+      node.options?.map(cut) ?? [],
+      destinationOf(node),
+      usable,
+      node.isItem || DIALOGS.has(role),
+      node.repeat,
+      !!partInView(element),
+      role === "iframe" ? owners.indexOf(element) : -1
+    ]);
+    for (const child of children) add(child, depth + 1);
+  }
+  for (const node of nodes) add(node, 0);
+  return lines;
+}
+function hasUndrawnEnd(nodes) {
+  const page = document.scrollingElement;
+  if (!page || !scrollStates(page).includes("more below")) return false;
+  const bottomOf = (these) => these.slice(-20).reduce((lowest, { element, children }) => {
+    const own = children.length ? bottomOf(children) : Element.prototype.getBoundingClientRect.call(element).bottom;
+    return Math.max(lowest, own);
+  }, 0);
+  return page.scrollHeight - page.scrollTop - bottomOf(nodes) > 2 * innerHeight;
+}
+function snapshotLines(within2, ...owners) {
+  const node = within2 && nodeFor(...within2);
+  if (within2 && !node) return "null";
+  const { nodes, cover } = node ? { nodes: [node], cover: void 0 } : pageTree();
+  return JSON.stringify({
+    lines: linesOf(nodes, owners, !!node),
+    cover: cover ? numberOf(cover) : 0,
+    goes_on: !node && !cover && hasUndrawnEnd(nodes),
+    secrets: (0, import_secrets4.secretValues)()
+  });
+}
+async function whenStill() {
+  const endsSoon = (each) => each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) <= TIMING.animation;
+  const moves = (each) => !(each instanceof CSSTransition) || !/color|shadow|border|outline|background|fill|stroke/.test(each.transitionProperty);
+  const deadline = performance.now() + TIMING.animation;
+  for (; ; ) {
+    const [running, left] = [
+      document.getAnimations().filter((each) => endsSoon(each) && moves(each)),
+      deadline - performance.now()
+    ];
+    if (!running.length || left <= 0) return;
+    const ended = Promise.allSettled(running.map((each) => each.finished));
+    await Promise.race([ended, new Promise((done) => setTimeout(done, left))]);
+    await new Promise((done) => setTimeout(done));
+  }
 }
 
 // entries/observer-controls.js

@@ -1137,6 +1137,33 @@ ${body}`, cancelable: true }));
     });
   }
 
+  // snapshot/page/listeners.js
+  var TYPES = /* @__PURE__ */ new Set(["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "dragstart", "drop"]);
+  var UNMARKED = ":not(a[href], button, input, select, textarea, option, [onclick])";
+  var Announcement = window.FocusEvent;
+  var listenedTo = /* @__PURE__ */ new WeakSet();
+  var announced = /* @__PURE__ */ new WeakSet();
+  var listens = (element) => listenedTo.has(element) || element.onclick || element.ondblclick || element.onmousedown;
+  function announceIn(root) {
+    for (const element of root.querySelectorAll(UNMARKED)) {
+      if (listens(element) && !announced.has(element)) {
+        announced.add(element);
+        send(new Announcement("tabbridge:listened-to", { relatedTarget: element }));
+      }
+      if (element.shadowRoot instanceof ShadowRoot) announceIn(element.shadowRoot);
+    }
+  }
+  function trackListeners() {
+    wrap(EventTarget.prototype, "addEventListener", (original, self, values) => {
+      if (TYPES.has(values[0]) && self instanceof Element) listenedTo.add(self);
+      return Reflect.apply(original, self, values);
+    });
+    on("listeners?", ({ again }) => {
+      if (again) announced = /* @__PURE__ */ new WeakSet();
+      announceIn(document);
+    });
+  }
+
   // tracking/page/requests.js
   function originOf(request) {
     const origin = cause();
@@ -1283,4 +1310,5 @@ ${body}`, cancelable: true }));
   trackCalls();
   answerChoosers();
   trackActs();
+  trackListeners();
 })();

@@ -363,6 +363,7 @@ declare const LIMITS: {
   result: number;
 };
 declare const TIMING: Record<
+  | "animation"
   | "burst"
   | "grace"
   | "churn"

@@ -14,6 +14,7 @@ from bridge.calls.reports import NotRun, Report, Shown
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Place
+from bridge.tools.controls import showing
 from bridge.tools.fixed import TEXT, FixedTool
 from bridge.workspace.remarks import why_no_tab
 from bridge.workspace.workspace import Workspace
@@ -52,6 +53,7 @@ class Navigate(Action):
         effects = arrival.effects
         if self.tab.ended:
             return Report.of_text(wording.unknown(self.tab.ended), "unknown")
+        effects = replace(effects, landing=await showing.with_elements(self.workspace, self.tab, effects.landing))
         report = self.landed(self.tab, effects.landing, wording.effects(effects))
         remarks = [*report.remarks, wording.requests(effects.requests, self.details.origin), arrival.remark]
         return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)), remarks=remarks)

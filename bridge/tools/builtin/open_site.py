@@ -12,6 +12,7 @@ from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
 from bridge.outcomes.types import Away, Unreachable
 from bridge.tools.builtin.navigate import Navigate
+from bridge.tools.controls import showing
 from bridge.tools.fixed import TEXT, FixedTool
 from bridge.workspace.remarks import why_no_tab
 
@@ -74,6 +75,7 @@ class _Open(Navigate):
         if isinstance(place, Unreachable) and tab.failed:
             workspace.close_site(site)  # A mistyped address would otherwise be tried for good.
             return Report.of_text(f"Not opened: {wording.place(place, '')}", "error")
+        place = await showing.with_elements(workspace, tab, place) or place
         report = self.landed(tab, place, [wording.place(place, "Opened")])
         return replace(report, remarks=[*report.remarks, _HOW_TO_CALL if tab.has_tools else ""])
 

@@ -16,6 +16,7 @@ from bridge.calls.reports import NotRun, PageRun
 from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
+from bridge.tools.controls import showing
 from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
 from bridge.tools.fixed import TEXT, FixedTool
 
@@ -82,6 +83,7 @@ class _Act(Action):
         workspace.focus, deadline = tab, anyio.current_time() + settings.call_timeout
         with workspace.live.during(tab, ACT):
             facts = await self._control.perform(aim, tool, request, person, deadline)
+        facts = await showing.after_acts(workspace, tab, facts)
         gesture = f"{_DONE[self._act.action]} {aim.element}."
         return PageRun(replace(facts, gesture=gesture), tool, tab, tab.position)
 

@@ -1,14 +1,12 @@
 """`webmcp_snapshot`."""
 
-from collections.abc import Iterator, Sequence
-
-from bridge.base import limits, origins
-from bridge.base.values import dumps, shorten
-from bridge.browser import Node, TabHandle
+from bridge.base import origins
+from bridge.base.values import shorten
+from bridge.browser import TabHandle
 from bridge.calls.reports import NotRun, Report, Shown
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
-from bridge.outcomes.types import PageView
+from bridge.outcomes.types import PageView, Refused
 from bridge.tools.controls.rules import has_controls, why_no_controls
 from bridge.tools.fixed import TEXT, FixedTool
 from bridge.tools.tab_choice import ReadsATab
@@ -16,43 +14,28 @@ from bridge.tools.tab_choice import ReadsATab
 
 class _Snapshot(ReadsATab):
     async def read(self, tab: TabHandle) -> Report:
-        sites = self.workspace.sites
-        place, seen = await sites.read(tab, length=1), [tab.position]
+        sites, given = self.workspace.sites, self.arguments
+        find, offset = given.get("find", "").strip(), max(0, int(given.get("offset", 0)))
+        ref = given.get("ref", "").strip(" []").removeprefix("ref=")
+        place, seen = await sites.read(tab, waits=True), [tab.position]
         if not isinstance(place, PageView):
             return Report(Result.of_text(wording.place(place, "The tab is on"), status_of(place)), seen=seen)
         if refusal := why_no_controls(self.workspace, origins.origin_of(tab.url)):
             raise NotRun(refusal, "denied", seen=seen)
-        if (nodes := await sites.snapshot(tab)) is None:
-            failure = "The page moved or did not answer while its snapshot was taken. Try again."
-            return Report(Result.of_text(failure, "error"), seen=seen)
-        part = _part("\n".join(_lines(nodes, "")), max(0, int(self.arguments.get("offset", 0))))
-        text = f"The tab is on {shorten(tab.url, 2000)}\nTitle: {place.title}\n{part}"
+        if isinstance(listing := await sites.snapshot(tab, find, ref, offset), Refused):
+            return Report(Result.of_text(listing.message, "error"), seen=seen)
+        title = [] if find or ref or offset or not place.title else [f"Title: {place.title}"]
+        text = "\n".join([f"The tab is on {shorten(tab.url, 2000)}", *title, listing])
         return Report(Result.of_text(text), [self.other_tabs()], seen, Shown(tab, place))
-
-
-def _lines(nodes: Sequence[Node], indent: str) -> Iterator[str]:
-    for node in nodes:
-        marks = [f"[{mark}]" for mark in (*([f"ref={node.ref}"] if node.ref else []), *node.marks)]
-        head = " ".join([node.role, *([dumps(node.name)] if node.name else []), *marks])
-        yield f"{indent}- {head}: {dumps(node.text)}" if node.text else f"{indent}- {head}"
-        yield from _lines(node.children, indent + "  ")
-
-
-def _part(whole: str, offset: int) -> str:
-    """It ends with a line, so that no reference is cut in two."""
-    part = whole[offset : offset + limits.PAGE_TEXT]
-    if offset + len(part) >= len(whole):
-        return part or f"(The snapshot is {len(whole):,} characters long, so there is nothing at offset {offset}.)"
-    part = part[: part.rfind("\n") + 1] or part
-    end = offset + len(part)
-    return f"{part}({end:,} of {len(whole):,} characters. For more, call webmcp_snapshot with offset {end}.)"
 
 
 TOOL = FixedTool(
     "webmcp_snapshot",
-    "List the page's elements, each with a [ref=…] for webmcp_act. offset and site are as in webmcp_read_page.",
+    "List the page's elements, each with a [ref=…] for webmcp_act. Results of acts and navigations have refs too, so "
+    "look there first. find gives only the elements with that text, each with its row or card; ref gives only what is "
+    "inside that element, cell by cell. site is as in webmcp_read_page.",
     _Snapshot,
-    {"offset": {"type": "integer", "minimum": 0}, "site": TEXT},
+    {"find": TEXT, "ref": TEXT, "offset": {"type": "integer", "minimum": 0}, "site": TEXT},
     read_only=True,
     offered=has_controls,
 )

@@ -4,8 +4,11 @@ import { reportChanges } from "../controls/isolated/acts.js";
 import { watchKeptForms } from "../guard/isolated/kept-forms.js";
 
 export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
-export { dropTarget, expectTarget } from "../controls/isolated/targets.js";
+export { offerFrame, offerTarget } from "../controls/isolated/handover.js";
+export { dropTarget } from "../controls/isolated/targets.js";
 export { guard, unguard } from "../guard/isolated/kept-forms.js";
+export { snapshotLines, whenStill } from "../snapshot/isolated/lines.js";
+export { isCurrent } from "../snapshot/isolated/references.js";
 
 watchKeptForms();
 reportChanges();

@@ -10,16 +10,6 @@ export const acts = new Map();
 /** @type {WeakSet<Element>} */
 export const actedOn = new WeakSet();
 
-/** The bridge has Playwright fire an event of that name at the element, which is how this world learns of it. @param {string} id */
-export function expectTarget(id) {
-  targets.set(id, undefined);
-  addEventListener(
-    id,
-    (event) => targets.has(id) && targets.set(id, /** @type {Element} */ (event.composedPath()[0])),
-    { capture: true, once: true },
-  );
-}
-
 /** @param {string} id */
 export const dropTarget = (id) => void targets.delete(id);
 

@@ -1,0 +1,29 @@
+"""Where controls are on, a result shows a page as elements with references, in place of its text."""
+
+from dataclasses import replace
+
+from bridge.base.origins import origin_of
+from bridge.browser import TabHandle
+from bridge.outcomes.facts import Facts
+from bridge.outcomes.types import PageView, Place
+from bridge.tools.controls.rules import has_controls, why_no_controls
+from bridge.workspace.workspace import Workspace
+
+
+async def with_elements(
+    workspace: Workspace, tab: TabHandle, place: Place | None, *, after_an_act: bool = False
+) -> Place | None:
+    if not has_controls(workspace.planner) or why_no_controls(workspace, origin_of(tab.url)):
+        return place
+    return await workspace.sites.with_elements(tab, place, after_an_act=after_an_act)
+
+
+async def after_acts(workspace: Workspace, tab: TabHandle, facts: Facts) -> Facts:
+    """Call this once, after the last act of a call. It tells all that has changed since the agent last saw the page."""
+    effects, opened = facts.effects, []
+    for place in effects.tabs:
+        there = [each for each in workspace.sites.tabs if isinstance(place, PageView) and each.url == place.url]
+        opened.append((await with_elements(workspace, there[-1], place) if there else None) or place)
+    landing = await with_elements(workspace, tab, effects.landing, after_an_act=True)
+    shown = await with_elements(workspace, tab, facts.shown, after_an_act=True)
+    return replace(facts, shown=shown, effects=replace(effects, landing=landing, tabs=opened))
