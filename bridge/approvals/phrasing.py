@@ -9,34 +9,12 @@ from bridge.approvals.questions import EXPIRED, WAIVER, Answer, PageName, Questi
 from bridge.base import limits
 from bridge.base.note_mark import defused
 from bridge.base.origins import origin_of
+from bridge.base.secret_names import may_be_secret
 from bridge.base.values import JsonObject, dumps, printable, shorten
 from bridge.catalog.tools import PageTool
 
 # Claude Code shows the headline of a question and two more lines. In a terminal of 80 columns it cuts each at 74.
 _LINES, _WIDTH = 2, 74
-_SECRET = re.compile(
-    r"pass ?(word|wort|wd|code|phrase|key)|\b(pwd|secrets?|token|credentials?|authenticator)\b"
-    r"|social security|(?-i:\bPIN\b)"
-    r"|(api|access|private|licen[cs]e|recovery|your( \w+)?) ?key\b|(your|enter|new) pin\b|^\W*(pin|code)\W*$"
-    r"|\b(otp|totp|2fa|mfa|tan|cv[vc]2?|iban|ssn)\b|(credit|debit) card|\b[sr]k (live|test)\b"
-    r"|(card|account) ?(#|n[or]\b|num)|card details|security (number|answer|question)|maiden name"
-    r"|(security|verification|confirmation|auth\w*|one.time|recovery|backup|access|sms|digit|log.?in|two.factor"
-    r"|enter( the| your)?) code|(seed|recovery|backup) (phrase|words)|mnemonic"
-    r"|\d digits|code (that )?(we|was|sent|from|e-?mailed|texted)\b"
-    r"|kennwort|mot de passe|contraseña|senha|wachtwoord|hasło|пароль|密码|密碼|パスワード|暗証|비밀번호",
-    re.IGNORECASE,
-)
-# Secrets have too many names to list. So a prompt for a key, a code or a PIN is for one, unless it says what else.
-_MAY_BE_SECRET = re.compile(r"\b(key|code|pin)\b", re.IGNORECASE)
-_NO_SECRET = re.compile(
-    r"\b(post(al)?|zip|area|country|region|state|city|airport|language|locale|currency|colou?r|hex|promo(tion(al)?)?"
-    r"|coupon|discount|referral|product|item|course|project|room|tracking|tax|error|status|source|embed|html|bar|qr"
-    r"|short) code|\b(sort|primary|foreign|issue|project|translation|cache|shortcut|field|property) key"
-    r"|\bmap pin|\b(key|code|pin) (name|label|title|snippet|block|language)|^\W*(enter )?(a |new )?key\W*$"
-    r"|\b(name|label|title|description|note) (for|of)( \w+){0,3} (key|code|pin)\b|\brename( \w+){0,2} (key|pin)\b",
-    re.IGNORECASE,
-)
-_INSIDE_A_NAME = re.compile(r"[_-]|(?<=[a-z])(?=[A-Z])")
 
 
 def approval(tool: PageTool, given: JsonObject, held: Sequence[tuple[str, str]], page: PageName) -> Question:
@@ -62,18 +40,7 @@ def _fields(values: Sequence[tuple[str, object]]) -> tuple[str, ...]:
 
 
 def wants_a_secret(question: Question) -> bool:
-    if question.kind != "prompt":
-        return False
-    return names_a_secret(question.text) or bool(_MAY_BE_SECRET.search(_NO_SECRET.sub("", _words(question.text))))
-
-
-def names_a_secret(text: str) -> bool:
-    return bool(_SECRET.search(text[:2000]) or _SECRET.search(_words(text)))
-
-
-def _words(text: str) -> str:
-    """With names such as GITHUB_TOKEN and accessToken taken apart."""
-    return _INSIDE_A_NAME.sub(" ", text[:2000])
+    return question.kind == "prompt" and may_be_secret(question.text)
 
 
 def headline(question: Question) -> str:

@@ -8,14 +8,10 @@ from typing import Any
 from urllib.parse import unquote
 
 from bridge.base import values
+from bridge.base.secret_names import may_be_secret
 
 HIDDEN = "[redacted]"
 
-_SECRET_WORDS = re.compile(
-    r"passw|passphrase|passcode|secret|token|credential|authoriz|cookie|session|(api|private|access)_?key"
-    r"|card_?(num|no)|credit_?card|account_?num|(security|verification|auth|recovery|one_?time)_?code"
-    r"|(^|_)(pass|pwd|pw|pin|otp|totp|mfa|2fa|cv[vc]2?|csc|ssn|iban|card|cc|auth|jwt|key)\d*($|_)"
-)
 _SECRET_VALUES = re.compile(
     r"eyJ[\w-]+\.[\w-]+\.[\w-]*|\bBearer\s+\S+|\b(?:\d[ -]?){12,18}\d\b|\b(?:sk|pk|gh[pousr]|xox[a-z])[-_][\w-]{16,}"
     # A card in its printed groups, whatever is between them. A dot after any digit would take in every long decimal.
@@ -41,6 +37,8 @@ _FULL_HOST = re.compile(r"\w\.\w|^localhost\b|^\[", re.IGNORECASE)
 _LINK = re.compile(r"""(?:(?!["']>)\S)+""")
 _MARK = re.compile(r"[?#]")
 _PARAMETER = re.compile(r"[?#][\w%$&/!][\w%$&/!.:+\[\]-]*=")
+# As in reset?TOKEN. A capitalised word after the ? is a sentence that lacks its space, and a short # is a number.
+_BARE_QUERY = re.compile(r"\?(?![A-Z][a-z]{0,11}(?![\w%-]))[\w%-]{2}|[\w/]#(?!\d+\b)[\w%-]{5}", re.ASCII)
 # A query goes on past spaces for as long as another of its parameters follows.
 _SPACED_QUERY = re.compile(r"[?#][\w%.\[\]-]+=[^\n?#]*&[\w%.\[\]-]+=")
 _ADDRESS = re.compile(
@@ -61,15 +59,15 @@ def redact(value: Any, secrets: Collection[str] = (), depth: int = 0) -> Any:
     if isinstance(value, dict | list) and depth >= _DEEPEST:
         return "…"
     if isinstance(value, dict):
-        held = _HOLDING if any(_names_a_secret(value.get(key), secrets) for key in _NAMING) else ()
+        held = _HOLDING if any(_names_a_secret(value.get(key), value.get("value"), secrets) for key in _NAMING) else ()
         return {
             values.shorten(_without_url_secrets(key), 100): (
-                HIDDEN if key in held or _names_a_secret(key, secrets) else redact(each, secrets, depth + 1)
+                HIDDEN if key in held or _names_a_secret(key, each, secrets) else redact(each, secrets, depth + 1)
             )
             for key, each in islice(value.items(), _MOST_ITEMS)
         }
     if isinstance(value, list):
-        if len(value) == 2 and depth > 1 and _names_a_secret(value[0], secrets):  # One of a list of pairs.
+        if len(value) == 2 and depth > 1 and _names_a_secret(value[0], value[1], secrets):  # One of a list of pairs.
             value = [value[0], HIDDEN]
         return [redact(each, secrets, depth + 1) for each in value[:_MOST_ITEMS]]
     if isinstance(value, float) and not abs(value) < float("inf"):
@@ -94,20 +92,18 @@ def redact_url(text: str) -> str:
     return values.shorten(_MARK.split(url, maxsplit=1)[0], _LONGEST_TEXT)
 
 
-def _names_a_secret(name: object, secrets: Collection[str]) -> bool:
-    if not isinstance(name, str):
-        return False
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", name[:100]).lower()
-    return name in secrets or bool(_SECRET_WORDS.search(words))
+def _names_a_secret(name: object, held: object, secrets: Collection[str]) -> bool:
+    return isinstance(name, str) and (name in secrets or may_be_secret(name[:100], held))
 
 
 def _without_secret_fields(text: str, secrets: Collection[str]) -> str:
     """For `user=a&password=b`. A value may have spaces in it, so it runs to the next & or the end of the line."""
     kept, position = [], 0
     for field in _ASSIGNED.finditer(text):
-        if field.start() >= position and _names_a_secret(unquote(field[1]), secrets):
+        value = _ASSIGNED_VALUE.match(text, field.end())
+        if value and field.start() >= position and _names_a_secret(unquote(field[1]), value[0], secrets):
             kept += [text[position : field.end()], HIDDEN]
-            position = value.end() if (value := _ASSIGNED_VALUE.match(text, field.end())) else len(text)
+            position = value.end()
     return "".join(kept) + text[position:]
 
 
@@ -159,9 +155,9 @@ def _ends_the_password(authority: str, *, is_web: bool) -> bool:
 
 
 def _without_query(word: str) -> str:
-    """A ? or # is a URL's if an address comes before it or `name=` follows. Otherwise it is prose."""
+    """A ? or # is a URL's if an address comes before it or `name=` or a token follows. Otherwise it is prose."""
     body = word.rstrip(_PUNCTUATION)
     address = _ADDRESS.search(body)
-    if not (_PARAMETER.search(body) or (address and _MARK.search(body, address.end()))):
+    if not (_PARAMETER.search(body) or _BARE_QUERY.search(body) or (address and _MARK.search(body, address.end()))):
         return word
     return (_MARK.split(body, maxsplit=1)[0] or HIDDEN) + _MARK.sub("", word[len(body) :])

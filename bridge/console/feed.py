@@ -8,6 +8,7 @@ import anyio
 from bridge.approvals import phrasing
 from bridge.approvals.questions import PageName
 from bridge.base.origins import origin_of
+from bridge.base.secret_names import is_secret_name
 from bridge.base.values import JsonObject, printable, shorten
 from bridge.base.waiting import first
 from bridge.catalog.catalog import Catalog, Entry
@@ -114,7 +115,7 @@ def _tool(entry: Entry) -> JsonObject:
         "name": entry.name,
         "description": tool.description,
         "origin": tool.origin,
-        "schema": tool.schema.plain,
+        "schema": _with_secrets_marked(tool.schema.plain),
         "marks": [mark for mark, holds in marks.items() if holds],
     }
 
@@ -152,3 +153,11 @@ def _page(pending: Pending) -> JsonObject | None:
 
 def _address(url: str) -> str:
     return printable(shorten(phrasing.without_user(url), 300))
+
+
+def _with_secrets_marked(schema: JsonObject) -> JsonObject:
+    """The console masks a field that is `writeOnly`."""
+    marked = {
+        name: each | {"writeOnly": True} for name, each in schema.get("properties", {}).items() if is_secret_name(name)
+    }
+    return schema | {"properties": schema["properties"] | marked} if marked else schema

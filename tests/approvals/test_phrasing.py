@@ -70,7 +70,7 @@ def test_a_long_dialog_says_that_it_goes_on():
         *((text, True) for text in ("Stripe key (sk_live_...)", "Encryption key:", "Admin pin:", "Pin number?")),
         *((text, True) for text in ("Your recovery phrase", "12-word mnemonic", "Type the code shown in your app")),
         *((text, True) for text in ("Card security number", "Credit-card #", "Postal code and door code")),
-        *((text, False) for text in ("Promo code?", "Issue key", "Key:", "Name for the new key", "Keyboard layout")),
+        *((text, False) for text in ("Promo code?", "Issue key", "Name for the new key", "Keyboard layout")),
         *((text, False) for text in ("Name of the secretary?", "How many tokens to buy?", "Name for this pin")),
         *((text, False) for text in ("New name?", "Shipping address", "Postal code", "Type DELETE to confirm")),
     ],

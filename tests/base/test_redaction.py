@@ -32,6 +32,9 @@ def test_secrets_are_hidden_by_name_by_shape_and_on_the_pages_word():
     [
         ("/reset?token=x", "/reset"),
         ("reset?token=x", "reset"),
+        ("reset?TOKEN", "reset"),
+        ("reset?k3y", "reset"),
+        ("invite#a1b2c3", "invite"),
         ("?token=x", HIDDEN),
         ("#access_token=x", HIDDEN),
         ("#/reset/x", HIDDEN),

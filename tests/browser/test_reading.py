@@ -85,7 +85,7 @@ async def test_fields_show_what_they_hold_unless_it_is_secret_or_hidden(host, si
         <p><label><input type=checkbox checked hidden>On</label> <input type=radio>Off <input value=tabbridge></form>
         <input type=hidden value=s3cret><input hidden value=s3cret><input type=password value=s3cret>
         <input autocomplete=one-time-code value=s3cret><input name=cardNumber value=s3cret>
-        <input aria-label=Password value=s3cret><input style='-webkit-text-security: disc' value=s3cret>
+        <label>パスワード<input value=s3cret></label><input style='-webkit-text-security: disc' value=s3cret>
         <input value='4242 4242 4242 4242'><input name=code value=424242><iframe srcdoc='<input value=Framed>'></iframe>"""
     await host.go(site.page(fields + js("who.value = 'Ada'") + PING))
     page = value(await read(host))

@@ -8,13 +8,9 @@ from typing import Any
 from bridge.authoring.agent.steps import Step
 from bridge.base import values
 from bridge.base.errors import BridgeError
+from bridge.base.secret_names import is_secret_name
 from bridge.tools.registry import FIXED
 
-# This is narrower than the audit log's pattern: a false match there hides one value, but here it loses the case.
-_SECRET_NAME = re.compile(
-    r"password|passwd|passphrase|passcode|(api|private|secret)_?key|(access|auth|api)_?token|card_?num"
-    r"|(^|_)(secret|pwd|otp|totp|cv[vc]2?)$"
-)
 _URL_WITH_PASSWORD = re.compile(r"://[^\s/:@]*:[^\s/@]+@")
 
 
@@ -49,10 +45,9 @@ def worth_saving(steps: Sequence[Step]) -> list[Step]:
 
 def _secrets(value: Any, marked: Collection[str], field: str = "") -> Iterator[str]:
     """The names of the fields that hold a secret."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[^A-Za-z0-9]+", "_", field).lower()
     if value is None or value == "" or isinstance(value, bool):
         return
-    if field in marked or _SECRET_NAME.search(words) or (isinstance(value, str) and _URL_WITH_PASSWORD.search(value)):
+    if field in marked or is_secret_name(field) or (isinstance(value, str) and _URL_WITH_PASSWORD.search(value)):
         yield field
     elif isinstance(value, dict):
         for key, each in value.items():

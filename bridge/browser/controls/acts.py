@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from bridge.approvals import phrasing
 from bridge.approvals.questions import PageName
 from bridge.base import limits
-from bridge.base.redaction import HIDDEN, redact
+from bridge.base.secret_names import is_secret_name, may_be_secret
 from bridge.browser.tabs.elements import Element
 from bridge.catalog.tools import PageTool
 
@@ -94,9 +93,11 @@ class Aim:
 
     @property
     def takes_a_secret(self) -> bool:
-        names = (self.element.name, *self.field_names)
-        named_so = HIDDEN in redact(dict.fromkeys(names, "")).values()
-        return self.secret or named_so or phrasing.names_a_secret(" ".join(names))
+        return self.secret or any(map(is_secret_name, (self.element.name, *self.field_names)))
+
+    @property
+    def may_take_a_secret(self) -> bool:
+        return self.secret or any(map(may_be_secret, (self.element.name, *self.field_names)))
 
 
 class FormRules(Protocol):

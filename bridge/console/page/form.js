@@ -76,8 +76,8 @@ function lines(placeholder) {
   return input;
 }
 
-/** @param {string} name @param {Schema} schema @returns {Control} */
-function control(name, schema) {
+/** @param {Schema} schema @returns {Control} */
+function control(schema) {
   const [types, branches] = [typesOf(schema), schema.oneOf ?? schema.anyOf];
   const type = types.join();
   if (Array.isArray(schema.enum)) return choice(schema.enum, schema);
@@ -92,7 +92,7 @@ function control(name, schema) {
   if (types.length && types.every((each) => each === "number" || each === "integer"))
     return number(schema, type === "integer");
   if (types.length && !types.includes("string")) return json(schema, { array: "[ ]", object: "{ }" }[type] ?? "JSON");
-  const secret = schema.writeOnly || schema.format === "password" || /passw/i.test(name);
+  const secret = schema.writeOnly || schema.format === "password";
   const placeholder = hint(schema) || (type === "string" || secret ? "" : "text or JSON");
   const input = secret ? h("input", { type: "password", autocomplete: "off", placeholder }) : lines(placeholder);
   const read = () => (type === "string" || secret || faultIn(input.value) ? JSON.stringify(input.value) : input.value);
@@ -102,7 +102,7 @@ function control(name, schema) {
 /** Empty text is a value too: it is sent if the field is required, or if the person says so.
  * @param {string} name @param {Schema} schema @param {boolean} required */
 function field(name, schema, required) {
-  const { input, read, isText } = control(name, schema);
+  const { input, read, isText } = control(schema);
   const mayBeEmpty = isText && !schema.minLength;
   input.required = required && !mayBeEmpty;
   const empty = mayBeEmpty && !required ? h("input", { type: "checkbox" }) : undefined;

@@ -232,6 +232,28 @@ var bundle = (() => {
     typedFields: () => typedFields
   });
 
+  // reading/isolated/secret-names.js
+  var LONGEST = 2e3;
+  var ONE_TIME_CODE = /^(?=.*\d)[a-z\d -]{4,12}$/i;
+  function isSecretName(name, value = "") {
+    const words = wordsIn(name.slice(0, LONGEST)).replace(pattern("harmless"), "-");
+    const has = (kind) => words.search(pattern(kind)) >= 0;
+    return has("parts") || has("words") || ONE_TIME_CODE.test(value) && has("codes");
+  }
+  function wordsIn(text) {
+    const plain = text.normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, " ").toLowerCase().replaceAll("\u0131", "i").replaceAll("\u0142", "l");
+    return plain.match(/[a-z]+|\d+|(?:(?![a-z\d])[\p{L}\p{N}])+/gu)?.join(" ") ?? "";
+  }
+  var patterns = {};
+  function pattern(kind) {
+    if (!patterns[kind]) {
+      const source = (piece) => wordsIn(piece).replaceAll(" ", " ?");
+      const phrases = WORDS.secret[kind].map((phrase) => phrase.split("*").map(source).join("(?: \\S+){0,3} ")).join("|");
+      patterns[kind] = new RegExp(kind === "parts" ? phrases : `(?<!\\S)(?:${phrases})(?!\\S)`, "g");
+    }
+    return patterns[kind];
+  }
+
   // shared/ids.js
   var lastId = 0;
   var nextId = () => ++lastId;
@@ -244,7 +266,15 @@ var bundle = (() => {
   var NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
   var controlsOf = (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
   var isToggle = (control) => control.type === "checkbox" || control.type === "radio";
-  var isSecret = (control) => control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete);
+  function isSecret(control) {
+    if (control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete)) return true;
+    if (!["text", "tel", "number", "textarea"].includes(control.type)) return false;
+    const labels = [...control.labels ?? []].map(({ textContent }) => textContent);
+    return [control.name, control.id, attribute(control, "aria-label"), ...labels].some(
+      // A longer label is a sentence, which may only mention a secret.
+      (name) => name && name.trim().length <= 40 && isSecretName(name)
+    );
+  }
   var submitButtons = (form) => elementsOf(form).filter((each) => each.type === "submit");
   var formSerials = /* @__PURE__ */ new WeakMap();
   function serialOf(form) {
@@ -328,11 +358,11 @@ var bundle = (() => {
   }
 
   // forms/isolated/tokens.js
-  var WORDS = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
+  var WORDS2 = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
   function isMachineToken({ type, name, value }) {
     if (type !== "hidden") return false;
     if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
-    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !WORDS.test(value);
+    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !WORDS2.test(value);
   }
 
   // forms/isolated/state.js
@@ -403,23 +433,16 @@ var bundle = (() => {
 
   // reading/isolated/secrets.js
   var hadPassword = /* @__PURE__ */ new WeakSet();
-  var SECRET_WORDS = new RegExp(
-    "pass ?(word|wd|phrase|code)|\\b(pass|pwd?|pin|t?otp|2fa|mfa|cv[vc]|csc|ssn|secret|token)\\d?\\b|\\b(card|cc) ?(num|no\\b)|credit ?card|\\b(api|access|private) ?key|\\b(one ?time|security|verification|confirmation|auth\\w*|recovery|backup|sms) ?code"
-  );
   function mayHoldSecret(control, labels) {
     if (isSecret(control) || isPassword(control) || /cc-exp/.test(control.autocomplete)) return true;
     if (control instanceof HTMLSelectElement) return false;
     if (control.form && hadPassword.has(control.form) && !within(control.form, "[type=password]").length) return true;
-    const words = wordsOf(
-      control.name,
-      control.id,
-      ariaName(control),
-      attribute(control, "placeholder"),
-      ...labels.map(({ textContent }) => textContent)
+    const names = [control.name, control.id, ariaName(control), attribute(control, "placeholder")];
+    const isNamedSo = [...names, ...labels.map(({ textContent }) => textContent)].some(
+      (name) => name && isSecretName(name, control.value)
     );
-    const isCode = control.maxLength === 1 || /\bcode\b/.test(words) && !/zip|post/.test(words) && /^[\d -]{4,9}$/.test(control.value);
     const isMasked = getComputedStyle(control).getPropertyValue("-webkit-text-security") !== "none";
-    return isCode || isMasked || SECRET_WORDS.test(words) || isCardNumber(control.value);
+    return isNamedSo || isMasked || control.maxLength === 1 || isCardNumber(control.value);
   }
   var werePasswords = /* @__PURE__ */ new WeakSet();
   function isPassword(field) {

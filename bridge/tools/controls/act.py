@@ -43,7 +43,7 @@ class _Act(Action):
         self._control, self.tab = control, control.tab
         self.is_about(control.tab.url)
         aim = self._aim = await self._look()
-        secrets = ("text",) if aim.takes_a_secret or aim.obstacle == "password" else ()
+        secrets = ("text",) if aim.may_take_a_secret or aim.obstacle == "password" else ()
         prepared = {"element": str(aim.element), **given}
         self.details = replace(self.details, origin=aim.origin, secrets=secrets, prepared=prepared)
         # A waiver covers the act, and not the questions that the page asks because of it.

@@ -1,6 +1,7 @@
 // A form's fields, its name and where it is sent.
 
 import { attribute } from "../../dom/isolated/elements.js";
+import { isSecretName } from "../../reading/isolated/secret-names.js";
 import { nextId } from "../../shared/ids.js";
 
 export const elementsOf = (/** @type {HTMLFormElement} */ form) =>
@@ -9,8 +10,17 @@ export const NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button
 export const controlsOf = (/** @type {HTMLFormElement} */ form) =>
   elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
 export const isToggle = (/** @type {Control} */ control) => control.type === "checkbox" || control.type === "radio";
-export const isSecret = (/** @type {Control} */ control) =>
-  control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete);
+
+/** By its type, its `autocomplete`, or else its name. @param {Control} control */
+export function isSecret(control) {
+  if (control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete)) return true;
+  if (!["text", "tel", "number", "textarea"].includes(control.type)) return false;
+  const labels = [...(control.labels ?? [])].map(({ textContent }) => textContent);
+  return [control.name, control.id, attribute(control, "aria-label"), ...labels].some(
+    // A longer label is a sentence, which may only mention a secret.
+    (name) => name && name.trim().length <= 40 && isSecretName(name),
+  );
+}
 
 export const submitButtons = (/** @type {HTMLFormElement} */ form) =>
   elementsOf(form).filter((each) => each.type === "submit");
