@@ -154,12 +154,21 @@ def _question(question: questions.Question, call: Call) -> Question:
         call.request.arguments if call.record.details.prepared is None else call.record.details.prepared
     )
     text = phrasing.in_full(question)
-    return Question(kind=question.kind, tool=question.tool, origin=question.origin, arguments=given, text=text)
+    return Question(
+        kind=question.kind,
+        tool=question.tool,
+        origin=question.origin,
+        arguments=given,
+        text=text,
+        offers=question.offers,
+    )
 
 
 def _answer(question: questions.Question, reply: Reply) -> questions.Answer:
     if question.kind == "prompt" and isinstance(reply, str):
         return questions.Answer(True, _BY, reply)
+    if question.offers and reply == question.offers:
+        return questions.Answer(True, _BY, always=reply == "always", browse=reply == "browse")
     return questions.Answer(reply is True, _BY, question.default)
 
 

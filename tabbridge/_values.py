@@ -53,8 +53,10 @@ class Question:
     """Those of the call that asks. What a form holds besides them is in `text`."""
     text: str
     """All that a person would be shown: the page, and the values or the dialog's message."""
+    offers: Literal["always", "browse", ""] = ""
+    """Return this word for a yes that lasts: to this site or request, or to acts that send nothing."""
 
 
 Reply = bool | str | None
-"""True is a yes. A string answers a prompt, and is a no to anything else."""
+"""True is a yes. A string answers a prompt. To anything else it is a no, unless it is the question's `offers`."""
 Approve = Callable[[Question], Reply | Awaitable[Reply]]

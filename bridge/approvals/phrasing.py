@@ -32,7 +32,16 @@ def submission(tool: PageTool, values: Sequence[tuple[str, str]], page: PageName
 
 def opening(url: str) -> Question:
     text = "The agent can then read its pages and use its tools, with your sign-in."
-    return Question("site", origin_of(url), "", text, url)
+    return Question("site", origin_of(url), "", text, url, offers="always")
+
+
+def offer(question: Question) -> str:
+    """What a person can add to a yes, as a box or a button says it."""
+    if question.offers == "browse":
+        return "On this site, ask only before something is sent"
+    if question.offers == "always":
+        return "Always allow this site" if question.kind == "site" else "Always allow this request, with any values"
+    return ""
 
 
 def _fields(values: Sequence[tuple[str, object]]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from bridge.base import origins
 from bridge.catalog.names import safe
 from bridge.catalog.permission import Permission
 from bridge.catalog.tools import PageTool
+from bridge.config import write_rules
 
 
 class Rules(Protocol):
@@ -25,6 +26,8 @@ class Rules(Protocol):
     def read_only_tools(self) -> Sequence[str]: ...
     @property
     def browse(self) -> bool: ...
+    @property
+    def allow_writes(self) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,8 @@ class Policy:
 
     def allows_request(self, endpoint: Endpoint, page_origin: str) -> bool:
         """Whether the operator lets a page send this without a question."""
-        return False
+        entries = (entry for rules in self._rules_for(page_origin) for entry in rules.allow_writes)
+        return any(_covers(write_rules.parse(entry), endpoint, page_origin) for entry in entries)
 
     def _rules_for(self, *these: str) -> list[Rules]:
         tables = [each for table in self.by_origin for each in table.items()]
@@ -114,6 +118,16 @@ class SitePermissions:
 
     def allows(self, url: str) -> bool:
         return self.policy.allows(url)
+
+
+def _covers(rule: write_rules.WriteRule, endpoint: Endpoint, page_origin: str) -> bool:
+    """Of a batch, it must cover every operation."""
+    return (
+        origins.matches(endpoint.origin, [rule.origin or page_origin])
+        and fnmatchcase(endpoint.method.upper(), rule.method)
+        and fnmatchcase(endpoint.path, rule.path)
+        and all(fnmatchcase(name, rule.operation) for name in endpoint.operation.split(" "))
+    )
 
 
 def _matches(names: Iterable[str], globs: Iterable[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
 from bridge.approvals.writes import Write
@@ -46,6 +46,11 @@ class Answer:
     """For a site or a write: do not ask about it again."""
     browse: bool = False
     """For an act: from now on, ask on this site only when something is about to be sent."""
+
+    def limited_to(self, question: Question) -> "Answer":
+        """Without what the question did not offer, or what came with a no."""
+        offered = question.offers if self.yes else ""
+        return replace(self, always=self.always and offered == "always", browse=self.browse and offered == "browse")
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ def about(held: Held, step: Question | None) -> Question:
     step = step or Question("write", origin_of(held.page.url), "", "", page=held.page)
     sent = tuple(f"{each.method} {each.url} {(each.body or b'').decode(errors='replace')}" for each in held.writes)
     fields = (*step.fields, *sent)
-    return replace(step, kind="write", values="\n".join(fields), fields=fields, offers="always")
+    question = replace(step, kind="write", values="\n".join(fields), fields=fields)
+    return replace(question, offers="always" if all(each.endpoint for each in held.writes) else "")
 
 
 def with_held(form: Question, held: Held) -> Question:

@@ -23,6 +23,7 @@ async def ask(beside: Context, question: Question) -> Answer:
         "headline": phrasing.headline(question),
         "values": printable(question.values),
         "description": printable(shorten(question.text, 500)),
+        "always": phrasing.offer(question),
     }
     try:
         context = await browser.new_context(viewport={"width": 560, "height": 460}, color_scheme="null")
@@ -31,7 +32,7 @@ async def ask(beside: Context, question: Question) -> Answer:
         await page.bring_to_front()
         script = _PAGE.with_suffix(".js").read_text(encoding="utf-8")
         choice = await page.evaluate(f"given => {{ {script}; return decide(...given) }}", [shown, question.kind])
-        return Answer(choice in ("once", "always"), "window", always=choice == "always")
+        return Answer(choice != "no", "window", always=choice == "always", browse=choice == "always")
     except Error:
         return Answer(False, "window") if browser.is_connected() else _LOST
     finally:

@@ -35,7 +35,7 @@ async def approve(call: Call, action: Action, need: Need | None, permission: Per
         raise NotRun(phrasing.refusal(question, answer), "declined")
     if standing and answer.always:
         _keep(standing)
-    if answer.browse and question.offers == "browse" and isinstance(need, ToolUse):
+    if answer.browse and isinstance(need, ToolUse):
         standing_writes.allow_browsing(need.tab.plan.principal, need.tab.plan.sign_in, need.page_origin)
     return Approval.GIVEN
 

@@ -59,7 +59,7 @@ class Asker:
     async def ask_about_writes(self, held: Held) -> Answer:
         answer = await self.ask(write_question.about(held, self.action.as_a_step() if self.action else None))
         self.call.note_writes(AnsweredWrite(each, answer) for each in held.writes)
-        if answer.yes and answer.always and self.tab:
+        if answer.always and self.tab:
             for endpoint in {each.endpoint for each in held.writes if each.endpoint}:
                 standing_writes.allow_request(self.tab.plan.principal, self.tab.plan.sign_in, endpoint)
         return answer
@@ -76,7 +76,7 @@ class Asker:
                 ways.append(partial(console.ask, request.principal, request.caller.client, question, self.tab))
             answer, patience = EXPIRED, self.workspace.settings.person_timeout
             with self.waiting(phrasing.waits_for(question)), anyio.move_on_after(patience):
-                answer = await first(*ways)
+                answer = (await first(*ways)).limited_to(question)
         if self.action and answer.yes:
             self.call.approve(answer.by)
         elif self.action:

@@ -71,6 +71,7 @@ PAGES = [
 POLICY = [
     _repeated("--deny-tool", "GLOB", "hide and refuse these tools"),
     _repeated("--approve-tool", "GLOB", "these tools need a person's yes"),
+    _repeated("--allow-write", "REQUEST", "a page may send this unasked, such as 'POST /api/report'"),
     _switch("--read-only", "read_only", True, "offer only read-only tools"),
     *PAGES,
     _value("--call-timeout", "S", "seconds that a call may take (default: 55)"),

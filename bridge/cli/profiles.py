@@ -1,7 +1,8 @@
-"""List, remove, export and import saved sign-ins, and see which sites are always allowed.
+"""List, remove, export and import saved sign-ins, and see what is always allowed.
 
   tabbridge profiles                    list both
-  tabbridge profiles withdraw URL       ask again before the agent opens that site
+  tabbridge profiles withdraw URL       ask again about all that is allowed for that site
+  tabbridge profiles withdraw URL WHAT  or about one thing, as listed: open, browse, 'POST /api/report'
   tabbridge profiles remove NAME        delete one, with its remembered tools and standing yeses
   tabbridge profiles export NAME FILE   write it as Playwright storage state (- for stdout)
   tabbridge profiles import NAME FILE   add such a file to a profile, new or not (- for stdin)
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from bridge.config.settings import Settings
     from bridge.sign_in.profiles import Profile
 
+_OPEN = "open"
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", default="list", choices=["list", "withdraw", "remove", "export", "import"])
@@ -38,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
         _list()
         return 0
     if arguments.action == "withdraw":
-        _withdraw(arguments.name or "")
+        _withdraw(arguments.name or "", arguments.file)
         return 0
     moves = arguments.action != "remove"
     if not arguments.name or moves != bool(arguments.file):
@@ -49,9 +52,10 @@ def run(arguments: argparse.Namespace) -> int:
         move = _export if arguments.action == "export" else _import
         running.run(partial(move, settings, profile.under(settings, profile.name), arguments.file), settings.log_level)
     else:
-        from bridge.approvals import standing_yeses
+        from bridge.approvals import standing_writes, standing_yeses
 
         profile.remove()
+        standing_writes.withdraw(lambda each: each.sign_in == profile.name)
         standing_yeses.withdraw(lambda yes: yes.sign_in == profile.name)
         print(f"Removed the profile {profile.name}.")
     return 0
@@ -71,23 +75,33 @@ def _named(name: str, *, must_exist: bool) -> "Profile":
     return profile
 
 
-def _withdraw(site: str) -> None:
-    from bridge.approvals import standing_yeses
+def _withdraw(site: str, what: str | None) -> None:
+    from bridge.approvals import standing_writes, standing_yeses
     from bridge.base import origins
 
     if not site:
-        raise UsageError("write: tabbridge profiles withdraw URL")
+        raise UsageError("write: tabbridge profiles withdraw URL [WHAT]")
     try:
         origin = origins.origin_of(origins.parse_url(site))
     except ValueError as error:
         raise UsageError(str(error)) from None
-    if not standing_yeses.withdraw(lambda yes: origins.spellings(origin) & origins.spellings(yes.origin) != set()):
-        raise UsageError(f"there is no standing yes for {origin}; 'tabbridge profiles' lists them")
-    print(f"A person is asked again before {origin} opens. If it is open now, it stays so until it is closed.")
+
+    def is_meant(its_origin: str, listed_as: str) -> bool:
+        return bool(origins.spellings(origin) & origins.spellings(its_origin)) and what in (None, listed_as)
+
+    openings = standing_yeses.withdraw(lambda yes: is_meant(yes.origin, _OPEN))
+    others = standing_writes.withdraw(lambda each: is_meant(each.origin, each.what))
+    if not (openings or others):
+        missing = f"{what!r} on {origin}" if what else origin
+        raise UsageError(f"there is no standing yes for {missing}; 'tabbridge profiles' lists them")
+    if openings:
+        print(f"A person is asked again before {origin} opens. If it is open now, it stays so until it is closed.")
+    for withdrawn in dict.fromkeys(each.what for each in others):
+        terminal.show(f"Withdrawn for {origin}, also in bridges that are running: {withdrawn}")
 
 
 def _list() -> None:
-    from bridge.approvals import standing_yeses
+    from bridge.approvals import standing_writes, standing_yeses
     from bridge.sign_in import profile_locks
     from bridge.sign_in.profiles import Profile
 
@@ -102,8 +116,10 @@ def _list() -> None:
     ]
     none = "There are no profiles yet. 'tabbridge login URL' makes one."
     print(terminal.table(("PROFILE", "LAST USED", "IN USE", "FOLDER"), rows) if rows else none)
-    if yeses := [(yes.origin, yes.sign_in, yes.principal) for yes in standing_yeses.given()]:
-        print("\n" + terminal.table(("ALWAYS ALLOWED", "PROFILE", "PRINCIPAL"), yeses))
+    yeses = [(yes.origin, yes.sign_in, yes.principal, _OPEN) for yes in standing_yeses.given()]
+    yeses += [(each.origin, each.sign_in, each.principal, each.what) for each in standing_writes.given()]
+    if yeses:
+        print("\n" + terminal.table(("ALWAYS ALLOWED", "PROFILE", "PRINCIPAL", "WHAT"), sorted(yeses)))
 
 
 async def _export(settings: "Settings", profile: "Profile", file: str) -> None:

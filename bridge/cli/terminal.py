@@ -90,4 +90,9 @@ async def ask(question: "Question") -> "Answer":
     if question.kind == "prompt":
         text = await read_line("Your answer (nothing to cancel): ")
         return Answer(bool(text), "terminal", text)
-    return Answer(await confirm("Allow?"), "terminal")
+    if not question.offers:
+        return Answer(await confirm("Allow?"), "terminal")
+    print(f"{question.offers}: {phrasing.offer(question)}", file=sys.stderr)
+    said = (await read_line(f"Allow? [y/N/{question.offers}] ")).lower()
+    yes = said in ("y", "yes", question.offers)
+    return Answer(yes, "terminal", always=said == "always", browse=said == "browse")

@@ -27,6 +27,7 @@ from pydantic_core import ErrorDetails
 
 from bridge.base import limits, origins, url_logins
 from bridge.base.errors import UsageError
+from bridge.config import write_rules
 
 DEFAULT = "default"
 """The one principal of a bridge whose settings name none."""
@@ -114,6 +115,7 @@ class Rules(_Table):
     read_only: bool = False
     read_only_tools: list[str] = []
     browse: bool = False
+    allow_writes: list[Annotated[str, AfterValidator(write_rules.check)]] = []
     adapters: list[File] = []
 
 

@@ -52,6 +52,7 @@ class _Answer(_Body):
     yes: bool
     text: str = ""
     always: bool = False
+    browse: bool = False
 
 
 class _Input(_Body):
@@ -146,7 +147,7 @@ class Api:
 
     async def answer(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Answer)
-        answer = Answer(body.yes, f"console:{operator}", body.text, always=body.always)
+        answer = Answer(body.yes, f"console:{operator}", body.text, always=body.always, browse=body.browse)
         if not self._hub.approvals.answer(body.id, answer):
             raise Refusal(409, "That question has already been answered or withdrawn.")
         return JSONResponse({})

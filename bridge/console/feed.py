@@ -59,7 +59,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         if "approvals" in message:
             message["approvals"] = [_approval(each, hub, screens) for each in hub.approvals.pending.values()]
             message["answered"] = {
-                name: {"yes": answer.yes, "always": answer.always, "by": answer.by}
+                name: {"yes": answer.yes, "always": answer.always, "browse": answer.browse, "by": answer.by}
                 for name, answer in hub.approvals.answered.items()
             }
         if "timeline" in message:
@@ -135,6 +135,8 @@ def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,
+        "offers": question.offers,
+        "offer": phrasing.offer(question),
     }
 
 

@@ -54,7 +54,7 @@ interface Tool {
 
 interface Approval {
   id: string;
-  kind: "approval" | "form" | "confirm" | "prompt" | "site";
+  kind: "approval" | "form" | "confirm" | "prompt" | "site" | "write";
   principal: string;
   tab: string;
   tool: string;
@@ -64,10 +64,13 @@ interface Approval {
   text: string;
   values: string;
   default: string;
+  offers: "always" | "browse" | "";
+  offer: string;
 }
 interface Answered {
   yes: boolean;
   always: boolean;
+  browse: boolean;
   by: string;
 }
 

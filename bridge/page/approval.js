@@ -4,7 +4,7 @@ function decide(shown, kind) {
   const element = (/** @type {string} */ id) => /** @type {HTMLButtonElement} */ (document.getElementById(id));
   for (const [id, text] of Object.entries(shown)) element(id).textContent = text;
   if (kind === "site") element("about").textContent = element("description").textContent;
-  element("always").hidden = kind !== "site";
+  element("always").hidden = !shown.always;
   // The window may open under a click or a key that was meant for something else.
   setTimeout(() => (element("yes").disabled = element("always").disabled = false), 600);
   element("no").focus();

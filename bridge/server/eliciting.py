@@ -100,9 +100,9 @@ def _schema(question: Question) -> JsonObject:
         return {"type": "object", "properties": {"text": answer}}
     # Codex, in its full-access mode, accepts a form with no fields without showing it to anyone.
     approve = {"type": "boolean", "title": "Yes" if question.kind == "confirm" else "Allow once", "default": True}
-    if question.kind == "site":
-        always = {"type": "boolean", "title": "Always allow this site", "default": False}
-        fields = {"approve": approve | {"title": "Allow"}, "always": always}
+    if question.offers:
+        offer = {"type": "boolean", "title": phrasing.offer(question), "default": False}
+        fields = {"approve": approve | {"title": "Allow"}, question.offers: offer}
         return {"type": "object", "properties": fields, "required": ["approve"]}
     return {"type": "object", "properties": {"approve": approve}, "required": ["approve"]}
 
@@ -112,4 +112,7 @@ def _answer(question: Question, reply: types.ElicitResult) -> Answer:
         return CANCELLED
     fields = reply.content or {}
     yes = reply.action == "accept" and fields.get("approve", True) is True
-    return Answer(yes, "host", str(fields.get("text", question.default)), always=fields.get("always") is True)
+    # A host that accepts a form unseen sends no values, or the defaults. Neither gives a standing yes.
+    ticked = {name for name, value in fields.items() if value is True and "approve" in fields}
+    text = str(fields.get("text", question.default))
+    return Answer(yes, "host", text, always="always" in ticked, browse="browse" in ticked)

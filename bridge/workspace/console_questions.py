@@ -42,6 +42,7 @@ class Approvals:
     def answer(self, question_id: str, answer: Answer) -> bool:
         """False if the question has been answered or withdrawn."""
         if pending := self.pending.pop(question_id, None):
+            answer = answer.limited_to(pending.question)
             pending.answer, self.answered[question_id] = answer, replace(answer, text="")
             if len(self.answered) > _ANSWERS_KEPT:
                 del self.answered[next(iter(self.answered))]

@@ -8,15 +8,15 @@ import { isShown, leadTo } from "./live.js";
 const ARMING = 600;
 const LINGERING = 1500;
 const LINGERING_AFTER_DOUBT = 10_000;
-const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once" };
+const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once", write: "Send" };
 
 /** @param {Approval} question */
 const heading = ({ kind, tool, headline }) =>
   kind === "approval" ? `Run ${tool}?` : kind === "form" ? `Submit ${tool}?` : headline;
 
-/** @param {Answered} answer */
-const fateOf = ({ yes, always, by }) =>
-  `${yes && always ? "Always allowed" : yes ? "Approved" : "Declined"} by ${by.replace(/^console:/, "")}`;
+/** @param {Omit<Answered, "by">} answer */
+const fateOf = ({ yes, always, browse }) =>
+  always ? "Always allowed" : browse ? "Browsing allowed" : yes ? "Approved" : "Declined";
 
 export class Card {
   /** When it may be taken away. */
@@ -34,7 +34,7 @@ export class Card {
     this.onDue = onDue;
     this.field = kind === "prompt" && h("input", { value: question.default, ariaLabel: "Your answer" });
     this.yes = h("button", { className: "primary", onclick: () => this.#answer(true) }, YES[kind]);
-    this.always = h("button", { onclick: () => this.#answer(true, true) }, "Always allow");
+    this.always = h("button", { onclick: () => this.#answer(true, true) }, question.offer);
     this.no = h("button", { onclick: () => this.#answer(false) }, isDialog ? "Cancel" : "Decline");
     this.lead = h("button", { className: "primary", onclick: lead }, isSite ? "Show its browser" : "Show its page");
     this.where = h("small", { className: "where" });
@@ -63,7 +63,7 @@ export class Card {
       question.values && h("pre", { tabIndex: 0 }, question.values),
       text && (isSite ? h("p", {}, text) : h("blockquote", { title: "The page's own words" }, text)),
       this.field,
-      h("div", { className: "actions" }, this.no, isSite && this.always, this.yes, this.lead, this.fate),
+      h("div", { className: "actions" }, this.no, question.offers && this.always, this.yes, this.lead, this.fate),
     );
     this.followView();
     this.holdOff();
@@ -97,20 +97,22 @@ export class Card {
 
   /** @param {Answered | undefined} answer */
   withdraw(answer) {
-    if (answer) this.#settle(fateOf(answer));
+    if (answer) this.#settle(`${fateOf(answer)} by ${answer.by.replace(/^console:/, "")}`);
     else if (this.#state === "doubted") this.#settle("No longer waiting. Your answer may have arrived.");
     else if (this.#state !== "settled") this.#settle("No longer waiting");
   }
 
-  /** @param {boolean} yes */
-  async #answer(yes, always = false) {
+  /** @param {boolean} yes @param {boolean} takesOffer */
+  async #answer(yes, takesOffer = false) {
     if (this.#state !== "open" || (yes && (this.yes.ariaDisabled || this.yes.hidden))) return;
     this.element.focus({ preventScroll: true });
     this.#become("answering", "");
     const unsettled = () => this.#state !== "settled";
+    const taken = takesOffer && this.question.offers;
+    const answer = { yes, always: taken === "always", browse: taken === "browse" };
     try {
-      await post("answer", { id: this.question.id, yes, always, text: this.field ? this.field.value : "" });
-      if (unsettled()) this.#settle(always ? "Always allowed" : yes ? "Approved" : "Declined");
+      await post("answer", { id: this.question.id, ...answer, text: this.field ? this.field.value : "" });
+      if (unsettled()) this.#settle(fateOf(answer));
     } catch (error) {
       if (!unsettled()) return;
       if (!(error instanceof Refusal)) return this.#become("doubted", "No reply. Finding out if your answer arrived…");

@@ -248,6 +248,7 @@ function describeTarget({ id, action, key, rules }, ...owners) {
     file: control.matches("input[type=file]")
   };
   const row = element.closest("tr, li, [role=row], [role=listitem]");
+  const dialog = (0, import_elements3.around)(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
   const sendsTo = submits && form ? URL.parse((0, import_elements3.attribute)(control, "formaction") ?? (0, import_elements3.attribute)(form, "action") ?? "", document.baseURI) : null;
   return {
     ...(0, import_document.pageName)(),
@@ -256,6 +257,7 @@ function describeTarget({ id, action, key, rules }, ...owners) {
     leads_to: control.matches("a[href]") ? (0, import_elements3.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : (0, import_alerts.lineOf)(element),
     row: row ? (0, import_alerts.lineOf)(row) : "",
+    dialog: dialog ? (0, import_alerts.lineOf)(dialog) : "",
     holds: submits && form ? (0, import_values.shownValues)(form) : [],
     field_names: ["name", "id", "placeholder"].map((name) => (0, import_elements3.attribute)(control, name) ?? "").filter(Boolean).map((name) => name.toWellFormed()),
     secret: control instanceof HTMLInputElement && (0, import_fields2.isSecret)(control)

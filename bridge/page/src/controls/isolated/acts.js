@@ -6,6 +6,7 @@ import { anyMutation, calls, close, downloadCount, mutationCount, onCall, tell }
 import { pageName } from "../../dom/isolated/document.js";
 import {
   addressOf,
+  around,
   attribute,
   drawnAncestors,
   everywhere,
@@ -64,6 +65,7 @@ export function describeTarget({ id, action, key, rules }, ...owners) {
     file: control.matches("input[type=file]"),
   };
   const row = element.closest("tr, li, [role=row], [role=listitem]");
+  const dialog = around(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
   const sendsTo =
     submits && form
       ? URL.parse(attribute(control, "formaction") ?? attribute(form, "action") ?? "", document.baseURI)
@@ -75,6 +77,7 @@ export function describeTarget({ id, action, key, rules }, ...owners) {
     leads_to: control.matches("a[href]") ? addressOf(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : lineOf(element),
     row: row ? lineOf(row) : "",
+    dialog: dialog ? lineOf(dialog) : "",
     holds: submits && form ? shownValues(form) : [],
     field_names: ["name", "id", "placeholder"]
       .map((name) => attribute(control, name) ?? "")
