@@ -59,7 +59,7 @@ class Rules:
     def rule(self, write: Write, now: Situation) -> Ruling:
         if not now.guarded or now.follows_a_person or now.clearance is Clearance.PERSON:
             return Ruling.SEND
-        if write.keeps_alive or write.fingerprint in self._own or write.only_queries or now.is_always_allowed(write):
+        if self.is_harmless(write) or now.is_always_allowed(write):
             return Ruling.SEND
         refused = write.address in self._refused
         if now.clearance is Clearance.POLICY and not (refused or write.address in now.held):
@@ -67,6 +67,10 @@ class Rules:
         if write.carrier == "beacon" and now.to_another_site:
             return Ruling.DROP
         return Ruling.REFUSE if refused or now.read_only else Ruling.HOLD
+
+    def is_harmless(self, write: Write) -> bool:
+        """Whether it is known to carry no change of the agent's."""
+        return write.keeps_alive or write.fingerprint in self._own or write.only_queries
 
     def is_the_pages_own(self, write: Write) -> bool:
         """Whether it looks like the page's polling. That bears on a call's outcome, and never on what goes out."""

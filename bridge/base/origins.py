@@ -102,14 +102,15 @@ def matches(origin: str, patterns: Iterable[str]) -> bool:
 
 def same_site(one: str, other: str) -> bool:
     """Whether two URLs have the same registrable domain, by the Public Suffix List."""
-    hosts = [urlsplit(each).hostname or "" for each in (one, other)]
-    return hosts[0] == hosts[1] or _domain(hosts[0]) == _domain(hosts[1])
+    return urlsplit(one).hostname == urlsplit(other).hostname or domain_of(one) == domain_of(other)
 
 
-def _domain(host: str) -> str:
+def domain_of(url: str) -> str:
+    """The registrable domain, or the whole host if it has none."""
+    host = urlsplit(url).hostname or ""
     with suppress(ValueError):
         return str(ip_address(host))
-    return _public_suffixes().privatesuffix(host) or host
+    return (host.count(".") > 1 and _public_suffixes().privatesuffix(host)) or host
 
 
 @cache

@@ -258,7 +258,7 @@ def form_rejected(reason: str) -> str:
 def kept_form(name: str, tool: str, *, waived: bool) -> str:
     why = "is sent only through its tool" if waived else "is kept for a person"
     advice = f"Call {tool}." if tool else "No tool is offered for it: leave it to the person."
-    return f"the form {dumps(name)} {why}, so this act may not send it or its values. {advice}"
+    return f"the form {dumps(name)} {why}, so an act may not fill or send it. {advice}"
 
 
 def dialog_open(message: str) -> str:

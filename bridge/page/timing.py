@@ -32,7 +32,7 @@ IN_THE_PAGE = {
     # For a form that has done nothing to be seen, and for one that looks busy, to show a sign.
     "noSign": 2.0,
     "busy": 10.0,
-    # How long after a call what its filling set off is still kept from leaving.
+    # How long after a call its timers still count as its own, so that they cannot submit a form or change its values.
     "held": 30.0,
     # How long a call that has replied can still be taken up again, to follow the scripts that it loads.
     "linger": 2.0,

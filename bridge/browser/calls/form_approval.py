@@ -46,8 +46,10 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
         is_search = not (call.request.waived or call.request.approved)
         if is_search:
             call.gate.guard_until_next_document(tab)
-        call.gate.end_filling(call.step, Clearance.NONE if is_search else call.request.clearance, filled.submits_to)
+        _end_filling(call, filled, Clearance.NONE if is_search else call.request.clearance)
         return None
+    if not call.step.is_filling:  # It was to submit itself under an earlier yes, and has changed since.
+        call.gate.resume_filling(call.step)
     page = PageName(filled.url, filled.title, tab.url if call.frame.parent else "")
     question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
     question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
@@ -70,18 +72,40 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
     if tab.routes_of(call.document) != routes and not call.is_over:
         return Refused(wording.MOVED)
     if answer:
-        call.gate.end_filling(call.step, Clearance.PERSON, filled.submits_to)
+        _end_filling(call, filled, Clearance.PERSON)
     return None
 
 
-async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
-    replies: list[str] = []
-    call.report.acted = True  # From here on, a page that is lost may have sent it.
-    call.post("submitForm", call.request.id, approved, then=replies.append)
-    await call.until(lambda: replies or call.report.form)
-    if call.step.from_the_filling:  # The page may be waiting for one of them before it sends the form.
-        await call.until(lambda: not call.step.from_the_filling, timing.QUIET)
+def _end_filling(call: RunningCall, filled: Filled, clearance: Clearance) -> None:
+    if filled.needs_its_writes:
+        call.gate.end_filling(call.step, clearance, pressed=True)
         call.gate.release_filling(call.step)
-    if replies and replies[0] != "pressed" and call.report.form is None:
-        call.report.acted = False
+    else:
+        call.gate.end_filling(call.step, clearance, filled.submits_to)
+
+
+async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
+    step, report = call.step, call.report
+    await call.until(lambda: report.form or not any(each.was_held and each.is_on_its_way for each in step.passages))
+    if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
+        return None
+    replies: list[str] = []
+    report.acted, step.awaits_press = True, False  # From here on, a page that is lost may have sent it.
+    call.post("submitForm", call.request.id, approved, then=replies.append)
+    await call.until(lambda: replies or report.form)
+    if replies and replies[0] != "pressed" and report.form is None:
+        report.acted = False
+        call.gate.resume_filling(step)
+    elif step.from_the_filling and await _settle(call, writes_released=False):
+        # The page may be waiting for one of those writes before it sends the form, or may send nothing else.
+        await call.until(lambda: not step.from_the_filling, timing.QUIET)
+        call.gate.release_filling(step)
+        call.post("settleForm", call.request.id, True)
     return Refused(_NOT_PRESSED[replies[0]]) if replies and replies[0] in _NOT_PRESSED else None
+
+
+async def _settle(call: RunningCall, *, writes_released: bool) -> bool:
+    """False if the call is over, or out of time, before what the form has set off has ended."""
+    settled: list[None] = []
+    call.post("settleForm", call.request.id, writes_released, then=settled.append)
+    return await call.until(lambda: settled)

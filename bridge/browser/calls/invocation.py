@@ -4,6 +4,7 @@ from functools import partial
 
 import anyio
 
+from bridge.base.origins import domain_of
 from bridge.base.values import JsonObject
 from bridge.base.waiting import remaining
 from bridge.browser import timing
@@ -115,6 +116,7 @@ def _order(call: RunningCall, definition: int) -> dict[str, object]:
         "registration": approved.registration if approved and strict else 0,
         "print": approved.print if approved else "",
         "url": approved.page.url if approved else "" if request.only_reads else call.document.href,
+        "domain": domain_of(call.document.origin),
         "waived": request.waived,
         "onlyReads": request.only_reads,
         "attended": call.person.can_use_page,

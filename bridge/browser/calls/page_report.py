@@ -30,8 +30,10 @@ class Filled:
     invalid: str
     covered: bool
     """A waiver, or a yes that came before the filling, covers it."""
-    submits_to: tuple[str, str] | None = None
-    """The method and address that it is sent to, if its markup says."""
+    submits_to: str
+    """The address that it is sent to, if its markup says."""
+    needs_its_writes: bool
+    """It cannot be sent before the filling's writes have ended: its button is disabled, or the page uploads a file."""
 
 
 @dataclass(frozen=True)

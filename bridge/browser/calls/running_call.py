@@ -187,7 +187,7 @@ class RunningCall:
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
-            self.gate.end_filling(self.step, Clearance.PERSON, None)
+            self.gate.end_filling(self.step, Clearance.PERSON, pressed=True)
         self.signal.fire()
 
     async def _wait_out_modal(self, holds: Callable[[], object]) -> bool:

@@ -78,7 +78,7 @@ class Aim:
     page: PageName
     obstacle: str
     kept: str
-    """Why the act may not send the form that it would submit."""
+    """Why the form that the element belongs to is out of reach."""
     leads_to: str
     row: str
     """The text of the row or list item that it is in, which tells one "Delete" from the next."""
@@ -106,7 +106,7 @@ class FormRules(Protocol):
     """Which forms an act may send."""
 
     @property
-    def every_form(self) -> bool: ...
+    def forms_are_tools(self) -> bool: ...
     def is_free(self, tool: PageTool) -> bool: ...
     def why_kept(self, name: str, tool: PageTool | None) -> str: ...
 

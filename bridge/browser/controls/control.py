@@ -10,7 +10,7 @@ from playwright.async_api import ElementHandle, Error
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import PageName, Person
-from bridge.base.origins import origin_of
+from bridge.base.origins import domain_of, origin_of
 from bridge.base.waiting import remaining
 from bridge.browser import timing
 from bridge.browser.calls import fact_gathering
@@ -48,7 +48,6 @@ class Control:
         self._element = self._main.elements[act.ref]
         self._found: _Found | None = None
         self._asked: Sequence[Document] = ()
-        self._approved = False
 
     @property
     def tab(self) -> TabHandle:
@@ -75,7 +74,7 @@ class Control:
         await self._tab.signal.until(self._has_moved)
 
     async def perform(self, aim: Aim, tool: PageTool, request: Request, person: Person, deadline: float) -> Facts:
-        tab, found, self._approved = self._tab, self._found, request.clearance is Clearance.PERSON
+        tab, found = self._tab, self._found
         assert found is not None
         if refusal := await self._turn(deadline):
             return Facts(refusal=refusal)
@@ -135,7 +134,7 @@ class Control:
 
     def _rules_in(self, document: Document) -> dict[str, object]:
         free = [name for name, tool in document.tools.items() if tool.kind != "script" and self._rules.is_free(tool)]
-        return {"free": free, "everyForm": self._rules.every_form, "approved": self._approved}
+        return {"free": free, "formsAreTools": self._rules.forms_are_tools}
 
     def _why_kept(self, name: str, document: Document) -> str:
         tools = (each.tools.get(name) for each in (document, *self._tab.documents))
@@ -143,7 +142,8 @@ class Control:
 
     def _order(self, document: Document) -> dict[str, object]:
         act, rules = self._act, self._rules_in(document)
-        return {"id": self._id, "action": act.action, "text": act.text, "key": act.key, "rules": rules}
+        order = {"id": self._id, "action": act.action, "text": act.text, "key": act.key, "rules": rules}
+        return {**order, "domain": domain_of(document.origin)}
 
     async def _find(self) -> Aim | None:
         tab = self._tab

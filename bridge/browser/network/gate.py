@@ -154,21 +154,30 @@ class Gate:
             self.typed.clear()
         self.send(step.unanswered)
 
-    def end_filling(self, step: Step, clearance: Clearance, submits_to: tuple[str, str] | None) -> None:
+    def end_filling(self, step: Step, clearance: Clearance, submits_to: str = "", *, pressed: bool = False) -> None:
         """The form may be sent. What its filling set off goes too, unless that would send the form twice.
 
         If the form's own address is not known, those writes wait for the submission, or for `release_filling`.
         """
         step.is_filling, step.clearance = False, max(step.clearance, clearance)
         if clearance is not Clearance.NONE:
-            step.from_the_filling = step.held
+            step.from_the_filling, step.submits_to, step.awaits_press = step.held, submits_to, not pressed
             if submits_to:
-                self.release_filling(step, submits_to)
+                self.release_filling(step)
         self.signal.fire()
 
-    def release_filling(self, step: Step, submitted_to: tuple[str, str] | None = None) -> None:
+    def resume_filling(self, step: Step) -> None:
+        """The form was not submitted under its yes, which therefore covers nothing more."""
+        step.is_filling, step.clearance, step.awaits_press, step.from_the_filling = True, Clearance.NONE, False, []
+
+    def release_filling(self, step: Step) -> None:
         waiting, step.from_the_filling = step.from_the_filling, []
-        self._settle([each for each in waiting if each.write.address == submitted_to], Fate.DROPPED)
+        sent = [each.write for each in step.passages if each.fate is Fate.SENT and not each.was_held]
+        submitted = {each.address for each in sent if not self._rules.is_harmless(each)}
+        twice = [
+            each for each in waiting if each.write.address in submitted or each.write.address[1] == step.submits_to
+        ]
+        self._settle(twice, Fate.DROPPED)
         self.send(waiting)
 
     def note_typed(self, control: str, value: str | None) -> None:
@@ -199,7 +208,13 @@ class Gate:
         """Returns when the write has ended, one way or another."""
         if write.method == "GET":
             self._submissions.pop(_without_query(write.url), None)
-        passage = self._admit(write, transit, self._rule(write))
+        step = next((each for each in self._steps if each.awaits_press), None)
+        if step and not (self._rules.is_harmless(write) or self._follows_a_person):
+            step.from_the_filling.append(passage := self._admit(write, transit, Ruling.HOLD))
+            if step.submits_to:
+                self.release_filling(step)
+        else:
+            passage = self._admit(write, transit, self._rule(write))
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
@@ -284,8 +299,8 @@ class Gate:
         uncleared = [step for step in steps if step not in cleared]
         for step in (cleared or steps) if fate is Fate.SENT else (uncleared or steps):
             step.add(passage)
-            if step.from_the_filling and fate is Fate.SENT and not (passage.is_the_pages_own or write.only_queries):
-                self.release_filling(step, write.address)
+            if step.from_the_filling and fate is Fate.SENT and not self._rules.is_harmless(write):
+                self.release_filling(step)
         if fate is Fate.HELD:
             self._held.append(passage)
         self.signal.fire()

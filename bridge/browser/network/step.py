@@ -26,6 +26,10 @@ class Step:
         self.passages: list[Passage] = []
         self.from_the_filling: list[Passage] = []
         """Those that are still held after the yes, until it is known where the form itself goes."""
+        self.awaits_press = False
+        """Its form has its yes and is yet to be submitted, so the writes that come now are still the filling's."""
+        self.submits_to = ""
+        """The form's own address, if that is known."""
         self.is_asking = False
         self.no: Answer | None = None
         """The answer that refused its writes, which ends the call."""

@@ -129,7 +129,6 @@ function schemaOf(form) {
     required: lenient ? [] : required
   };
 }
-var LOADED_LATER = "A list that the page fetches after another field has changed cannot be set in the same call, since that request is held until the form is approved";
 function fillField(controls, value) {
   const texts = [value].flat().map(String);
   const choices = (0, import_choices.choicesOf)(controls);
@@ -139,7 +138,7 @@ function fillField(controls, value) {
     );
     if (values.includes(void 0)) {
       const fault = `${JSON.stringify(texts[values.indexOf(void 0)])} is not one of its choices`;
-      return (0, import_choices.isDependent)(controls[0]) ? `${fault}, which are ${(0, import_text.oneLine)(JSON.stringify(choices.map(([value2]) => value2)), 1e3)}. ${LOADED_LATER}` : fault;
+      return (0, import_choices.isDependent)(controls[0]) ? `${fault}, which are ${(0, import_text.oneLine)(JSON.stringify(choices.map(([value2]) => value2)), 1e3)}` : fault;
     }
     for (const control of controls) {
       if (control instanceof HTMLSelectElement) (0, import_state2.setState)(control, JSON.stringify(values));

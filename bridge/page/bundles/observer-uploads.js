@@ -26,7 +26,6 @@ module.exports = __toCommonJS(observer_uploads_exports);
 
 // files/isolated/uploads.js
 var import_state = require("calls/isolated/state.js");
-var import_channel = require("shared/channel.js");
 var import_call_files = require("files/isolated/call-files.js");
 var import_fields = require("files/isolated/fields.js");
 var staged = /* @__PURE__ */ new Map();
@@ -62,10 +61,7 @@ async function fillFileFields(call, form) {
       call.files.filter(({ field }) => field === name).map(({ file }) => file)
     );
   }
-  for (const what of ["reads", "writes", "all", "none"]) {
-    if (call.approved && (what !== "all" || (0, import_fields.hasTakenFiles)(call, form))) (0, import_channel.emit)("release", { call: call.id, what });
-    await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
-  }
+  await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
 }
 function acceptUploads() {
   (0, import_call_files.provideUploads)({ take: takeStaged, fill: fillFileFields });

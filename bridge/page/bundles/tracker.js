@@ -66,7 +66,8 @@ ${body}`, cancelable: true }));
   var isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) => kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
   function deadlineFor(run, work) {
     const { kind, began, due = 0 } = work;
-    if (run.released && !run.acted && isDebounce(run, work)) return Infinity;
+    if (work.mayBeHeld && !run.writesReleased) return 0;
+    if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
     const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
     if (kind === "write" || kind === "read" && !run.decided && run.acted) return Infinity;
     if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
@@ -80,7 +81,6 @@ ${body}`, cancelable: true }));
   var current;
   var currentCause = () => current;
   var touched;
-  var touchedRuns = () => touched;
   var justEnded = [];
   var postTask = scheduler.postTask.bind(scheduler);
   var [setTimer, clearTimer] = [setTimeout.bind(window), clearTimeout.bind(window)];
@@ -169,6 +169,20 @@ ${body}`, cancelable: true }));
     });
   }
 
+  // controls/page/kept-forms.js
+  var Submit = window.SubmitEvent;
+  function isKeptFromAct(form) {
+    const call = currentActId() ?? cause().run?.actId;
+    if (!call || !(form instanceof HTMLFormElement)) return false;
+    send(new Submit("tabbridge:act-form", { submitter: form }));
+    return !emit("act-submits", { call });
+  }
+  function noteFormRead(form) {
+    const { run } = cause();
+    if (run?.actId) (run.formsRead ??= /* @__PURE__ */ new Set()).add(form);
+  }
+  var hasReadAKeptForm = (run) => [...run.formsRead ?? []].some((form) => isKeptFromAct(form));
+
   // tracking/page/messages.js
   var tell = (run, fact) => emit("fact", { call: run.id, fact });
   function claim(origin, url, method = "") {
@@ -184,13 +198,24 @@ ${body}`, cancelable: true }));
   ));
 
   // tracking/page/wrap.js
+  function proxyOf(original, traps) {
+    const printed = () => original.toString();
+    const proxy = new Proxy(original, {
+      ...traps,
+      get: (target, key, receiver) => {
+        const found = Reflect.get(target, key, receiver);
+        return key === "toString" && receiver === proxy && !Object.hasOwn(target, key) ? printed : found;
+      }
+    });
+    return proxy;
+  }
   function wrap(holder, name, apply) {
-    if (typeof holder?.[name] === "function") holder[name] = new Proxy(holder[name], { apply });
+    if (typeof holder?.[name] === "function") holder[name] = proxyOf(holder[name], { apply });
   }
   function onConstruct(name, see) {
     const original = Reflect.get(window, name);
     if (typeof original !== "function") return;
-    const proxy = new Proxy(original, {
+    const proxy = proxyOf(original, {
       construct(target, values, newTarget) {
         const made = Reflect.construct(target, values, newTarget);
         see(made, values);
@@ -202,9 +227,8 @@ ${body}`, cancelable: true }));
 
   // tracking/page/outgoing.js
   var bodies = /* @__PURE__ */ new WeakMap();
-  var blobTexts = /* @__PURE__ */ new WeakMap();
   function outgoing(method, address, body) {
-    const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : void 0;
+    const url = URL.parse(`${address}`, document.baseURI);
     if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return void 0;
     const verb = `${method ?? "GET"}`.toUpperCase();
     return {
@@ -226,10 +250,7 @@ ${body}`, cancelable: true }));
         return false;
       }
     };
-    let body = blobTexts.get(
-      /** @type {object} */
-      request.body
-    ) ?? request.body;
+    let body = request.body;
     if (typeof body === "string" && body.length < 1e6 && !readJson(body)) body = new URLSearchParams(body);
     if (body instanceof FormData || body instanceof URLSearchParams) {
       for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
@@ -247,109 +268,28 @@ ${body}`, cancelable: true }));
     for (let n = 0; n < said.length; n++) hash = Math.imul(hash, 31) + said.charCodeAt(n) | 0;
     return hash;
   }
-  var routine = /* @__PURE__ */ new Set();
   var lastRequest = 0;
   var nextRequestNumber = () => ++lastRequest;
   var signatureOf = (request) => `${request.endpoint} ${contentOf(request)}`;
   function rememberBodies() {
-    onConstruct("Request", (made, [from, init]) => bodies.set(made, init?.body ?? bodies.get(from)));
+    onConstruct("Request", (made, [from, init]) => runs.size && bodies.set(made, init?.body ?? bodies.get(from)));
     wrap(Request.prototype, "clone", (original, self, values) => {
       const copy = Reflect.apply(original, self, values);
-      bodies.set(copy, bodies.get(self));
+      if (runs.size) bodies.set(copy, bodies.get(self));
       return copy;
-    });
-    onConstruct("Blob", (made, [parts]) => {
-      if (Array.isArray(parts) && made.size < 1e6 && parts.every((part) => typeof part === "string"))
-        blobTexts.set(made, parts.join(""));
     });
   }
 
-  // guard/page/matching.js
-  var hasAnyOf = (request, some) => fieldsOf(request).some(([name, value]) => some.some((each) => each[0] === name && each[1] === value));
-  var carries = (run, request) => hasAnyOf(request, run.given) || fieldsOf(request).some(([, value]) => value.length > 2 && run.given.some((each) => each[1] === value));
-  var siteOf = (host) => host.split(".").slice(-2).join(".");
-  var isOwnSite = ({ url }) => siteOf(url.hostname) === siteOf(location.hostname);
-  var isLongPoll = ({ url }) => /\/((long[-_]?)?poll(ing)?|comet|cometd|listen)\/?$/i.test(url.pathname);
-  var COLLECTOR = /\/(analytics|telemetry|beacon|rum)(\/(v?\d|[a-z]|api|(event|track|collect|log|batch|hit|ping|beacon|ingest|capture|identify|metric|trace|vital|click|(page[-_]?)?view|page)s?))*\/?$/i;
-  var isAnalytics = ({ url, writes }) => writes && COLLECTOR.test(url.pathname);
-  var isNewToSite = (request) => isOwnSite(request) && !isAnalytics(request) && !isLongPoll(request) && contentOf(request) !== 0 && !routine.has(signatureOf(request));
-  function mentions(request, some) {
-    const telling = some.map(([, value]) => value).filter((value) => value && !(routine.has(request.endpoint) && /^(\d|true|false)$/.test(value)));
-    return hasAnyOf(request, some) || fieldsOf(request).some(
-      ([, said]) => telling.some((value) => said === value || value.length > 7 && said.includes(value))
-    );
-  }
+  // tracking/page/relevance.js
+  var carries = ({ given }, request) => given.length > 0 && fieldsOf(request).some(
+    ([name, value]) => given.some((each) => each[1] === value && (each[0] === name || value.length > 2))
+  );
+  var isOwnSite = ({ domain }, { url: { hostname } }) => hostname === location.hostname || `.${hostname}`.endsWith(`.${domain}`);
   function isCentral({ role, run }, request) {
     if (!run || run.onlyReads && run.answered) return false;
     if (role === "fill") return !!run.acted && request.writes && carries(run, request);
     const sure = role === "act" || run.reaches || !!run.form;
-    return sure && isOwnSite(request) && !isAnalytics(request) || carries(run, request);
-  }
-
-  // tracking/page/reports.js
-  function tellOf(run, { n, request, ending }, central) {
-    const { method, url } = request;
-    tell(run, {
-      type: "request",
-      n,
-      method,
-      url: url.href,
-      central,
-      content: contentOf(request),
-      carries: carries(run, request)
-    });
-    if (ending) tell(run, { type: "response", n, ...ending });
-  }
-  function report(origin, request, answered = true) {
-    const { run, role } = origin;
-    if (!run?.open || role === "person" || role === "mute") return () => resume(origin);
-    const { writes, endpoint } = request;
-    const central = answered && isCentral(origin, request);
-    const awaited = central || answered && role === "fill" && writes && carries(run, request);
-    const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read" });
-    const exchange = { n: nextRequestNumber(), run, request, central, done, before: origin.via, awaitedBy: /* @__PURE__ */ new Set() };
-    if (run.exchanges.length < 1e3) run.exchanges.push(exchange);
-    tellOf(run, exchange, central);
-    if (role !== "fill" || central) run.sent.add(endpoint);
-    const end = (ending) => {
-      resume({ ...origin, via: exchange });
-      exchange.ending = ending;
-      tell(run, { type: "response", n: exchange.n, ...ending });
-      if (central && (writes || run.form?.reads)) run.decided = true;
-      const step = writes ? signatureOf(request) : endpoint;
-      const failed = !ending.status || ending.status >= 400;
-      const polls = run.heard.has(step) && !(writes && (failed || carries(run, request)));
-      if (!polls && run.steps++ < 20) run.since = now();
-      run.heard.add(step);
-      exchange.done();
-    };
-    if (answered) return end;
-    end({});
-    return () => resume(origin);
-  }
-  function noteAnswer(run) {
-    const last = currentCause()?.via;
-    for (let each = last; each && (each.run === run || each === last); each = each.before) {
-      const failed = each.request.writes && (each.ending?.status ?? 0) >= 400 && !isAnalytics(each.request);
-      if (each.run !== run || each.awaitedBy.size || failed && !each.central) tellOf(run, each, each.central || failed);
-      each.awaitedBy.add(run);
-      if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
-    }
-    for (const each of run.onlyReads ? run.exchanges : []) {
-      if (each.ending || !each.central || !each.request.writes) continue;
-      each.done();
-      each.done = pending(run.act, { kind: "aside" });
-      tellOf(run, each, each.central = false);
-    }
-  }
-  function sentAlready({ role, run }, request) {
-    const earlier = role === "act" && run?.exchanges.find(({ request: each }) => each.response && signatureOf(each) === signatureOf(request));
-    if (!earlier) return void 0;
-    const { response } = earlier.request;
-    earlier.request.response = void 0;
-    earlier.run.decided = true;
-    tellOf(earlier.run, earlier, earlier.central = true);
-    return response;
+    return sure && isOwnSite(run, request) || carries(run, request);
   }
 
   // tracking/page/scheduling.js
@@ -526,131 +466,49 @@ ${body}`, cancelable: true }));
     });
   }
 
-  // guard/page/kept-forms.js
-  var Submit = window.SubmitEvent;
-  function isKeptFromAct(form, button) {
-    const call = currentActId() ?? cause().run?.actId;
-    if (!call || !(form instanceof HTMLFormElement)) return false;
-    send(new Submit("tabbridge:act-form", { submitter: form }));
-    send(new Submit("tabbridge:act-button", { submitter: button instanceof HTMLElement ? button : null }));
-    return !emit("act-submits", { call });
-  }
-  function sendsKeptForm({ run }, request) {
-    const call = run ? run.actId : currentCause() ? void 0 : currentActId();
-    const { writes, url } = request;
-    return !!call && !emit("act-sends", { call, request: { writes, path: url.origin + url.pathname, fields: fieldsOf(request) } });
-  }
-
-  // guard/page/holding.js
+  // forms/page/submissions.js
   var formAttribute = (form, name) => Element.prototype.getAttribute.call(form, name);
   var ordinaryNames = /* @__PURE__ */ new WeakMap();
   var toolNameOf = (form) => form instanceof HTMLFormElement ? formAttribute(form, "toolname") ?? ordinaryNames.get(form) ?? null : null;
-  var isAsking = (run) => run.open && !!run.form?.held && !run.acted;
-  var withdrawnRun;
-  var taskThatReadTheForm;
+  var isAsking = (run) => run.open && !!run.form?.needsYes && !run.acted;
   var rewrittenForm;
   var formWithRewrittenValues = () => rewrittenForm;
-  var unapprovedRuns = () => ({
-    asking: [...runs.values()].filter(isAsking),
-    withdrawn: withdrawnRun && withdrawnRun.expires > now() ? withdrawnRun : void 0
-  });
-  function fillerOf(request) {
-    const { asking, withdrawn } = unapprovedRuns();
-    if (!asking.length && !withdrawn) return void 0;
-    const news = isNewToSite(request);
-    const filler = asking.findLast((run) => carries(run, request) || news && mentions(request, run.given));
-    if (filler) return filler;
-    if (withdrawn && carries(withdrawn, request)) return withdrawn;
-    if (withdrawn && !withdrawn.overtaken) {
-      const { given, replaced } = withdrawn;
-      if (!currentCause() && hasAnyOf(request, replaced) || news && mentions(request, [...given, ...replaced]))
-        return withdrawn;
-    }
-    if (news) {
-      for (const run of asking) if (run.suspects.length < 20) run.suspects.push(request);
-    }
-    return void 0;
-  }
-  function overtakeWithdrawn(later) {
-    if (!withdrawnRun || later.onlyReads && !later.form) return;
-    const { given } = withdrawnRun;
-    withdrawnRun.overtaken = true;
-    if (later.form || later.given.some(([, value]) => given.some((each) => each[1] === value))) withdrawnRun = void 0;
-  }
-  function withdraw(run) {
-    withdrawnRun = run;
-    for (const request of run.suspects.splice(0))
-      tellOf(
-        run,
-        /** @type {Exchange} */
-        { n: nextRequestNumber(), request, ending: {} },
-        false
-      );
-  }
-  function isSurplus({ form, replaced }, request) {
-    const action = outgoing(request.method, form?.action ?? location.href);
-    return request.endpoint === action?.endpoint || !form?.action && !!request.wholeForm || hasAnyOf(request, replaced);
-  }
   function runFor(form) {
-    const name = toolNameOf(form);
+    const name = runs.size ? toolNameOf(form) : null;
     return name === null ? void 0 : [...runs.values()].findLast((run) => run.awaited && run.form?.name === name);
   }
   function press(run, byPerson) {
     Object.assign(run, { acted: true, decided: false, since: now() });
-    releaseDeferred(run, "none");
     enter(run.act);
     emit("pressed", { call: run.id, byPerson });
   }
-  function releaseDeferred(run, what) {
-    enter(run.fill);
-    run.released = what;
-    for (const each of run.deferred.splice(0)) {
-      if (isReleased(run, each.request)) each.send();
-      else if (what === "none") each.refuse();
-      else run.deferred.push(each);
-    }
+  function notePersonSends(request) {
+    const { role, run, near } = cause();
+    if (role === "person" && run && isAsking(run) && request.writes && (near || carries(run, request))) press(run, true);
   }
-  var isReleased = (run, request) => !!run.released && (!request.writes || run.released === "all" || run.released === "writes" && !isSurplus(run, request));
-  function isIntact(run, request) {
+  function isAsApproved(run, request) {
     const sent = run.exchanges.some((each) => each.central && each.request.writes && carries(run, each.request));
     const fields = request && fieldsOf(request).filter(([, value]) => !sent || value && request.writes);
     const saves = !!request?.writes && isCentral(run.act, request);
     const rerouted = saves && run.rerouted && (run.awaited && !sent || request.url.pathname === location.pathname);
     return emit("sending", { call: run.id, fields, first: saves && !sent, rerouted });
   }
-  function decideOn({ role, run, near }, request) {
-    if (sendsKeptForm({ role, run }, request)) return "refuse";
-    if (role === "mute") return request.writes ? "refuse" : "send";
-    if (!run?.form) return "send";
-    if (role === "person") {
-      if (!request.writes || !(near || carries(run, request))) return "send";
-      if (!isAsking(run)) return "refuse";
-      press(run, true);
-    } else if (role === "fill" && !run.acted) {
-      request.wholeForm = !!touchedRuns() && taskThatReadTheForm === touchedRuns();
-      if (!run.form.held || run.open && isReleased(run, request)) return "send";
-      return run.open ? "defer" : "refuse";
-    } else if (role === "fill") {
-      if (!request.writes) return "send";
-      if (run.sent.has(request.endpoint)) return "refuse";
-    }
-    return isIntact(run, request) ? "send" : "refuse";
-  }
-  function maySubmit(form, button) {
-    if (isKeptFromAct(form, button)) return false;
+  function maySubmit(form) {
+    if (isKeptFromAct(form)) return false;
     const { role, run: own } = cause();
     const run = runFor(form);
-    if (role === "mute" || role === "fill" && (own?.form?.held || own?.form?.name === toolNameOf(form))) return false;
-    if (role === "person" && own?.form?.name === toolNameOf(form) && !isAsking(own)) return false;
+    const isOwnForm = own?.form?.name === toolNameOf(form);
+    if (role === "restore" || role === "fill" && (own?.form?.needsYes || isOwnForm)) return false;
+    if (role === "person" && own && isOwnForm && !isAsking(own)) return false;
     if (run && isAsking(run)) return role === "person";
-    return !own || !mayBeFormOf(own, form) || isIntact(own);
+    return !own || !mayBeFormOf(own, form) || isAsApproved(own);
   }
   var mayBeFormOf = (run, form) => !!run.form && (run.form.name === toolNameOf(form) || run.ordinaryForm?.isConnected === false);
   function notePersonSubmits(form) {
     const run = runFor(form);
     if (!run || !isAsking(run)) return;
     press(run, true);
-    isIntact(run);
+    isAsApproved(run);
   }
   function noteSubmission(form, button, origin = cause()) {
     const setting = (name) => button?.getAttribute(`form${name}`) ?? formAttribute(form, name);
@@ -658,8 +516,7 @@ ${body}`, cancelable: true }));
     const request = outgoing(method === "post" ? method : "get", setting("action") || location.href);
     if (!request || method === "dialog") return;
     const target = setting("target") ?? document.querySelector("base[target]")?.getAttribute("target") ?? "";
-    if (form === rewrittenForm && origin.run && !isIntact(origin.run) && /^(_self)?$/i.test(target)) return;
-    origin.run?.sent.add(request.endpoint);
+    if (form === rewrittenForm && origin.run && !isAsApproved(origin.run) && /^(_self)?$/i.test(target)) return;
     claim(origin, request.url.href, request.method);
   }
   function stop(event) {
@@ -681,7 +538,7 @@ ${body}`, cancelable: true }));
       if (!emit("submits", { call: run.id, early })) return stop(event);
       press(run, false);
     }
-    if (!maySubmit(form, event.submitter)) return stop(event);
+    if (!maySubmit(form)) return stop(event);
     notePersonSubmits(form);
     const origin = cause();
     if (!runs.size && !origin.run) return;
@@ -693,7 +550,7 @@ ${body}`, cancelable: true }));
         target,
         "submit",
         (same) => {
-          if (same === event && !event.defaultPrevented && !maySubmit(form, event.submitter)) event.preventDefault();
+          if (same === event && !event.defaultPrevented && !maySubmit(form)) event.preventDefault();
         },
         { signal: last.signal }
       );
@@ -718,19 +575,16 @@ ${body}`, cancelable: true }));
     if (run?.filling && typed) return enter(run.fill);
     if (!event.isTrusted) {
       const button = event.type === "click" && path.find((each) => each.type === "submit" || each.type === "image");
-      if (button?.form && ["fill", "mute"].includes(cause().role) && !maySubmit(button.form)) stop(event);
+      if (button?.form && ["fill", "restore"].includes(cause().role) && !maySubmit(button.form)) stop(event);
       return;
     }
     const acting = inputRun();
     if (acting) return enter(acting.act);
-    if (!typed) withdrawnRun = void 0;
     if (typed && currentCause()) return;
     const asking = run && isAsking(run) ? run : [...runs.values()].findLast(isAsking);
     if (!asking) return enter(PAGE);
-    const near = asking === run;
-    if (near) releaseDeferred(asking, "reads");
     const presses = event instanceof KeyboardEvent ? event.key === "Enter" : !typed;
-    enter(presses ? { role: "person", run: asking, near } : near ? { role: "mute", run: asking } : PAGE);
+    enter(presses ? { role: "person", run: asking, near: asking === run } : PAGE);
   }
   function followEntries(event) {
     const [form, { run }] = [
@@ -738,6 +592,7 @@ ${body}`, cancelable: true }));
       event.target,
       cause()
     ];
+    noteFormRead(form);
     if (form === rewrittenForm) rewrittenForm = void 0;
     if (!run?.acted || !mayBeFormOf(run, form)) return;
     const last = new AbortController();
@@ -753,16 +608,6 @@ ${body}`, cancelable: true }));
       );
     }
     postTask(() => last.abort(), { priority: "user-blocking" });
-  }
-  function onFormData(event) {
-    followEntries(
-      /** @type {FormDataEvent} */
-      event
-    );
-    const run = runFor(event.target);
-    if (!run || !isAsking(run) || cause().role === "person") return;
-    enter(run.fill);
-    taskThatReadTheForm = touchedRuns();
   }
   function listenToForms(root) {
     for (const type of [
@@ -784,13 +629,18 @@ ${body}`, cancelable: true }));
       onSubmit,
       true
     );
-    root.addEventListener("formdata", onFormData, true);
+    root.addEventListener(
+      "formdata",
+      /** @type {EventListener} */
+      followEntries,
+      true
+    );
   }
-  function guardSubmissions() {
+  function followSubmissions() {
     wrap(
       HTMLFormElement.prototype,
       "requestSubmit",
-      (original, form, values) => maySubmit(form, values[0]) ? Reflect.apply(original, form, values) : void 0
+      (original, form, values) => maySubmit(form) ? Reflect.apply(original, form, values) : void 0
     );
     wrap(HTMLFormElement.prototype, "submit", (original, form, values) => {
       if (!maySubmit(form)) return;
@@ -815,6 +665,63 @@ ${body}`, cancelable: true }));
       return typeof error === "object" ? toJson(error) : String(error);
     } catch {
       return "The page threw a value that cannot be shown.";
+    }
+  }
+
+  // tracking/page/reports.js
+  function tellOf(run, { n, request, ending }, central) {
+    const { method, url } = request;
+    tell(run, {
+      type: "request",
+      n,
+      method,
+      url: url.href,
+      central,
+      content: contentOf(request),
+      carries: carries(run, request)
+    });
+    if (ending) tell(run, { type: "response", n, ...ending });
+  }
+  function report(origin, request, answered = true) {
+    const { run, role } = origin;
+    if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
+    const { writes, endpoint } = request;
+    const central = answered && isCentral(origin, request);
+    const awaited = central || answered && role === "fill" && writes && isOwnSite(run, request);
+    const mayBeHeld = writes && !run.acted && !!run.form && !run.form.submitsItself;
+    const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read", mayBeHeld });
+    const exchange = { n: nextRequestNumber(), run, request, central, done, before: origin.via, awaitedBy: /* @__PURE__ */ new Set() };
+    if (run.exchanges.length < 1e3) run.exchanges.push(exchange);
+    tellOf(run, exchange, central);
+    const end = (ending) => {
+      resume({ ...origin, via: exchange });
+      exchange.ending = ending;
+      tell(run, { type: "response", n: exchange.n, ...ending });
+      if (central && (writes || run.form?.reads)) run.decided = true;
+      const step = writes ? signatureOf(request) : endpoint;
+      const failed = !ending.status || ending.status >= 400;
+      const polls = run.heard.has(step) && !(writes && (failed || carries(run, request)));
+      if (!polls && run.steps++ < 20) run.since = now();
+      run.heard.add(step);
+      exchange.done();
+    };
+    if (answered) return end;
+    end({});
+    return () => resume(origin);
+  }
+  function noteAnswer(run) {
+    const last = currentCause()?.via;
+    for (let each = last; each && (each.run === run || each === last); each = each.before) {
+      const failed = each.request.writes && (each.ending?.status ?? 0) >= 400;
+      if (each.run !== run || each.awaitedBy.size || failed && !each.central) tellOf(run, each, each.central || failed);
+      each.awaitedBy.add(run);
+      if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
+    }
+    for (const each of run.onlyReads ? run.exchanges : []) {
+      if (each.ending || !each.central || !each.request.writes) continue;
+      each.done();
+      each.done = pending(run.act, { kind: "aside" });
+      tellOf(run, each, each.central = false);
     }
   }
 
@@ -844,8 +751,8 @@ ${body}`, cancelable: true }));
     const origin = currentCause();
     if (!origin) return;
     const { role, run } = origin;
-    const held2 = role === "mute" || role === "fill" && run?.form?.held && !run.acted;
-    if (held2 && event.cancelable) return event.preventDefault();
+    const isByAField = role === "restore" || role === "fill" && run?.form?.needsYes && !run.acted;
+    if (isByAField && event.cancelable) return event.preventDefault();
     const { url, sameDocument } = event.destination;
     claim(origin, url);
     if (sameDocument && url !== location.href) {
@@ -877,7 +784,7 @@ ${body}`, cancelable: true }));
     window.navigation?.addEventListener("navigate", onNavigate);
     channel.addEventListener("tabbridge:form", (event) => announcedForm = /** @type {any} */
     event.submitter);
-    on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
+    on("watch", ({ call, form, given, domain, onlyReads }) => {
       if (form?.ordinary) ordinaryNames.set(announcedForm, form.name);
       const run = (
         /** @type {Run} */
@@ -885,7 +792,7 @@ ${body}`, cancelable: true }));
           id: call,
           form,
           given,
-          replaced,
+          domain,
           onlyReads,
           url: location.href,
           since: now(),
@@ -899,12 +806,10 @@ ${body}`, cancelable: true }));
         filling: !!form,
         tasks: 0,
         steps: 0,
-        spans: [],
-        deferred: []
+        spans: []
       });
-      Object.assign(run, { pending: /* @__PURE__ */ new Set(), sent: /* @__PURE__ */ new Set(), heard: /* @__PURE__ */ new Set(), exchanges: [], suspects: [] });
+      Object.assign(run, { pending: /* @__PURE__ */ new Set(), heard: /* @__PURE__ */ new Set(), exchanges: [] });
       if (form?.ordinary) run.ordinaryForm = announcedForm;
-      overtakeWithdrawn(run);
       for (
         const role of
         /** @type {const} */
@@ -925,9 +830,9 @@ ${body}`, cancelable: true }));
       touch(run);
     });
     onRun("refills", (run) => run.filling = true);
-    onRun("release", (run, { what }) => {
-      run.since = now();
-      releaseDeferred(run, what);
+    onRun("approved", (run, { writesReleased }) => {
+      Object.assign(run, { approved: true, writesReleased, since: now() });
+      touch(run);
     });
     onRun("press", (run) => press(run, false));
     onRun("answered", (run) => {
@@ -947,9 +852,6 @@ ${body}`, cancelable: true }));
     });
     onRun("close", (run) => {
       Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.actId ? TIMING.held : 0) });
-      if (run.form?.held && !run.acted) withdraw(run);
-      if (run.deferred.length) enter(run.fill);
-      for (const { refuse } of run.deferred.splice(0)) refuse();
       clearTimer(run.timer);
       runs.delete(run.id);
       if (![...runs.values()].some((each) => each.form || each.actId)) mutations.disconnect();
@@ -959,7 +861,7 @@ ${body}`, cancelable: true }));
         /** @type {Run} */
         { open: false, expires: now() + TIMING.held }
       );
-      enter({ role: "mute", run: Object.assign(run, { given: [] }) });
+      enter({ role: "restore", run: Object.assign(run, { given: [] }) });
     });
     on("toolchange", (change) => {
       const { run } = cause();
@@ -1138,66 +1040,50 @@ ${body}`, cancelable: true }));
   }
 
   // tracking/page/requests.js
+  var routine = /* @__PURE__ */ new Set();
   function originOf(request) {
+    notePersonSends(request);
     const origin = cause();
     const { role, run } = origin;
-    if (role === "page" || role === "guess" && !run?.awaited) {
-      const filler = request.writes && fillerOf(request);
-      if (filler) return filler.fill;
-    }
-    if (role === "guess" && routine.has(request.endpoint)) return PAGE;
-    if ((role === "fill" || role === "mute") && routine.has(signatureOf(request)) && !(run && carries(run, request)))
-      return PAGE;
-    return run && isLongPoll(request) && !carries(run, request) ? PAGE : origin;
+    if (!isTracked(origin) && routine.size < 400) routine.add(request.endpoint);
+    if (!run) return origin;
+    if (routine.has(request.endpoint) && (role === "guess" || role === "fill" && !carries(run, request))) return PAGE;
+    if (request.writes && hasReadAKeptForm(run)) return void 0;
+    const mayBeTheForm = run.form && run.acted && (role === "act" || role === "guess" || request.writes);
+    return mayBeTheForm && !isAsApproved(run, request) ? void 0 : origin;
   }
-  function dispatch(request, send2, refuse) {
-    const origin = originOf(request);
-    if (!isTracked(origin) && routine.size < 400) {
-      routine.add(request.endpoint);
-      if (origin.role === "page") routine.add(signatureOf(request));
+  var stopped = () => new DOMException("tabbridge stopped this request: it is not what was approved.", "AbortError");
+  function fetched([input, init]) {
+    try {
+      const whole = input instanceof Request ? input : void 0;
+      const body = init?.body ?? (whole && bodies.get(whole));
+      const request = outgoing(init?.method ?? whole?.method, whole?.url ?? input, body);
+      return request && { request, hasStatus: (init?.mode ?? whole?.mode) !== "no-cors" };
+    } catch {
+      return void 0;
     }
-    const fate = decideOn(origin, request);
-    if (fate === "defer") origin.run?.deferred.push({ request, send: () => send2(origin), refuse });
-    else if (fate === "refuse") refuse();
-    else send2(origin.role === "person" && currentCause()?.role === "act" ? cause() : origin);
   }
-  var withheld = () => new DOMException("tabbridge held this request back: nobody has approved it.", "AbortError");
   var xhrs = /* @__PURE__ */ new WeakMap();
   function trackRequests() {
     wrap(window, "fetch", (original, self, values) => {
-      const [input, init] = values;
-      const whole = input instanceof Request ? input : void 0;
-      const request = outgoing(
-        init?.method ?? whole?.method,
-        whole?.url ?? input,
-        init?.body ?? (whole && bodies.get(whole))
-      );
+      const { request, hasStatus } = fetched(values) ?? {};
       if (!request) return carried(Reflect.apply(original, self, values), "step");
-      return new Promise((resolve, reject) => {
-        dispatch(
-          request,
-          (origin) => {
-            const earlier = sentAlready(origin, request);
-            if (earlier) return resolve(earlier);
-            const end = report(origin, request, (init?.mode ?? whole?.mode) !== "no-cors");
-            then.call(
-              Reflect.apply(original, self, values),
-              (response) => {
-                if (origin.role === "fill" && request.writes && !origin.run?.acted) request.response = response.clone();
-                if (response.type === "opaqueredirect") end({ failure: "a redirect that the page did not follow" });
-                else end({ status: response.status, landed: response.redirected ? response.url : "" });
-                resolve(response);
-              },
-              (error) => {
-                end({ failure: error?.name === "AbortError" ? "the page gave up on it" : "no reply came" });
-                if (error instanceof Error) expectedErrors.add(error);
-                reject(error);
-              }
-            );
-          },
-          () => reject(withheld())
-        );
-      });
+      const origin = originOf(request);
+      if (!origin) return Promise.reject(stopped());
+      const end = report(origin, request, hasStatus);
+      return then.call(
+        Reflect.apply(original, self, values),
+        (response) => {
+          if (response.type === "opaqueredirect") end({ failure: "a redirect that the page did not follow" });
+          else end({ status: response.status, landed: response.redirected ? response.url : "" });
+          return response;
+        },
+        (error) => {
+          end({ failure: error?.name === "AbortError" ? "the page gave up on it" : "no reply came" });
+          if (error instanceof Error) expectedErrors.add(error);
+          throw error;
+        }
+      );
     });
     onConstruct("XMLHttpRequest", (xhr) => {
       for (const type of ["readystatechange", "progress"]) {
@@ -1223,54 +1109,35 @@ ${body}`, cancelable: true }));
       const sent = xhrs.get(xhr);
       const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
       if (!sent || !request) return Reflect.apply(original, xhr, values);
-      if (sent.opened.length > 2 && !sent.opened[2] && decideOn(cause(), request) !== "send") throw withheld();
-      dispatch(
-        request,
-        (origin) => {
-          if (xhrs.get(xhr) !== sent) return;
-          Object.assign(sent, { origin, end: report(origin, request), url: request.url.href.split("#")[0] });
-          try {
-            Reflect.apply(original, xhr, values);
-          } catch (error) {
-            sent.end?.({ failure: "no reply came" });
-            throw error;
-          }
-        },
-        () => queueMicrotask(() => ["abort", "loadend"].forEach((type) => xhr.dispatchEvent(new ProgressEvent(type))))
-      );
+      const origin = originOf(request);
+      if (!origin) {
+        if (sent.opened.length > 2 && !sent.opened[2]) throw stopped();
+        return queueMicrotask(() => ["abort", "loadend"].forEach((type) => xhr.dispatchEvent(new ProgressEvent(type))));
+      }
+      Object.assign(sent, { origin, end: report(origin, request), url: request.url.href.split("#")[0] });
+      try {
+        return Reflect.apply(original, xhr, values);
+      } catch (error) {
+        sent.end?.({ failure: "no reply came" });
+        throw error;
+      }
     });
     wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
-      const request = outgoing("POST", values[0], values[1]);
+      const request = cause().run && outgoing("POST", values[0], values[1]);
       if (!request) return Reflect.apply(original, self, values);
-      let queued = true;
-      dispatch(
-        request,
-        (origin) => {
-          queued = Reflect.apply(original, self, values);
-          report(origin, request, false);
-        },
-        () => {
-        }
-      );
+      const origin = originOf(request);
+      const queued = !!origin && Reflect.apply(original, self, values);
+      if (origin && queued) report(origin, request, false);
       return queued;
     });
     wrap(WebSocket.prototype, "send", (original, socket, values) => {
-      const { run } = cause();
-      const { asking, withdrawn } = unapprovedRuns();
-      const unapproved = withdrawn ? [...asking, withdrawn] : asking;
-      const request = run || unapproved.length ? outgoing("SEND", socket.url, values[0]) : void 0;
-      if (!request || !(run || unapproved.some((each) => carries(each, request))))
-        return Reflect.apply(original, socket, values);
-      dispatch(
-        request,
-        (origin) => {
-          Reflect.apply(original, socket, values);
-          report(origin, request, false);
-          noteSent(socket, origin);
-        },
-        () => {
-        }
-      );
+      const request = cause().run && outgoing("SEND", socket.url, values[0]);
+      if (!request) return Reflect.apply(original, socket, values);
+      const origin = originOf(request);
+      if (!origin) return;
+      Reflect.apply(original, socket, values);
+      report(origin, request, false);
+      noteSent(socket, origin);
     });
   }
 
@@ -1279,7 +1146,7 @@ ${body}`, cancelable: true }));
   trackScheduling();
   rememberBodies();
   trackRequests();
-  guardSubmissions();
+  followSubmissions();
   trackCalls();
   answerChoosers();
   trackActs();

@@ -129,6 +129,8 @@ interface Order {
   url: string;
   /** The earlier calls that the bridge has done with. */
   finished: string[];
+  /** The page's registrable domain, by the Public Suffix List. */
+  domain: string;
   waived: boolean;
   onlyReads: boolean;
   /** Whether a person could answer a modal in the page. */
@@ -170,6 +172,7 @@ interface Call {
   downloads: number;
 
   form?: HTMLFormElement;
+  input: Record<string, unknown>;
   /** The fields that the call fills. */
   given: string[];
   /** Aborts once the form is free for the next call. */
@@ -186,6 +189,8 @@ interface Call {
   /** It was to submit itself before a timer of the filling's had run, and waits for that. */
   early?: boolean;
   shown?: string;
+  /** A request of its own has been answered since it was shown, and may have changed it. */
+  lookedUp?: boolean;
   filled?: Map<string, string[]>;
   /** A person has clicked or typed in the page. */
   touched?: boolean;
@@ -207,6 +212,7 @@ interface ActOrder {
   /** The one that is pressed, without its modifiers. */
   key: string;
   rules: FormRules;
+  domain: string;
   finished: string[];
 }
 
@@ -215,8 +221,6 @@ interface Act {
   id: string;
   rules: FormRules;
   over: AbortController;
-  /** The form that its input went to, if that is kept for a person. */
-  within?: string;
   /** All of its input has arrived. */
   given?: boolean;
   before?: { state: string; focus: Element | null };
@@ -225,13 +229,10 @@ interface Act {
 interface FormRules {
   /** The form tools that policy neither denies nor asks about. */
   free: string[];
-  /** Ordinary forms wait for a person too, even one that is no tool yet. */
-  everyForm: boolean;
-  /** A person has said yes to the act. */
-  approved: boolean;
+  formsAreTools: boolean;
 }
 
-interface Guard {
+interface PressedForm {
   form: HTMLFormElement;
   /** The document or shadow tree that it was in. */
   root: ParentNode;
@@ -250,8 +251,8 @@ interface Guard {
 /** What set a task off. */
 interface Cause {
   /** `act`: the tool or the submit. `guess`: unknown, during a call. `fill`: filling the form. `person`: a person's
-   * click while the form waits for a yes. `mute`: a change to its fields that must send nothing. */
-  role: "page" | "act" | "guess" | "fill" | "person" | "mute";
+   * click while the form waits for a yes. `restore`: putting its defaults back. */
+  role: "page" | "act" | "guess" | "fill" | "person" | "restore";
   run?: Run;
   /** The person's click was on the form itself. */
   near?: boolean;
@@ -264,6 +265,8 @@ interface Work {
   kind: "write" | "read" | "aside" | "timer" | "interval" | "step";
   began: number;
   due?: number;
+  /** A write that came while its form had no yes. */
+  mayBeHeld?: boolean;
 }
 
 interface Outgoing {
@@ -273,16 +276,10 @@ interface Outgoing {
   writes: boolean;
   endpoint: string;
   fields?: Field[];
-  /** It was made from the form's `FormData`. */
-  wholeForm?: boolean;
-  /** Kept in case the submit sends the same again. */
-  response?: Response;
 }
 
 type Field = [name: string, value: string];
 type Ending = { status?: number; landed?: string; failure?: string };
-/** How much of what a form's filling set off may go. `writes` leaves out a copy of the form, and `none` drops the rest. */
-type Release = "reads" | "writes" | "all" | "none";
 
 /** A request that a call has sent. */
 interface Exchange {
@@ -300,21 +297,18 @@ interface Exchange {
 /** A call as the tracker has it. */
 interface Run extends Record<"act" | "guess" | "fill", Cause> {
   id: string;
-  form?: { name: string; submitsItself: boolean; held: boolean; reads: boolean; action: string | null };
+  form?: { name: string; submitsItself: boolean; needsYes: boolean; reads: boolean };
   ordinaryForm?: HTMLFormElement;
   filledAt?: number;
   /** Something else has changed the route since its form was submitted. */
   rerouted?: boolean;
-  /** Its form was not sent, and a later call may have given the page something to write. */
-  overtaken?: boolean;
-  /** The page's writes that left while the form waited for a yes, and that may hold its values. */
-  suspects: Outgoing[];
   /** Its id, if it is an act. */
   actId?: string;
+  /** The forms that an act has had the page make a `FormData` of. */
+  formsRead?: Set<HTMLFormElement>;
   /** Its arguments, by which a request can be known to carry them. */
   given: Field[];
-  /** What its form held in those fields before. */
-  replaced: Field[];
+  domain: string;
   onlyReads: boolean;
   answered?: boolean;
   exchanges: Exchange[];
@@ -338,11 +332,11 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   timer?: number;
   /** When its tasks ran, by the wall clock. */
   spans: number[][];
-  /** The endpoints that it has sent to, and heard from. */
-  sent: Set<string>;
+  /** The endpoints that it has heard from. */
   heard: Set<string>;
-  deferred: { request: Outgoing; send(): void; refuse(): void }[];
-  released?: Release;
+  /** Its form has its yes, and the gate has let the filling's writes go. */
+  approved?: boolean;
+  writesReleased?: boolean;
   changed?: boolean;
   maybeChanged?: boolean;
   /** It has turned to something whose reply comes in a task of unknown origin. */

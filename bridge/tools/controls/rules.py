@@ -26,8 +26,7 @@ class CatalogFormRules:
     workspace: Workspace
 
     @property
-    def every_form(self) -> bool:
-        """Ordinary forms wait for a person too."""
+    def forms_are_tools(self) -> bool:
         return self.workspace.planner.forms
 
     def entries_of(self, tool: PageTool) -> list[Entry]:

@@ -1,11 +1,11 @@
 // A part of the observer, for the `controls` setting.
 
 import { reportChanges } from "../controls/isolated/acts.js";
-import { watchKeptForms } from "../guard/isolated/kept-forms.js";
+import { watchKeptForms } from "../controls/isolated/kept-forms.js";
 
 export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
+export { guard, unguard } from "../controls/isolated/kept-forms.js";
 export { dropTarget, expectTarget } from "../controls/isolated/targets.js";
-export { guard, unguard } from "../guard/isolated/kept-forms.js";
 
 watchKeptForms();
 reportChanges();

@@ -2,8 +2,8 @@
 
 import { trackActs } from "../controls/page/acts.js";
 import { answerChoosers } from "../files/page/choosers.js";
+import { followSubmissions } from "../forms/page/submissions.js";
 import { holdSockets } from "../gate/page/sockets.js";
-import { guardSubmissions } from "../guard/page/holding.js";
 import { rememberBodies } from "../tracking/page/outgoing.js";
 import { trackRequests } from "../tracking/page/requests.js";
 import { trackCalls } from "../tracking/page/runs.js";
@@ -13,7 +13,7 @@ holdSockets();
 trackScheduling();
 rememberBodies();
 trackRequests();
-guardSubmissions();
+followSubmissions();
 trackCalls();
 answerChoosers();
 trackActs();

@@ -15,6 +15,7 @@ function passOn(call, fact) {
     if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
   } else if (type === "response") {
     tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
+    call.lookedUp = true;
     if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
   } else if (type === "navigates") {
     tell(call, { type, url, method, own: !!fact.own });

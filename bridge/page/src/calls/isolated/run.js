@@ -47,7 +47,7 @@ export async function prefilled(name) {
 }
 
 /** @param {LiveTool} tool @param {Call} call @param {any} input @param {Order} order */
-function startScript({ handle, serial }, call, input, { registration, url, onlyReads }) {
+function startScript({ handle, serial }, call, input, { registration, url, onlyReads, domain }) {
   const { signal } = call.stop;
   // The tool starts later, so the tracker gets ready while the call is on its way through the browser's process.
   const sent = executeTool(
@@ -55,7 +55,7 @@ function startScript({ handle, serial }, call, input, { registration, url, onlyR
     serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input,
     signal,
   );
-  emit("watch", { call: call.id, given: fieldsIn(input), onlyReads });
+  emit("watch", { call: call.id, given: fieldsIn(input), domain, onlyReads });
   if (serial) {
     // Once our wrapper has begun, it alone says how the call ended.
     sent.then(

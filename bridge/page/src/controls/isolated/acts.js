@@ -15,15 +15,14 @@ import {
   isVisible,
   treesIn,
 } from "../../dom/isolated/elements.js";
-import { defaultButton } from "../../forms/isolated/chosen-button.js";
 import { isSecret } from "../../forms/isolated/fields.js";
 import { stateOf } from "../../forms/isolated/state.js";
 import { shownValues } from "../../forms/isolated/values.js";
-import { flushChange, keptAs } from "../../guard/isolated/kept-forms.js";
 import { alertsShown, asksPassword, lineOf } from "../../reading/isolated/alerts.js";
 import { isPassword } from "../../reading/isolated/secrets.js";
 import { emit } from "../../shared/channel.js";
-import { actedOn, acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
+import { keptAs } from "./kept-forms.js";
+import { acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
 
 const INPUT_EVENTS = [
   "pointerdown",
@@ -38,9 +37,6 @@ const INPUT_EVENTS = [
   "input",
   "change",
 ];
-
-/** The button that a click on the control, or Enter in it, presses. @param {any} control */
-const buttonFor = (control) => (isSubmitButton(control) ? control : control.form && defaultButton(control.form));
 
 /**
  * What a person is told of the element, and what stands against the act. Null if the element is not in this document.
@@ -73,7 +69,8 @@ export function describeTarget({ id, action, key, rules }, ...owners) {
   return {
     ...pageName(),
     obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
-    kept: submits ? keptAs(form, { ...rules, approved: true }, buttonFor(control)) : "",
+    // A field's handler or a plain button can send a form as well as its submit button can.
+    kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
     leads_to: control.matches("a[href]") ? addressOf(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : lineOf(element),
     row: row ? lineOf(row) : "",
@@ -115,7 +112,7 @@ function takeFocus(element, exactly) {
 }
 
 /** From here on, input in this document is the act's. False if the element does not take the focus. @param {ActOrder} order */
-export function beginAct({ id, action, text, rules, finished }) {
+export function beginAct({ id, action, text, domain, finished }) {
   const [element, act] = [targets.get(id), acts.get(id)];
   if (!element || !act) return false;
   for (const each of finished) if (calls.get(each)?.lingering) close(/** @type {Call} */ (calls.get(each)));
@@ -132,10 +129,8 @@ export function beginAct({ id, action, text, rules, finished }) {
   calls.set(id, call);
   if (asksPassword()) tell(call, { type: "asks_password" });
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
-  emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), onlyReads: false });
+  emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), domain, onlyReads: false });
   emit("act-input-begins", { call: id });
-  actedOn.add(controlFor(element));
-  act.within = keptAs(formAround(controlFor(element)), rules);
   tell(call, { type: "aimed", errors: alertsShown().errors });
 
   const listening = { capture: true, signal: act.over.signal };
@@ -146,7 +141,6 @@ export function beginAct({ id, action, text, rules, finished }) {
         const [target] = /** @type {Element[]} */ (event.composedPath());
         // Playwright chooses an option, and fills a date, by script.
         if (act.given || !(event.isTrusted || target === controlFor(element))) return;
-        if (event.isTrusted) act.within ||= keptAs(formAround(target), rules);
         emit("acts", { call: id });
         if (!call.touched) tell(call, { type: "touched" });
         call.touched = true;
@@ -176,7 +170,6 @@ export async function endAct({ id, action, text }) {
   const [element, act, call] = [targets.get(id), acts.get(id), calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
-  if (call.touched && (action === "type" || action === "press")) flushChange(act);
   emit("act-input-ended", { call: id, decided: action === "type" });
   const reply = await conclude(call);
   const control = controlFor(element);

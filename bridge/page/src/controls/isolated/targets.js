@@ -7,9 +7,6 @@ export const targets = new Map();
 /** Each recent act. It outlives its call, as a timer that it set may. @type {Map<string, Act>} */
 export const acts = new Map();
 
-/** @type {WeakSet<Element>} */
-export const actedOn = new WeakSet();
-
 /** The bridge has Playwright fire an event of that name at the element, which is how this world learns of it. @param {string} id */
 export function expectTarget(id) {
   targets.set(id, undefined);

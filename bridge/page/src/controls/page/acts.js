@@ -1,6 +1,6 @@
 // An act's input is trusted, like a person's. The observer says when it begins and ends, which tells the two apart.
 
-import { listenToForms } from "../../guard/page/holding.js";
+import { listenToForms } from "../../forms/page/submissions.js";
 import { on } from "../../shared/channel.js";
 import { now, touch } from "../../tracking/page/causes.js";
 import { onRun } from "../../tracking/page/messages.js";

@@ -1,9 +1,8 @@
 // A call's files, which wait here, out of the page's reach, until its form is filled or it opens a chooser.
 
 import { refuse, until } from "../../calls/isolated/state.js";
-import { emit } from "../../shared/channel.js";
 import { provideUploads } from "./call-files.js";
-import { broughtFiles, fileFields, hasTakenFiles, setFiles } from "./fields.js";
+import { broughtFiles, fileFields, setFiles } from "./fields.js";
 
 /** The parts of each file, for each call that has yet to begin. @type {Map<string, {files: Map<string, Blob[]>, timer?: number}>} */
 const staged = new Map();
@@ -45,11 +44,7 @@ async function fillFileFields(call, form) {
       call.files.filter(({ field }) => field === name).map(({ file }) => file),
     );
   }
-  // Many pages read or upload a file as soon as it is chosen. A yes that came before the filling covers that.
-  for (const what of ["reads", "writes", "all", "none"]) {
-    if (call.approved && (what !== "all" || hasTakenFiles(call, form))) emit("release", { call: call.id, what });
-    await until(call, () => call.state.quiet || call.refusal);
-  }
+  await until(call, () => call.state.quiet || call.refusal); // Many pages read a file as soon as it is chosen.
 }
 
 export function acceptUploads() {

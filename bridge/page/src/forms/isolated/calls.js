@@ -6,18 +6,19 @@ import { pageName } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
 import { fillFiles } from "../../files/isolated/call-files.js";
 import { dropFiles, emptyFileFields, filePrints, hasTakenFiles, missingFiles } from "../../files/isolated/fields.js";
-import { guards } from "../../guard/isolated/approved.js";
 import { alertsShown, markInvalid, notePressed, openModals, warningsShown } from "../../reading/isolated/alerts.js";
 import { emit, send } from "../../shared/channel.js";
 import { nextTask } from "../../shared/waiting.js";
 import { executeTool, toolEvents } from "../../webmcp/isolated/context.js";
 import { followForms } from "../../webmcp/isolated/tools.js";
+import { replacedValues } from "./approved-values.js";
 import { isSearch } from "./buttons.js";
 import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
-import { controlsOf, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
+import { controlsOf, hasRoute, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
 import { isOfferable } from "./offerable.js";
+import { pressedForms } from "./pressed-forms.js";
 import { shownText, storage } from "./signs.js";
 import { tellReactOfToggles } from "./state.js";
 import {
@@ -37,7 +38,7 @@ const unfilled = new WeakMap();
 /** @param {HTMLFormElement} form */
 function resetForm(form) {
   // From here on the form holds values that no earlier call asked for.
-  for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+  for (const pressed of pressedForms.values()) if (pressed.form === form) pressed.binding = true;
   chosenButtons.delete(form);
   emptyFileFields(form);
   restoreDefaults(form);
@@ -73,7 +74,14 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
 
   const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
   const rest = JSON.stringify(shownValues(form, given));
-  Object.assign(call, { form, given, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+  Object.assign(call, {
+    form,
+    input,
+    given,
+    over: new AbortController(),
+    recordEdits: trackEdits(form),
+    url: location.href,
+  });
   // A yes that came before the filling covers the other fields only as they were then.
   const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
   call.covered = () =>
@@ -112,31 +120,20 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   );
   // An element is the same in both worlds, so this is how the tracker comes to know a form with no `toolname`.
   if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
-  const { action } = routeOf(form, defaultButton(form));
   const facts = {
     name: ordinary ? `#${serialOf(form)}` : name,
     ordinary,
     submitsItself,
-    held: !submitsItself || call.approved,
+    needsYes: !submitsItself || call.approved,
     reads: onlyReads(form),
-    action,
   };
   unfilled.set(call, valuesByName(form));
-  const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
-  const replaced = before.filter(
-    ([field, value]) =>
-      given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value),
-  );
-  for (const field of given) {
-    const wasTicked = before.some(([each]) => each === field);
-    if (input[field] === !wasTicked) replaced.push([field, `${wasTicked}`]);
-  }
   const named = call.files.flatMap(({ field, file }) => (field === null ? [] : [[field, file.name]]));
   emit("watch", {
     call: call.id,
     form: facts,
     given: [...fieldsIn(input), ...named],
-    replaced,
+    domain: order.domain,
     onlyReads: order.onlyReads,
   });
   if (named.length) await fillFiles(call, form);
@@ -146,11 +143,7 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   await execute(call, handle, input);
   if (!call.early) return;
   // Only a submission of Chromium's own lets the page answer, so it is asked for another once the page has caught up.
-  for (const what of ["reads", "writes"]) {
-    if (what === "writes" && !call.covered()) break;
-    emit("release", { call: call.id, what });
-    await until(call, () => call.state.quiet || call.pressed || call.refusal);
-  }
+  await settleForm(call.id, true);
   if (call.refusal || call.pressed) return;
   if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
   call.early = false;
@@ -170,7 +163,7 @@ async function execute(call, handle, input) {
   }
 }
 
-/** Even a search is held until it has been filled, since only then is it known to be one still.
+/** Even a search waits until it has been filled, since only then is it known to be one still.
  * @param {Call} call @param {HTMLFormElement} form @param {any} input @param {FillForm} fill */
 async function startOrdinary(call, form, input, fill) {
   EventTarget.prototype.addEventListener.call(form, "reset", () => call.pressed || refuse(call, "reset"), {
@@ -189,7 +182,9 @@ async function startOrdinary(call, form, input, fill) {
 function show(call, form) {
   if (call.mustSearch && !isSearch(form, defaultButton(form)))
     return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
-  Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
+  const replaced = !call.touched && replacedValues(form, call.input);
+  if (replaced) return refuse(call, "rejected", replaced);
+  Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form), lookedUp: false });
   // A person who has the tab can still choose a file.
   const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
@@ -199,7 +194,19 @@ function show(call, form) {
   const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort(
     (a, b) => leads(b) - leads(a),
   );
-  tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
+  tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered(), ...wayOut(call, form) });
+}
+
+/** What the gate needs to know to deal with the writes that the filling has set off. @param {Call} call @param {HTMLFormElement} form */
+function wayOut(call, form) {
+  const button = defaultButton(form);
+  const { method, url } = routeOf(form, button);
+  // Without these attributes, only a script knows where the form goes. With an action alone, it may use any method.
+  const isKnown = url && method !== "dialog" && (hasRoute(form) || button?.matches("[formaction], [formmethod]"));
+  return {
+    submits_to: isKnown && /^https?:$/.test(url.protocol) ? url.origin + url.pathname : "",
+    needs_its_writes: !!button?.disabled || hasTakenFiles(call, form) || (!isKnown && call.files.length > 0),
+  };
 }
 
 /** @param {Call} call @param {HTMLFormElement} form @param {boolean} byPerson */
@@ -210,7 +217,7 @@ export function notePress(call, form, byPerson) {
     /** @type {ParentNode} */ (Node.prototype.getRootNode.call(form)),
     unfilled.get(call) ?? held,
   ];
-  guards.set(call.id, {
+  pressedForms.set(call.id, {
     form,
     root,
     held,
@@ -237,34 +244,38 @@ export function notePress(call, form, byPerson) {
 }
 
 /**
+ * After a yes: resolves when what the form has set off has ended, its debounces included.
+ * @param {string} id
+ * @param {boolean} writesReleased false while the gate holds the filling's writes, which then cannot end
+ */
+export async function settleForm(id, writesReleased) {
+  const call = calls.get(id);
+  if (!call) return;
+  emit("approved", { call: id, writesReleased });
+  await until(call, () => call.state.quiet || call.refusal);
+}
+
+/**
  * Submits a form for the person who said yes, unless it is no longer what they saw.
  * @param {string} id
  * @param {boolean} approved false under a waiver, where nobody has seen the values
  */
-export async function submitForm(id, approved) {
+export function submitForm(id, approved) {
   const call = calls.get(id);
   const form = call?.form;
-  const isOver = () => !call || call.pressed || call.refusal;
-  if (!call || !form || isOver()) return "over";
-  if (approved && fingerprint(form) !== call.shown) return "changed";
-  // What the filling set off may go now, but a copy of the form only if its button or its files cannot do without that.
-  for (const what of ["reads", "writes", "all", "none"]) {
-    if (what === "all" && !defaultButton(form)?.disabled && !hasTakenFiles(call, form)) continue;
-    if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
-    emit("release", { call: id, what });
-    await until(call, () => call.state.quiet || isOver());
-  }
-  if (isOver()) return "over";
+  if (!call || !form || call.pressed || call.refusal) return "over";
   if (location.href !== call.url) return "moved";
   if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
   if (approved && fingerprint(form) !== call.shown) {
+    if (!call.lookedUp) return "changed";
     show(call, form);
     return "revised";
   }
   const button = defaultButton(form);
   if (button?.disabled) return "disabled";
-  if (missingFiles(form)) {
-    refuse(call, "rejected", missingFiles(form));
+  const fault = missingFiles(form) || (!call.touched && replacedValues(form, call.input));
+  if (fault) {
+    refuse(call, "rejected", fault);
     return "over";
   }
   call.approved = approved;
@@ -287,7 +298,7 @@ export function endForm(call) {
   if (call.pressed) {
     if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : sendsByPost(form)))
       noteSaved(form);
-    setTimeout(() => guards.delete(id), TIMING.held);
+    setTimeout(() => pressedForms.delete(id), TIMING.held);
     dropFiles(call, form);
     // A form that a script sent in its own way would stay pending.
     if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();

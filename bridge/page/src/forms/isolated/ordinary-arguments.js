@@ -121,9 +121,6 @@ export function schemaOf(form) {
   };
 }
 
-const LOADED_LATER =
-  "A list that the page fetches after another field has changed cannot be set in the same call, since that request is held until the form is approved";
-
 /** Gives what is wrong with the value, if anything is. @param {Control[]} controls @param {unknown} value */
 function fillField(controls, value) {
   const texts = [value].flat().map(String);
@@ -135,7 +132,7 @@ function fillField(controls, value) {
     if (values.includes(undefined)) {
       const fault = `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
       return isDependent(controls[0])
-        ? `${fault}, which are ${oneLine(JSON.stringify(choices.map(([value]) => value)), 1000)}. ${LOADED_LATER}`
+        ? `${fault}, which are ${oneLine(JSON.stringify(choices.map(([value]) => value)), 1000)}`
         : fault;
     }
     for (const control of controls) {

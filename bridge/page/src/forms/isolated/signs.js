@@ -1,12 +1,12 @@
 // What the page shows of a form that has been submitted and has given no answer.
 
 import { attribute } from "../../dom/isolated/elements.js";
-import { guards } from "../../guard/isolated/approved.js";
-import { differsFrom } from "../../guard/isolated/matching.js";
 import { openModals } from "../../reading/isolated/alerts.js";
 import { pageText } from "../../reading/isolated/rendered.js";
+import { differsFrom } from "./approved-values.js";
 import { defaultButton } from "./chosen-button.js";
 import { controlsOf } from "./fields.js";
+import { pressedForms } from "./pressed-forms.js";
 
 const AT_WORK =
   /^(sending|saving|submitting|loading|processing|checking|verifying|please wait)(\W*|.{0,40}(…|\.\.\.))$/i;
@@ -30,7 +30,7 @@ export function storage() {
 
 /** @param {Call} call @param {HTMLFormElement} form */
 function looksBusy(call, form) {
-  const held = guards.get(call.id)?.held;
+  const held = pressedForms.get(call.id)?.held;
   const locked = form.isConnected && defaultButton(form)?.disabled && held && !differsFrom(form, held);
   const before = new Set(call.text?.split("\n"));
   const fresh = pageText()

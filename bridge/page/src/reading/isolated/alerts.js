@@ -3,8 +3,8 @@
 import { navigationEntry } from "../../dom/isolated/document.js";
 import { attribute, isVisible, treesIn } from "../../dom/isolated/elements.js";
 import { controlsOf, isOrdinary, keyOf } from "../../forms/isolated/fields.js";
+import { pressedForms } from "../../forms/isolated/pressed-forms.js";
 import { valuesIn } from "../../forms/isolated/state.js";
-import { guards } from "../../guard/isolated/approved.js";
 import { renderedText } from "./rendered.js";
 
 const ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
@@ -105,7 +105,7 @@ export function notePressed(form) {
 
 const isNewMessage = (/** @type {Element} */ element) => oldMessages.get(element) !== lineOf(element);
 const saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
-const isNewDocument = () => !guards.size;
+const isNewDocument = () => !pressedForms.size;
 const wasRedirected = () => !!navigationEntry()?.redirectCount;
 
 /** What a call finds on the page, and so is not held against it. */

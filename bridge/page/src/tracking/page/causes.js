@@ -17,7 +17,6 @@ let current;
 export const currentCause = () => current;
 /** The runs that this task has touched, once its end has been scheduled. @type {Set<Run> | undefined} */
 let touched;
-export const touchedRuns = () => touched;
 /** The causes of the tasks whose unhandled rejections are still to be reported, oldest first. @type {(Cause | undefined)[]} */
 export const justEnded = [];
 

@@ -12,7 +12,8 @@ export const isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) =>
  */
 export function deadlineFor(run, work) {
   const { kind, began, due = 0 } = work;
-  if (run.released && !run.acted && isDebounce(run, work)) return Infinity;
+  if (work.mayBeHeld && !run.writesReleased) return 0;
+  if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
   const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
   if (kind === "write" || (kind === "read" && !run.decided && run.acted)) return Infinity;
   if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;

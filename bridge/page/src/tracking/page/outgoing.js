@@ -1,16 +1,14 @@
 // What a request that is about to go out says.
 
+import { runs } from "./causes.js";
 import { onConstruct, wrap } from "./wrap.js";
 
 /** What `Request` objects were made with, which they give back only asynchronously. @type {WeakMap<Request, unknown>} */
 export const bodies = new WeakMap();
 
-/** The same for a `Blob` of text. @type {WeakMap<object, string>} */
-const blobTexts = new WeakMap();
-
 /** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
 export function outgoing(method, address, body) {
-  const url = URL.canParse(`${address}`, document.baseURI) ? new URL(`${address}`, document.baseURI) : undefined;
+  const url = URL.parse(`${address}`, document.baseURI);
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
   const verb = `${method ?? "GET"}`.toUpperCase();
   return {
@@ -35,7 +33,7 @@ export function fieldsOf(request) {
       return false;
     }
   };
-  let body = blobTexts.get(/** @type {object} */ (request.body)) ?? request.body;
+  let body = request.body;
   if (typeof body === "string" && body.length < 1e6 && !readJson(body)) body = new URLSearchParams(body);
   if (body instanceof FormData || body instanceof URLSearchParams) {
     for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
@@ -59,22 +57,16 @@ export function contentOf(request) {
   return hash;
 }
 
-/** What the page asks for by itself: each endpoint, and each with what it says. @type {Set<string>} */
-export const routine = new Set();
 let lastRequest = 0;
 export const nextRequestNumber = () => ++lastRequest;
 
 export const signatureOf = (/** @type {Outgoing} */ request) => `${request.endpoint} ${contentOf(request)}`;
 
 export function rememberBodies() {
-  onConstruct("Request", (made, [from, init]) => bodies.set(made, init?.body ?? bodies.get(from)));
+  onConstruct("Request", (made, [from, init]) => runs.size && bodies.set(made, init?.body ?? bodies.get(from)));
   wrap(Request.prototype, "clone", (original, self, values) => {
     const copy = Reflect.apply(original, self, values);
-    bodies.set(copy, bodies.get(self));
+    if (runs.size) bodies.set(copy, bodies.get(self));
     return copy;
-  });
-  onConstruct("Blob", (made, [parts]) => {
-    if (Array.isArray(parts) && made.size < 1e6 && parts.every((part) => typeof part === "string"))
-      blobTexts.set(made, parts.join(""));
   });
 }

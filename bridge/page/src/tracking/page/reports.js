@@ -1,12 +1,12 @@
 // Tells the observer of a call's requests and of how they ended.
 
-import { carries, isAnalytics, isCentral } from "../../guard/page/matching.js";
 import { currentCause, now, pending, resume } from "./causes.js";
 import { tell } from "./messages.js";
 import { contentOf, nextRequestNumber, signatureOf } from "./outgoing.js";
+import { carries, isCentral, isOwnSite } from "./relevance.js";
 
 /** @param {Run} run @param {Exchange} exchange @param {boolean} central */
-export function tellOf(run, { n, request, ending }, central) {
+function tellOf(run, { n, request, ending }, central) {
   const { method, url } = request;
   tell(run, {
     type: "request",
@@ -28,16 +28,16 @@ export function tellOf(run, { n, request, ending }, central) {
  */
 export function report(origin, request, answered = true) {
   const { run, role } = origin;
-  if (!run?.open || role === "person" || role === "mute") return () => resume(origin);
+  if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
   const { writes, endpoint } = request;
   const central = answered && isCentral(origin, request);
-  const awaited = central || (answered && role === "fill" && writes && carries(run, request));
-  const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read" });
+  const awaited = central || (answered && role === "fill" && writes && isOwnSite(run, request));
+  const mayBeHeld = writes && !run.acted && !!run.form && !run.form.submitsItself;
+  const done = pending(origin, { kind: !awaited ? "aside" : writes ? "write" : "read", mayBeHeld });
   /** @type {Exchange} */
   const exchange = { n: nextRequestNumber(), run, request, central, done, before: origin.via, awaitedBy: new Set() };
   if (run.exchanges.length < 1000) run.exchanges.push(exchange);
   tellOf(run, exchange, central);
-  if (role !== "fill" || central) run.sent.add(endpoint);
   const end = (/** @type {Ending} */ ending) => {
     resume({ ...origin, via: exchange });
     exchange.ending = ending;
@@ -61,7 +61,7 @@ export function noteAnswer(run) {
   // Of calls that await one shared promise, all go on under the cause of the one that made it.
   const last = currentCause()?.via;
   for (let each = last; each && (each.run === run || each === last); each = each.before) {
-    const failed = each.request.writes && (each.ending?.status ?? 0) >= 400 && !isAnalytics(each.request);
+    const failed = each.request.writes && (each.ending?.status ?? 0) >= 400;
     if (each.run !== run || each.awaitedBy.size || (failed && !each.central)) tellOf(run, each, each.central || failed);
     each.awaitedBy.add(run);
     if (!each.awaitedBy.has(each.run) && !each.run.form) tellOf(each.run, each, false);
@@ -72,17 +72,4 @@ export function noteAnswer(run) {
     each.done = pending(run.act, { kind: "aside" });
     tellOf(run, each, (each.central = false));
   }
-}
-
-/** The response to this very request, if a field's handler has sent it for the form already. @param {Cause} origin @param {Outgoing} request */
-export function sentAlready({ role, run }, request) {
-  const earlier =
-    role === "act" &&
-    run?.exchanges.find(({ request: each }) => each.response && signatureOf(each) === signatureOf(request));
-  if (!earlier) return undefined;
-  const { response } = earlier.request;
-  earlier.request.response = undefined;
-  earlier.run.decided = true;
-  tellOf(earlier.run, earlier, (earlier.central = true));
-  return response;
 }

@@ -5,12 +5,9 @@ import {
   formWithRewrittenValues,
   listenToForms,
   ordinaryNames,
-  overtakeWithdrawn,
   press,
-  releaseDeferred,
   toolNameOf,
-  withdraw,
-} from "../../guard/page/holding.js";
+} from "../../forms/page/submissions.js";
 import { channel, emit, on } from "../../shared/channel.js";
 import { describe } from "../../shared/describe.js";
 import { cause, clearTimer, currentCause, enter, justEnded, now, pending, runs, touch } from "./causes.js";
@@ -50,8 +47,8 @@ function onNavigate(event) {
   const origin = currentCause();
   if (!origin) return;
   const { role, run } = origin;
-  const held = role === "mute" || (role === "fill" && run?.form?.held && !run.acted);
-  if (held && event.cancelable) return event.preventDefault();
+  const isByAField = role === "restore" || (role === "fill" && run?.form?.needsYes && !run.acted);
+  if (isByAField && event.cancelable) return event.preventDefault();
   const { url, sameDocument } = event.destination;
   claim(origin, url);
   if (sameDocument && url !== location.href)
@@ -92,13 +89,13 @@ export function trackCalls() {
   window.navigation?.addEventListener("navigate", onNavigate);
   channel.addEventListener("tabbridge:form", (event) => (announcedForm = /** @type {any} */ (event).submitter));
 
-  on("watch", ({ call, form, given, replaced = [], onlyReads }) => {
+  on("watch", ({ call, form, given, domain, onlyReads }) => {
     if (form?.ordinary) ordinaryNames.set(announcedForm, form.name);
     const run = /** @type {Run} */ ({
       id: call,
       form,
       given,
-      replaced,
+      domain,
       onlyReads,
       url: location.href,
       since: now(),
@@ -112,11 +109,9 @@ export function trackCalls() {
       tasks: 0,
       steps: 0,
       spans: [],
-      deferred: [],
     });
-    Object.assign(run, { pending: new Set(), sent: new Set(), heard: new Set(), exchanges: [], suspects: [] });
+    Object.assign(run, { pending: new Set(), heard: new Set(), exchanges: [] });
     if (form?.ordinary) run.ordinaryForm = announcedForm;
-    overtakeWithdrawn(run);
     for (const role of /** @type {const} */ (["act", "guess", "fill"])) run[role] = { role, run };
     runs.set(call, run);
     if (heardOn !== document.documentElement) listen();
@@ -134,9 +129,9 @@ export function trackCalls() {
     touch(run);
   });
   onRun("refills", (run) => (run.filling = true));
-  onRun("release", (run, { what }) => {
-    run.since = now();
-    releaseDeferred(run, what);
+  onRun("approved", (run, { writesReleased }) => {
+    Object.assign(run, { approved: true, writesReleased, since: now() });
+    touch(run);
   });
   onRun("press", (run) => press(run, false));
   onRun("answered", (run) => {
@@ -158,11 +153,8 @@ export function trackCalls() {
   });
 
   onRun("close", (run) => {
-    // What a form's filling set off stays held for a while: a debounce outlives the question.
+    // A debounce outlives the question, and must not submit the form then.
     Object.assign(run, { open: false, awaited: false, expires: now() + (run.form || run.actId ? TIMING.held : 0) });
-    if (run.form?.held && !run.acted) withdraw(run);
-    if (run.deferred.length) enter(run.fill);
-    for (const { refuse } of run.deferred.splice(0)) refuse();
     clearTimer(run.timer);
     runs.delete(run.id);
     if (![...runs.values()].some((each) => each.form || each.actId)) mutations.disconnect();
@@ -171,7 +163,7 @@ export function trackCalls() {
   // Putting a form's defaults back fires its handlers too.
   on("restoring", () => {
     const run = /** @type {Run} */ ({ open: false, expires: now() + TIMING.held });
-    enter({ role: "mute", run: Object.assign(run, { given: [] }) });
+    enter({ role: "restore", run: Object.assign(run, { given: [] }) });
   });
 
   on("toolchange", (change) => {

@@ -1,10 +1,12 @@
 // Compares what a form or a request holds with what was approved.
 
 import { filePrints } from "../../files/isolated/fields.js";
-import { valuesByName } from "../../forms/isolated/values.js";
-import { wordsOf } from "../../shared/text.js";
+import { choicesOf } from "./choices.js";
+import { controlsOf, isToggle, keyOf } from "./fields.js";
+import { valuesIn } from "./state.js";
+import { valuesByName } from "./values.js";
 
-/** Whether sending now would carry a file that the form did not hold. @param {Guard} guard @param {Field[]} [fields] */
+/** Whether sending now would carry a file that the form did not hold. @param {PressedForm} pressed @param {Field[]} [fields] */
 export const hasUnapprovedFile = ({ form, files }, fields) =>
   filePrints(form).some(
     ({ name, serial }) => !files.includes(serial) && (!fields || fields.some(([, value]) => value === name)),
@@ -20,19 +22,34 @@ function isAlike(one, other) {
 /** `payment[amount]` is `amount` in JSON. @param {string} name */
 const lastPart = (name) => name.split(/[[\].]/).findLast(Boolean);
 
-const SUM = /\b(amount|(sub)?total|sum|price|cost|fee|(sur)?charge|tip|gratuity|donation|tax|quantity|qty)s?\b/;
-
-/** A page fills in tokens, ids and times as it sends. A sum is not like those, unless it is an approved one again.
- * @param {string} name @param {string} value @param {Guard} guard */
-function isNewSum(name, value, { held }) {
-  const sum = parseFloat(value.replace(/^[\p{Sc}\s]+/u, ""));
-  const isRestated = (/** @type {string} */ each) => isAlike(each, value) || Math.round(+each * 100) === sum;
-  return (
-    !!sum && SUM.test(wordsOf(name)) && !/\bid$/.test(wordsOf(name)) && ![...held.values()].flat().some(isRestated)
-  );
+/** A page may tidy a text, as with a currency sign or the order of a date. @param {string} given @param {string} held */
+function isKeptIn(given, held) {
+  if ([given, held].every((text) => text.trim() && Number.isFinite(+text))) return +given === +held;
+  const partsOf = (/** @type {string} */ text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const bare = partsOf(held).join("");
+  return partsOf(given).every((part) => bare.includes(part));
 }
 
-/** The fields that a `formdata` handler has given other values. @param {Guard} guard @param {Field[]} entries */
+/** Names the fields that no longer hold what the call put in them. @param {HTMLFormElement} form @param {Record<string, unknown>} input */
+export function replacedValues(form, input) {
+  const isKept = (/** @type {Control[]} */ controls, /** @type {unknown} */ value) => {
+    const held = controls.flatMap(valuesIn);
+    if (typeof value === "boolean") return !isToggle(controls[0]) || value === held.length > 0;
+    const choices = choicesOf(controls);
+    const isChosen = (/** @type {string} */ text) =>
+      held.includes(text) || !!choices?.some(([each, label]) => label === text && held.includes(each));
+    return [value]
+      .flat()
+      .map(String)
+      .every((text) => (choices ? !text || isChosen(text) : !text || held.some((each) => isKeptIn(text, each))));
+  };
+  const names = [...Map.groupBy(controlsOf(form), keyOf)]
+    .filter(([name, controls]) => Object.hasOwn(input, name) && input[name] !== null && !isKept(controls, input[name]))
+    .map(([name]) => name);
+  return names.length ? `The page replaced the value that was given for ${names.join(", ")}.` : "";
+}
+
+/** The fields that a `formdata` handler has given other values. @param {PressedForm} pressed @param {Field[]} entries */
 export function rewrittenIn({ held }, entries) {
   return [...Map.groupBy(entries, ([name]) => name)]
     .map(([name, each]) => /** @type {[string, string[]]} */ ([name, each.map(([, value]) => value.trim())]))
@@ -50,31 +67,27 @@ export const differsFrom = (form, held) => differing(valuesByName(form), held).l
 
 /**
  * Whether sending now would carry a value other than the approved one.
- * @param {Guard} guard
- * @param {HTMLFormElement} form the guard's, or the one that has taken its place
+ * @param {PressedForm} pressed
+ * @param {HTMLFormElement} form the one that was pressed, or the one that has taken its place
  * @param {Field[]} [fields] those of a script's request, which may have read the form before it changed
  * @param {boolean} [first] the request writes to the site, and none has taken the values there yet
  */
-export function isUnapproved(guard, form, fields, first) {
-  const { held, rewritten } = guard;
-  const present = [...valuesByName(form)];
-  const added = present.filter(
-    ([name, values]) => !held.has(name) && values.some((value) => isNewSum(name, value, guard)),
-  );
-  const changed = [...differing(present, held), ...rewritten, ...added];
+export function isUnapproved(pressed, form, fields, first) {
+  const { held, rewritten } = pressed;
+  const changed = [...differing(valuesByName(form), held), ...rewritten];
   if (!fields) return changed.length > 0;
   const verbatim = changed.some(([name, values]) =>
     fields.some(
       ([key, value]) => key === name && values.includes(value.trim()) && !held.get(name)?.includes(value.trim()),
     ),
   );
-  return verbatim || (!!first && substitutes(guard, changed, fields));
+  return verbatim || (!!first && substitutes(pressed, changed, fields));
 }
 
 /**
  * A script is free to rename and convert. So its request is at fault only if it lacks an approved value, and has in its
  * place one that the field is known to have had: since the yes, or before it was filled.
- * @param {Guard} guard
+ * @param {PressedForm} pressed
  * @param {[string, string[]][]} changed since the yes
  * @param {Field[]} fields
  */

@@ -1,18 +1,20 @@
-// Answers the tracker when it asks whether a filled form may be sent.
+// Answers the tracker when it asks whether a form that is being submitted still holds what was approved.
 
-import { calls, onCall, tell, update } from "../../calls/isolated/state.js";
+import { calls, onCall, refuse, tell, update } from "../../calls/isolated/state.js";
 import { attribute } from "../../dom/isolated/elements.js";
-import { notePress } from "../../forms/isolated/calls.js";
-import { fullDestinationOf, recordedValues } from "../../forms/isolated/values.js";
 import { on, VETO } from "../../shared/channel.js";
-import { guards } from "./approved.js";
-import { hasUnapprovedFile, isUnapproved, rewrittenIn } from "./matching.js";
+import { hasUnapprovedFile, isUnapproved, replacedValues, rewrittenIn } from "./approved-values.js";
+import { notePress } from "./calls.js";
+import { pressedForms } from "./pressed-forms.js";
+import { fullDestinationOf, recordedValues } from "./values.js";
 
 export function watchFormCalls() {
   // A form that would submit itself with other values than were approved waits for a second yes, like a manual one.
   onCall("submits", (call, { early }) => {
     call.early ??= call.approved && !!early;
     if (call.early) return VETO;
+    const replaced = call.form && replacedValues(call.form, call.input);
+    if (replaced) return (refuse(call, "rejected", replaced), VETO);
     call.diverted = call.approved && !call.covered();
     return call.diverted ? VETO : undefined;
   });
@@ -21,17 +23,20 @@ export function watchFormCalls() {
     (call, { byPerson }) => call.form && !call.pressed && notePress(call, call.form, !!byPerson && !!call.touched),
   );
   on("entries", ({ call: id, fields }) => {
-    const guard = guards.get(id);
-    if (!guard?.binding) return undefined;
-    guard.rewritten = rewrittenIn(guard, fields);
-    return guard.rewritten.length ? VETO : undefined;
+    const pressed = pressedForms.get(id);
+    if (!pressed?.binding) return undefined;
+    pressed.rewritten = rewrittenIn(pressed, fields);
+    return pressed.rewritten.length ? VETO : undefined;
   });
   on("sending", ({ call: id, fields, first, rerouted }) => {
-    const [guard, call] = [guards.get(id), calls.get(id)];
-    if (!guard) return undefined;
-    const form = presentForm(guard);
-    const moved = fields ? rerouted : guard.destination !== fullDestinationOf(form);
-    if (guard.binding && (moved || isUnapproved(guard, form, fields, first) || hasUnapprovedFile(guard, fields))) {
+    const [pressed, call] = [pressedForms.get(id), calls.get(id)];
+    if (!pressed) return undefined;
+    const form = presentForm(pressed);
+    const moved = fields ? rerouted : pressed.destination !== fullDestinationOf(form);
+    if (
+      pressed.binding &&
+      (moved || isUnapproved(pressed, form, fields, first) || hasUnapprovedFile(pressed, fields))
+    ) {
       if (call) tell(call, { type: "blocked" });
       if (call) update(call, { blocked: true, concluded: true });
       return VETO;
@@ -42,7 +47,7 @@ export function watchFormCalls() {
   });
 }
 
-/** The guard's form, or the one that a render has put in its place. @param {Guard} guard */
+/** The form, or the one that a render has put in its place. @param {PressedForm} pressed */
 function presentForm({ form, root }) {
   if (form.isConnected) return form;
   const key = ["toolname", "id", "name"].find((each) => attribute(form, each)) ?? "action";

@@ -1,4 +1,0 @@
-// The values that each recent form was approved with.
-
-/** What each recent call's form held when it was submitted. It outlives the call, as a slow check may. @type {Map<string, Guard>} */
-export const guards = new Map();
