@@ -33,19 +33,27 @@ module.exports = __toCommonJS(observer_controls_exports);
 // controls/isolated/acts.js
 var import_arguments = require("calls/isolated/arguments.js");
 var import_conclude = require("calls/isolated/conclude.js");
-var import_state2 = require("calls/isolated/state.js");
+var import_state = require("calls/isolated/state.js");
 var import_document = require("dom/isolated/document.js");
 var import_elements3 = require("dom/isolated/elements.js");
-var import_chosen_button = require("forms/isolated/chosen-button.js");
-var import_fields2 = require("forms/isolated/fields.js");
-var import_state3 = require("forms/isolated/state.js");
+var import_fields = require("forms/isolated/fields.js");
+var import_state2 = require("forms/isolated/state.js");
 var import_values = require("forms/isolated/values.js");
+var import_alerts = require("reading/isolated/alerts.js");
+var import_secrets2 = require("reading/isolated/secrets.js");
+var import_channel2 = require("shared/channel.js");
+
+// controls/isolated/kept-forms.js
+var import_elements2 = require("dom/isolated/elements.js");
+var import_sign_in = require("forms/isolated/sign-in.js");
+var import_secrets = require("reading/isolated/secrets.js");
+var import_channel = require("shared/channel.js");
+var import_tools = require("webmcp/isolated/tools.js");
 
 // controls/isolated/targets.js
 var import_elements = require("dom/isolated/elements.js");
 var targets = /* @__PURE__ */ new Map();
 var acts = /* @__PURE__ */ new Map();
-var actedOn = /* @__PURE__ */ new WeakSet();
 function expectTarget(id) {
   targets.set(id, void 0);
   addEventListener(
@@ -68,47 +76,22 @@ function controlFor(element) {
 var formAround = (control) => control.form instanceof HTMLFormElement ? control.form : (0, import_elements.drawnAncestors)(control).find((each) => each instanceof HTMLFormElement);
 var isSubmitButton = (control) => control.matches("button, input") && ["submit", "image"].includes(control.type);
 
-// guard/isolated/kept-forms.js
-var import_elements2 = require("dom/isolated/elements.js");
-var import_buttons = require("forms/isolated/buttons.js");
-var import_fields = require("forms/isolated/fields.js");
-var import_sign_in = require("forms/isolated/sign-in.js");
-var import_state = require("forms/isolated/state.js");
-var import_secrets = require("reading/isolated/secrets.js");
-var import_channel = require("shared/channel.js");
-var import_tools = require("webmcp/isolated/tools.js");
-var import_muting = require("guard/isolated/muting.js");
-function waysToSend(form) {
-  const buttons = [...(0, import_buttons.buttonsOf)(form).values()];
-  return buttons.length ? buttons : [void 0];
-}
-function keptAs(form, { free, everyForm, approved }, button) {
+// controls/isolated/kept-forms.js
+function keptAs(form, { free, formsAreTools }) {
   if (!(form instanceof HTMLFormElement)) return "";
   const declared = (0, import_elements2.attribute)(form, "toolname");
   const [name] = [...(0, import_tools.liveTools)()].find(([, tool]) => tool.form === form) ?? [];
-  const runsByItself = () => declared === null ? (button ? [button] : waysToSend(form)).every((each) => (0, import_buttons.isSearch)(form, each)) : (0, import_elements2.attribute)(form, "toolautosubmit") !== null;
-  if (name && free.includes(name) && runsByItself()) return "";
-  const waits = everyForm && (!approved || import_fields.offeredAs.has(form) || (0, import_sign_in.isForSigningIn)(form));
-  return (name || declared || (waits ? (0, import_elements2.attribute)(form, "id") || "unnamed" : "")).toWellFormed();
+  const isKept = declared === null ? name && !free.includes(name) || formsAreTools && (0, import_sign_in.isForSigningIn)(form) : !(name && free.includes(name) && (0, import_elements2.attribute)(form, "toolautosubmit") !== null);
+  return isKept ? (name || declared || (0, import_elements2.attribute)(form, "id") || "unnamed").toWellFormed() : "";
 }
 function guard(id, rules) {
   const act = { id, rules, over: new AbortController() };
   acts.set(id, act);
-  (0, import_muting.unmute)();
   const listening = { capture: true, signal: act.over.signal };
   const halt = (event) => (event.preventDefault(), event.stopImmediatePropagation());
-  const haltIfKept = (event, form, button) => keptAs(form, rules, button) && (halt(event), noteKept(id, keptAs(form, rules, button)));
+  const haltIfKept = (event, form) => keptAs(form, rules) && (halt(event), noteKept(id, keptAs(form, rules)));
   for (const tree of [window, ...(0, import_elements2.treesIn)(document).slice(1)])
-    tree.addEventListener(
-      "submit",
-      (event) => haltIfKept(
-        event,
-        event.target,
-        /** @type {SubmitEvent} */
-        event.submitter
-      ),
-      listening
-    );
+    tree.addEventListener("submit", (event) => haltIfKept(event, event.target), listening);
   addEventListener(
     "click",
     (event) => {
@@ -116,7 +99,7 @@ function guard(id, rules) {
         /** @type {any} */
         event.composedPath().find((each) => each instanceof Element && isSubmitButton(each))
       );
-      haltIfKept(event, button?.form, button);
+      haltIfKept(event, button?.form);
     },
     listening
   );
@@ -125,101 +108,26 @@ function guard(id, rules) {
   return true;
 }
 function unguard(id) {
-  const [act, field] = [acts.get(id), (0, import_elements2.focused)()];
-  act?.over.abort();
-  if (act && field && actedOn.has(field) && keptAs(formAround(field), act.rules))
-    (0, import_muting.mute)(field, ["change", "blur", "focusout"]);
+  acts.get(id)?.over.abort();
   (0, import_channel.emit)("unguard", { call: id });
   setTimeout(() => acts.delete(id), TIMING.held);
 }
 function noteKept(id, name) {
   tellBridge(JSON.stringify({ call: id, type: "kept", name: name.slice(0, 128).toWellFormed() }));
 }
-function standsFor(form, { writes, path, fields }, rules) {
-  const filled = (0, import_fields.controlsOf)(form).filter((control) => (0, import_state.valuesIn)(control).some(Boolean));
-  const isSent = (control) => fields.some(
-    ([name, value]) => (0, import_state.valuesIn)(control).includes(value) && (name === control.name || value.length > 2 && actedOn.has(control))
-  );
-  const goesLike = (button) => {
-    const { method, url } = (0, import_fields.routeOf)(form, button);
-    return !["post", "dialog"].includes(method ?? "") && !!url && url.origin + url.pathname === path;
-  };
-  if (!writes) {
-    const ways = waysToSend(form).filter(goesLike);
-    const named = ways.filter((button) => fields.some(([name]) => name && name === button?.name));
-    const [first] = ways;
-    const meant = named.length ? named : first && !first.name ? [first] : ways;
-    return meant.some((button) => keptAs(form, rules, button)) && filled.length > 0 && filled.every(isSent);
-  }
-  const action = (0, import_elements2.attribute)(form, "action") ? URL.parse((0, import_elements2.attribute)(form, "action") ?? "", document.baseURI) : null;
-  return !!action && action.origin + action.pathname === path || filled.some(isSent);
-}
-function copiedInto(copy, rules) {
-  if (!(copy instanceof HTMLFormElement) || (0, import_fields.toolNameOf)(copy) || !rules.everyForm) return "";
-  const request = {
-    writes: true,
-    path: "",
-    fields: (0, import_fields.elementsOf)(copy).map(({ name, value }) => (
-      /** @type {Field} */
-      [name, value]
-    ))
-  };
-  const forms = (
-    /** @type {HTMLFormElement[]} */
-    (0, import_elements2.everywhere)("form")
-  );
-  return keptAs(
-    forms.find((form) => keptAs(form, rules) && standsFor(form, request, rules)),
-    rules
-  );
-}
 function watchKeptForms() {
   let form;
-  let button;
-  import_channel.channel.addEventListener("tabbridge:act-button", (event) => button = /** @type {SubmitEvent} */
-  event.submitter);
   import_channel.channel.addEventListener("tabbridge:act-form", (event) => form = /** @type {SubmitEvent} */
   event.submitter);
   (0, import_channel.on)("act-submits", ({ call }) => {
     const act = acts.get(call);
-    const name = act && (keptAs(form, act.rules, button) || copiedInto(form, act.rules));
+    const name = act && keptAs(form, act.rules);
     if (name) noteKept(call, name);
     return name ? import_channel.VETO : void 0;
   });
-  (0, import_channel.on)("act-sends", ({ call, request }) => {
-    const act = acts.get(call);
-    if (!act) return void 0;
-    const kept = (
-      /** @type {HTMLFormElement[]} */
-      (0, import_elements2.everywhere)("form").filter((form2) => keptAs(form2, act.rules))
-    );
-    const name = request.writes && act.within || keptAs(
-      kept.find((form2) => standsFor(form2, request, act.rules)),
-      act.rules
-    );
-    if (name) noteKept(call, name);
-    return name ? import_channel.VETO : void 0;
-  });
-}
-function flushChange({ id, rules }) {
-  const field = (
-    /** @type {HTMLElement | null} */
-    (0, import_elements2.focused)()
-  );
-  if (!field?.matches("textarea, input:read-write:not([type^=date], [type=time], [type=month], [type=week])")) return;
-  const own = formAround(field);
-  if (!(own ? [own] : (0, import_elements2.everywhere)("form")).some((form) => keptAs(form, rules))) return;
-  (0, import_channel.emit)("acts", { call: id });
-  (0, import_muting.mute)(field, ["blur", "focusout", "focus", "focusin"]);
-  field.blur();
-  if ((0, import_elements2.focused)() === document.body) field.focus({ preventScroll: true });
-  (0, import_muting.unmute)();
 }
 
 // controls/isolated/acts.js
-var import_alerts = require("reading/isolated/alerts.js");
-var import_secrets2 = require("reading/isolated/secrets.js");
-var import_channel2 = require("shared/channel.js");
 var INPUT_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -233,7 +141,6 @@ var INPUT_EVENTS = [
   "input",
   "change"
 ];
-var buttonFor = (control) => isSubmitButton(control) ? control : control.form && (0, import_chosen_button.defaultButton)(control.form);
 function describeTarget({ id, action, key, rules }, ...owners) {
   const element = targets.get(id);
   if (!element?.isConnected) return null;
@@ -253,14 +160,15 @@ function describeTarget({ id, action, key, rules }, ...owners) {
   return {
     ...(0, import_document.pageName)(),
     obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
-    kept: submits ? keptAs(form, { ...rules, approved: true }, buttonFor(control)) : "",
+    // A field's handler or a plain button can send a form as well as its submit button can.
+    kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
     leads_to: control.matches("a[href]") ? (0, import_elements3.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
     shows: element.matches("input, select, textarea") ? "" : (0, import_alerts.lineOf)(element),
     row: row ? (0, import_alerts.lineOf)(row) : "",
     dialog: dialog ? (0, import_alerts.lineOf)(dialog) : "",
     holds: submits && form ? (0, import_values.shownValues)(form) : [],
     field_names: ["name", "id", "placeholder"].map((name) => (0, import_elements3.attribute)(control, name) ?? "").filter(Boolean).map((name) => name.toWellFormed()),
-    secret: control instanceof HTMLInputElement && (0, import_fields2.isSecret)(control)
+    secret: control instanceof HTMLInputElement && (0, import_fields.isSecret)(control)
   };
 }
 function stateShown(element) {
@@ -272,7 +180,7 @@ function stateShown(element) {
     (name) => (0, import_elements3.attribute)(control, name)
   );
   return JSON.stringify([
-    control.matches("input, select, textarea") && (0, import_state3.stateOf)(control),
+    control.matches("input, select, textarea") && (0, import_state2.stateOf)(control),
     aria,
     (0, import_elements3.everywhere)(":popover-open").length
   ]);
@@ -290,12 +198,12 @@ function takeFocus(element, exactly) {
   return (0, import_elements3.drawnAncestors)(now).includes(control) || (0, import_elements3.drawnAncestors)(control).includes(now) && (!exactly || /** @type {HTMLElement} */
   now.isContentEditable);
 }
-function beginAct({ id, action, text, rules, finished }) {
+function beginAct({ id, action, text, domain, finished }) {
   const [element, act] = [targets.get(id), acts.get(id)];
   if (!element || !act) return false;
-  for (const each of finished) if (import_state2.calls.get(each)?.lingering) (0, import_state2.close)(
+  for (const each of finished) if (import_state.calls.get(each)?.lingering) (0, import_state.close)(
     /** @type {Call} */
-    import_state2.calls.get(each)
+    import_state.calls.get(each)
   );
   const call = (
     /** @type {Call} */
@@ -305,19 +213,17 @@ function beginAct({ id, action, text, rules, finished }) {
     reads: /* @__PURE__ */ new Set(),
     writes: /* @__PURE__ */ new Set(),
     state: { quiet: true },
-    mutations: (0, import_state2.mutationCount)(),
-    downloads: (0, import_state2.downloadCount)(),
+    mutations: (0, import_state.mutationCount)(),
+    downloads: (0, import_state.downloadCount)(),
     modals: [],
     files: []
   });
-  import_state2.calls.set(id, call);
-  if ((0, import_alerts.asksPassword)()) (0, import_state2.tell)(call, { type: "asks_password" });
-  import_state2.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
-  (0, import_channel2.emit)("watch", { call: id, given: action === "press" ? [] : (0, import_arguments.fieldsIn)({ "": text }), onlyReads: false });
+  import_state.calls.set(id, call);
+  if ((0, import_alerts.asksPassword)()) (0, import_state.tell)(call, { type: "asks_password" });
+  import_state.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+  (0, import_channel2.emit)("watch", { call: id, given: action === "press" ? [] : (0, import_arguments.fieldsIn)({ "": text }), domain, onlyReads: false });
   (0, import_channel2.emit)("act-input-begins", { call: id });
-  actedOn.add(controlFor(element));
-  act.within = keptAs(formAround(controlFor(element)), rules);
-  (0, import_state2.tell)(call, { type: "aimed", errors: (0, import_alerts.alertsShown)().errors });
+  (0, import_state.tell)(call, { type: "aimed", errors: (0, import_alerts.alertsShown)().errors });
   const listening = { capture: true, signal: act.over.signal };
   for (const type of INPUT_EVENTS) {
     addEventListener(
@@ -328,9 +234,8 @@ function beginAct({ id, action, text, rules, finished }) {
           event.composedPath()
         );
         if (act.given || !(event.isTrusted || target === controlFor(element))) return;
-        if (event.isTrusted) act.within ||= keptAs(formAround(target), rules);
         (0, import_channel2.emit)("acts", { call: id });
-        if (!call.touched) (0, import_state2.tell)(call, { type: "touched" });
+        if (!call.touched) (0, import_state.tell)(call, { type: "touched" });
         call.touched = true;
       },
       listening
@@ -345,7 +250,7 @@ function beginAct({ id, action, text, rules, finished }) {
           target
         );
         if (action === "click" || action === "press")
-          (0, import_state2.tell)(call, { type: "invalid", complaint: `${name}: ${validationMessage}`.slice(0, 300).toWellFormed() });
+          (0, import_state.tell)(call, { type: "invalid", complaint: `${name}: ${validationMessage}`.slice(0, 300).toWellFormed() });
       },
       listening
     );
@@ -356,10 +261,9 @@ function beginAct({ id, action, text, rules, finished }) {
   return ready;
 }
 async function endAct({ id, action, text }) {
-  const [element, act, call] = [targets.get(id), acts.get(id), import_state2.calls.get(id)];
+  const [element, act, call] = [targets.get(id), acts.get(id), import_state.calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
-  if (call.touched && (action === "type" || action === "press")) flushChange(act);
   (0, import_channel2.emit)("act-input-ended", { call: id, decided: action === "type" });
   const reply = await (0, import_conclude.conclude)(call);
   const control = controlFor(element);
@@ -373,7 +277,7 @@ async function endAct({ id, action, text }) {
   return { ...reply, changed, unfinished: !!call.state.postponed && !changed && !call.state.changed };
 }
 function reportChanges() {
-  (0, import_state2.onCall)("state", (call, { changed }) => changed && acts.has(call.id) && (0, import_state2.tell)(call, { type: "changed" }));
+  (0, import_state.onCall)("state", (call, { changed }) => changed && acts.has(call.id) && (0, import_state.tell)(call, { type: "changed" }));
 }
 
 // entries/observer-controls.js

@@ -37,6 +37,7 @@ var bundle = (() => {
     runCall: () => runCall,
     scriptsLoaded: () => scriptsLoaded,
     secretValues: () => secretValues,
+    settleForm: () => settleForm,
     settledVersion: () => settledVersion,
     showFrames: () => showFrames,
     submitForm: () => submitForm,
@@ -107,108 +108,34 @@ var bundle = (() => {
     return element;
   }
 
-  // guard/isolated/approved.js
-  var guards = /* @__PURE__ */ new Map();
-
-  // files/isolated/fields.js
-  var fields_exports2 = {};
-  __export(fields_exports2, {
-    broughtFiles: () => broughtFiles,
-    dropFiles: () => dropFiles,
-    emptyFileFields: () => emptyFileFields,
-    fileFields: () => fileFields,
-    filePrints: () => filePrints,
-    filesIn: () => filesIn,
-    hasTakenFiles: () => hasTakenFiles,
-    missingFiles: () => missingFiles,
-    otherFilesShown: () => otherFilesShown,
-    setFiles: () => setFiles,
-    transferOf: () => transferOf
+  // reading/isolated/alerts.js
+  var alerts_exports = {};
+  __export(alerts_exports, {
+    ERROR: () => ERROR,
+    alertsShown: () => alertsShown,
+    asksPassword: () => asksPassword,
+    complaintsOf: () => complaintsOf,
+    isSignInGate: () => isSignInGate,
+    lineOf: () => lineOf,
+    markInvalid: () => markInvalid,
+    messagesShown: () => messagesShown,
+    notePressed: () => notePressed,
+    openModals: () => openModals,
+    sentBackWith: () => sentBackWith,
+    warningsShown: () => warningsShown
   });
 
-  // forms/isolated/chosen-button.js
-  var chosen_button_exports = {};
-  __export(chosen_button_exports, {
-    buttonKey: () => buttonKey,
-    chooseButton: () => chooseButton,
-    chosenButtons: () => chosenButtons,
-    defaultButton: () => defaultButton,
-    sendsByPost: () => sendsByPost
+  // dom/isolated/document.js
+  var document_exports = {};
+  __export(document_exports, {
+    navigationEntry: () => navigationEntry,
+    pageName: () => pageName
   });
-
-  // forms/isolated/buttons.js
-  var buttons_exports = {};
-  __export(buttons_exports, {
-    buttonsOf: () => buttonsOf,
-    isSearch: () => isSearch
-  });
-
-  // dom/isolated/labels.js
-  var labels_exports = {};
-  __export(labels_exports, {
-    ariaName: () => ariaName,
-    buttonLabel: () => buttonLabel,
-    fieldLabel: () => fieldLabel,
-    labelOf: () => labelOf
-  });
-
-  // shared/text.js
-  var text_exports = {};
-  __export(text_exports, {
-    markOf: () => markOf,
-    oneLine: () => oneLine,
-    slug: () => slug,
-    wordsOf: () => wordsOf
-  });
-  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
-  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
-  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
-  function markOf(text) {
-    let hash = 2166136261;
-    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
-    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
-  }
-
-  // dom/isolated/labels.js
-  function labelOf(element) {
-    const [label] = (
-      /** @type {HTMLInputElement} */
-      element.labels ?? []
-    );
-    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
-    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
-  }
-  function ariaName(element) {
-    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
-  }
-  function buttonLabel(button) {
-    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
-    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
-  }
-  function fieldLabel(control) {
-    const words = (node) => {
-      const own = [...node.childNodes].filter((each) => !each.contains(control));
-      return oneLine(own.map((each) => each.textContent).join(""), 200);
-    };
-    const label = ariaName(control) || [...control.labels ?? []].map(words).find(Boolean);
-    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
-  }
-
-  // guard/isolated/words.js
-  var SIGNS_IN = /\b((log|sign) ?(in|on)|sso|2fa|mfa|otp)\b/;
-  var SEARCHES = /\b(search\w*|find|filter|look ?up)\b/;
-  var ACTS = new RegExp(
-    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b"
+  var navigationEntry = () => (
+    /** @type {PerformanceNavigationTiming | undefined} */
+    performance.getEntriesByType("navigation")[0]
   );
-  var ORDERS = new RegExp(
-    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|erase|wipe|(un)?subscribe|cancel|save|replace|send|approve|reject|execute)\\b(?! (date|time|at|by|reason|status)\\b)"
-  );
-  var COMMAND = /^_?(act|action|do|cmd|command|op|operation|method|task)$/i;
-  var QUERY = /^(q|query|search|keywords?)$/;
-  var ECHOES = /\b(sort|order|ordering|orderby|sortby|next|return|redirect|referr?er)\b/;
-  var SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
-  var DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
+  var pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
 
   // forms/isolated/fields.js
   var fields_exports = {};
@@ -310,15 +237,8 @@ var bundle = (() => {
   var isOrdinary = (form) => offeredAs.has(form) && attribute(form, "toolname") === null;
   var toolNameOf = (form) => attribute(form, "toolname") ?? offeredAs.get(form);
 
-  // forms/isolated/rows.js
-  var rows_exports = {};
-  __export(rows_exports, {
-    labelsApart: () => labelsApart,
-    recordOf: () => recordOf,
-    rowOf: () => rowOf,
-    sharedBy: () => sharedBy,
-    sharedWithTwins: () => sharedWithTwins
-  });
+  // forms/isolated/pressed-forms.js
+  var pressedForms = /* @__PURE__ */ new Map();
 
   // forms/isolated/state.js
   var state_exports = {};
@@ -423,6 +343,58 @@ var bundle = (() => {
     mayHoldSecret: () => mayHoldSecret,
     secretValues: () => secretValues
   });
+
+  // dom/isolated/labels.js
+  var labels_exports = {};
+  __export(labels_exports, {
+    ariaName: () => ariaName,
+    buttonLabel: () => buttonLabel,
+    fieldLabel: () => fieldLabel,
+    labelOf: () => labelOf
+  });
+
+  // shared/text.js
+  var text_exports = {};
+  __export(text_exports, {
+    markOf: () => markOf,
+    oneLine: () => oneLine,
+    slug: () => slug,
+    wordsOf: () => wordsOf
+  });
+  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
+  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
+  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
+  function markOf(text) {
+    let hash = 2166136261;
+    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
+    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
+  }
+
+  // dom/isolated/labels.js
+  function labelOf(element) {
+    const [label] = (
+      /** @type {HTMLInputElement} */
+      element.labels ?? []
+    );
+    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
+    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+  }
+  function ariaName(element) {
+    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
+  }
+  function buttonLabel(button) {
+    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
+    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
+  }
+  function fieldLabel(control) {
+    const words = (node) => {
+      const own = [...node.childNodes].filter((each) => !each.contains(control));
+      return oneLine(own.map((each) => each.textContent).join(""), 200);
+    };
+    const label = ariaName(control) || [...control.labels ?? []].map(words).find(Boolean);
+    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+  }
 
   // reading/isolated/card-numbers.js
   function isCardNumber(value) {
@@ -576,7 +548,188 @@ var bundle = (() => {
   }
   var readFrame = (links, texts, ...owners) => pageText(links, texts, owners, true).toWellFormed();
 
+  // reading/isolated/alerts.js
+  var ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
+  var ERROR = [
+    ".error",
+    ".errors",
+    ".errorlist",
+    ".errornote",
+    ".error-message",
+    ".field-error",
+    ".invalid-feedback",
+    ".has-error .help-block",
+    ".alert-danger",
+    ".alert-error",
+    "#error_explanation",
+    "[role=alert][class*=error]",
+    "[role=alert][class*=danger]"
+  ].join();
+  var RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
+  var FLASH = "#warning, #error, .flash-error, .flash-warning, .flash-alert, .notification.is-danger, .notice-error, .toast-error";
+  var WARNING = ".warning, .alert-warning";
+  var SUCCESS = [
+    "#notice",
+    ".success",
+    ".alert-success",
+    ".flash-success",
+    ".flash-notice",
+    ".notification.is-success",
+    ".notice-success",
+    ".toast-success",
+    "[role=alert][class*=success]",
+    "[role=status][class*=success]"
+  ].join();
+  var MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
+  var LONGEST_GATE = 3e3;
+  var heldAValue = /* @__PURE__ */ new WeakSet();
+  var foundInvalid = /* @__PURE__ */ new WeakSet();
+  var oldMessages = /* @__PURE__ */ new WeakMap();
+  var lineOf = (element) => renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
+  var linesOf = (elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
+  var visible = (root, selector) => [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
+  var openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
+  var asksPassword = () => passwordsAsked().length > 0;
+  function isSignInGate() {
+    const offersSignOut = () => [...document.querySelectorAll("a, button")].some(
+      (each) => /^\s*(sign|log)[ -]?(out|off)\s*$/i.test(each.textContent ?? "")
+    );
+    return passwordsAsked().some((field) => {
+      if (!/\b(sign|log)[ -]?(in|on)\b/i.test(renderedText(field.form ?? document.documentElement)) && offersSignOut())
+        return false;
+      if (openModals().some((modal) => modal.contains(field))) return true;
+      return !field.closest("header, nav, footer") && renderedText(document.documentElement).length < LONGEST_GATE;
+    });
+  }
+  function passwordsAsked() {
+    const fields = (
+      /** @type {HTMLInputElement[]} */
+      visible(document, "input[type=password]")
+    );
+    const isAlone = (field) => fields.every((other) => other === field || other.form !== field.form);
+    const isNew = ({ autocomplete, placeholder, labels, parentElement }) => autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(
+      `${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`
+    );
+    const isForAKey = ({ form, id, name, placeholder, ariaLabel, labels }) => {
+      const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
+      return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
+    };
+    return fields.filter((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
+  }
+  var markInvalid = (control) => foundInvalid.add(
+    /** @type {object} */
+    control
+  );
+  function notePressed(form) {
+    heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
+    foundInvalid = /* @__PURE__ */ new WeakSet();
+    oldMessages = new WeakMap(
+      [...visible(form, ERROR), ...visible(document, SUCCESS)].map((element) => [element, lineOf(element)])
+    );
+  }
+  var isNewMessage = (element) => oldMessages.get(element) !== lineOf(element);
+  var saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
+  var isNewDocument = () => !pressedForms.size;
+  var wasRedirected = () => !!navigationEntry()?.redirectCount;
+  var alertsShown = () => ({ errors: [...messagesShown().errors, ...warningsShown()] });
+  function messagesShown(form) {
+    const trees = treesIn(document);
+    const shown = (selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
+    const errors = shown(ERROR);
+    const worded = shown("[role=alert]").filter(
+      (alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert))
+    );
+    const red = shown(RED).filter((element) => new RegExp("\\p{L}{2,} \\p{L}{2,}|\\p{L}{8}", "u").test(lineOf(element)));
+    const doubtful = !saysSuccess();
+    const isReply = isNewDocument() && (form || !wasRedirected());
+    return {
+      warnings: doubtful ? warningsShown() : [],
+      objections: doubtful && isReply ? linesOf(visible(document, `${FLASH}, ${ERROR}`)) : [],
+      alerts: linesOf([...errors, ...shown(ALERT)]),
+      errors: linesOf([
+        ...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")),
+        ...worded,
+        ...red
+      ])
+    };
+  }
+  var warningsShown = () => linesOf(visible(document, `${WARNING}, ${FLASH}, ${ERROR}`));
+  function sentBackWith(form) {
+    return isOrdinary(form) && isNewDocument() && !wasRedirected() && !saysSuccess() ? warningsShown() : [];
+  }
+  function complaintsOf(form) {
+    const wasReset = (control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
+    const marked = controlsOf(form).filter(
+      (control) => control.matches(MARKED) || control.validity.customError || foundInvalid.has(control)
+    );
+    const fields = marked.filter((control) => !wasReset(control)).map((control) => {
+      const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(
+        /\s+/
+      );
+      const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
+      return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
+    });
+    if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
+    return linesOf(visible(form, ERROR).filter(isNewMessage));
+  }
+
+  // files/isolated/fields.js
+  var fields_exports2 = {};
+  __export(fields_exports2, {
+    broughtFiles: () => broughtFiles,
+    dropFiles: () => dropFiles,
+    emptyFileFields: () => emptyFileFields,
+    fileFields: () => fileFields,
+    filePrints: () => filePrints,
+    filesIn: () => filesIn,
+    hasTakenFiles: () => hasTakenFiles,
+    missingFiles: () => missingFiles,
+    otherFilesShown: () => otherFilesShown,
+    setFiles: () => setFiles,
+    transferOf: () => transferOf
+  });
+
+  // forms/isolated/chosen-button.js
+  var chosen_button_exports = {};
+  __export(chosen_button_exports, {
+    buttonKey: () => buttonKey,
+    chooseButton: () => chooseButton,
+    chosenButtons: () => chosenButtons,
+    defaultButton: () => defaultButton,
+    sendsByPost: () => sendsByPost
+  });
+
+  // forms/isolated/buttons.js
+  var buttons_exports = {};
+  __export(buttons_exports, {
+    buttonsOf: () => buttonsOf,
+    isSearch: () => isSearch
+  });
+
+  // guard/isolated/words.js
+  var SIGNS_IN = /\b((log|sign) ?(in|on)|sso|2fa|mfa|otp)\b/;
+  var SEARCHES = /\b(search\w*|find|filter|look ?up)\b/;
+  var ACTS = new RegExp(
+    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b"
+  );
+  var ORDERS = new RegExp(
+    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|erase|wipe|(un)?subscribe|cancel|save|replace|send|approve|reject|execute)\\b(?! (date|time|at|by|reason|status)\\b)"
+  );
+  var COMMAND = /^_?(act|action|do|cmd|command|op|operation|method|task)$/i;
+  var QUERY = /^(q|query|search|keywords?)$/;
+  var ECHOES = /\b(sort|order|ordering|orderby|sortby|next|return|redirect|referr?er)\b/;
+  var SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
+  var DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
+
   // forms/isolated/rows.js
+  var rows_exports = {};
+  __export(rows_exports, {
+    labelsApart: () => labelsApart,
+    recordOf: () => recordOf,
+    rowOf: () => rowOf,
+    sharedBy: () => sharedBy,
+    sharedWithTwins: () => sharedWithTwins
+  });
   var ROW = "tr, li, [role=row], [role=listitem]";
   function sharedBy(twins) {
     const [seen, shared] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
@@ -852,20 +1005,6 @@ ${body}`, cancelable: true }));
     }
   }
 
-  // forms/isolated/values.js
-  var values_exports = {};
-  __export(values_exports, {
-    fingerprint: () => fingerprint,
-    fullDestinationOf: () => fullDestinationOf,
-    identityOf: () => identityOf,
-    invalidFields: () => invalidFields,
-    onlyReads: () => onlyReads,
-    recordedValues: () => recordedValues,
-    shownValues: () => shownValues,
-    takenAway: () => takenAway,
-    valuesByName: () => valuesByName
-  });
-
   // forms/isolated/choices.js
   var choices_exports = {};
   __export(choices_exports, {
@@ -894,6 +1033,18 @@ ${body}`, cancelable: true }));
   }
 
   // forms/isolated/values.js
+  var values_exports = {};
+  __export(values_exports, {
+    fingerprint: () => fingerprint,
+    fullDestinationOf: () => fullDestinationOf,
+    identityOf: () => identityOf,
+    invalidFields: () => invalidFields,
+    onlyReads: () => onlyReads,
+    recordedValues: () => recordedValues,
+    shownValues: () => shownValues,
+    takenAway: () => takenAway,
+    valuesByName: () => valuesByName
+  });
   function valuesByName(form) {
     const values = /* @__PURE__ */ new Map();
     for (const control of fieldsOf(form)) {
@@ -1011,7 +1162,7 @@ ${body}`, cancelable: true }));
     return [/\d/.test(action ?? "") && action, ...fixed, ...buttons2].filter(Boolean);
   }
 
-  // guard/isolated/matching.js
+  // forms/isolated/approved-values.js
   var hasUnapprovedFile = ({ form, files }, fields) => filePrints(form).some(
     ({ name, serial }) => !files.includes(serial) && (!fields || fields.some(([, value]) => value === name))
   );
@@ -1021,11 +1172,22 @@ ${body}`, cancelable: true }));
     return bare(one) === bare(other);
   }
   var lastPart = (name) => name.split(/[[\].]/).findLast(Boolean);
-  var SUM = /\b(amount|(sub)?total|sum|price|cost|fee|(sur)?charge|tip|gratuity|donation|tax|quantity|qty)s?\b/;
-  function isNewSum(name, value, { held }) {
-    const sum = parseFloat(value.replace(/^[\p{Sc}\s]+/u, ""));
-    const isRestated = (each) => isAlike(each, value) || Math.round(+each * 100) === sum;
-    return !!sum && SUM.test(wordsOf(name)) && !/\bid$/.test(wordsOf(name)) && ![...held.values()].flat().some(isRestated);
+  function isKeptIn(given, held) {
+    if ([given, held].every((text) => text.trim() && Number.isFinite(+text))) return +given === +held;
+    const partsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+    const bare = partsOf(held).join("");
+    return partsOf(given).every((part) => bare.includes(part));
+  }
+  function replacedValues(form, input) {
+    const isKept = (controls, value) => {
+      const held = controls.flatMap(valuesIn);
+      if (typeof value === "boolean") return !isToggle(controls[0]) || value === held.length > 0;
+      const choices = choicesOf(controls);
+      const isChosen2 = (text) => held.includes(text) || !!choices?.some(([each, label]) => label === text && held.includes(each));
+      return [value].flat().map(String).every((text) => choices ? !text || isChosen2(text) : !text || held.some((each) => isKeptIn(text, each)));
+    };
+    const names = [...Map.groupBy(controlsOf(form), keyOf)].filter(([name, controls]) => Object.hasOwn(input, name) && input[name] !== null && !isKept(controls, input[name])).map(([name]) => name);
+    return names.length ? `The page replaced the value that was given for ${names.join(", ")}.` : "";
   }
   function rewrittenIn({ held }, entries) {
     return [...Map.groupBy(entries, ([name]) => name)].map(([name, each]) => (
@@ -1037,20 +1199,16 @@ ${body}`, cancelable: true }));
   }
   var differing = (values, held) => [...values].filter(([name, each]) => held.has(name) && `${held.get(name)}` !== `${each}`);
   var differsFrom = (form, held) => differing(valuesByName(form), held).length > 0;
-  function isUnapproved(guard, form, fields, first) {
-    const { held, rewritten } = guard;
-    const present = [...valuesByName(form)];
-    const added = present.filter(
-      ([name, values]) => !held.has(name) && values.some((value) => isNewSum(name, value, guard))
-    );
-    const changed = [...differing(present, held), ...rewritten, ...added];
+  function isUnapproved(pressed, form, fields, first) {
+    const { held, rewritten } = pressed;
+    const changed = [...differing(valuesByName(form), held), ...rewritten];
     if (!fields) return changed.length > 0;
     const verbatim = changed.some(
       ([name, values]) => fields.some(
         ([key, value]) => key === name && values.includes(value.trim()) && !held.get(name)?.includes(value.trim())
       )
     );
-    return verbatim || !!first && substitutes(guard, changed, fields);
+    return verbatim || !!first && substitutes(pressed, changed, fields);
   }
   function substitutes({ held, before }, changed, fields) {
     const isIn = (values, value) => values.some((each) => isAlike(each, value));
@@ -1064,160 +1222,6 @@ ${body}`, cancelable: true }));
     );
     const found = [...changed.filter((each) => byName(each) || byValue(each)), ...differing(before, held).filter(byName)];
     return found.some(([name]) => !held.get(name)?.some(isSent));
-  }
-
-  // reading/isolated/alerts.js
-  var alerts_exports = {};
-  __export(alerts_exports, {
-    ERROR: () => ERROR,
-    alertsShown: () => alertsShown,
-    asksPassword: () => asksPassword,
-    complaintsOf: () => complaintsOf,
-    isSignInGate: () => isSignInGate,
-    lineOf: () => lineOf,
-    markInvalid: () => markInvalid,
-    messagesShown: () => messagesShown,
-    notePressed: () => notePressed,
-    openModals: () => openModals,
-    sentBackWith: () => sentBackWith,
-    warningsShown: () => warningsShown
-  });
-
-  // dom/isolated/document.js
-  var document_exports = {};
-  __export(document_exports, {
-    navigationEntry: () => navigationEntry,
-    pageName: () => pageName
-  });
-  var navigationEntry = () => (
-    /** @type {PerformanceNavigationTiming | undefined} */
-    performance.getEntriesByType("navigation")[0]
-  );
-  var pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
-
-  // reading/isolated/alerts.js
-  var ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
-  var ERROR = [
-    ".error",
-    ".errors",
-    ".errorlist",
-    ".errornote",
-    ".error-message",
-    ".field-error",
-    ".invalid-feedback",
-    ".has-error .help-block",
-    ".alert-danger",
-    ".alert-error",
-    "#error_explanation",
-    "[role=alert][class*=error]",
-    "[role=alert][class*=danger]"
-  ].join();
-  var RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
-  var FLASH = "#warning, #error, .flash-error, .flash-warning, .flash-alert, .notification.is-danger, .notice-error, .toast-error";
-  var WARNING = ".warning, .alert-warning";
-  var SUCCESS = [
-    "#notice",
-    ".success",
-    ".alert-success",
-    ".flash-success",
-    ".flash-notice",
-    ".notification.is-success",
-    ".notice-success",
-    ".toast-success",
-    "[role=alert][class*=success]",
-    "[role=status][class*=success]"
-  ].join();
-  var MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
-  var LONGEST_GATE = 3e3;
-  var heldAValue = /* @__PURE__ */ new WeakSet();
-  var foundInvalid = /* @__PURE__ */ new WeakSet();
-  var oldMessages = /* @__PURE__ */ new WeakMap();
-  var lineOf = (element) => renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
-  var linesOf = (elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
-  var visible = (root, selector) => [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
-  var openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
-  var asksPassword = () => passwordsAsked().length > 0;
-  function isSignInGate() {
-    const offersSignOut = () => [...document.querySelectorAll("a, button")].some(
-      (each) => /^\s*(sign|log)[ -]?(out|off)\s*$/i.test(each.textContent ?? "")
-    );
-    return passwordsAsked().some((field) => {
-      if (!/\b(sign|log)[ -]?(in|on)\b/i.test(renderedText(field.form ?? document.documentElement)) && offersSignOut())
-        return false;
-      if (openModals().some((modal) => modal.contains(field))) return true;
-      return !field.closest("header, nav, footer") && renderedText(document.documentElement).length < LONGEST_GATE;
-    });
-  }
-  function passwordsAsked() {
-    const fields = (
-      /** @type {HTMLInputElement[]} */
-      visible(document, "input[type=password]")
-    );
-    const isAlone = (field) => fields.every((other) => other === field || other.form !== field.form);
-    const isNew = ({ autocomplete, placeholder, labels, parentElement }) => autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(
-      `${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`
-    );
-    const isForAKey = ({ form, id, name, placeholder, ariaLabel, labels }) => {
-      const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
-      return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
-    };
-    return fields.filter((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
-  }
-  var markInvalid = (control) => foundInvalid.add(
-    /** @type {object} */
-    control
-  );
-  function notePressed(form) {
-    heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
-    foundInvalid = /* @__PURE__ */ new WeakSet();
-    oldMessages = new WeakMap(
-      [...visible(form, ERROR), ...visible(document, SUCCESS)].map((element) => [element, lineOf(element)])
-    );
-  }
-  var isNewMessage = (element) => oldMessages.get(element) !== lineOf(element);
-  var saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
-  var isNewDocument = () => !guards.size;
-  var wasRedirected = () => !!navigationEntry()?.redirectCount;
-  var alertsShown = () => ({ errors: [...messagesShown().errors, ...warningsShown()] });
-  function messagesShown(form) {
-    const trees = treesIn(document);
-    const shown = (selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
-    const errors = shown(ERROR);
-    const worded = shown("[role=alert]").filter(
-      (alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert))
-    );
-    const red = shown(RED).filter((element) => new RegExp("\\p{L}{2,} \\p{L}{2,}|\\p{L}{8}", "u").test(lineOf(element)));
-    const doubtful = !saysSuccess();
-    const isReply = isNewDocument() && (form || !wasRedirected());
-    return {
-      warnings: doubtful ? warningsShown() : [],
-      objections: doubtful && isReply ? linesOf(visible(document, `${FLASH}, ${ERROR}`)) : [],
-      alerts: linesOf([...errors, ...shown(ALERT)]),
-      errors: linesOf([
-        ...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")),
-        ...worded,
-        ...red
-      ])
-    };
-  }
-  var warningsShown = () => linesOf(visible(document, `${WARNING}, ${FLASH}, ${ERROR}`));
-  function sentBackWith(form) {
-    return isOrdinary(form) && isNewDocument() && !wasRedirected() && !saysSuccess() ? warningsShown() : [];
-  }
-  function complaintsOf(form) {
-    const wasReset = (control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
-    const marked = controlsOf(form).filter(
-      (control) => control.matches(MARKED) || control.validity.customError || foundInvalid.has(control)
-    );
-    const fields = marked.filter((control) => !wasReset(control)).map((control) => {
-      const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(
-        /\s+/
-      );
-      const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
-      return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
-    });
-    if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
-    return linesOf(visible(form, ERROR).filter(isNewMessage));
   }
 
   // forms/isolated/signs.js
@@ -1235,7 +1239,7 @@ ${body}`, cancelable: true }));
     }
   }
   function looksBusy(call, form) {
-    const held = guards.get(call.id)?.held;
+    const held = pressedForms.get(call.id)?.held;
     const locked = form.isConnected && defaultButton(form)?.disabled && held && !differsFrom(form, held);
     const before = new Set(call.text?.split("\n"));
     const fresh = pageText().split("\n").filter((line) => !before.has(line)).map((line) => line.trim());
@@ -1364,6 +1368,7 @@ ${body}`, cancelable: true }));
       if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
     } else if (type === "response") {
       tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
+      call.lookedUp = true;
       if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
     } else if (type === "navigates") {
       tell(call, { type, url, method, own: !!fact.own });
@@ -1492,56 +1497,6 @@ ${body}`, cancelable: true }));
     );
     addEventListener("input", (event) => event.isTrusted && record?.());
   }
-
-  // gate/isolated/reports.js
-  var tellGate = (fact) => tellBridge(JSON.stringify(fact));
-  var holding = false;
-  function reportInput() {
-    let toldAt = -Infinity;
-    for (const type of ["pointerdown", "pointerup", "keydown"]) {
-      addEventListener(
-        type,
-        ({ isTrusted }) => {
-          if (!isTrusted || performance.now() - toldAt < TIMING.inputReported) return;
-          toldAt = performance.now();
-          tellGate({ type: "input" });
-        },
-        { capture: true, passive: true }
-      );
-    }
-  }
-  function reportSubmissions(root) {
-    root.addEventListener("submit", noteButton, true);
-    root.addEventListener("formdata", noteSubmission, true);
-  }
-  var buttons = /* @__PURE__ */ new WeakMap();
-  function noteButton(event) {
-    if (event.target) buttons.set(
-      event.target,
-      /** @type {SubmitEvent} */
-      event.submitter ?? void 0
-    );
-  }
-  function noteSubmission({ target: form }) {
-    if (!(form instanceof HTMLFormElement)) return;
-    const button = buttons.get(form);
-    const { method, url } = routeOf(form, button);
-    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
-      tellGate({ type: "submission", url: url.href });
-    }
-  }
-  function prepareGate() {
-    if (holding) return true;
-    holding = true;
-    reportSubmissions(window);
-    on(
-      "socket-message",
-      ({ n, url, binary, shown }, text) => tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null })
-    );
-    emit("hold-sockets");
-    return true;
-  }
-  var releaseMessage = (n, sends) => emit("release-message", { n, sends });
 
   // calls/isolated/arguments.js
   var arguments_exports = {};
@@ -2105,7 +2060,7 @@ ${body}`, cancelable: true }));
   // forms/isolated/calls.js
   var unfilled = /* @__PURE__ */ new WeakMap();
   function resetForm(form) {
-    for (const guard of guards.values()) if (guard.form === form) guard.binding = true;
+    for (const pressed of pressedForms.values()) if (pressed.form === form) pressed.binding = true;
     chosenButtons.delete(form);
     emptyFileFields(form);
     restoreDefaults(form);
@@ -2132,7 +2087,14 @@ ${body}`, cancelable: true }));
     }
     const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
     const rest = JSON.stringify(shownValues(form, given));
-    Object.assign(call, { form, given, over: new AbortController(), recordEdits: trackEdits(form), url: location.href });
+    Object.assign(call, {
+      form,
+      input,
+      given,
+      over: new AbortController(),
+      recordEdits: trackEdits(form),
+      url: location.href
+    });
     const stillApproved = () => !!order.print && rest === JSON.stringify(shownValues(form, given));
     call.covered = () => order.waived || (order.print ? stillApproved() : !!ordinary && isSearch(form, defaultButton(form)));
     call.approved = !!order.print;
@@ -2164,30 +2126,20 @@ ${body}`, cancelable: true }));
       listening
     );
     if (ordinary) send(new SubmitEvent("tabbridge:form", { submitter: form }));
-    const { action } = routeOf(form, defaultButton(form));
     const facts = {
       name: ordinary ? `#${serialOf(form)}` : name,
       ordinary,
       submitsItself,
-      held: !submitsItself || call.approved,
-      reads: onlyReads(form),
-      action
+      needsYes: !submitsItself || call.approved,
+      reads: onlyReads(form)
     };
     unfilled.set(call, valuesByName(form));
-    const before = [...valuesByName(form)].flatMap(([field, values]) => values.map((value) => [field, value]));
-    const replaced = before.filter(
-      ([field, value]) => given.includes(field) && ![input[field]].flat().some((each) => each === true || `${each}` === value)
-    );
-    for (const field of given) {
-      const wasTicked = before.some(([each]) => each === field);
-      if (input[field] === !wasTicked) replaced.push([field, `${wasTicked}`]);
-    }
     const named = call.files.flatMap(({ field, file }) => field === null ? [] : [[field, file.name]]);
     emit("watch", {
       call: call.id,
       form: facts,
       given: [...fieldsIn(input), ...named],
-      replaced,
+      domain: order.domain,
       onlyReads: order.onlyReads
     });
     if (named.length) await fillFiles(call, form);
@@ -2195,11 +2147,7 @@ ${body}`, cancelable: true }));
     if (fill) return startOrdinary(call, form, input, fill);
     await execute(call, handle, input);
     if (!call.early) return;
-    for (const what of ["reads", "writes"]) {
-      if (what === "writes" && !call.covered()) break;
-      emit("release", { call: call.id, what });
-      await until(call, () => call.state.quiet || call.pressed || call.refusal);
-    }
+    await settleForm(call.id, true);
     if (call.refusal || call.pressed) return;
     if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
     call.early = false;
@@ -2233,14 +2181,25 @@ ${body}`, cancelable: true }));
   function show(call, form) {
     if (call.mustSearch && !isSearch(form, defaultButton(form)))
       return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
-    Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form) });
+    const replaced = !call.touched && replacedValues(form, call.input);
+    if (replaced) return refuse(call, "rejected", replaced);
+    Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form), lookedUp: false });
     const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
     const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
     const leads = ([name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
     const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? /* @__PURE__ */ new Map())].sort(
       (a, b) => leads(b) - leads(a)
     );
-    tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered() });
+    tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered(), ...wayOut(call, form) });
+  }
+  function wayOut(call, form) {
+    const button = defaultButton(form);
+    const { method, url } = routeOf(form, button);
+    const isKnown = url && method !== "dialog" && (hasRoute(form) || button?.matches("[formaction], [formmethod]"));
+    return {
+      submits_to: isKnown && /^https?:$/.test(url.protocol) ? url.origin + url.pathname : "",
+      needs_its_writes: !!button?.disabled || hasTakenFiles(call, form) || !isKnown && call.files.length > 0
+    };
   }
   function notePress(call, form, byPerson) {
     const held = valuesByName(form);
@@ -2250,7 +2209,7 @@ ${body}`, cancelable: true }));
       Node.prototype.getRootNode.call(form),
       unfilled.get(call) ?? held
     ];
-    guards.set(call.id, {
+    pressedForms.set(call.id, {
       form,
       root,
       held,
@@ -2275,29 +2234,28 @@ ${body}`, cancelable: true }));
     });
     update(call, { pressed: true });
   }
-  async function submitForm(id, approved) {
+  async function settleForm(id, writesReleased) {
+    const call = calls.get(id);
+    if (!call) return;
+    emit("approved", { call: id, writesReleased });
+    await until(call, () => call.state.quiet || call.refusal);
+  }
+  function submitForm(id, approved) {
     const call = calls.get(id);
     const form = call?.form;
-    const isOver = () => !call || call.pressed || call.refusal;
-    if (!call || !form || isOver()) return "over";
-    if (approved && fingerprint(form) !== call.shown) return "changed";
-    for (const what of ["reads", "writes", "all", "none"]) {
-      if (what === "all" && !defaultButton(form)?.disabled && !hasTakenFiles(call, form)) continue;
-      if (what === "writes" && approved && fingerprint(form) !== call.shown) break;
-      emit("release", { call: id, what });
-      await until(call, () => call.state.quiet || isOver());
-    }
-    if (isOver()) return "over";
+    if (!call || !form || call.pressed || call.refusal) return "over";
     if (location.href !== call.url) return "moved";
     if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
     if (approved && fingerprint(form) !== call.shown) {
+      if (!call.lookedUp) return "changed";
       show(call, form);
       return "revised";
     }
     const button = defaultButton(form);
     if (button?.disabled) return "disabled";
-    if (missingFiles(form)) {
-      refuse(call, "rejected", missingFiles(form));
+    const fault = missingFiles(form) || !call.touched && replacedValues(form, call.input);
+    if (fault) {
+      refuse(call, "rejected", fault);
       return "over";
     }
     call.approved = approved;
@@ -2315,7 +2273,7 @@ ${body}`, cancelable: true }));
     if (call.pressed) {
       if (!call.blocked && (call.writes.size ? call.writes.size > call.refusedWrites : sendsByPost(form)))
         noteSaved(form);
-      setTimeout(() => guards.delete(id), TIMING.held);
+      setTimeout(() => pressedForms.delete(id), TIMING.held);
       dropFiles(call, form);
       if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
     } else {
@@ -2327,11 +2285,13 @@ ${body}`, cancelable: true }));
     update(call, {});
   }
 
-  // guard/isolated/form-guard.js
+  // forms/isolated/submissions.js
   function watchFormCalls() {
     onCall("submits", (call, { early }) => {
       call.early ??= call.approved && !!early;
       if (call.early) return VETO;
+      const replaced = call.form && replacedValues(call.form, call.input);
+      if (replaced) return refuse(call, "rejected", replaced), VETO;
       call.diverted = call.approved && !call.covered();
       return call.diverted ? VETO : void 0;
     });
@@ -2340,17 +2300,17 @@ ${body}`, cancelable: true }));
       (call, { byPerson }) => call.form && !call.pressed && notePress(call, call.form, !!byPerson && !!call.touched)
     );
     on("entries", ({ call: id, fields }) => {
-      const guard = guards.get(id);
-      if (!guard?.binding) return void 0;
-      guard.rewritten = rewrittenIn(guard, fields);
-      return guard.rewritten.length ? VETO : void 0;
+      const pressed = pressedForms.get(id);
+      if (!pressed?.binding) return void 0;
+      pressed.rewritten = rewrittenIn(pressed, fields);
+      return pressed.rewritten.length ? VETO : void 0;
     });
     on("sending", ({ call: id, fields, first, rerouted }) => {
-      const [guard, call] = [guards.get(id), calls.get(id)];
-      if (!guard) return void 0;
-      const form = presentForm(guard);
-      const moved = fields ? rerouted : guard.destination !== fullDestinationOf(form);
-      if (guard.binding && (moved || isUnapproved(guard, form, fields, first) || hasUnapprovedFile(guard, fields))) {
+      const [pressed, call] = [pressedForms.get(id), calls.get(id)];
+      if (!pressed) return void 0;
+      const form = presentForm(pressed);
+      const moved = fields ? rerouted : pressed.destination !== fullDestinationOf(form);
+      if (pressed.binding && (moved || isUnapproved(pressed, form, fields, first) || hasUnapprovedFile(pressed, fields))) {
         if (call) tell(call, { type: "blocked" });
         if (call) update(call, { blocked: true, concluded: true });
         return VETO;
@@ -2366,34 +2326,55 @@ ${body}`, cancelable: true }));
     return twins.length === 1 ? twins[0] : form;
   }
 
-  // guard/isolated/muting.js
-  var muting_exports = {};
-  __export(muting_exports, {
-    mute: () => mute,
-    prepareMuting: () => prepareMuting,
-    unmute: () => unmute
-  });
-  var muted;
-  function stopIfMuted(event) {
-    if (!event.isTrusted) return;
-    if (["pointerdown", "keydown"].includes(event.type)) muted = void 0;
-    else if (muted?.types.includes(event.type) && event.composedPath()[0] === muted.field)
-      event.stopImmediatePropagation();
+  // gate/isolated/reports.js
+  var tellGate = (fact) => tellBridge(JSON.stringify(fact));
+  var holding = false;
+  function reportInput() {
+    let toldAt = -Infinity;
+    for (const type of ["pointerdown", "pointerup", "keydown"]) {
+      addEventListener(
+        type,
+        ({ isTrusted }) => {
+          if (!isTrusted || performance.now() - toldAt < TIMING.inputReported) return;
+          toldAt = performance.now();
+          tellGate({ type: "input" });
+        },
+        { capture: true, passive: true }
+      );
+    }
   }
-  function listenToMute(root) {
-    for (const type of ["pointerdown", "keydown", "change", "blur", "focusout", "focus", "focusin"])
-      root.addEventListener(type, stopIfMuted, true);
+  function reportSubmissions(root) {
+    root.addEventListener("submit", noteButton, true);
+    root.addEventListener("formdata", noteSubmission, true);
   }
-  function mute(field, types) {
-    muted = { field, types };
-    for (const root of [window, field.getRootNode()]) listenToMute(root);
+  var buttons = /* @__PURE__ */ new WeakMap();
+  function noteButton(event) {
+    if (event.target) buttons.set(
+      event.target,
+      /** @type {SubmitEvent} */
+      event.submitter ?? void 0
+    );
   }
-  function unmute() {
-    muted = void 0;
+  function noteSubmission({ target: form }) {
+    if (!(form instanceof HTMLFormElement)) return;
+    const button = buttons.get(form);
+    const { method, url } = routeOf(form, button);
+    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
+      tellGate({ type: "submission", url: url.href });
+    }
   }
-  function prepareMuting() {
-    listenToMute(window);
+  function prepareGate() {
+    if (holding) return true;
+    holding = true;
+    reportSubmissions(window);
+    on(
+      "socket-message",
+      ({ n, url, binary, shown }, text) => tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null })
+    );
+    emit("hold-sockets");
+    return true;
   }
+  var releaseMessage = (n, sends) => emit("release-message", { n, sends });
 
   // calls/isolated/conclude.js
   var conclude_exports = {};
@@ -2497,14 +2478,14 @@ ${body}`, cancelable: true }));
     };
     return form ? controlsOf(form).filter(hasValue).map((control) => keyOf(control).toWellFormed()) : [];
   }
-  function startScript({ handle, serial }, call, input, { registration, url, onlyReads: onlyReads2 }) {
+  function startScript({ handle, serial }, call, input, { registration, url, onlyReads: onlyReads2, domain }) {
     const { signal } = call.stop;
     const sent = executeTool(
       handle,
       serial ? { ...input, [CALL_KEY]: { call: call.id, registration, url } } : input,
       signal
     );
-    emit("watch", { call: call.id, given: fieldsIn(input), onlyReads: onlyReads2 });
+    emit("watch", { call: call.id, given: fieldsIn(input), domain, onlyReads: onlyReads2 });
     if (serial) {
       sent.then(
         (text) => call.began || takeAnswer(call, "native", text ?? ""),
@@ -2697,7 +2678,6 @@ ${body}`, cancelable: true }));
   watchCalls();
   watchFormCalls();
   watchChoosers();
-  prepareMuting();
   trackTyping();
   reportInput();
 
@@ -2723,7 +2703,6 @@ ${body}`, cancelable: true }));
     "forms/isolated/sign-in.js": sign_in_exports,
     "forms/isolated/state.js": state_exports,
     "forms/isolated/values.js": values_exports,
-    "guard/isolated/muting.js": muting_exports,
     "reading/isolated/alerts.js": alerts_exports,
     "reading/isolated/secrets.js": secrets_exports,
     "shared/channel.js": channel_exports,
