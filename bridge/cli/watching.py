@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
 
@@ -19,10 +19,20 @@ if TYPE_CHECKING:
 
 # A file is read once it has stayed the same for this long, since an editor or a script may write it in parts.
 _UNCHANGED_SECONDS = 0.3
+# A file that has become shorter is the likelier to be half written.
+_UNCHANGED_SECONDS_IF_SHORTER = 2.0
 # A network volume, or a file that is mounted by itself, sends no events.
 _POLL_MS = 2000
 
-_FileVersions = dict[Path, object]
+
+class _Version(NamedTuple):
+    size: int = 0
+    inode: int = 0
+    modified: int = 0
+    changed: int = 0
+
+
+_FileVersions = dict[Path, _Version]
 
 
 class Watcher:
@@ -37,17 +47,20 @@ class Watcher:
     async def catch_up(self, reloader: "Reloader") -> None:
         """Reloads if anything has changed since the process started, which for a standby may be long ago."""
         if self._got_sighup.is_set() or any(_changed_at(path) > self._began for path in reloader.files):
-            self._got_sighup.clear()
-            await reloader.reload()
+            await self._reload(reloader)
 
     async def run(self, reloader: "Reloader") -> None:
         seen = _file_versions(reloader.files)
         while True:
             await first(self._got_sighup.wait, lambda: _until_changed(seen))  # noqa: B023
-            self._got_sighup.clear()
             seen = _file_versions(reloader.files)
-            await reloader.reload()
+            await self._reload(reloader)
             seen = {path: seen.get(path, version) for path, version in _file_versions(reloader.files).items()}
+
+    async def _reload(self, reloader: "Reloader") -> None:
+        confirmed = self._got_sighup.is_set()
+        self._got_sighup.clear()
+        await reloader.reload(confirmed=confirmed)
 
 
 async def _until_changed(seen: _FileVersions) -> None:
@@ -67,7 +80,8 @@ async def _until_changed(seen: _FileVersions) -> None:
             now = seen
             while (later := _file_versions(seen)) != now:
                 now = later
-                await anyio.sleep(_UNCHANGED_SECONDS)
+                is_shorter = any(now[path].size < seen[path].size for path in seen)
+                await anyio.sleep(_UNCHANGED_SECONDS_IF_SHORTER if is_shorter else _UNCHANGED_SECONDS)
             if now != seen:
                 return
     except OSError as error:
@@ -76,12 +90,12 @@ async def _until_changed(seen: _FileVersions) -> None:
 
 
 def _file_versions(files: Iterable[Path]) -> _FileVersions:
-    versions: _FileVersions = dict.fromkeys(files)
+    versions = dict.fromkeys(files, _Version())
     for path in versions:
         with suppress(OSError):
             status = path.stat()
             if stat.S_ISREG(status.st_mode):  # A pipe cannot be read again.
-                versions[path] = status.st_ino, status.st_mtime_ns, status.st_ctime_ns, status.st_size
+                versions[path] = _Version(status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns)
     return versions
 
 

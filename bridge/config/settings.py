@@ -225,11 +225,16 @@ class Settings(Access):
     max_result_bytes: Count | None = None
 
     _file: Path | None = PrivateAttr(None)
+    _file_text: str = PrivateAttr("")
 
     @property
     def file(self) -> Path | None:
         """The config file that these settings were read from."""
         return self._file
+
+    @property
+    def file_text(self) -> str:
+        return self._file_text
 
     @property
     def accesses(self) -> Mapping[str, Access]:
@@ -263,8 +268,10 @@ def load(
         (flags, source, None),
     ]
     named = flags.pop("config", None) or environment.get("TABBRIDGE_CONFIG")
+    text = ""
     if file := Path(named).expanduser().absolute() if named else None:
-        layers.insert(0, (_from_file(file), str(file), file.parent))
+        text, in_file = _from_file(file)
+        layers.insert(0, (in_file, str(file), file.parent))
     merged: dict[str, Any] = {}
     for given, where, folder in layers:
         layer = _validate(given, where, folder)
@@ -273,13 +280,13 @@ def load(
         for name in layer.model_fields_set:
             merged[name] = merged.get(name, []) + getattr(layer, name) if name in _CUMULATIVE else getattr(layer, name)
     settings = _validate(merged, "the settings", None)
-    settings._file = file
+    settings._file, settings._file_text = file, text
     return settings
 
 
-def _from_file(file: Path) -> dict[str, Any]:
+def _from_file(file: Path) -> tuple[str, dict[str, Any]]:
     try:
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        return (text := file.read_text(encoding="utf-8-sig")), tomllib.loads(text)
     except OSError as error:
         raise UsageError(f"cannot read the config file {file}: {error.strerror}") from None
     except UnicodeError:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bridge.base.errors import UsageError
 from bridge.base.origins import is_loopback
+from bridge.config.half_written import is_cut_short
 from bridge.config.settings import Credential, Settings
 
 
@@ -15,11 +16,11 @@ class Credentials:
     operators: dict[str, str]
 
     @classmethod
-    def of(cls, settings: Settings, earlier: "Credentials | None" = None) -> "Credentials":
-        """Reads the tokens. A principal or operator whose token file cannot be read keeps its token from `earlier`."""
+    def of(cls, settings: Settings, earlier: "Credentials | None" = None, *, tolerant: bool = False) -> "Credentials":
+        """Reads the tokens. If `tolerant`, one whose file is unreadable or half written stays as in `earlier`."""
         _check(settings)
-        agents = _tokens(settings.accesses, earlier.agents if earlier else {})
-        operators = _tokens(settings.operators, earlier.operators if earlier else {})
+        agents = _tokens(settings.accesses, earlier.agents if earlier else {}, tolerant)
+        operators = _tokens(settings.operators, earlier.operators if earlier else {}, tolerant)
         operators += [(settings.console_token.get_secret_value(), "operator")] if settings.console_token else []
         tokens = [token for token, _ in agents + operators]
         if shared := [name for token, name in agents + operators if tokens.count(token) > 1]:
@@ -38,14 +39,18 @@ class Credentials:
             ours.update(theirs)
 
 
-def _tokens(named: Mapping[str, Credential], earlier: dict[str, str]) -> list[tuple[str, str]]:
+def _tokens(named: Mapping[str, Credential], earlier: dict[str, str], tolerant: bool) -> list[tuple[str, str]]:
     def token_of(name: str) -> str | None:
+        before, file = next((token for token, owner in earlier.items() if owner == name), ""), named[name].token_file
         try:
-            return named[name].secret()
+            token = named[name].secret()
+            if file and token and is_cut_short(before, token):
+                raise UsageError(f"the token file {file} holds only the start of its token; write a whole new one")
         except UsageError:
-            if kept := next((token for token, owner in earlier.items() if owner == name), None):
-                return kept
+            if tolerant and before:
+                return before
             raise
+        return token
 
     return [(token, name) for name in named if (token := token_of(name))]
 

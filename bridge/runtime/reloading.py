@@ -8,7 +8,7 @@ from pathlib import Path
 from bridge.base.errors import UsageError
 from bridge.base.log import log, set_level
 from bridge.calls.call import Call
-from bridge.config import intranet
+from bridge.config import half_written, intranet
 from bridge.config.settings import Access, Settings
 from bridge.config.tokens import Credentials
 from bridge.runtime.hub import Hub
@@ -44,36 +44,42 @@ class Reloader:
         """Those whose change calls for a reload."""
         return {*_files(self._hub.settings), *_files(self._latest)}
 
-    async def reload(self) -> None:
+    async def reload(self, *, confirmed: bool = False) -> None:
+        """`confirmed` is the operator's word that the files are complete."""
         before = self._hub.settings
         try:
-            if before.file and before.file.is_fifo():  # It would read as empty, which is no rules at all.
+            if before.file and before.file.is_fifo():  # Reading it would wait for a writer that has gone.
                 raise UsageError(
                     f"the config {before.file} is a pipe, which cannot be read again; restart to change it"
                 )
             self._latest = given = self._load()
+            if given.file:
+                half_written.check_config(given.file, before.file_text, given.file_text, confirmed=confirmed)
             stale = [name for name in Settings.model_fields if name not in _LIVE and _differs(name, before, given)]
             settings = given.model_copy(update={name: getattr(before, name) for name in stale})
             await self._vet(settings)
-            stale += self._take(settings)
+            stale += self._take(settings, confirmed)
         except (UsageError, OSError) as error:
             self._hub.reload_failed = True
             log.error("not reloaded; the earlier settings stay", reason=str(error))
             with suppress(UsageError):  # A slip elsewhere must not keep a revoked token alive.
-                self._take_tokens(Credentials.of(before, self._credentials), before)
+                self._take_tokens(Credentials.of(before, self._credentials, tolerant=True), before)
         else:
             self._hub.reload_failed = False
             if stale:
                 log.warning("these settings need a restart", settings=stale)
             log.info("reloaded", changed=[name for name in Settings.model_fields if _differs(name, before, settings)])
 
-    def _take(self, settings: Settings) -> list[str]:
+    def _take(self, settings: Settings, confirmed: bool) -> list[str]:
         """Returns what the browser cannot take while it runs. If it raises, nothing has changed."""
-        hub, before, credentials = self._hub, self._hub.settings, Credentials.of(settings)
+        hub, before, credentials = self._hub, self._hub.settings, Credentials.of(settings, self._credentials)
         self._refuse_another_kind(settings, credentials)
         intranet.check(settings)
         logins = _logins(settings)
         planners = [Planner(settings, name, access).checked() for name, access in settings.accesses.items()]
+        running = {each.path: each.source for bridge in hub.bridges.values() for each in bridge.adapters.current}
+        for adapter in (each for planner in planners for each in planner.adapters.current):
+            half_written.check_adapter(adapter.path, running.get(adapter.path, ""), adapter.source, confirmed=confirmed)
         if hub.browsers.server_locks:
             hub.browsers.server_locks.set_configured([profile for planner in planners for profile in planner.profiles])
 

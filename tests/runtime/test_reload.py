@@ -344,6 +344,8 @@ async def test_an_adapter_comes_changes_and_goes(volume):
         for name in ("first", "second"):
             await volume.change(ada='adapters = ["extra"]', extra=adapter(name))
             await ada.until_tools("add", "buy", "hold", name)
+        emptied = await volume.change("not reloaded; the earlier settings stay", ada='adapters = ["extra"]', extra="")
+        assert "has no code" in emptied["reason"]
         assert await counted(ada) == before + 1
         await volume.change()
         await ada.until_tools("add", "buy", "hold")
@@ -357,6 +359,8 @@ async def test_an_adapter_comes_changes_and_goes(volume):
         ({"token": "bob"}, "the same token"),
         ({"top": 'notify = ["nowhere"]'}, "notify: URL 1"),
         ({"token": ""}, "is empty"),
+        ({"token": "ad"}, "only the start of its token"),
+        ({"config.toml": "# Soon.\n"}, "has no settings"),
         ({"top": 'deny_tools = ["add"]', "ada": 'adapters = ["missing.js"]'}, "cannot read the adapter"),
     ],
 )
@@ -403,3 +407,15 @@ async def test_a_desktop_bridge_takes_a_config_that_is_saved_in_place(home, site
         config.write_text(urls + 'deny_tools = ["buy"]')
         await host.until_tools("add", "hold")
         assert await counted(host) == 2
+
+
+async def test_a_config_that_has_lost_its_end_keeps_its_rules_until_the_operator_confirms(home, site, tmp_path):
+    urls = f'urls = ["{site.page(COUNTER)}"]\n'
+    (config := tmp_path / "config.toml").write_text(urls + 'deny_tools = ["buy"]')
+    async with over_http(home, "serve", "--config", config) as bridge, bridge.connect() as host:
+        await host.until_tools("add", "hold")
+        config.write_text(urls)
+        assert "lost its end" in (await wire.logged(bridge, "not reloaded; the earlier settings stay", 1))["reason"]
+        assert set(await host.tools()) == {"add", "hold"}
+        bridge.process.send_signal(signal.SIGHUP)
+        await host.until_tools("add", "buy", "hold")
