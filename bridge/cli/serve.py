@@ -63,10 +63,12 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     from bridge.runtime.hub import open_hub
     from bridge.runtime.reloading import Reloader
     from bridge.sign_in import profile_locks
-    from bridge.web import listening
+    from bridge.web import listening, peer_user
 
     credentials = Credentials.of(settings)
     port = listening.bind(settings.host, settings.port, "--port") if settings.transport == "http" else None
+    if port and not (credentials.agents or settings.oauth):
+        peer_user.check_can_tell(port)
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:

@@ -8,7 +8,9 @@ from anyio.abc import TaskGroup
 
 from bridge.base.log import log
 
-Reason = Literal["missing", "invalid", "expired", "early", "audience", "issuer", "scope", "subject", "console"]
+Reason = Literal[
+    "missing", "invalid", "expired", "early", "audience", "issuer", "scope", "subject", "console", "other_user"
+]
 
 _QUIET = 60.0
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import anyio
 import jwt
 from starlette.responses import JSONResponse, Response
+from starlette.types import Scope
 
 from bridge.base.log import log
 from bridge.base.origins import origin_of
@@ -15,12 +16,18 @@ from bridge.config.settings import DEFAULT, OAuth, Settings
 from bridge.config.tokens import Credentials
 from bridge.runtime.refused_tokens import Reason
 from bridge.web.guard import owner_of, refusal
+from bridge.web.peer_user import comes_from_our_user
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
 _ALGORITHMS = ["RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"]
 # A token with an unknown key id makes us fetch the issuer's keys again, but not more often than this.
 _SECONDS_BETWEEN_FETCHES = 1.0
 _KEY_CACHE_SECONDS = 300.0
+_PROXY_HEADERS = (b"forwarded", b"x-forwarded-for", b"x-real-ip", b"via")
+_ONLY_OUR_USER = (
+    "This server has no token, so it admits only programs of the user who runs it, and no proxy. "
+    "To admit others, start it with TABBRIDGE_TOKEN."
+)
 # PyJWT raises these only after it has verified the signature, so the token's subject can be trusted.
 _WRONG_CLAIMS: dict[type[Exception], Reason] = {
     jwt.ExpiredSignatureError: "expired",
@@ -77,9 +84,15 @@ class Authenticator:
             "scopes_supported": self._oauth.scopes,
         }
 
-    async def identify(self, token: str) -> Identity | Response:
+    async def identify(self, token: str, scope: Scope) -> Identity | Response:
         if not self._tokens and not self._oauth:
-            return Identity(DEFAULT)
+            # A proxy that the same user runs passes on anybody's requests.
+            is_relayed = any(name in _PROXY_HEADERS for name, _ in scope["headers"])
+            if not is_relayed and await comes_from_our_user(scope):
+                return Identity(DEFAULT)
+            rejection = Rejection({"error": _ONLY_OUR_USER}, 403)
+            rejection.reason, rejection.principal = "other_user", ""
+            return rejection
         if not token:
             return self._reject("missing", "This server needs a bearer token in the Authorization header.")
         if principal := owner_of(token, self._tokens):

@@ -75,7 +75,7 @@ def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, op
 
     async def authenticated(scope: Scope, receive: Receive, send: Send) -> None:
         token = bearer(headers := Headers(scope=scope))
-        who = await authenticator.identify(token)
+        who = await authenticator.identify(token, scope)
         if isinstance(who, Rejection):
             hub.refusals.note(who.reason, who.principal, address_of(scope))
         if not isinstance(who, Identity):

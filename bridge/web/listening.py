@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import anyio
 
@@ -11,6 +11,9 @@ from bridge.base.errors import UsageError
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
+
+CONNECTION = "connection"
+"""The key, in a request's `state`, of a dict that all requests of its connection share."""
 
 
 def bind(host: str, port: int, flag: str) -> socket.socket:
@@ -32,6 +35,11 @@ def address(listener: socket.socket) -> str:
 async def serve(app: "ASGIApp", listener: socket.socket, socket_bytes: int = 0) -> None:
     """Serves until it is cancelled. With `socket_bytes` it takes WebSockets too, with messages up to that size."""
     import uvicorn
+    from uvicorn.protocols.http.auto import AutoHTTPProtocol
+
+    class Connection(AutoHTTPProtocol):  # type: ignore[misc, valid-type]
+        def __init__(self, **given: Any) -> None:
+            super().__init__(**given | {"app_state": {CONNECTION: {}}})
 
     class Server(uvicorn.Server):
         @contextmanager
@@ -43,6 +51,7 @@ async def serve(app: "ASGIApp", listener: socket.socket, socket_bytes: int = 0) 
 
     config = uvicorn.Config(
         app,
+        http=Connection,
         lifespan="off",
         ws="websockets-sansio" if socket_bytes else "none",
         ws_max_size=socket_bytes,
