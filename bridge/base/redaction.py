@@ -30,6 +30,10 @@ _CARD_RANGES = re.compile(r"4\d{12}(\d{3}){0,2}|2[2-7]\d{14}|3[47]\d{13}|3[0689]
 _WORD = re.compile(r"(?:://[^\s:/@\[]*:(?!\d)[^@\n]{1,100}@|\S)+")
 _BEFORE_AUTHORITY = re.compile(r"(?:https?|wss?):[/\\]+|(?P<not_web>://)|[/\\]{2}(?![/\\])", re.IGNORECASE)
 _AUTHORITY = re.compile(r"[^/\\?#]*")
+# As in user:password@host. Before an address, these few words are a scheme or a mail search's operator.
+_BARE_LOGIN = re.compile(
+    r"(?<!\S)(?!(?:mailto|e?mail|from|to|b?cc):)[\w.-]+:(?![/\\]|\d+[/?#])\S+@(?=\w)", re.IGNORECASE
+)
 _HOST = re.compile(r"(\[[^\]]*\]|[^:]*)(:\d*)?")
 _FULL_HOST = re.compile(r"\w\.\w|^localhost\b|^\[", re.IGNORECASE)
 
@@ -121,7 +125,7 @@ def _without_url_secrets(text: str) -> str:
     text, end = _cut(text)
     text = _WORD.sub(lambda word: _without_userinfo(word[0]), text + end).removesuffix(end)
     text = _SPACED_QUERY.sub(lambda query: re.sub(r"\s", "+", query[0]), text)
-    return _LINK.sub(lambda word: _without_query(word[0]), text)
+    return _LINK.sub(lambda word: _without_query(word[0]), _BARE_LOGIN.sub("", text))
 
 
 def _cut(text: str) -> tuple[str, str]:
