@@ -3,11 +3,12 @@
 import dataclasses
 import os
 import tempfile
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from pathlib import Path
 
 from bridge import browser
-from bridge.authoring.crawl.crawler import survey
+from bridge.adapters.files import AdapterFiles
+from bridge.authoring.crawl import crawler
 from bridge.authoring.lint import page, site
 from bridge.authoring.lint.page import Finding
 from bridge.base import shell
@@ -26,7 +27,9 @@ document.modelContext.registerTool({name: "echo", description: "Repeats a word",
 </script>"""
 
 
-async def examine(settings: Settings, crawl: int | None, on_visit: Callable[[str], None]) -> list[Finding]:
+async def examine(
+    settings: Settings, crawl: int | None, signed_in_pages: Sequence[str], on_visit: Callable[[str], None]
+) -> list[Finding]:
     """`crawl` is the most pages to visit on each site, and `on_visit` is given the URL of each."""
     findings: list[Finding] = []
     try:
@@ -34,7 +37,7 @@ async def examine(settings: Settings, crawl: int | None, on_visit: Callable[[str
         findings += await _of_browser(settings)
         for url in settings.urls:
             one_site = settings.model_copy(update={"urls": [url]})
-            findings += [finding async for finding in _of_site(one_site, crawl, on_visit)]
+            findings += [finding async for finding in _of_site(one_site, crawl, signed_in_pages, on_visit)]
     except* BridgeError as errors:
         findings.append(Finding("problem", "set-up", str(innermost(errors))))
     return findings
@@ -92,21 +95,26 @@ async def _of_browser(settings: Settings) -> list[Finding]:
     return [*found, Finding("problem", "call", f"A tool in a test page could not be called. {result.text}", fix)]
 
 
-async def _of_site(settings: Settings, crawl: int | None, on_visit: Callable[[str], None]) -> AsyncIterator[Finding]:
+async def _of_site(
+    settings: Settings, crawl: int | None, signed_in_pages: Sequence[str], on_visit: Callable[[str], None]
+) -> AsyncIterator[Finding]:
     url = settings.urls[0]
     login = shell.command(["tabbridge", "login", url, *(["--profile", settings.profile] if settings.profile else [])])
     if Profile(settings.profile or site_of(url)) not in Profile.all():  # Looking at a page makes no profile.
         settings = settings.model_copy(update={"ephemeral": True, "profile": None})
-    async with open_bridge(settings, record_errors=True) as bridge:
-        sites = bridge.live.sites
-        tab = next(iter(sites.tabs), None)
-        found = await survey(bridge.live, crawl, on_visit)
-        if tab:
-            await sites.inspection.discard(tab)
+    if crawl:
+        found = await crawler.crawl(settings, crawl, signed_in_pages, on_visit)
+    else:
+        async with open_bridge(settings, record_errors=True) as bridge:
+            sites = bridge.live.sites
+            tab = next(iter(sites.tabs), None)
+            found = await crawler.look_at_start_page(bridge.live)
+            if tab:
+                await sites.inspection.discard(tab)
     place = found.visits[0].place
     pages = (each if crawl else dataclasses.replace(each, page="") for each in site.of_pages(found, login))
     for finding in (
-        *page.of_adapters(bridge.adapters.current, place),
+        *page.of_adapters(AdapterFiles([settings]).current, place),
         *pages,
         *site.of_manifest(found, crawled=bool(crawl)),
         *(site.of_crawl(found, login) if crawl else ()),

@@ -41,6 +41,14 @@ class Inspection:
         """A separate tab to crawl in, since the site's own may be a person's. Close it after the last visit."""
         return CrawlTab(as_site(site), refuses)
 
+    def refuse_writes(self, site: SiteHandle) -> None:
+        """Call this before the site opens."""
+        as_site(site).gate.refuse_every_write()
+
+    def refused_writes(self, site: SiteHandle) -> list[str]:
+        """The addresses that its pages have tried to write to since `refuse_writes`."""
+        return list(as_site(site).gate.refused_outright or ())
+
     async def published_file(self, site: SiteHandle, path: str, most: int) -> tuple[str, str] | None:
         """The URL and text of a file on the origin that the site's tab is on, cut soon after `most` bytes."""
         return await site_files.read(as_site(site), self._changed, path, most)

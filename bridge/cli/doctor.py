@@ -23,16 +23,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
     parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
     flags.add_crawl(parser)
+    flags.add_signed_in(parser)
     flags.add(parser, browser=flags.BROWSER, policy=flags.PAGES)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url] if arguments.url else []))
+    flags.check_signed_in(arguments)
     if arguments.crawl and not settings.urls:
         raise UsageError("--crawl needs a URL to start from")
     from bridge.authoring.doctor import examine
 
-    findings = running.run(partial(examine, settings, arguments.crawl, terminal.visiting), settings.log_level)
+    findings = running.run(
+        partial(examine, settings, arguments.crawl, arguments.signed_in, terminal.visiting), settings.log_level
+    )
     if arguments.json:
         rows = ({k: v for k, v in dataclasses.asdict(each).items() if k != "page" or v} for each in findings)
         print(json.dumps(list(rows), indent=2))

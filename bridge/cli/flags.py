@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from bridge.base.errors import UsageError
+
 _Flag = tuple[str, dict[str, Any]]
 
 
@@ -112,7 +114,17 @@ def add_crawl(parser: "argparse._ActionsContainer") -> None:
             raise argparse.ArgumentTypeError(f"give the most pages to visit, such as 20, and not {text!r}")
         return int(text)
 
-    parser.add_argument("--crawl", type=pages, metavar="N", help="follow the site's links, to at most N pages in all")
+    parser.add_argument("--crawl", type=pages, metavar="N", help="follow links with no sign-in, to at most N pages")
+
+
+def add_signed_in(parser: argparse.ArgumentParser) -> None:
+    explained = "with --crawl, load this page and the start page with your sign-in too (repeatable)"
+    parser.add_argument("--signed-in", action="append", default=[], metavar="PAGE", help=explained)
+
+
+def check_signed_in(arguments: argparse.Namespace) -> None:
+    if arguments.signed_in and not arguments.crawl:
+        raise UsageError("--signed-in goes with --crawl. Without it, the one page is loaded with your sign-in anyway")
 
 
 def add_bridge_flags(parser: argparse.ArgumentParser) -> None:

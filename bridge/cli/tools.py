@@ -29,14 +29,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     either.add_argument(
         "--watch", action="store_true", help="keep running, show each change, and reload adapters on save"
     )
+    flags.add_signed_in(parser)
     parser.add_argument("--json", action="store_true", help="print a JSON list; with --watch, one line for each change")
     flags.add(parser, browser=flags.BROWSER, policy=flags.POLICY)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = running.for_a_terminal(running.settings_from(arguments, [arguments.url]))
+    flags.check_signed_in(arguments)
     if arguments.crawl:
-        return running.run(partial(_crawl, settings, arguments.json, arguments.crawl), settings.log_level)
+        crawl = partial(_crawl, settings, arguments.json, arguments.crawl, arguments.signed_in)
+        return running.run(crawl, settings.log_level)
     return running.run(partial(_list, settings, arguments.json, arguments.watch), settings.log_level)
 
 
@@ -74,14 +77,12 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
     return 0 if watch or catalog.offered else 1
 
 
-async def _crawl(settings: "Settings", as_json: bool, most: int) -> int:
-    from bridge.authoring.crawl.crawler import survey
+async def _crawl(settings: "Settings", as_json: bool, most: int, signed_in_pages: list[str]) -> int:
+    from bridge.authoring.crawl.crawler import crawl
     from bridge.base import shell
     from bridge.outcomes import wording
-    from bridge.runtime.local import open_bridge
 
-    async with open_bridge(settings, record_errors=True) as bridge:
-        found = await survey(bridge.live, most, terminal.visiting)
+    found = await crawl(settings, most, signed_in_pages, terminal.visiting)
     tools = found.tools()
     if as_json:
         print(json.dumps([entry.report | {"page": pages[0], "pages": pages} for entry, pages in tools], indent=2))
@@ -94,7 +95,8 @@ async def _crawl(settings: "Settings", as_json: bool, most: int) -> int:
         notes.append(f"The site's manifest also names {wording.names(unseen)}.")
     if found.signed_out_at:
         named = ["--profile", settings.profile] if settings.profile else []
-        notes.append(f"{found.signed_out()} Run: {shell.command(['tabbridge', 'login', settings.urls[0], *named])}")
+        login = shell.command(["tabbridge", "login", settings.urls[0], *named])
+        notes.append(f"{found.signed_out()} {found.way_to_sign_in(login)}")
     for note in filter(None, notes):
         terminal.show(note, sys.stderr)
     return 0 if tools and not found.signed_out_at else 1

@@ -18,12 +18,14 @@ class FreshBridges:
         self._hub = hub
 
     @asynccontextmanager
-    async def next(self) -> AsyncIterator[Bridge]:
+    async def next(self, *, refuse_writes: bool = False) -> AsyncIterator[Bridge]:
         """Returns once the page has loaded or failed to. With `ephemeral`, its context is new as well."""
         hub = self._hub
         bridge = hub.bridges[DEFAULT] = hub.new_bridge(DEFAULT, hub.settings, disposable=True)
         live = bridge.live
         live.sites.inspection.records_errors = True
+        if refuse_writes:
+            live.sites.inspection.refuse_writes(live.sites.all[0])
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(bridge.workspaces.run_shared)
             bridge.workspaces.shared.wake()

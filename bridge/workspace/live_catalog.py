@@ -1,6 +1,6 @@
 """One principal's sites, and the catalog that follows them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import anyio
@@ -13,7 +13,7 @@ from bridge.base.waiting import Signal
 from bridge.browser import Contexts, Plan, SiteHandle, Sites, TabHandle
 from bridge.catalog.catalog import Catalog, Offer, Sighting
 from bridge.catalog.names import Namer, safe
-from bridge.catalog.tools import Change, PageTool
+from bridge.catalog.tools import Change
 from bridge.outcomes.types import Download
 from bridge.workspace.manifests import Hints
 from bridge.workspace.remembered_tools import RememberedTools
@@ -73,9 +73,6 @@ class LiveCatalog:
     def catalog_of(self, tab: TabHandle) -> Catalog:
         """As it would be if this were the only page ever opened."""
         return Catalog.build(self.sites.offers().get(tab, ()), self._namer.afresh(), self.permissions.policy)
-
-    def remember(self, plan: Plan, tools: Iterable[PageTool], url: str) -> None:
-        self._memories[plan].see((tool for tool in tools if tool.source != "form"), Sighting(url))
 
     @contextmanager
     def during(self, tab: TabHandle, tool: str) -> Iterator[None]:

@@ -35,7 +35,7 @@ def publish(site, *tools, path="/.well-known/webmcp.json"):
 
 
 async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_host_that_lists_once(home, own):
-    kept_off = """<a href=/logout>Leave</a> <a href=/a aria-label=Abmelden></a> <a href=/b data-method=delete>x</a>
+    kept_off = """<a href=/purge>Go</a> <a href=/a aria-label=Löschen></a> <a href=/b data-method=delete>x</a>
       <a href=/c><i class=fa-trash></i></a> <a href=/d rel=nofollow>x</a> <a href=/e.pdf>x</a> <a href={other}/f>x</a>
       <a href=/h onclick="return confirm('Sure?')">x</a> <a href=/i><img src=/icons/trash.png></a>
       <a href=/j><svg><use href=#icon-bin-delete /></svg></a>
@@ -52,7 +52,7 @@ async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_
         js("open('/g'); alert(1); confirm(2); onbeforeunload = e => e.preventDefault()") + offering("asks", kept_off),
         "/asks",
     )
-    own.redirect("/logout", "/bye")
+    own.redirect("/purge", "/bye")
     own.redirect(f"{own.other}/f", "/out")
     own.redirect("/login?next=/private", "/private")
     own.page("<input type=password>", "/login")
@@ -70,10 +70,14 @@ async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_
     assert done.returncode == 0, done.stderr
     pages = {"search": "/", "unlinked": "/unlinked", "buy": "/product/0", "asks": "/asks", "shell": "/app"}
     assert found == pages | {"read_inbox": "/app#/inbox"}, done.stderr
-    assert not {"called", "/logout", "/a", "/b", "/c", "/d", "/e.pdf", "/f", "/g", "/later/delete"} & set(own.hits)
+    assert not {"called", "/purge", "/a", "/b", "/c", "/d", "/e.pdf", "/f", "/g", "/later/delete"} & set(own.hits)
     assert not {"/h", "/i", "/j"} & set(own.hits)
     assert list(home.glob("downloads/*")) == []
-    said = ["/hangs could not be loaded", "/missing answered with HTTP 404", "(may sign out): /logout, /a, /bye"]
+    said = [
+        "/hangs could not be loaded",
+        "/missing answered with HTTP 404",
+        "7 links (may delete): /later/delete, /purge, /a",
+    ]
     said += ["(needs a sign-in): /private", "(not a page): /e.pdf, /export", "28 pages not visited", "also names later"]
     assert [each for each in said if each not in done.stderr] == [], done.stderr
 
@@ -95,25 +99,65 @@ async def test_a_crawl_finds_each_tool_harms_nothing_and_fills_the_catalog_of_a_
     assert own.hits["/.well-known/webmcp.json"] == 1
 
 
-@pytest.mark.long
-def test_a_crawl_stops_when_it_finds_itself_signed_out(home, own):
-    def guarded(content):
-        def answer(request):
-            if own.hits["/trap"]:
-                return request.reply(status=302, headers={"Location": "/login"})
-            return request.reply(PRELUDE + content)
+WRITES = js("""fetch('/seen', {method: 'POST'}).catch(() => {});
+onpagehide = () => navigator.sendBeacon('/seen');
+new Worker(URL.createObjectURL(new Blob([`fetch('${origin}/seen', {method: 'PUT'}).catch(() => {})`])))""")
 
-        return answer
+
+def test_only_the_pages_that_are_named_get_the_sign_in_and_no_page_writes(home, own):
+    with_cookie = []
+
+    def page(path, public, private):
+        def answer(request):
+            if request.headers["Cookie"]:
+                with_cookie.append(path)
+                return request.reply(PRELUDE + private + WRITES)
+            if public is None:
+                return request.reply(status=302, headers={"Location": "/login"})
+            return request.reply(PRELUDE + public + WRITES)
+
+        return own.page(answer, path)
+
+    def crawl(*more):
+        done = run(home, "tools", start, "--crawl", "9", "--json", *more)
+        assert done.returncode == 0, done.stderr
+        return {each["name"] for each in json.loads(done.stdout)}, done.stderr
 
     own.page("<input type=password>", "/login")
-    for path in ("/orders", "/trap", "/after"):
-        own.page(guarded(offering(path[1:])), path)
-    start = own.page(guarded(offering("first", linking("/orders", "/trap", "/after"))), "/")
-    done = run(home, "tools", start, "--crawl", "9")
-    rows = [line.split()[:2] for line in done.stdout.splitlines()]
-    assert (done.returncode, rows) == (1, [["TOOL", "PAGE"], ["first", "/"], ["orders", "/orders"]])
-    assert f"stopped at /trap, because it is signed out. Run: tabbridge login {start}" in done.stderr
-    assert not own.hits["/after"]
+    own.page(js("document.cookie = 'sid=7; max-age=999'") + offering("enter"), "/enter")
+    links = linking("/antrag/7/genehmigen", "/orders", "/hilfe")
+    start = page("/", offering("search", links), offering("account", links))
+    page("/hilfe", offering("help"), "")
+    page("/antrag/7/genehmigen", None, "Genehmigt")
+    page("/orders", None, offering("track", linking("/zahlen/k3y")))
+    assert run(home, "tools", f"{own.url}/enter").returncode == 0
+
+    tools, said = crawl()
+    assert (tools, with_cookie) == ({"search", "help"}, [])
+    assert "(needs a sign-in): /antrag/7/genehmigen, /orders" in said and "may depend on: /seen" in said
+
+    tools, said = crawl("--signed-in", "/orders")
+    assert (tools, with_cookie) == ({"account", "track", "help"}, ["/", "/orders"])
+    assert not {"/seen", "/zahlen/k3y"} & set(own.hits)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("more", "advice"), [([], "--signed-in PAGE"), (["--signed-in", "/orders"], "signed out. Run: tabbridge login")]
+)
+def test_a_crawl_that_is_sent_to_sign_in_says_what_to_do(home, own, more, advice):
+    own.page("<input type=password>", "/login")
+    own.redirect("/login", "/")
+    done = run(home, "tools", f"{own.url}/", "--crawl", "9", *more)
+    assert (done.returncode, advice in done.stderr, own.hits["/orders"]) == (1, True, 0), done.stderr
+
+
+def test_a_crawl_leaves_out_the_password_of_its_url(home, own):
+    given = []
+    challenge = {"WWW-Authenticate": "Basic"}
+    own.page(lambda r: given.append(r.headers["Authorization"]) or r.reply(status=401, headers=challenge), "/")
+    done = run(home, "tools", own.url.replace("//", "//me:pw@"), "--crawl", "2")
+    assert (done.returncode, set(given)) == (1, {None}), done.stderr
 
 
 @pytest.mark.long
@@ -171,7 +215,8 @@ def test_tools_says_what_stopped_a_page(home, site):
 
 
 @pytest.mark.parametrize(
-    "words", ["tools a.example --crawl 0", "tools a.example --crawl 2 --watch", "doctor --crawl 2"]
+    "words",
+    ["tools a.example --crawl 0", "tools a.example --crawl 2 --watch", "doctor --crawl 2", "doctor --signed-in /"],
 )
 def test_a_crawl_that_makes_no_sense_is_refused(home, words):
     done = run(home, *words.split())

@@ -35,7 +35,7 @@ class Frontier:
             if key in self._seen or key in self._banned:
                 continue
             reason = links.of_link(link) if self._is_own(link.url) else Skip.ELSEWHERE
-            if reason in (Skip.SIGNS_OUT, Skip.DELETES):  # Another link to the same URL may be an icon with no text.
+            if reason is Skip.DELETES:  # Another link to the same URL may be an icon with no text.
                 self._banned.add(key)
                 self._waiting.pop(key, None)
             if reason and key not in self._waiting and len(self.skipped) < limits.CRAWL_LINKS:

@@ -1,10 +1,9 @@
 """What a look at one page, or a crawl of many, has found."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from urllib.parse import urlsplit
 
-from bridge.authoring.crawl.links import Skip, of_link
+from bridge.authoring.crawl.links import Skip
 from bridge.base import limits
 from bridge.base.origins import origin_of
 from bridge.browser import Link
@@ -33,10 +32,6 @@ class Visit:
     def loaded(self) -> bool:
         return isinstance(self.place, PageView) and self.place.status < 400
 
-    @cached_property
-    def offers_sign_out(self) -> bool:
-        return any(of_link(link) is Skip.SIGNS_OUT for link in self.links)
-
 
 @dataclass
 class Survey:
@@ -46,6 +41,9 @@ class Survey:
     skipped: dict[str, Skip] = field(default_factory=dict)
     left: list[str] = field(default_factory=list)
     signed_out_at: str = ""
+    signed_in: bool = False
+    """Whether some pages were loaded with the sign-in."""
+    refused_writes: list[str] = field(default_factory=list)
 
     def short(self, url: str) -> str:
         """Without the origin, if that is the site's."""
@@ -88,13 +86,21 @@ class Survey:
             if urls := [url for url, why in self.skipped.items() if why is reason]:
                 shown = [origin_of(url) for url in urls] if reason is Skip.ELSEWHERE else urls
                 lines.append(f"Skipped {counted(len(urls), 'link')} ({reason}): {self.some(shown)}")
+        if Skip.SIGN_IN in self.skipped.values():
+            lines.append("Links are followed with no sign-in. To load a page with yours, add --signed-in PAGE.")
+        if self.refused_writes:
+            lines.append(f"Refused the pages' own writes, which a tool may depend on: {self.some(self.refused_writes)}")
         if self.left:
             more = "" if self.signed_out_at else " Raise --crawl to go on."
             lines.append(f"{counted(len(self.left), 'page')} not visited: {self.some(self.left)}.{more}")
         return lines
 
     def signed_out(self) -> str:
-        return f"The crawl stopped at {self.some([self.signed_out_at])}, because it is signed out."
+        why = "it is signed out" if self.signed_in else "it follows links with no sign-in"
+        return f"The crawl stopped at {self.some([self.signed_out_at])}, because {why}."
+
+    def way_to_sign_in(self, login: str) -> str:
+        return f"Run: {login}" if self.signed_in else "Name each page to load with your sign-in: --signed-in PAGE"
 
     def trouble(self, visit: Visit) -> str:
         """Why a linked page has no tools, unless it simply has none."""

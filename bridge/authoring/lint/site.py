@@ -34,7 +34,7 @@ def of_crawl(survey: Survey, login: str) -> Iterator[Finding]:
     for line in survey.omissions():
         yield Finding("note", "crawl", line)
     if survey.signed_out_at:
-        yield Finding("problem", "crawl", survey.signed_out(), f"Run: {login}")
+        yield Finding("problem", "crawl", survey.signed_out(), survey.way_to_sign_in(login))
 
 
 def of_manifest(survey: Survey, *, crawled: bool) -> Iterator[Finding]:

@@ -46,6 +46,8 @@ class Gate:
         """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
         self.may_be_guarded = opening.starts_guarded
         """Whether its pages pass their socket messages through the gate. Once they do, that stays so."""
+        self.refused_outright: list[str] | None = None
+        """The first addresses that were written to since `refuse_every_write`, and None before."""
         self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
         self._workers: WorkerSockets
@@ -68,6 +70,11 @@ class Gate:
         self._guarded_until_closed = True
         if next_opening_too:  # Pages keep outboxes, which they send when they next load.
             self._opening.guard_the_next()
+
+    def refuse_every_write(self) -> None:
+        """For a site that is only looked at. Not even what is always allowed goes out."""
+        self.may_be_guarded = self._guarded_until_closed = True
+        self.refused_outright = []
 
     def guard_until_next_document(self, tab: Hashable) -> None:
         self._guarded_until_next_document.add(tab)
@@ -262,6 +269,9 @@ class Gate:
         return [each.exchange() for each in ended if each.fate is Fate.SENT]
 
     def _rule(self, write: Write) -> Ruling:
+        if self.refused_outright is not None and not (write.only_queries or write.keeps_alive):
+            self.refused_outright = list(dict.fromkeys([*self.refused_outright, write.address[1]]))[:_MOST_UNTOLD]
+            return Ruling.REFUSE
         ruling = self._rules.rule(write, self._situation(write))
         is_full = self._is_closing or len(self._held) >= _MOST_HELD
         return Ruling.REFUSE if ruling is Ruling.HOLD and is_full else ruling
