@@ -8,6 +8,7 @@ import anyio
 from bridge.approvals import phrasing
 from bridge.approvals.questions import PageName
 from bridge.base.origins import origin_of
+from bridge.base.secret_names import is_secret_name
 from bridge.base.values import JsonObject, printable, shorten
 from bridge.base.waiting import first
 from bridge.catalog.catalog import Catalog, Entry
@@ -58,7 +59,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         if "approvals" in message:
             message["approvals"] = [_approval(each, hub, screens) for each in hub.approvals.pending.values()]
             message["answered"] = {
-                name: {"yes": answer.yes, "always": answer.always, "by": answer.by}
+                name: {"yes": answer.yes, "always": answer.always, "browse": answer.browse, "by": answer.by}
                 for name, answer in hub.approvals.answered.items()
             }
         if "timeline" in message:
@@ -114,7 +115,7 @@ def _tool(entry: Entry) -> JsonObject:
         "name": entry.name,
         "description": tool.description,
         "origin": tool.origin,
-        "schema": tool.schema.plain,
+        "schema": _with_secrets_marked(tool.schema.plain),
         "marks": [mark for mark, holds in marks.items() if holds],
     }
 
@@ -134,6 +135,8 @@ def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": printable(question.values),
         "default": question.default,
+        "offers": question.offers,
+        "offer": phrasing.offer(question),
     }
 
 
@@ -152,3 +155,11 @@ def _page(pending: Pending) -> JsonObject | None:
 
 def _address(url: str) -> str:
     return printable(shorten(phrasing.without_user(url), 300))
+
+
+def _with_secrets_marked(schema: JsonObject) -> JsonObject:
+    """The console masks a field that is `writeOnly`."""
+    marked = {
+        name: each | {"writeOnly": True} for name, each in schema.get("properties", {}).items() if is_secret_name(name)
+    }
+    return schema | {"properties": schema["properties"] | marked} if marked else schema

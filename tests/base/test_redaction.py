@@ -32,6 +32,10 @@ def test_secrets_are_hidden_by_name_by_shape_and_on_the_pages_word():
     [
         ("/reset?token=x", "/reset"),
         ("reset?token=x", "reset"),
+        ("reset?TOKEN", "reset"),
+        ("reset?k3y", "reset"),
+        ("ssh as me:p@ss#1@host now", "ssh as host now"),
+        ("invite#a1b2c3", "invite"),
         ("?token=x", HIDDEN),
         ("#access_token=x", HIDDEN),
         ("#/reset/x", HIDDEN),
@@ -73,6 +77,7 @@ def test_a_url_loses_its_userinfo_query_and_fragment(given, kept):
         "Ready?Yes!",
         "order #12, issue owner/repo#12",
         "#ff0000",
+        "from:me@example.com mailto:me@example.com localhost:8000/@me",
         "color:#fff;width=2",
         "Did you see /help? Or example.com?!",
         "C#, C#/F# and Java/C#/Go, and/or?",

@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from bridge.approvals import phrasing
 from bridge.approvals.questions import PageName
 from bridge.base import limits
-from bridge.base.redaction import HIDDEN, redact
+from bridge.base.secret_names import is_secret_name, may_be_secret
 from bridge.browser.tabs.elements import Element
 from bridge.catalog.tools import PageTool
 
@@ -79,10 +78,12 @@ class Aim:
     page: PageName
     obstacle: str
     kept: str
-    """Why the act may not send the form that it would submit."""
+    """Why the form that the element belongs to is out of reach."""
     leads_to: str
     row: str
     """The text of the row or list item that it is in, which tells one "Delete" from the next."""
+    dialog: str
+    """The text of the dialog that it is in, which says what "Yes" is a yes to."""
     holds: tuple[tuple[str, str], ...]
     """The values of the form that the act would submit."""
     field_names: tuple[str, ...]
@@ -94,16 +95,18 @@ class Aim:
 
     @property
     def takes_a_secret(self) -> bool:
-        names = (self.element.name, *self.field_names)
-        named_so = HIDDEN in redact(dict.fromkeys(names, "")).values()
-        return self.secret or named_so or phrasing.names_a_secret(" ".join(names))
+        return self.secret or any(map(is_secret_name, (self.element.name, *self.field_names)))
+
+    @property
+    def may_take_a_secret(self) -> bool:
+        return self.secret or any(map(may_be_secret, (self.element.name, *self.field_names)))
 
 
 class FormRules(Protocol):
     """Which forms an act may send."""
 
     @property
-    def every_form(self) -> bool: ...
+    def forms_are_tools(self) -> bool: ...
     def is_free(self, tool: PageTool) -> bool: ...
     def why_kept(self, name: str, tool: PageTool | None) -> str: ...
 

@@ -1,12 +1,13 @@
 // A part of the observer, for the `controls` setting.
 
 import { reportChanges } from "../controls/isolated/acts.js";
-import { watchKeptForms } from "../guard/isolated/kept-forms.js";
+import { watchKeptForms } from "../controls/isolated/kept-forms.js";
 
 export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
+
 export { offerFrame, offerTarget } from "../controls/isolated/handover.js";
+export { guard, unguard } from "../controls/isolated/kept-forms.js";
 export { dropTarget } from "../controls/isolated/targets.js";
-export { guard, unguard } from "../guard/isolated/kept-forms.js";
 export { snapshotLines, whenStill } from "../snapshot/isolated/lines.js";
 export { isCurrent } from "../snapshot/isolated/references.js";
 

@@ -7,9 +7,6 @@ export const targets = new Map();
 /** Each recent act. It outlives its call, as a timer that it set may. @type {Map<string, Act>} */
 export const acts = new Map();
 
-/** @type {WeakSet<Element>} */
-export const actedOn = new WeakSet();
-
 /** @param {string} id */
 export const dropTarget = (id) => void targets.delete(id);
 
