@@ -12,19 +12,12 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from pydantic_core import Url, ValidationError
 
 from bridge.base import url_logins
+from bridge.base.words import WORDS
 
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
 _WILDCARD = "://*."
-_SIGN_IN_URL = re.compile(
-    r"[?&](client_id|redirect_uri|SAMLRequest)=|[/.](log-?in|sign-?in|sso|oauth2?|auth(orize)?|accounts)\b",
-    re.IGNORECASE,
-)
-_WAY_BACK = r"(next|continue|destination|(return|redirect|back|callback)[-_]?(to|ur[il])?)"
-_SIGN_IN_PAGE = re.compile(
-    r"[?&](redirect_uri|SAMLRequest)=|^[^?]*([/#]|/wp-)(log[-_]?[io]n|sign[-_]?in|sessions?/new)(\.\w+)?/?($|[?#;])"
-    rf"|^[^?]*/(auth|authenticate|sso)(\.\w+)?/?\?(.*&)?{_WAY_BACK}=",
-    re.IGNORECASE,
-)
+# OAuth and SAML name these parameters.
+_SIGN_IN_PROTOCOL = "redirect_uri|SAMLRequest"
 
 
 def parse_url(text: str) -> str:
@@ -137,22 +130,33 @@ def site_of(url: str) -> str:
     return re.sub(r"[^A-Za-z0-9.-]+", "-", name)
 
 
+@cache
+def _any_of(key: str) -> str:
+    """A pattern for a list of words.toml, as a URL spells its phrases."""
+    return "|".join("[-_/]?".join(map(re.escape, phrase.split())) for phrase in WORDS["caution"][key])
+
+
 def looks_like_sign_in(url: str) -> bool:
-    """A loose test for another site's URL, where a hint of a sign-in page is enough."""
-    return bool(_SIGN_IN_URL.search(url))
+    """A loose test for another site's URL. Its fields are not ours to see, so a hint of a sign-in page is enough."""
+    words = f"{_any_of('sign_in_paths')}|{_any_of('sign_in_services')}"
+    return bool(re.search(rf"[?&](client_id|{_SIGN_IN_PROTOCOL})=|[/.]({words})\b", url, re.IGNORECASE))
 
 
 @lru_cache(256)
 def is_sign_in_page(url: str) -> bool:
-    """A strict test for the site's own URL, where `/accounts/7` is an ordinary page."""
-    return bool(_SIGN_IN_PAGE.search(url[:2000]))
+    """A strict test for the site's own URL, where `/accounts/7` is an ordinary page. It only adds to the fields."""
+    pattern = (
+        rf"[?&]({_SIGN_IN_PROTOCOL})=|^[^?]*[/#]({_any_of('sign_in_paths')})(\.\w+)?/?($|[?#;])"
+        rf"|^[^?]*/({_any_of('sign_in_services')})(\.\w+)?/?\?(.*&)?({_any_of('way_back')})="
+    )
+    return bool(url and re.search(pattern, url[:2000], re.IGNORECASE))
 
 
 def leads_back_to(url: str, asked: str) -> bool:
     """Whether `url` has `asked` as its return address, as a sign-in page does in any language."""
     path = unquote(_path_of(asked))
     fields = parse_qsl(url.partition("#")[0].partition("?")[2])
-    ways = (_path_of(value) for name, value in fields if re.fullmatch(_WAY_BACK, name, re.IGNORECASE))
+    ways = (_path_of(value) for name, value in fields if re.fullmatch(_any_of("way_back"), name, re.IGNORECASE))
     return path != "/" and path != unquote(_path_of(url)) and path in ways
 
 

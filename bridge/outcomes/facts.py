@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from bridge.base.values import JsonObject
-from bridge.outcomes.types import Answered, Effects, Exchange, Failed, Loss, Place, Refused
+from bridge.outcomes.types import Answered, Effects, Exchange, Failed, Loss, PageChanges, Place, Refused
 
 
 @dataclass(frozen=True)
@@ -15,11 +15,10 @@ class Submission:
     """What went out, by field. A secret is None."""
     edited: tuple[str, ...] = ()
     """The fields that a person changed before they submitted it by hand."""
-    posts: bool = False
+    searches: bool = False
+    """It only looks something up, so a page that shows other text has done what it was asked."""
     signs_in: bool = False
     """It has a password field."""
-    errors: tuple[str, ...] = ()
-    """The error messages that the page showed already."""
     submitted: bool = False
     """It got as far as being submitted, and was not stopped by its button's handler."""
     blocked: bool = False
@@ -37,7 +36,6 @@ class Chooser:
 
 @dataclass
 class Facts:
-    tool: str = ""
     answer: Answered | Failed | None = None
     owes_answer: bool = True
     """False for a form that has not promised one."""
@@ -50,10 +48,10 @@ class Facts:
     """What replaced the page or its frame: the call, the call with the very same page, or something else."""
     errors: list[str] = field(default_factory=list)
     """The uncaught exceptions that it set off."""
-    changed: bool = False
-    """It changed the page's text or route."""
-    unfinished: bool = False
-    """The page looks busy, has opened a dialog, or has set a long timer."""
+    changes: PageChanges = field(default_factory=PageChanges)
+    """For a form or an act that gave no answer."""
+    postponed: bool = False
+    """It has set a timer that was too long to wait for."""
     asked_password: bool = False
     """The page did before the call."""
     shown: Place | None = None

@@ -1,10 +1,8 @@
-"""From the facts of a call to its outcome.
+"""From the facts of a call to its outcome. Protocol and markup decide, and what the page said is quoted.
 
-`ok` needs evidence, and so does "Not run". An error status, a sign-in page, an uncaught exception, a blocked
-submission or a field marked invalid is never `ok`. With no evidence either way, the outcome is `unknown`.
+`ok` needs evidence, and so does "Not run". With no evidence either way, the outcome is `unknown`.
 """
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -24,28 +22,18 @@ from bridge.outcomes.types import (
     Refused,
     Unknown,
     Unreachable,
+    address,
 )
 
-# These read `_words`. What follows the verb tells `sign_out_user` from `sign_out_laptop`.
-_OF_AN_ACCOUNT = (
-    r"( (of|to|a|an|the|my|me|new|current|all|everywhere|now|user|customer|account|sessions?|devices|page|form|tool"
-    r"|php|aspx?|jsp|html?|json|do|action|\d+))*( (with|via|as) .*)?$"
-)
-_ABOUT_SIGNING = re.compile(rf"\b((log|sign) ?(in|on|out|up)|log ?off|register){_OF_AN_ACCOUNT}|password")
-_SIGNING_OUT = re.compile(rf"\b(log ?(out|off)|sign ?out){_OF_AN_ACCOUNT}")
-# A calendar saves to /events too, but then the request has the form's values in it.
-_TRACKING = re.compile(r"/(events?|track(ing)?|logs?|metrics|stats|collect)/?$", re.IGNORECASE)
-_SEARCHING = re.compile(r"\b(search|find|filter|query|look ?up)\b")
-_NO_SUCH_WAY = (404, 405, 410)
-# A page mends these by itself, with a fresh token or version.
-_TRY_AGAIN = (401, 403, 409, 412, 419, 429)
+# These statuses ask for the same request again later.
+_TRY_LATER = (408, 425, 429)
 
 
 def judge(facts: Facts) -> Outcome:
-    if facts.gesture:
-        return _judge_act(facts, facts.gesture)
-    if facts.refusal:
-        return _unless_something_left(facts.refusal, facts)
+    if refusal := facts.refusal or _stopped_in_the_page(facts):
+        if _writes(facts):
+            return _unknown(f"The call was stopped, but a write of its own had already gone out. {refusal.reason}")
+        return replace(refusal, lead="Not submitted") if refusal.lead and facts.effects.requests else refusal
     if isinstance(facts.answer, Failed):
         return facts.answer
     fault = next(_faults(facts), None)
@@ -53,36 +41,20 @@ def judge(facts: Facts) -> Outcome:
         return Overruled(facts.answer, fault) if fault else facts.answer
     if facts.loss and not _left_as_its_answer(facts):
         return Unknown(facts.loss)
-    if _was_talked_out_of_it(facts):
-        return _unless_something_left(Refused(wording.FORM_HELD_BACK, "declined"), facts)
-    return fault or _evidence(facts)
+    finding = fault or (Finding("ok", "") if facts.gesture else _evidence(facts))
+    nothing = wording.nothing_sent(may_yet=facts.postponed) if _sent_nothing(facts) else ""
+    verdict = " ".join(filter(None, [facts.gesture, finding.text, nothing]))
+    return replace(finding, text="\n".join([*wording.newly_said(facts.changes), verdict]))
 
 
-def _judge_act(facts: Facts, done: str) -> Outcome:
-    """For a click or a key, which gives no answer. `done` says what it was."""
-    if facts.refusal:
-        return facts.refusal
-    facts = replace(facts, effects=replace(facts.effects, dialogs=facts.effects.dialogs[facts.earlier_dialogs :]))
+def _stopped_in_the_page(facts: Facts) -> Refused | None:
     if facts.kept_form:
-        stopped = f"{done} What it set off was stopped: {facts.kept_form}"
-        return _unknown(f"{stopped} Another request did go out.") if _writes(facts) else Refused(stopped, "denied")
-    if facts.loss and not _left_as_its_answer(facts):
-        return Unknown(facts.loss)
-    if _was_talked_out_of_it(facts):
-        return Refused(f"{done} The page asked before going on, and the answer was no.", "declined")
-    if fault := next(_faults(facts), None):
-        return replace(fault, text=f"{done} {fault.text}")
-    if _evidence(replace(facts, changed=facts.changed or bool(facts.effects.dialogs))).status == "ok":
-        return Finding("ok", done)
-    return _unknown(f"{done} The page was not seen to do anything with it, or has not finished.")
-
-
-def _unless_something_left(refusal: Refused, facts: Facts) -> Outcome:
-    if _writes(facts):
-        return _unknown("The call was stopped, but a request of its own had already gone out.")
-    if facts.effects.requests:
-        return replace(refusal, message=refusal.message.replace("Not run", "Not submitted", 1))
-    return refusal
+        return Refused(f"{facts.gesture} What it set off was stopped: {facts.kept_form}", "denied")
+    dialogs = facts.effects.dialogs[facts.earlier_dialogs :]
+    refused = any(each.kind in ("confirm", "prompt") and each.fate != "accepted" for each in dialogs)
+    if refused and not (facts.owes_answer or facts.answer or facts.navigation or facts.loss or _writes(facts)):
+        return Refused(f"{facts.gesture} {wording.DECLINED_IN_THE_PAGE}".lstrip(), "declined")
+    return None
 
 
 def _left_as_its_answer(facts: Facts) -> bool:
@@ -92,165 +64,143 @@ def _left_as_its_answer(facts: Facts) -> bool:
     return not facts.owes_answer or (facts.navigation == "own" and not isinstance(facts.effects.landing, Away))
 
 
-def _was_talked_out_of_it(facts: Facts) -> bool:
-    refused = any(each.kind in ("confirm", "prompt") and each.fate != "accepted" for each in facts.effects.dialogs)
-    return refused and not (facts.owes_answer or facts.navigation or _writes(facts))
-
-
 def _faults(facts: Facts) -> Iterator[Finding]:
     """Whatever rules out `ok`, the most telling first."""
-    took_effect = any(each.succeeded for each in _writes(facts))
+    writes, failed = _writes(facts), _failed_requests(facts)
+    through = [each for each in writes if _went_through(each, facts)]
     if facts.form and facts.form.blocked:
-        yield _unknown(wording.FORM_CUT_SHORT) if _writes(facts) else Finding("error", wording.FORM_STOPPED)
-    failed = _failed_requests(facts)
-    if failed and all(each.refused for each in failed) and not took_effect:
-        yield Finding("error", f"The site refused it with HTTP {failed[0].status}.")
+        yield _unknown(wording.FORM_CUT_SHORT) if writes else Finding("error", wording.FORM_STOPPED)
+    if facts.refused_writes:
+        kept_in = "The page tried to send something that had no yes, and the bridge did not let it out."
+        yield _unknown(kept_in) if writes else Finding("error", kept_in)
+    if failed and not through and all(_is_final(each, facts) for each in failed):
+        yield Finding("error", wording.failure(failed[0]))
     if _met_sign_in(facts):
-        yield _unknown("It ended on a sign-in page, so the person is probably not signed in.")
+        yield _unknown("It ended on a sign-in page, so the person may not be signed in.")
     for each in failed:
-        ending = (
-            f"failed with HTTP {each.status}" if each.status else f"has no result: {each.failure or 'no reply yet'}"
-        )
-        yield _unknown(f"A request that it sent {ending}.")
+        yield _unknown(wording.failure(each) + (" Another write went through." if through else ""))
     for place in _landings(facts):
         if isinstance(place, Unreachable) or (isinstance(place, PageView) and place.status >= 400):
             yield _unknown("The page that it led to is an error, or did not load.")
     for message in facts.errors:
         threw = f"The page threw {dumps(message)}."
         # A handler may throw after it has acted.
-        acted = facts.answer or facts.effects.requests or facts.navigation or facts.changed
-        yield _unknown(threw) if acted else Finding("error", f"{threw} No request went out.")
-    if facts.form and not facts.answer:
-        yield from _complaints(facts, took_effect)
-    if facts.form and not facts.answer and _writes(facts):
-        yield from _doubts(facts)
-    if not facts.answer and any(download.problem for download in facts.effects.downloads):
+        acted = facts.answer or not _sent_nothing(facts) or facts.changes.has_new_text
+        yield _unknown(threw) if acted else Finding("error", threw)
+    if not facts.answer:
+        yield from _faults_in_the_page(facts, through)
+
+
+def _faults_in_the_page(facts: Facts, through: list[Exchange]) -> Iterator[Finding]:
+    changes = facts.changes
+    if changes.invalid:
+        marked = "The page marks fields of the form as invalid."
+        # The reply to one write can be what marked them. Of two writes, one may have been saved.
+        yield _unknown(marked) if len(through) > 1 else Finding("error", marked)
+    if changes.field_holds is not None:
+        yield _unknown(f"The field did not keep that value, and now holds {dumps(changes.field_holds)}.")
+    if any(download.problem for download in facts.effects.downloads):
         yield _unknown("Its download did not finish.")
+    if not through:
+        return
+    if changes.came_back and changes.has_new_text and not _was_redirected(facts):
+        yield _unknown("The site sent the form back with new text, as sites do both to refuse and to confirm.")
+    dialogs = facts.effects.dialogs[facts.earlier_dialogs :]
+    if changes.form == "kept" and (changes.has_alert or any(each.kind == "alert" for each in dialogs)):
+        yield _unknown("The form still holds its values beside an alert.")
+    if changes.has_error and (changes.form != "gone" or facts.navigation):
+        yield _unknown("The page shows a new message that is styled as an error.")
 
 
-def _complaints(facts: Facts, took_effect: bool) -> Iterator[Finding]:
-    assert facts.form is not None
-    for page in (*_landings(facts), facts.shown):
-        if isinstance(page, PageView) and page.invalid:
-            yield Finding("error", "The page marks fields of the form as invalid.")
-        if isinstance(page, PageView) and page.sent_back_with and facts.form.posts:
-            new = [each for each in page.sent_back_with if each not in facts.form.errors]
-            said = f"The site sent the form back, and says {dumps((new or page.sent_back_with)[0])}."
-            yield Finding("error", said) if new else _unknown(f"{said} It said so before, too.")
-        if isinstance(page, PageView) and set(page.errors) - set(facts.form.errors):
-            yield _unknown("The page shows an error.") if took_effect else Finding("error", "The page shows an error.")
+def _went_through(request: Exchange, facts: Facts) -> bool:
+    """What a reply's body says is a script tool's own business: it has read that, and then answered."""
+    is_rejected = request.reply and request.reply.rejection and (facts.form or facts.gesture)
+    return request.succeeded and not is_rejected
 
 
-def _doubts(facts: Facts) -> Iterator[Finding]:
-    """Many sites refuse with status 200 and a message, which may also be about something else."""
-    assert facts.form is not None
-    for page in (*_landings(facts), facts.shown):
-        if isinstance(page, PageView):
-            new = [each for each in page.warnings if each not in facts.form.errors]
-            for warning in new or (page.objections if page is not facts.shown else ()):
-                yield _unknown(f"The page says {dumps(warning)}, and shows no sign of success.")
+def _is_final(failed: Exchange, facts: Facts) -> bool:
+    """Whether it surely had no effect, and the page is not about to send it again."""
+    if failed.is_message:
+        return bool(failed.failure)
+    if failed.succeeded:
+        return bool(failed.reply and failed.reply.is_certain) and not failed.landed
+    return failed.refused and not (facts.postponed and failed.status in _TRY_LATER)
 
 
 def _failed_requests(facts: Facts) -> list[Exchange]:
     """Those that count against the call. A read counts for less than a write, and for less still beside an answer."""
     central = [each for each in facts.effects.requests if each.central]
-    any_succeeded = any(each.succeeded for each in central)
+    good = [each for each in central if _went_through(each, facts)]
 
     def counts(request: Exchange, later: list[Exchange]) -> bool:
-        if request.succeeded or any(each.succeeded and _makes_good(each, request) for each in later):
+        sent_again = [each for each in later if (each.endpoint, each.content) == (request.endpoint, request.content)]
+        if any(each in good for each in (request, *sent_again)):
             return False
         if request.navigates or request.writes:
             return True
+        is_grave = request.status == 401 or request.status >= 500
         if facts.answer:
-            return not any_succeeded and (request.status == 401 or request.status >= 500)
-        return not any(each.succeeded and (each.writes or (each.carries and not request.carries)) for each in central)
+            return is_grave and not good
+        return not good or (is_grave and not any(each.writes or each.navigates for each in good))
 
     return [request for n, request in enumerate(central) if counts(request, central[n + 1 :])]
 
 
-def _makes_good(later: Exchange, failed: Exchange) -> bool:
-    """It is a second try, or the same thing by another way, as from PUT to POST. An error report is neither."""
-    if later.endpoint == failed.endpoint:
-        return not failed.writes or later.content == failed.content or (later.carries and failed.status in _TRY_AGAIN)
-    if not (failed.refused and failed.writes and later.writes) or later.method == "DELETE":
-        return False
-    same = bool(later.content) and later.content == failed.content
-    if later.url == failed.url or (same and failed.status in _NO_SUCH_WAY):
-        return True
-    # Updating what could not be created, or the reverse. A draft or a log has the values too, but lives elsewhere.
-    outer, inner = sorted(f"{each.address.rstrip('/')}/" for each in (later, failed))
-    is_upsert = later.method != failed.method and inner.startswith(outer) and failed.status in (*_NO_SUCH_WAY, 409)
-    return is_upsert and (same or later.carries)
-
-
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)).lower()
-
-
 def _met_sign_in(facts: Facts) -> bool:
-    central = [each for each in facts.effects.requests if each.central]
-    names = [facts.tool, *(part for each in central for part in _segments(each))]
-    if _words(facts.tool) == "sign off" or any(_SIGNING_OUT.search(_words(name)) for name in names):
-        return False
-    if facts.answer and _ABOUT_SIGNING.search(_words(facts.tool)):
-        return False
-    # Beside a write that went through, a read that is bounced is some other part of the page.
-    redirected = [each for each in _writes(facts) or central if each.landed]
-    if any(is_sign_in_page(each.landed) for each in redirected) or is_sign_in_page(facts.effects.route):
-        return True
-    if any(leads_back_to(each.landed, each.url) for each in redirected if not each.navigates):
-        return True
+    """Its fields make a sign-in page. Its address counts too, since they may come late or be another site's."""
     # A sign-in box in every page's header says nothing, unless it is the very form that was sent.
-    telling = not facts.asked_password or bool(facts.form and facts.form.signs_in)
-    if isinstance(facts.shown, PageView) and facts.shown.asks_password and not facts.asked_password:
+    are_fields_new = not facts.asked_password or bool(facts.form and facts.form.signs_in)
+    central, writes = [each for each in facts.effects.requests if each.central], _writes(facts)
+    # Beside a write that went through, a read that is bounced is some other part of the page.
+    for each in writes or central:
+        if each.reply and each.reply.asks_to_sign_in and are_fields_new:
+            return True
+        if is_sign_in_page(each.landed) or (not each.navigates and leads_back_to(each.landed, each.url)):
+            return True
+    # A dialog with a password field that opens with no request is one of the page's settings.
+    in_place = [facts.shown] if central or facts.effects.route or not facts.gesture else []
+    if any(isinstance(each, PageView) and each.asks_password and not facts.asked_password for each in in_place):
         return True
+    was_sent_there = not facts.answer or any(each.landed for each in central)
     for place in _landings(facts):
         if isinstance(place, Away) and place.signs_in:
             return True
-        if isinstance(place, PageView):
-            was_sent_there = not facts.answer or any(each.landed for each in central)
-            if is_sign_in_page(place.url) or (place.asks_password and telling and was_sent_there):
-                return True
-    return False
+        if isinstance(place, PageView) and place.asks_password and are_fields_new and was_sent_there:
+            return True
+    led_to = [facts.effects.route, *(each.url for each in _landings(facts) if isinstance(each, PageView))]
+    return any(is_sign_in_page(url) and all(each.address != address(url) for each in writes) for url in led_to)
 
 
 def _evidence(facts: Facts) -> Finding:
     """For a call with no answer and no fault."""
-    effects, form = facts.effects, facts.form
-    subject = "The form was submitted" if form else "The tool navigated"
-    done = Finding("ok", f"{subject} and gave no answer of its own. What followed shows whether it worked.")
+    effects, changes = facts.effects, facts.changes
+    through = [each for each in effects.requests if each.central and _went_through(each, facts)]
     went = facts.navigation in ("own", "reload") or effects.tabs or effects.downloads
-    through = [each for each in effects.requests if each.succeeded and each.central]
-    posts = bool(form and form.posts)
-    if went or any(each.navigates or (each.writes and not (posts and _is_tracking(each))) for each in through):
-        return done
-    if facts.unfinished:
-        return _unknown("The form was set going, and the page has not finished with it.")
-    if posts and through and not _has_searched(facts, through):
-        return _unknown("The page looked something up or reported something, but was not seen to send the form.")
-    if through:
-        return done
-    # The site's API may be on another site, and take the values in a shape that the page's scripts do not recognise.
-    if any(each.writes and (each.status >= 400 or not each.ended) for each in effects.requests):
+    if went or any(each.navigates or (each.writes and not each.is_message) for each in through):
+        subject = "The form was submitted" if facts.form else "The tool navigated"
+        return Finding("ok", f"{subject} and gave no answer of its own. What followed shows whether it worked.")
+    # The site's API may be on another site, where nothing tells it from analytics.
+    if any(each.writes and not _went_through(each, facts) for each in effects.requests):
         return _unknown("A request that it sent to another site failed, or has no reply yet.")
-    if facts.changed:
-        return Finding("ok", "The page's own script took the form and changed the page, with no answer of its own.")
-    return _unknown("The form was set going, but the page was not seen to do anything with it.")
+    if changes.is_unfinished:
+        return _unknown("The form was set going, and the page has not finished with it.")
+    if facts.form and facts.form.searches and (through or changes.has_other_text or effects.route):
+        return Finding("ok", "The page's own script ran the search.")
+    if changes.form in ("cleared", "gone") or (changes.shows_values and not changes.has_alert):
+        return Finding("ok", "The page's own script took the form, with no answer of its own.")
+    return _unknown("The page was not seen to take the form: it did not clear it, or show its values elsewhere.")
 
 
-def _has_searched(facts: Facts, through: list[Exchange]) -> bool:
-    """A script may send a POST form's search by GET. Any other such read is as likely a check that has said no."""
-    names = [facts.tool, *(part for each in through if not each.writes for part in _segments(each))]
-    is_search = any(_SEARCHING.search(_words(name)) for name in names)
-    return bool(is_search and facts.form and facts.form.submitted and facts.changed)
+def _sent_nothing(facts: Facts) -> bool:
+    effects = facts.effects
+    went = facts.navigation or effects.landing or effects.frames or effects.tabs or effects.downloads
+    return not went and not any(each.central or each.writes for each in effects.requests)
 
 
-def _segments(request: Exchange) -> list[str]:
-    return request.address.split("/")[3:]
-
-
-def _is_tracking(request: Exchange) -> bool:
-    return not request.carries and bool(_TRACKING.search(request.address))
+def _was_redirected(facts: Facts) -> bool:
+    """By the site's reply to a write, or by a script that has since gone to another page."""
+    navigations = [each for each in facts.effects.requests if each.navigates]
+    return any(each.landed for each in _writes(facts)) or bool(navigations and not navigations[-1].writes)
 
 
 def _writes(facts: Facts) -> list[Exchange]:

@@ -144,8 +144,8 @@ def _render(outcome: Outcome, effects: Effects, origin: str, shown: Place | None
             result = Result.of_text(message, "error")
         case Unknown(loss):
             result = Result.of_text(wording.unknown(loss), "unknown")
-        case Refused(message, status):
-            result = Result.of_text(message, status)
+        case Refused():
+            result = Result.of_text(outcome.message, outcome.status)
         case Cancelled():
             result = Result.of_text(wording.CANCELLED, "cancelled")
         case _:

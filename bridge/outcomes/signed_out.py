@@ -1,24 +1,36 @@
-"""Whether a page or a result shows that nobody is signed in, surely enough to call a person for."""
+"""Whether a page or a result shows that nobody is signed in."""
 
 import re
+from functools import cache
 
 from bridge.base.origins import is_sign_in_page
+from bridge.base.words import WORDS
 from bridge.outcomes.types import Away, PageView, Place
-from bridge.outcomes.wording import SIGNED_OUT, sounds_signed_out
 
-_OPENING = re.compile(
-    r"""(^|["'](error|message|detail|reason)["']:)\W*((error|sorry|you|your|user|the|are|is|re)\W+)*$""", re.IGNORECASE
-)
-_STATUS = re.compile(r"(^|[(:]|\b(http|status|(status)?code|error|with|returned|failed))\W*$", re.IGNORECASE)
+_LONGEST_READ = 2000
+# A status stands by itself, unlike the number in "Room 401 is booked".
+_STATUS = re.compile(r"\bHTTP 401\b|\b401\b(?! \w)")
+# In a site's data, such as a ticket about an unauthorized charge, the words come further on.
+_OPENING = re.compile(r"""(^|["'](error|message|detail|reason)["']:)[^\d{\[]{0,16}$""")
+
+
+@cache
+def _phrases() -> re.Pattern[str]:
+    return re.compile("|".join(map(re.escape, WORDS["caution"]["signed_out"])), re.IGNORECASE)
+
+
+def sounds_signed_out(text: str, is_error: bool) -> bool:
+    """Enough for a hint to the agent. In an ordinary result, a long text or a 401 is more likely the site's data."""
+    if is_error:
+        return bool(_phrases().search(text, 0, _LONGEST_READ) or _STATUS.search(text, 0, _LONGEST_READ))
+    return len(text) < 200 and bool(_phrases().search(text))
 
 
 def says_signed_out(text: str, is_error: bool) -> bool:
-    """In a site's data, as in "Room 401" or a ticket about an unauthorized charge, the words come further on."""
-    for found in SIGNED_OUT.finditer(text[:2000]) if sounds_signed_out(text, is_error) else ():
-        before = text[: found.start()][-60:]
-        if _STATUS.search(before) if found[0] == "401" else is_error or _OPENING.search(before):
-            return True
-    return False
+    """Surely enough to call a person for."""
+    if not sounds_signed_out(text, is_error):
+        return False
+    return is_error or any(_OPENING.search(text[: found.start()]) for found in _phrases().finditer(text))
 
 
 def at_sign_in(place: Place | None, *, has_tools: bool) -> bool:

@@ -45,10 +45,16 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Refused:
-    """Nothing ran."""
+    """No write reached the site."""
 
-    message: str
+    reason: str
     status: Literal["error", "denied", "declined"] = "error"
+    lead: Literal["", "Not run", "Not sent", "Not submitted"] = ""
+    """For a call that had begun. The first two claim that nothing at all reached the site, so `judge` checks them."""
+
+    @property
+    def message(self) -> str:
+        return f"{self.lead}: {self.reason}" if self.lead else self.reason
 
 
 @dataclass(frozen=True)
@@ -84,19 +90,10 @@ class PageView:
     secure: bool = True
     native: bool = True
     asks_password: bool = False
+    """It shows a field for signing in: a password, or a user name as the first step."""
     is_gate: bool = False
     """Signing in is all that it is for."""
     alerts: tuple[str, ...] = ()
-    errors: tuple[str, ...] = ()
-    """The alerts that are styled as errors."""
-    invalid: tuple[str, ...] = ()
-    """What the form that was called marks as wrong."""
-    sent_back_with: tuple[str, ...] = ()
-    """The warnings of a page that has the ordinary form that was called again, with no redirect in between."""
-    warnings: tuple[str, ...] = ()
-    """Whatever is styled as an error or a warning, anywhere in a page that has no message of success."""
-    objections: tuple[str, ...] = ()
-    """Those of them that count even if they were there before: errors that a form's reply has brought again."""
     loading: bool = False
     """It has not been parsed to its end."""
     framed: bool = False
@@ -114,6 +111,32 @@ class PageView:
     refusals: tuple[str, ...] = ()
     """Why the browser refused a registration."""
     adapter_faults: tuple[AdapterFault, ...] = ()
+
+
+@dataclass(frozen=True)
+class PageChanges:
+    """How the page differs from when a form was submitted or an act began. Each text is new since then."""
+
+    said: tuple[str, ...] = ()
+    """Its messages first, even those that have gone again, and then its other lines if they are few."""
+    invalid: tuple[str, ...] = ()
+    """The fields that it marks as wrong, each with its message."""
+    has_new_text: bool = False
+    has_other_text: bool = False
+    """Lines have come or gone."""
+    has_alert: bool = False
+    has_error: bool = False
+    """One of its alerts is a message that is styled as an error."""
+    form: Literal["none", "kept", "cleared", "gone"] = "none"
+    """`kept` if the form still holds its values."""
+    came_back: bool = False
+    """The form is there again as a new element, as when the site's reply has it."""
+    shows_values: bool = False
+    """The form's values show outside it."""
+    is_unfinished: bool = False
+    """The page looks busy, or has opened a dialog."""
+    field_holds: str | None = None
+    """What the field of an act holds, if that is not what was typed or chosen."""
 
 
 @dataclass(frozen=True)
@@ -159,8 +182,10 @@ def address(url: str) -> str:
 class Reply:
     rejection: str = ""
     """The site's own words, if the body has GraphQL or JSON-RPC errors, or `success` or `ok` false."""
+    is_certain: bool = False
+    """Nothing in the body suggests that a part of the request was carried out."""
     asks_to_sign_in: bool = False
-    """It is a page with a field for a password."""
+    """It is a page with a field for a password or a user name."""
 
 
 @dataclass(frozen=True)
@@ -197,6 +222,11 @@ class Exchange:
     @property
     def writes(self) -> bool:
         return self.method not in ("GET", "HEAD", "OPTIONS") and not self.only_queries
+
+    @property
+    def is_message(self) -> bool:
+        """It went over a socket, and so has no status."""
+        return self.url.startswith(("ws:", "wss:"))
 
     @property
     def succeeded(self) -> bool:

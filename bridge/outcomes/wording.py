@@ -10,7 +10,18 @@ from bridge.base.values import dumps, shorten
 from bridge.catalog.tools import Change
 from bridge.outcomes import load_failures
 from bridge.outcomes.page_errors import PageError
-from bridge.outcomes.types import Away, DialogSeen, Download, Effects, Exchange, Loss, PageView, Place, Unreachable
+from bridge.outcomes.types import (
+    Away,
+    DialogSeen,
+    Download,
+    Effects,
+    Exchange,
+    Loss,
+    PageChanges,
+    PageView,
+    Place,
+    Unreachable,
+)
 
 INSTRUCTIONS = (
     "The tools here come from web pages in a live browser tab, and change as the page does. A result says which "
@@ -56,6 +67,29 @@ def oversize(size: int, limit: int) -> str:
         f"The tool ran, but its result is too large: a size of {size:,}, over the limit of {limit:,}. Do not repeat "
         "an action for its result. For a query, ask for less."
     )
+
+
+def newly_said(changes: PageChanges) -> list[str]:
+    said = [f"The page said: {', '.join(map(dumps, changes.said))}"] if changes.said else []
+    return [*said, *(f"Field error: {complaint}" for complaint in changes.invalid)]
+
+
+def nothing_sent(*, may_yet: bool) -> str:
+    later = " The page has set a timer. If that sends something, a later result will say so." if may_yet else ""
+    return f"Nothing was sent to the site.{later}"
+
+
+def failure(request: Exchange) -> str:
+    said = f" Its reply says {dumps(request.reply.rejection)}." if request.reply and request.reply.rejection else ""
+    if request.is_message:
+        return f"Its message was not seen to leave: {request.failure or 'it is still waiting'}."
+    if request.refused:
+        return f"The site refused it with HTTP {request.status}.{said}"
+    if request.succeeded:
+        return f"The site answered with an error.{said}"
+    if request.status:
+        return f"A request that it sent failed with HTTP {request.status}.{said}"
+    return f"A request that it sent has no result: {request.failure or 'no reply yet'}."
 
 
 def effects(seen: Effects) -> list[str]:
@@ -109,8 +143,7 @@ def place(where: Place, lead: str, offset: int = 0) -> str:
         lead = "Within the page, the frame is now"
     lines = [f"{lead} {shorten(where.url, 2000)}" + (f" (HTTP {where.status})" if where.status >= 400 else "")]
     lines += [f"Title: {where.title}"] if where.title else []
-    lines += [f"Alert: {alert}" for alert in dict.fromkeys((*where.errors, *where.alerts)) if not offset]
-    lines += [f"Field error: {complaint}" for complaint in where.invalid]
+    lines += [f"Alert: {alert}" for alert in where.alerts if not offset]
     lines += [f"JSON-LD: {where.json_ld}"] if where.json_ld and not offset else []
     lines += [f"Text:\n{where.text}"] if where.text else []
     if (end := offset + len(where.text)) < where.length:
@@ -180,16 +213,14 @@ FORM_STOPPED = (
 FORM_CUT_SHORT = (
     "The page changed the form's values or address after they were approved. It was stopped, but not before a request."
 )
-FORM_HELD_BACK = "The page asked before sending the form, and the answer was no."
+DECLINED_IN_THE_PAGE = "The page asked before going on, and the answer was no."
 FORM_DISABLED = "Not submitted: the form's submit button is disabled."
 REPLACED = (
     "Not run: the page moved, or replaced or changed this tool, after the call was checked. An approval holds only "
     "for the page and the tool that were shown. Look again with webmcp_read_page and webmcp_list_tools first."
 )
-MOVED = "Not run: the page moved on before the form was submitted. Look again with webmcp_read_page first."
-TOO_LONG_TO_ASK = (
-    f"Not run: a person has to read these values, and they exceed {limits.QUESTION_CHARACTERS:,} characters."
-)
+MOVED = "the page moved on before the form was submitted. Look again with webmcp_read_page first."
+TOO_LONG_TO_ASK = f"a person has to read these values, and they exceed {limits.QUESTION_CHARACTERS:,} characters."
 STALE_ANSWER = "This answer was already used, has expired, or belongs to another call. Nothing was run for it."
 
 
@@ -294,12 +325,6 @@ NO_NATIVE = (
     "This browser has no native WebMCP: script tools work, but form tools are missing. They need a newer Chrome, "
     "Edge or Chromium (156 is known to work), with WebMCP switched on if you started it yourself."
 )
-SIGNED_OUT = re.compile(
-    r"\b(401|unauthori[sz]ed|unauthenticated|not ((signed|logged)[ -]?(in(to)?|on)|authenticated)"
-    r"|session (has )?(expired|timed out)"
-    r"|(sign|log)[ -]?in (is )?(required|again|first)|(please|must) (be )?(sign|log)(g?ed)?[ -]?in)\b",
-    re.IGNORECASE,
-)
 
 
 def why_no_tools(where: Place) -> str:
@@ -328,12 +353,6 @@ def page_errors(errors: Sequence[PageError]) -> str:
 
 def adapter_faults(page: PageView) -> list[str]:
     return [f"An adapter failed at {fault.where}: {fault.message}" for fault in page.adapter_faults]
-
-
-def sounds_signed_out(text: str, is_error: bool) -> bool:
-    """In an ordinary result, a long text or a bare 401 is more likely the site's data."""
-    found = SIGNED_OUT.search(text[:2000]) if is_error or len(text) < 200 else None
-    return found is not None and (is_error or found[0] != "401")
 
 
 def sign_in(*, window: bool, console: bool, tool: bool, login: Sequence[str]) -> str:

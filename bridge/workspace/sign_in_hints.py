@@ -7,7 +7,7 @@ from bridge.browser import Plan, TabHandle, has_display
 from bridge.config.settings import Settings
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.outcomes.signed_out import at_sign_in, says_signed_out
+from bridge.outcomes.signed_out import at_sign_in, says_signed_out, sounds_signed_out
 from bridge.outcomes.types import Away, PageView, Place
 from bridge.workspace.alerts import Alert
 from bridge.workspace.workspace import Workspace
@@ -25,7 +25,7 @@ def sign_in_hint(workspace: Workspace, tab: TabHandle, place: Place | None, resu
     The operator is alerted too, where the signs are strong, until a call goes through again."""
     read = (*result.own_content[:1], *result.notes[: result.is_error]) if result else ()
     texts, failed = [block.get("text", "") for block in read], bool(result and result.is_error)
-    said = any(wording.sounds_signed_out(text, failed) for text in texts)
+    said = any(sounds_signed_out(text, failed) for text in texts)
     signed_out = any(says_signed_out(text, failed) for text in texts) or at_sign_in(place, has_tools=tab.has_tools)
     alerts, alert = workspace.services.alerts, Alert("sign_in", workspace.planner.principal, tab.plan.url)
     if signed_out and isinstance(place, Away):

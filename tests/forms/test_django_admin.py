@@ -23,7 +23,7 @@ async def test_an_agent_searches_adds_and_edits_in_an_unchanged_admin_and_hears_
     await agent.go(f"{admin}/admin/auth/group/add/")
     fields = (await agent.tools())["form_group"].input_schema["properties"]
     assert set(fields) == {"name", "permissions", "button"}
-    assert (await agent.call("form_group", {"name": "Unwanted", "permissions": ["3"]})).is_error
+    assert (await agent.call("form_group", {"name": "Unwanted", "permissions": ["3"], "button": "Save"})).is_error
     agent.answer = "accept"
     added = await agent.call(
         "form_group", {"name": "Cooks", "permissions": ["1"], "button": "Save and continue editing"}
@@ -34,7 +34,7 @@ async def test_an_agent_searches_adds_and_edits_in_an_unchanged_admin_and_hears_
     renamed = await agent.call("form_group", {"name": "Chefs", "button": "Save and add another"})
     assert not renamed.is_error, text(renamed)
     for _ in range(2):
-        refused = await agent.call("form_group", {"name": "Editors"})
+        refused = await agent.call("form_group", {"name": "Editors", "button": "Save"})
         assert refused.is_error and "already exists" in text(refused) and "-> 200" in text(refused), text(refused)
-        assert "may have happened" not in text(refused)
+        assert "may have happened" not in text(refused) and "Field error: name: Group with this" in text(refused)
     assert groups(admin) == {"Editors": [], "Readers": [], "Chefs": ["1"]}

@@ -5,7 +5,7 @@ import pytest
 
 from tests.outcomes.frameworks import CONFIRMATION, Htmx2, React, Turbo
 from tests.support.host import over_stdio, text, value
-from tests.support.site import PRELUDE, js
+from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 
@@ -175,17 +175,6 @@ async def test_a_rows_form_keeps_its_name_and_a_long_table_is_cut_at_the_limit(a
     assert "201 more forms than the limit" in text(await agent.call("webmcp_list_tools"))
     await agent.go(table([2, 3]))
     assert await name_of_the_third() == name
-
-
-@pytest.mark.parametrize(
-    ("says", "refused"), [("<p id=warning>No title</p>", True), ("<p class=success>Saved</p>", False)]
-)
-async def test_a_form_that_comes_back_with_a_new_warning_was_refused(agent, site, says, refused):
-    page = "<p class=warning>Down on Sunday</p><form id=ticket method=post><input name=note></form>"
-    await agent.go(site.page(lambda request: request.reply(PRELUDE + says * (request.command == "POST") + page)))
-    agent.answer = "accept"
-    result = await agent.call("form_ticket", {"note": "a"})
-    assert bool(result.is_error) == refused == ('says "No title"' in text(result))
 
 
 async def test_read_only_leaves_the_searches_and_no_form_is_remembered(home, site, sent):

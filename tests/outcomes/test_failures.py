@@ -25,7 +25,9 @@ def booking(handler):
 async def test_a_handler_that_fails_before_it_has_acted_is_an_error_that_quotes_it(host, site, how):
     await host.go(site.page(booking(THROWS[how])))
     result = await host.call("book", {"seat": "1"})
-    assert result.is_error and "no seats" in value(result) and "No request went out" in value(result), text(result)
+    assert result.is_error and "no seats" in value(result) and "Nothing was sent to the site" in value(result), text(
+        result
+    )
 
 
 @pytest.mark.parametrize("how", THROWS)

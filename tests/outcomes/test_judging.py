@@ -19,16 +19,20 @@ from bridge.outcomes.types import (
     Exchange,
     Failed,
     Loss,
+    PageChanges,
     PageView,
     Refused,
+    Reply,
     Unreachable,
 )
 from bridge.outcomes.wording import why_no_tools
 
 SEED = int(os.environ.get("VERDICT_SEED", 1))
 SITE = "https://shop.example"
-DONE, NO = Answered("done"), Refused("Not run: the person declined.", "declined")
-SENT = Submission(posts=True, submitted=True)
+DONE, NO = Answered("done"), Refused("the person declined.", "declined", "Not run")
+SENT, SEARCH = Submission(), Submission(searches=True)
+NOTHING = "Nothing was sent to the site."
+REJECTED = Reply("Nicht berechtigt", is_certain=True)
 THANKS, SIGN_IN = PageView(f"{SITE}/thanks", status=200), PageView(f"{SITE}/login", status=200, asks_password=True)
 
 
@@ -46,77 +50,120 @@ def get(status, path="/seats", **more):
 
 def script(*requests, landing=None, dialogs=(), downloads=(), **more):
     effects = Effects(list(requests), landing, dialogs=list(dialogs), downloads=list(downloads))
-    return Facts(**{"tool": "book", "effects": effects} | more)
+    return Facts(effects=effects, **more)
 
 
 def form(*requests, **more):
     return script(*requests, **{"form": SENT, "owes_answer": False} | more)
 
 
+def act(*requests, **more):
+    return script(*requests, gesture="Clicked Save.", owes_answer=False, **more)
+
+
+def message(**more):
+    return Exchange("WebSocket", "wss://shop.example/live", ended=True, **more)
+
+
+def page(form="kept", **more):
+    return PageChanges(form=form, **more)
+
+
 def result_of(facts):
     return render(judge(facts), facts.effects, SITE, facts.shown)
 
 
+ARRIVED = {"landing": THANKS, "navigation": "own", "loss": "navigated"}
+CAME_BACK = page("cleared", came_back=True, has_new_text=True)
 EXAMPLES = {
     "ok": {
         "an answer": script(answer=DONE),
         "an answer beside failed analytics": script(post(500, "/collect", central=False), answer=DONE),
         "an answer after a retry that went through": script(post(503), post(200), answer=DONE),
-        "an answer after a refused PUT and a good POST": script(request("PUT", 405), post(201), answer=DONE),
         "an answer to a lookup that found nothing": script(get(404), answer=DONE),
-        "signing out onto the sign-in page": form(post(200, "/logout", landed=SIGN_IN.url), tool="leave"),
-        "a tool that navigates as its answer": script(landing=THANKS, navigation="own", loss="navigated"),
-        "a form whose write went through": form(post(200)),
+        "an answer from a tool that has read its reply's errors": script(post(200, reply=REJECTED), answer=DONE),
+        "a tool that navigates as its answer": script(**ARRIVED),
+        "a form whose write went through": form(post(200), changes=page()),
         "a form whose write went through beside a failed read": form(post(200), get(500)),
-        "a form that changed the page": form(changed=True),
-        "a search beside a failed read of something else": form(
-            get(200, "/search", carries=True), get(404, "/ads"), changed=True
+        "a form that went through at the second try": form(post(429, content=1), post(201, content=1)),
+        "a form that the page cleared": form(changes=page("cleared")),
+        "a form that the page removed": form(changes=page("gone")),
+        "a form whose values show elsewhere": form(changes=page(shows_values=True)),
+        "a socket's form that the page took": form(message(), changes=page("cleared")),
+        "a save that closes its form beside an error": form(
+            post(200), changes=page("gone", has_alert=True, has_error=True)
         ),
-        "an update of what could not be created": form(post(409), request("PUT", 200, "/book/7", carries=True)),
-        "the same write to an older address": form(post(404, "/v2/book", content=1), post(200, content=1)),
-        "a calendar's new event": form(post(201, "/api/events", carries=True)),
-        "a save under a banner that was there before": form(
-            post(200), form=replace(SENT, errors=("Old",)), shown=replace(THANKS, warnings=("Old",))
+        "a save that leads to a page with a warning": form(post(200), changes=page("gone", has_alert=True), **ARRIVED),
+        "a save that keeps its form and says so in plain text": form(post(200), changes=page(has_new_text=True)),
+        "a form that comes back after a redirect": form(
+            post(200, navigates=True, landed=THANKS.url), changes=CAME_BACK, **ARRIVED
         ),
-        "a search that warns of no results": form(get(200), form=Submission(), shown=replace(THANKS, warnings=("0",))),
+        "a form that comes back after a script has moved on": form(
+            post(200, navigates=True), get(200, navigates=True), changes=CAME_BACK, **ARRIVED
+        ),
+        "a search beside a failed read of something else": form(get(200), get(404, "/ads"), form=SEARCH),
+        "a search that warns of no results": form(get(200), form=SEARCH, changes=page(has_alert=True)),
+        "a search that filters the page's own rows": form(form=SEARCH, changes=page(has_other_text=True)),
         "a write that goes on with a way to elsewhere": form(post(200, landed=f"{SITE}/step2?next=/orders")),
-        "a form that brought a download": form(downloads=[Download("a.csv", "/a.csv")]),
-        "a form under an error that was there before": form(
-            post(200), form=replace(SENT, errors=("Old",)), shown=replace(THANKS, errors=("Old",))
+        "a write that leads to a page with the sign-in box of every page": form(
+            post(200, landed=THANKS.url, reply=Reply(asks_to_sign_in=True)), asked_password=True
         ),
+        "a form that brought a download": form(downloads=[Download("a.csv", "/a.csv")]),
+        "an act that did nothing": act(),
+        "an act that sent a socket message": act(message()),
+        "an act that opens settings with a password field": act(shown=replace(THANKS, asks_password=True)),
     },
     "error": {
         "a tool that threw": script(answer=Failed("Sold out")),
         "an answer although the write was refused": script(post(422), answer=DONE),
         "an answer although the only read was unauthorised": script(get(401), answer=DONE),
-        "a form that was refused": form(post(422), changed=True),
-        "a form with a field marked invalid": form(post(200), shown=replace(THANKS, invalid=("date: past",))),
-        "a form under a new error": form(changed=True, shown=replace(THANKS, errors=("Sold out",))),
+        "an answer although the gate kept its write in": script(answer=DONE, refused_writes=[post(0)]),
+        "a form that was refused": form(post(422), changes=page("cleared")),
+        "a form that was refused for good, with a toast's timer": form(post(422), postponed=True),
+        "a form with errors inside a 200": form(post(200, reply=REJECTED)),
+        "an act with errors inside a 200": act(post(200, reply=REJECTED)),
+        "a form with a field marked invalid": form(post(200), changes=page(invalid=("date: past",))),
+        "a socket message that could not leave": form(message(failure="it had closed"), changes=page("cleared")),
         "a handler that threw before it did anything": form(errors=["TypeError"]),
-        "a submission that was blocked": form(form=replace(SENT, blocked=True), changed=True),
+        "a submission that was blocked": form(form=replace(SENT, blocked=True), changes=page("cleared")),
     },
     "unknown": {
         "an answer although the write met a server error": script(post(500), answer=DONE),
         "an answer although the write has no reply": script(post(0, ended=False), answer=DONE),
         "an answer although the write led to sign-in": script(post(200, landed=SIGN_IN.url), answer=DONE),
         "an answer beside an uncaught exception": script(answer=DONE, errors=["TypeError"]),
-        "a refused write that is kept as a draft": form(post(422, content=1), post(200, "/drafts", content=1)),
-        "a refused write that is logged with its values": form(post(404), post(200, "/api/log", carries=True)),
-        "a refused write that is taken back": form(request("PUT", 422), request("DELETE", 200)),
-        "a form that sent only the site's own tracking": form(post(200, "/api/events"), changed=True),
-        "a form that was only checked": form(get(200, "/check", carries=True), changed=True),
+        "a refusal that the page may yet try again": form(post(429), postponed=True),
+        "one write that went through and one that was refused": form(post(200), post(422, "/pay")),
+        "a refused mutation and another to the same address": form(post(400, content=1), post(200, content=2)),
+        "errors inside a 200 beside another write": form(post(200, "/draft"), post(200, reply=REJECTED)),
+        "errors beside data": form(post(200, reply=Reply("No avatar"))),
+        "an invalid field after two writes": form(post(200), post(200, "/pay"), changes=page(invalid=("a",))),
+        "a form that was only checked": form(get(200, "/check"), changes=page(has_other_text=True)),
+        "a form that its script refused in plain text": form(changes=page(has_new_text=True, has_other_text=True)),
+        "a form whose values show in an alert": form(changes=page(shows_values=True, has_alert=True)),
+        "a form whose values show in a dialog": form(changes=page(shows_values=True, is_unfinished=True)),
+        "a socket's form that the page did not take": form(message(), changes=page()),
+        "a form that holds its values beside a new alert": form(post(200), changes=page(has_alert=True)),
+        "a form that holds its values after alert()": form(
+            post(200), changes=page(), dialogs=[DialogSeen("alert", "Vergeben", "accepted")]
+        ),
+        "a form that comes back with new text": form(post(200, navigates=True), changes=CAME_BACK, **ARRIVED),
+        "a form that leads to a page with an error message": form(
+            post(200, landed=THANKS.url), changes=page("gone", has_error=True), **ARRIVED
+        ),
+        "a typed value that the field did not keep": act(changes=PageChanges(field_holds="")),
+        "a write that led to a password field at any address": form(
+            post(200, landed=f"{SITE}/kirjaudu", reply=Reply(asks_to_sign_in=True))
+        ),
         "a write that led to /auth": form(post(200, landed=f"{SITE}/auth?next=/x")),
         "a write that is to be come back to": form(post(200, landed=f"{SITE}/anmelden?ReturnUrl=%2Fbook")),
-        "a save under a new warning": form(post(200), shown=replace(THANKS, warnings=("Taken",))),
-        "a form that did nothing": form(),
-        "a form that changed the page though another site refused it": form(post(422, central=False), changed=True),
-        "a refused mutation and a good query to one endpoint": form(post(400, content=1), post(200, content=2)),
-        "an answer after a refused write and an error report": script(post(422), post(200, "/log"), answer=DONE),
-        "a form that sent only analytics": form(post(200, "/collect", central=False)),
-        "a form that only looked something up": form(get(200)),
-        "a form that still looks busy": form(changed=True, unfinished=True),
+        "a password field where none was": form(post(200), shown=replace(THANKS, asks_password=True)),
+        "a form that did nothing": form(changes=page()),
+        "a form that the page took though another site refused it": form(
+            post(422, central=False), changes=page("cleared")
+        ),
+        "a form that sent only analytics": form(post(200, "/collect", central=False), changes=page()),
         "a form whose connection broke": form(post(0, failure="net::ERR_CONNECTION_RESET")),
-        "one write that went through and one that was refused": form(post(200), post(422, "/pay")),
         "a 404 after a redirect, which may be the next page's": form(post(404, landed=THANKS.url)),
         "a handler that threw after its write": form(post(200), errors=["TypeError"]),
         "a submission that was blocked after a write": form(post(200), form=replace(SENT, blocked=True)),
@@ -127,6 +174,7 @@ EXAMPLES = {
         "a navigation that was not the call's": form(landing=THANKS, navigation="other", loss="navigated"),
         "a crash after a write": form(post(200), loss="crashed"),
         "a no that came after a write": form(post(200), refusal=NO),
+        "a no that came after an act's first write": act(post(200), refusal=NO),
     },
     "declined": {
         "a no": form(refusal=NO),
@@ -145,22 +193,22 @@ def test_the_outcome_follows_from_the_facts(facts, status):
     assert ("may have happened" in result.text) == (status == "unknown")
 
 
-SIGNING = ["logout", "signOut", "log_out_user", "sign_in_with_email", "open_login_page", "register", "reset_password"]
-NOT_SIGNING = ["assign_invoice", "update_catalog_info", "register_for_event", "save_blog_outline", "sign_off_timesheet"]
+def test_what_the_page_newly_said_comes_first():
+    result = result_of(act(changes=PageChanges(("Wähle einen Ordner",), ("name: zu kurz",))))
+    assert result.text.splitlines()[:2] == ['The page said: "Wähle einen Ordner"', "Field error: name: zu kurz"]
 
 
-@pytest.mark.parametrize("name", SIGNING + NOT_SIGNING)
-def test_only_a_tool_that_is_about_signing_in_or_out_may_end_on_a_sign_in_page(name):
-    result = result_of(script(post(200, landed=SIGN_IN.url), answer=DONE, tool=name))
-    assert result.status == ("ok" if name in SIGNING else "unknown")
+def test_the_errors_inside_a_reply_are_quoted():
+    assert '"Nicht berechtigt"' in result_of(form(post(200, reply=REJECTED))).text
 
 
-@pytest.mark.parametrize(
-    ("path", "status"),
-    [("/Account/LogOff", "ok"), ("/logout.php", "ok"), ("/catalog-offers", "unknown"), ("/7/sign-off", "unknown")],
-)
-def test_only_a_request_that_signs_out_may_end_on_a_sign_in_page(path, status):
-    assert result_of(form(post(200, path, landed=SIGN_IN.url))).status == status
+@pytest.mark.parametrize("call", [act, form])
+def test_a_call_that_sent_nothing_says_so_and_no_other_does(call):
+    taken = page("cleared")
+    assert NOTHING in result_of(call(changes=taken)).text
+    assert "a later result" in result_of(call(changes=taken, postponed=True)).text
+    for sent in (get(200), post(200), message(), post(200, central=False)):
+        assert NOTHING not in result_of(call(sent, changes=taken)).text
 
 
 def test_a_page_that_is_still_loading_is_not_said_to_have_no_tools():
@@ -168,7 +216,7 @@ def test_a_page_that_is_still_loading_is_not_said_to_have_no_tools():
 
 
 def test_a_frame_is_not_called_the_page():
-    said = result_of(form(changed=True, shown=PageView("about:srcdoc", framed=True))).text
+    said = result_of(form(shown=PageView("about:srcdoc", framed=True))).text
     assert "frame is now about:srcdoc" in said and "page is now" not in said
 
 
@@ -180,6 +228,9 @@ def test_a_no_after_a_lookup_is_not_submitted_rather_than_not_run():
 def test_an_overruled_answer_is_kept_and_followed_by_what_was_sent():
     result = result_of(script(post(422, "/book?token=hunter2"), answer=DONE))
     assert result.content[0]["text"] == "done" and "POST /book -> 422" in result.text and "hunter2" not in result.text
+
+
+SIGNS = ["has_new_text", "has_other_text", "has_alert", "has_error", "came_back", "shows_values", "is_unfinished"]
 
 
 def random_facts(dice):
@@ -206,22 +257,24 @@ def random_facts(dice):
         THANKS,
         SIGN_IN,
         replace(THANKS, status=500),
-        replace(THANKS, invalid=("a",)),
-        replace(THANKS, errors=("b",)),
     ]
     places = [*pages, Away(""), Away("https://id.example", True), Unreachable(THANKS.url, "refused")]
-    submission = dice.choice([None, Submission(posts=dice.random() < 0.5, submitted=dice.random() < 0.5)])
+    submission = dice.choice([None, Submission(searches=dice.random() < 0.3)])
     return Facts(
-        tool="book",
+        gesture="" if submission else rarely("Clicked.", otherwise=""),
         answer=dice.choice([None, None, None, DONE, DONE, Failed("Sold out")]),
         owes_answer=not submission or dice.random() < 0.2,
-        refusal=rarely(NO, Refused("Not run: denied.", "denied")),
+        refusal=rarely(NO, Refused("denied.", "denied", "Not sent")),
         loss=rarely(*get_args(Loss)),
         form=submission and replace(submission, blocked=bool(rarely(True))),
         navigation=dice.choice([None, None, None, "own", "reload", "other"]),
         errors=some("TypeError"),
-        changed=dice.random() < 0.3,
-        unfinished=bool(rarely(True)),
+        changes=PageChanges(
+            invalid=tuple(some("a: b")),
+            form=dice.choice(["kept", "kept", "cleared", "gone"]) if submission else "none",
+            **{name: bool(rarely(True)) for name in SIGNS},
+        ),
+        postponed=bool(rarely(True)),
         asked_password=bool(rarely(True)),
         shown=rarely(*pages),
         effects=Effects(
@@ -254,7 +307,9 @@ def test_nothing_is_ok_without_evidence(judged):
             facts.answer == DONE,
             facts.navigation in ("own", "reload") or effects.tabs or effects.downloads,
             any(each.central and each.ended and 200 <= each.status < 400 for each in effects.requests),
-            facts.changed,
+            facts.gesture,
+            facts.changes.form in ("cleared", "gone") or facts.changes.shows_values,
+            facts.form and facts.form.searches and (facts.changes.has_other_text or effects.route),
         )
         assert result.is_error or any(evidence), facts
 
@@ -277,7 +332,7 @@ FAULTS = {
     "a sign-in page": lambda facts: own_landing(facts) == SIGN_IN or facts.effects.route == SIGN_IN.url,
     "an error page": lambda facts: getattr(own_landing(facts), "status", 0) >= 400,
     "a page that did not load": lambda facts: isinstance(own_landing(facts), Unreachable),
-    "an invalid field": lambda facts: facts.form and not facts.answer and facts.shown and facts.shown.invalid,
+    "an invalid field": lambda facts: not facts.answer and facts.changes.invalid,
     "a loss before the answer": lambda facts: not facts.answer and facts.loss not in (None, "navigated", "reloaded"),
 }
 
@@ -292,7 +347,8 @@ def test_nothing_is_ok_with_a_fault(judged, fault):
 
 def test_nothing_is_not_run_once_a_request_has_left(judged):
     for facts, result in judged:
-        assert not (facts.effects.requests and result.text.startswith("Not run")), facts
+        assert not (facts.effects.requests and result.text.startswith(("Not run", "Not sent"))), facts
+        assert not (writes(facts) and NOTHING in result.text), facts
         assert not (writes(facts) and result.text.startswith("Not submitted")), facts
         assert not (writes(facts) and result.status in ("declined", "denied")), facts
 
@@ -302,4 +358,4 @@ def test_analytics_never_count_for_a_success_nor_against_one_that_has_more_evide
         central = [each for each in facts.effects.requests if each.central]
         without = replace(facts, effects=replace(facts.effects, requests=central))
         plain = result_of(without)
-        assert plain.is_error == result.is_error or "changed the page, with no answer" in plain.text, facts
+        assert plain.is_error == result.is_error or "The page's own script" in plain.text, facts

@@ -1,4 +1,4 @@
-"""The witness leaves a page working, and follows it through the detours that ordinary scripts take."""
+"""The bridge leaves a page working, and follows it through the detours that ordinary scripts take."""
 
 import re
 
@@ -140,12 +140,17 @@ async def test_calls_that_await_one_promise_each_get_their_own_outcome(host, sit
 
 FINE = {
     "a result that trails off": ("await fetch('cart?q=lamp'); say('Read more…')", "role=search"),
-    "a search beside a missing advertisement": ("await fetch('cart?q=lamp'); await fetch('ad'); say('1 found')", ""),
-    "a stored entry with a long toast": ("localStorage.n = Math.random(); say('Saved'); setTimeout(say, 9000, '')", ""),
+    "a search beside a missing advertisement": (
+        "await fetch('cart?q=lamp'); await fetch('ad'); say('1 found')",
+        "method=get",
+    ),
+    "a stored entry with a long toast": (
+        "localStorage.n = Math.random(); form.reset(); say('Saved'); setTimeout(say, 9000, '')",
+        "",
+    ),
     "a reset and a new list": ("await post('save', {item: 'lamp'}); form.reset(); await fetch('cart?item=')", ""),
-    "a widget's masked key": ("await post('save'); out.innerHTML = '<input type=password id=chat-api-key>'", ""),
     "an offer of an account": (
-        "await post('save'); out.innerHTML = '<label>Choose a password <input type=password></label>'",
+        "await post('save'); out.innerHTML = '<input type=password autocomplete=new-password>'",
         "",
     ),
 }
@@ -159,7 +164,7 @@ async def test_what_only_looks_like_trouble_is_a_success(host, ledger, page):
     assert not result.is_error and "sign in" not in text(result), text(result)
 
 
-async def test_an_alert_that_says_error_is_no_success_whatever_the_status(host, ledger):
+async def test_an_alert_beside_a_form_that_holds_its_values_is_no_success_whatever_the_status(host, ledger):
     await host.go(order(ledger, "await post('save'); out.role = 'alert'; say('Error: sold out')"))
     result = await host.call("order", LAMP)
     assert result.is_error and "Alert: Error: sold out" in text(result)

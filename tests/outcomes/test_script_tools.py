@@ -89,11 +89,11 @@ async def test_a_form_whose_target_fails_is_no_success(host, site):
     assert is_unknown(result) and "HTTP 503" in text(result) and site.hits["/broken"] == 1
 
 
-async def test_a_form_that_posts_to_its_own_url_gives_the_new_page(host, site):
+async def test_a_form_that_comes_back_from_its_own_url_with_new_text_is_unknown(host, site):
     form = "<form toolname=send tooldescription=S toolautosubmit method=post></form>"
     await host.go(site.page(lambda request: request.reply(f"{form}Came by {request.command}")))
     result = await host.call("send")
-    assert not result.is_error and "Came by POST" in text(result)
+    assert is_unknown(result) and value(result).startswith('The page said: "Came by POST"')
 
 
 async def test_a_tab_that_a_tool_opens_is_reported_and_bridged_only_on_an_allowed_origin(host, site):

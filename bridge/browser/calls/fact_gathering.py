@@ -21,7 +21,7 @@ from bridge.browser.tabs import following
 from bridge.files import uploads
 from bridge.outcomes import wording
 from bridge.outcomes.facts import Facts
-from bridge.outcomes.types import Answered, Exchange, Failed, PageView, Refused, address
+from bridge.outcomes.types import Answered, Exchange, Failed, PageChanges, PageView, Refused, address
 
 _CHROMIUM_FAILURE = "WebMCP tool execution failed: "
 _BY_THE_PAGE = ("scriptInitiated", "anchorClick", "formSubmissionGet", "formSubmissionPost", "reload")
@@ -49,30 +49,50 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
             waits_for_a_first=not report.answer and call.step.purpose in (Purpose.FORM, Purpose.ACT)
         )
     reply = None if timed_out else report.reply
-    facts = Facts(call.tool.name, owes_answer=report.owes_answer, form=report.form, effects=activity.effects)
+    facts = Facts(owes_answer=report.owes_answer, form=report.form, effects=activity.effects)
     facts.refusal = refusal or _declined(call) or _refusal(call, timed_out=timed_out)
     facts.answer = await _answer(call, report.answer) if report.answer else None
     if reply is None:
         facts.loss = "frozen" if tab.ended == "frozen" else document.lost or "deadline"
     else:
         await tab.caught_up(document, reply.version)
-        facts.changed, facts.unfinished = reply.changed, reply.unfinished
-    activity.form = call.tool.name if report.form else ""
+        facts.postponed = reply.postponed
     await _follow(call, expects_download=bool(reply and reply.download))
 
     loads = _own_documents(call)
     facts.navigation = _navigation(call, loads)
-    facts.changed = facts.changed or (activity.effects.route != "" and _is_own(call, activity.effects.route))
     facts.errors, facts.asked_password = report.errors, report.asked_password
     facts.choosers = report.choosers
     activity.effects.requests = requests_of(
         call, [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
     )
     facts.refused_writes, facts.refusal = refused_writes(call), facts.refusal or _declined(call)
-    if report.form and not (facts.answer or facts.refusal or activity.effects.landing or document.lost):
-        facts.shown = await tab.place(document=document, form=activity.form)
-        facts.loss = facts.loss or tab.ended
+    if report.before and not (facts.answer or facts.refusal):
+        facts.changes = await _changes(call, facts)
+        if not (activity.effects.landing or document.lost):
+            facts.shown = await tab.place(document=document)
+            facts.loss = facts.loss or tab.ended
     return facts
+
+
+async def _changes(call: RunningCall, facts: Facts) -> PageChanges:
+    """Asks the call's own document, or the one that has replaced it."""
+    report, main, landing = call.report, call.tab.frames.main, facts.effects.landing
+    document = call.document
+    if landing:
+        replaced = main if main.document is not call.activity.document else call.frame
+        if not (isinstance(landing, PageView) and replaced.document and call.tab.allowed):
+            return PageChanges(tuple(report.said))
+        document = replaced.document
+    writes = [each for each in facts.effects.requests if each.central and each.writes]
+    awaits_sign = bool(report.form and writes) and all(each.is_message and each.succeeded for each in writes)
+    told = None
+    if not (document.lost or call.tab.dialogs.await_answer):
+        told = await document.try_ask(timing.WORK, "readChanges", call.request.id, report.before, awaits_sign)
+    if told is None:
+        return PageChanges(tuple(report.said))
+    said = dict.fromkeys([*(report.said if landing else ()), *told["said"]])
+    return PageChanges(**told | {"said": tuple(said), "invalid": tuple(told["invalid"])})
 
 
 def _declined(call: RunningCall) -> Refused | None:
@@ -107,8 +127,8 @@ def _refusal(call: RunningCall, *, timed_out: bool) -> Refused | None:
     # Only a manual form is sure not to have gone out by itself, and in a crash a person's last click may be unreported.
     unsent = call.tool.kind == "manual_form" and not report.acted
     if unsent and (lost in ("navigated", "reloaded", "frame_removed") or (lost and not call.person.can_use_page)):
-        return Refused(wording.MOVED)
-    return Refused(f"Not run: {wording.NOT_RESPONDING}") if unsent and timed_out else None
+        return Refused(wording.MOVED, lead="Not run")
+    return Refused(wording.NOT_RESPONDING, lead="Not run") if unsent and timed_out else None
 
 
 async def _answer(call: RunningCall, said: Said) -> Answered | Failed:

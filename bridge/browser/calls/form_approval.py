@@ -15,7 +15,11 @@ from bridge.outcomes.types import Refused
 
 # A form's own lookups may change it after a yes, and then the person is asked again. One that never settles is not.
 _QUESTIONS = 4
-_NOT_PRESSED = {"changed": wording.FORM_CHANGED, "moved": wording.MOVED, "disabled": wording.FORM_DISABLED}
+_NOT_PRESSED = {
+    "changed": Refused(wording.FORM_CHANGED),
+    "moved": Refused(wording.MOVED, lead="Not run"),
+    "disabled": Refused(wording.FORM_DISABLED),
+}
 
 
 async def submit_with_approval(call: RunningCall) -> Refused | None:
@@ -54,7 +58,7 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
     question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
     question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
     if len(question.values) > limits.QUESTION_CHARACTERS:
-        return Refused(wording.TOO_LONG_TO_ASK)
+        return Refused(wording.TOO_LONG_TO_ASK, lead="Not run")
 
     def settled() -> bool:
         return call.report.form is not None or call.is_over or tab.routes_of(call.document) != routes
@@ -70,7 +74,7 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
             break
         await call.until(lambda: not tab.dialogs.untaken_question())
     if tab.routes_of(call.document) != routes and not call.is_over:
-        return Refused(wording.MOVED)
+        return _NOT_PRESSED["moved"]
     if answer:
         _end_filling(call, filled, Clearance.PERSON)
     return None
@@ -101,7 +105,7 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
         await call.until(lambda: not step.from_the_filling, timing.QUIET)
         call.gate.release_filling(step)
         call.post("settleForm", call.request.id, True)
-    return Refused(_NOT_PRESSED[replies[0]]) if replies and replies[0] in _NOT_PRESSED else None
+    return _NOT_PRESSED.get(replies[0]) if replies else None
 
 
 async def _settle(call: RunningCall, *, writes_released: bool) -> bool:

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bridge.base.values import JsonObject
 from bridge.outcomes.facts import Chooser, Submission
 from bridge.outcomes.types import Exchange, address
 
 _MOST = 1000
-_COMPLAINTS = 20
+_MOST_SAID = 8
 
 
 @dataclass(frozen=True)
@@ -45,8 +46,8 @@ class Reply:
     download: bool
     spans: list[tuple[float, float]]
     """When the call's own tasks ran, by the browser's wall clock."""
-    changed: bool = False
-    unfinished: bool = False
+    postponed: bool = False
+    """It has set a timer that was too long to wait for."""
 
 
 class PageReport:
@@ -65,12 +66,13 @@ class PageReport:
         """Whether a navigation to each address is the call's own."""
         self.submissions: list[Exchange] = []
         """The forms that the call had the browser send."""
-        self.touched = self.changed = False
-        """An act's input has arrived, and has changed the page."""
+        self.touched = False
+        """An act's input has arrived."""
         self.kept_form = ""
-        self.errors_shown: tuple[str, ...] = ()
-        """Before an act."""
-        self.invalid: list[str] = []
+        self.before: JsonObject | None = None
+        """The observer's notes on the page just before a form was sent or an act began, for a later document's."""
+        self.said: list[str] = []
+        """The messages that the page has shown since."""
 
     def add(self, fact: dict[str, Any]) -> None:
         match fact.pop("type"):
@@ -84,8 +86,7 @@ class PageReport:
                 self.filled = Filled(**fact)
             case "pressed":
                 self.acted, self.by_hand = True, fact["by_hand"]
-                edited, errors = tuple(fact["edited"]), tuple(fact["errors"])
-                self.form = Submission(dict(fact["values"]), edited, fact["posts"], fact["signs_in"], errors)
+                self.form = Submission(dict(fact["values"]), tuple(fact["edited"]), fact["searches"], fact["signs_in"])
             case "submitted" if self.form:
                 self.form = replace(self.form, submitted=True, values=dict(fact["values"]))
             case "blocked" if self.form:
@@ -102,16 +103,14 @@ class PageReport:
                     self.submissions.append(Exchange(fact["method"], fact["url"], navigates=True))
             case "chooser" if fact["given"] or len(self.choosers) < _MOST:
                 self.choosers.append(Chooser(**fact))
-            case "aimed":
-                self.errors_shown = tuple(fact["errors"])
+            case "before":
+                self.before = fact["before"]
+            case "said" if len(self.said) < _MOST_SAID:
+                self.said.append(fact["line"])
             case "touched":
                 self.touched = True
-            case "changed":
-                self.changed = True
             case "kept":
                 self.kept_form = fact["name"]
-            case "invalid" if len(self.invalid) < _COMPLAINTS:
-                self.invalid.append(fact["complaint"])
             case "error" if len(self.errors) < _MOST:
                 self.errors.append(fact["message"])
 

@@ -27,8 +27,8 @@ from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.tools import PageTool
 from bridge.outcomes import wording
-from bridge.outcomes.facts import Facts, Submission
-from bridge.outcomes.types import PageView, Refused
+from bridge.outcomes.facts import Facts
+from bridge.outcomes.types import Refused
 
 
 @dataclass
@@ -214,14 +214,9 @@ class Control:
 
     async def _facts(self, call: RunningCall, earlier_dialogs: int, *, timed_out: bool) -> Facts:
         report, facts = call.report, await fact_gathering.facts_of(call, None, timed_out=timed_out)
-        facts.form = Submission(errors=report.errors_shown)
         facts.kept_form = self._why_kept(report.kept_form, call.document)
-        facts.changed, facts.earlier_dialogs = facts.changed or report.changed, earlier_dialogs
+        facts.earlier_dialogs = earlier_dialogs
         facts.effects.dialogs = [replace(each, waivable=False) for each in facts.effects.dialogs]
-        if not (facts.effects.landing or call.document.lost):
-            facts.shown = await self._tab.place(document=call.document)
-        if isinstance(facts.shown, PageView):
-            facts.shown = replace(facts.shown, invalid=tuple(report.invalid))
         return facts
 
 

@@ -112,14 +112,12 @@ class Document:
             return await self.ask(method, *arguments, frames=frames)
         return None
 
-    async def read(
-        self, offset: int, length: int, form: str, links: bool, framed: Mapping["Document", str]
-    ) -> PageView | None:
+    async def read(self, offset: int, length: int, links: bool, framed: Mapping["Document", str]) -> PageView | None:
         """Reads the page. `framed` gives the text of each of its frames."""
-        asked = ("readPage", offset, length, form, links, list(framed.values()))
+        asked = ("readPage", offset, length, links, list(framed.values()))
         if (page := await self.try_ask(timing.WORK, *asked, frames=list(framed))) is None:
             left = {each: text for each, text in framed.items() if not each.lost}
-            return await self.read(offset, length, form, links, left) if len(left) < len(framed) else None
+            return await self.read(offset, length, links, left) if len(left) < len(framed) else None
         view: Any = {key: tuple(value) if isinstance(value, list) else value for key, value in page.items()}
         return PageView(**view)
 

@@ -33,9 +33,9 @@ async def follow(tab: Tab, activity: Activity, frame: Frame, source: Document | 
         if main.departure and not arrived:
             effects.landing = _still_loading(tab, main.departure.url)
         elif not tab.ended and (main.document is not activity.document or main.document is None):
-            effects.landing = await tab.place(form=activity.form)
+            effects.landing = await tab.place()
     elif frame.document and frame.document is not source:
-        effects.landing = await _frame_place(tab, frame.document, activity, deadline)
+        effects.landing = await _frame_place(tab, frame.document, deadline)
     if tab.url != activity.url and tab.allowed:
         effects.route = tab.url
     if (
@@ -69,7 +69,7 @@ async def follow_target(tab: Tab, activity: Activity, load: Load, deadline: floa
     await tab.signal.until(lambda: load.ended or tab.ended, remaining(deadline))
     if load.status and load.status != 204:
         await tab.signal.until(lambda: arrived() or activity.downloads_begun or tab.ended, timing.CATCH_UP)
-    if (document := arrived()) and (place := await _frame_place(tab, document, activity, deadline)):
+    if (document := arrived()) and (place := await _frame_place(tab, document, deadline)):
         activity.effects.frames.append(place)
 
 
@@ -81,11 +81,11 @@ def _still_loading(tab: Tab, url: str) -> Place:
     return Unreachable(url if tab.site.permissions.allows(url) else "A page on another origin", "it is still loading")
 
 
-async def _frame_place(tab: Tab, document: Document, activity: Activity, deadline: float) -> Place | None:
+async def _frame_place(tab: Tab, document: Document, deadline: float) -> Place | None:
     await tab.signal.until(lambda: document.version or document.lost, remaining(deadline))
     version, _ = await document.try_ask(remaining(deadline), "whenLoaded") or (0, False)
     await tab.caught_up(document, version)
     # A frame that has gone to another site has lost its permission, and its text is not ours to show.
     if document.tools or tab.site.permissions.allows(document.url):
-        return await tab.place(document=document, form=activity.form)
+        return await tab.place(document=document)
     return None

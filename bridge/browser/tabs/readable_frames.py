@@ -28,9 +28,9 @@ class ReadableFrames:
         """The document, then its readable frames. Frames inside one that may not be read are left out with it."""
         return [document, *(each for child in self._open(document) for each in self.readable(child))]
 
-    async def read(self, document: Document, offset: int, length: int, form: str, *, links: bool) -> PageView | None:
+    async def read(self, document: Document, offset: int, length: int, *, links: bool) -> PageView | None:
         framed = await self._framed(document, links=links) if length else {}
-        return await document.read(offset, length, form, links, framed)
+        return await document.read(offset, length, links, framed)
 
     def _open(self, document: Document) -> list[Document]:
         return [child for child in self.children(document) if self.may_read(child)]

@@ -65,8 +65,6 @@ class Activity:
     is_act: bool = False
     caused_navigation: Callable[[str], bool] = lambda _: False
     """Whether this call or navigation is what moved the tab to a given URL."""
-    form: str = ""
-    """The form tool whose fields to look at on the page that it leads to."""
     loads: list[Load] = field(default_factory=list)
     tabs_expected: int = 0
     tabs: list["Tab"] = field(default_factory=list)
@@ -250,7 +248,6 @@ class Tab:
         offset: int = 0,
         length: int = limits.LANDING_TEXT,
         document: Document | None = None,
-        form: str = "",
         *,
         links: bool = False,
     ) -> Place:
@@ -264,7 +261,7 @@ class Tab:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
-            if view := await self.readable_frames.read(document, offset, length, form, links=links):
+            if view := await self.readable_frames.read(document, offset, length, links=links):
                 return replace(view, adapter_faults=await self.adapters.faults())
         return Unreachable(self.url, "it is still loading, or not responding")
 

@@ -196,13 +196,36 @@ interface Call {
   touched?: boolean;
   pressed?: boolean;
   blocked?: boolean;
-  /** The page's text when the form was submitted. */
-  text?: string;
-  /** That text has been another at some time since. */
-  changed?: boolean;
-  /** Those that were running before. */
-  animations?: Animation[];
-  storage?: string;
+}
+
+/** How a page sets a line apart. An `error` is a message that is styled as one. */
+type LineKind = "error" | "alert" | "message" | "other";
+
+/** What is remembered of a form that was sent, to know it again in the site's reply. Values are hashed. */
+interface SentForm {
+  names: string[];
+  route: string[];
+  /** The fields that had a value. */
+  filled: string[];
+  /** Those that show whether the page took the form, and what they held. */
+  telling: string[];
+  held: string[];
+}
+
+/** The page as it was just before a form was sent or an act's input arrived. */
+interface Watch {
+  text: import("./reading/isolated/new-text.js").NewText;
+  /** Undefined in a later document. */
+  form?: HTMLFormElement;
+  sent: SentForm | null;
+  values: string[];
+  typed?: { control: Control; text: string };
+  markedBefore: Control[];
+  /** Those that the browser's own check has failed since. */
+  foundInvalid: Set<Control>;
+  modals: Element[];
+  animations: Animation[];
+  over: AbortController;
 }
 
 interface ActOrder {
@@ -223,7 +246,6 @@ interface Act {
   over: AbortController;
   /** All of its input has arrived. */
   given?: boolean;
-  before?: { state: string; focus: Element | null };
 }
 
 interface FormRules {

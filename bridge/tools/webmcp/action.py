@@ -89,7 +89,7 @@ class PageToolCall(Action):
 
     async def question(self) -> Question:
         if len(self._encoded) > limits.QUESTION_CHARACTERS:
-            raise NotRun(wording.TOO_LONG_TO_ASK)
+            raise NotRun(f"Not run: {wording.TOO_LONG_TO_ASK}")
         shown = uploads.shown(self._files) | self._given
         if (pin := await self.target.pin(shown)) is None:
             raise NotRun(wording.NOT_RESPONDING)

@@ -31,3 +31,10 @@ test("a read after the answer gets a limited time, and longer on a new route", (
   assert.equal(deadlineFor({ ...answered, url: "/before" }, read), 1075);
   assert.equal(deadlineFor(answered, { ...read, began: 1011 }), 0);
 });
+
+test("after a refusal, a timer that may be the next try is waited for", () => {
+  const write = (ending) => ({ central: true, request: { writes: true }, ending });
+  const [refused, saved] = [write({ status: 429 }), write({ status: 201 })];
+  assert.equal(deadlineFor({ ...answered, exchanges: [refused] }, timer(1100)), Infinity);
+  assert.equal(deadlineFor({ ...answered, exchanges: [refused, saved] }, timer(1100)), 0);
+});

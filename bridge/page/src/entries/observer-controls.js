@@ -1,6 +1,5 @@
 // A part of the observer, for the `controls` setting.
 
-import { reportChanges } from "../controls/isolated/acts.js";
 import { watchKeptForms } from "../controls/isolated/kept-forms.js";
 
 export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
@@ -8,4 +7,3 @@ export { guard, unguard } from "../controls/isolated/kept-forms.js";
 export { dropTarget, expectTarget } from "../controls/isolated/targets.js";
 
 watchKeptForms();
-reportChanges();

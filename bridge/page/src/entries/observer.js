@@ -9,6 +9,7 @@ import { followStandIn } from "../webmcp/isolated/context.js";
 import { followRegistrations } from "../webmcp/isolated/registrations.js";
 import { watchTools } from "../webmcp/isolated/tools.js";
 
+export { readChanges } from "../calls/isolated/changes.js";
 export { followCall, scriptsLoaded } from "../calls/isolated/conclude.js";
 export { pin, prefilled, runCall } from "../calls/isolated/run.js";
 export { abortCall, waitsOnPerson } from "../calls/isolated/state.js";

@@ -1,7 +1,6 @@
 // Replies to the bridge once nothing that a call set off is pending.
 
 import { endForm } from "../../forms/isolated/calls.js";
-import { formOutcome, timeLeftForSign } from "../../forms/isolated/signs.js";
 import { emit } from "../../shared/channel.js";
 import { formsRegistered } from "../../webmcp/isolated/loading.js";
 import {
@@ -14,6 +13,7 @@ import {
   whenFieldsRead,
   whenSettled,
 } from "../../webmcp/isolated/tools.js";
+import { stopWatching, timeLeftForSign } from "./changes.js";
 import { anyMutation, calls, close, downloadCount, mutationCount, until } from "./state.js";
 
 /** @param {Call} call */
@@ -25,7 +25,7 @@ export async function conclude(call) {
   while (call.form && (await until(call, () => !isQuiet(), timeLeftForSign(call, performance.now() - began))));
 
   if (!call.refusal && !call.leaving) await toolsSettled(call);
-  const shown = call.form && !call.answer ? formOutcome(call) : {};
+  if (call.answer || call.refusal) stopWatching(call.id);
   emit("replied", { call: call.id });
   if (call.form) endForm(call);
   // It stays a moment, in case the bridge has seen it load a script and wants that followed.
@@ -33,7 +33,14 @@ export async function conclude(call) {
   const { refusal, unsent: answer } = call;
   call.unsent = undefined;
   const spans = Array.from(call.state.spans ?? [], ([from, to]) => [+from || 0, +to || 0]);
-  return { refusal, answer, ...shown, spans, version: toolsVersion(), download: downloadCount() !== call.downloads };
+  return {
+    refusal,
+    answer,
+    postponed: !!call.state.postponed,
+    spans,
+    version: toolsVersion(),
+    download: downloadCount() !== call.downloads,
+  };
 }
 
 /** So that the result can name the tools that the call brought or took away. @param {Call} call */

@@ -1,6 +1,5 @@
 // Passes on to the bridge what the shim and the tracker tell of a call.
 
-import { shownText } from "../../forms/isolated/signs.js";
 import { emit } from "../../shared/channel.js";
 import { calls, countDownload, onCall, refuse, sendAnswer, takeAnswer, tell, update } from "./state.js";
 
@@ -40,7 +39,6 @@ export function watchCalls() {
   onCall("retooled", (call, { removed }) => (call.retooled ??= new Set()).add(removed));
   onCall("state", (call, state) => {
     if (state.waits) sendAnswer(call);
-    if (call.pressed && state.changed && (state.waits || state.quiet)) call.changed ||= shownText(call) !== call.text;
     update(call, { state });
   });
   window.navigation?.addEventListener("navigate", (event) => {

@@ -1,8 +1,9 @@
 // An act in this document: which element it is for, what it may not touch, and what it changed. Playwright gives the input.
 
 import { fieldsIn } from "../../calls/isolated/arguments.js";
+import { watchAct } from "../../calls/isolated/changes.js";
 import { conclude } from "../../calls/isolated/conclude.js";
-import { anyMutation, calls, close, downloadCount, mutationCount, onCall, tell } from "../../calls/isolated/state.js";
+import { anyMutation, calls, close, downloadCount, mutationCount, tell } from "../../calls/isolated/state.js";
 import { pageName } from "../../dom/isolated/document.js";
 import {
   addressOf,
@@ -13,13 +14,12 @@ import {
   FRAMES,
   focused,
   isVisible,
-  treesIn,
 } from "../../dom/isolated/elements.js";
 import { isSecret } from "../../forms/isolated/fields.js";
-import { stateOf } from "../../forms/isolated/state.js";
 import { shownValues } from "../../forms/isolated/values.js";
-import { alertsShown, asksPassword, lineOf } from "../../reading/isolated/alerts.js";
+import { lineOf } from "../../reading/isolated/alerts.js";
 import { isPassword } from "../../reading/isolated/secrets.js";
+import { asksPassword } from "../../reading/isolated/sign-in-fields.js";
 import { emit } from "../../shared/channel.js";
 import { keptAs } from "./kept-forms.js";
 import { acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
@@ -84,19 +84,6 @@ export function describeTarget({ id, action, key, rules }, ...owners) {
   };
 }
 
-/** What input can change with no mutation that counts. @param {Element} element */
-function stateShown(element) {
-  const control = /** @type {Control} */ (controlFor(element));
-  const aria = ["aria-pressed", "aria-expanded", "aria-checked", "aria-selected"].map((name) =>
-    attribute(control, name),
-  );
-  return JSON.stringify([
-    control.matches("input, select, textarea") && stateOf(control),
-    aria,
-    everywhere(":popover-open").length,
-  ]);
-}
-
 /** Keys go wherever the focus is, which may be another site's frame. @param {Element} element @param {boolean} exactly */
 function takeFocus(element, exactly) {
   const control = /** @type {HTMLElement} */ (controlFor(element));
@@ -112,7 +99,7 @@ function takeFocus(element, exactly) {
 }
 
 /** From here on, input in this document is the act's. False if the element does not take the focus. @param {ActOrder} order */
-export function beginAct({ id, action, text, domain, finished }) {
+export function beginAct({ id, action, text, key, domain, finished }) {
   const [element, act] = [targets.get(id), acts.get(id)];
   if (!element || !act) return false;
   for (const each of finished) if (calls.get(each)?.lingering) close(/** @type {Call} */ (calls.get(each)));
@@ -131,7 +118,7 @@ export function beginAct({ id, action, text, domain, finished }) {
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
   emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), domain, onlyReads: false });
   emit("act-input-begins", { call: id });
-  tell(call, { type: "aimed", errors: alertsShown().errors });
+  watchAct(call, controlFor(element), { action, text, key });
 
   const listening = { capture: true, signal: act.over.signal };
   for (const type of INPUT_EVENTS) {
@@ -148,42 +135,15 @@ export function beginAct({ id, action, text, domain, finished }) {
       listening,
     );
   }
-  for (const tree of treesIn(document)) {
-    tree.addEventListener(
-      "invalid",
-      ({ target }) => {
-        const { name, validationMessage } = /** @type {Control} */ (target);
-        if (action === "click" || action === "press")
-          tell(call, { type: "invalid", complaint: `${name}: ${validationMessage}`.slice(0, 300).toWellFormed() });
-      },
-      listening,
-    );
-  }
   emit("acts", { call: id });
-  const ready = action === "click" || action === "select" || takeFocus(element, action === "type");
-  act.before = { state: stateShown(element), focus: focused() };
-  return ready;
+  return action === "click" || action === "select" || takeFocus(element, action === "type");
 }
 
 /** Replies once what the input set off has ended. @param {ActOrder} order */
-export async function endAct({ id, action, text }) {
+export async function endAct({ id, action }) {
   const [element, act, call] = [targets.get(id), acts.get(id), calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
   emit("act-input-ended", { call: id, decided: action === "type" });
-  const reply = await conclude(call);
-  const control = controlFor(element);
-  const tookFocus =
-    focused() !== act.before?.focus && (action === "press" || control.matches("textarea, select, input:read-write"));
-  const held =
-    control instanceof HTMLSelectElement
-      ? [...control.selectedOptions].flatMap(({ value, label }) => [value, label])
-      : [/** @type {Control} */ (control).value];
-  const holdsIt = (action === "type" || action === "select") && held.includes(text);
-  const changed = !!call.retooled || tookFocus || holdsIt || stateShown(element) !== act.before?.state;
-  return { ...reply, changed, unfinished: !!call.state.postponed && !changed && !call.state.changed };
-}
-
-export function reportChanges() {
-  onCall("state", (call, { changed }) => changed && acts.has(call.id) && tell(call, { type: "changed" }));
+  return conclude(call);
 }

@@ -1,25 +1,25 @@
 // A call to a form: filling it, showing it to a person, submitting it for them, and seeing what came of that.
 
 import { fieldsIn } from "../../calls/isolated/arguments.js";
+import { watchChanges } from "../../calls/isolated/changes.js";
 import { abortCall, calls, refuse, tell, until, update } from "../../calls/isolated/state.js";
 import { pageName } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
 import { fillFiles } from "../../files/isolated/call-files.js";
 import { dropFiles, emptyFileFields, filePrints, hasTakenFiles, missingFiles } from "../../files/isolated/fields.js";
-import { alertsShown, markInvalid, notePressed, openModals, warningsShown } from "../../reading/isolated/alerts.js";
+import { openModals } from "../../reading/isolated/alerts.js";
 import { emit, send } from "../../shared/channel.js";
 import { nextTask } from "../../shared/waiting.js";
 import { executeTool, toolEvents } from "../../webmcp/isolated/context.js";
 import { followForms } from "../../webmcp/isolated/tools.js";
 import { replacedValues } from "./approved-values.js";
-import { isSearch } from "./buttons.js";
 import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
 import { controlsOf, hasRoute, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
 import { isOfferable } from "./offerable.js";
 import { pressedForms } from "./pressed-forms.js";
-import { shownText, storage } from "./signs.js";
+import { isSearch } from "./search.js";
 import { tellReactOfToggles } from "./state.js";
 import {
   fingerprint,
@@ -92,12 +92,6 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   const listening = { signal: call.over?.signal, capture: true };
   for (const type of ["click", "keydown"])
     addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
-  EventTarget.prototype.addEventListener.call(
-    form,
-    "invalid",
-    ({ target }) => call.pressed && markInvalid(target),
-    listening,
-  );
   const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
   call.over?.signal.addEventListener("abort", stopTelling);
   toolEvents.addEventListener(
@@ -228,17 +222,15 @@ export function notePress(call, form, byPerson) {
     binding: call.approved && !byPerson,
   });
   const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
-  notePressed(form);
+  watchChanges(call, form);
   call.modals = openModals();
-  Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
   tell(call, {
     type: "pressed",
     by_hand: byPerson,
     values: recordedValues(form),
     edited: edited.map(([name]) => name),
-    posts: sendsByPost(form),
+    searches: isSearch(form, defaultButton(form)) || routeOf(form, defaultButton(form)).method === "get",
     signs_in: controlsOf(form).some(({ type }) => type === "password"),
-    errors: [...alertsShown().errors, ...(isOrdinary(form) ? warningsShown() : [])],
   });
   update(call, { pressed: true });
 }

@@ -1,7 +1,8 @@
 // What a list, or a group of boxes, offers to choose from.
 
 import { fieldLabel } from "../../dom/isolated/labels.js";
-import { oneLine, wordsOf } from "../../shared/text.js";
+import { says } from "../../reading/isolated/words.js";
+import { oneLine } from "../../shared/text.js";
 import { isToggle } from "./fields.js";
 import { pickerSource } from "./pickers.js";
 
@@ -33,6 +34,7 @@ export function isDependent(control) {
   return (
     isBare ||
     earlier.matches("[onchange], [hx-get], [hx-post]") ||
-    /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name))
+    control.autocomplete.includes("address-level") ||
+    says(WORDS.caution.dependent_lists, control.name)
   );
 }

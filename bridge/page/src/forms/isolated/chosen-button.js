@@ -1,6 +1,6 @@
 // The button that a call presses.
 
-import { buttonsOf } from "./buttons.js";
+import { buttonsOf, needsAChoice } from "./buttons.js";
 import { controlsOf, isOrdinary, keyOf, routeOf, submitButtons } from "./fields.js";
 
 /** The button that a yes presses: the one that Enter would, unless the call has chosen another. */
@@ -33,5 +33,5 @@ export function chooseButton(form, input) {
   const label = `${input[buttonKey(form)] ?? [...buttons.keys()][0]}`;
   const button = buttons.get(label);
   if (button) chosenButtons.set(form, { label, button });
-  return !!button || input[buttonKey(form)] === undefined;
+  return input[buttonKey(form)] === undefined ? !needsAChoice(form) : !!button;
 }

@@ -7,12 +7,13 @@ import { ERROR } from "../../reading/isolated/alerts.js";
 import { emit } from "../../shared/channel.js";
 import { oneLine, slug } from "../../shared/text.js";
 import { nextTask } from "../../shared/waiting.js";
-import { buttonsOf } from "./buttons.js";
+import { buttonsOf, needsAChoice } from "./buttons.js";
 import { choicesOf, isDependent } from "./choices.js";
 import { buttonKey } from "./chosen-button.js";
 import { controlsOf, isSecret, isToggle, keyOf, madeUpNames } from "./fields.js";
 import { isPickerSource } from "./pickers.js";
 import { isWithinReach } from "./reach.js";
+import { takesCredential } from "./sign-in.js";
 import { setState } from "./state.js";
 
 const FORMATS = /** @type {Record<string, string>} */ ({
@@ -24,11 +25,19 @@ const FORMATS = /** @type {Record<string, string>} */ ({
   color: "#rrggbb",
 });
 
+/** It is there for the browser's autofill or for robots, and no person can get to it. @param {Control} control */
+const isDecoy = (control) => control.type === "text" && control.tabIndex < 0 && !!control.closest("[aria-hidden=true]");
+
 /** The controls that a call can fill, by argument. @param {HTMLFormElement} form */
 function argumentsOf(form) {
   const all = controlsOf(form);
   const usable = all.filter(
-    (each) => !each.matches(":disabled, [readonly]") && isWithinReach(each) && !isPickerSource(each),
+    (each) =>
+      !each.matches(":disabled, [readonly]") &&
+      isWithinReach(each) &&
+      !isPickerSource(each) &&
+      !takesCredential(each) &&
+      !isDecoy(each),
   );
   const scripted = !all.some(({ name }) => name);
   /** @type {Map<string, Control[]>} */
@@ -113,11 +122,13 @@ export function schemaOf(form) {
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]),
   );
   const labels = [...buttons.keys()];
-  const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
+  const mustChoose = needsAChoice(form);
+  const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
+  const button = { type: "string", enum: labels, description };
   return {
     type: "object",
     properties: { ...properties, ...(labels.length > 1 && { [buttonKey(form)]: button }) },
-    required: lenient ? [] : required,
+    required: [...(lenient ? [] : required), ...(mustChoose ? [buttonKey(form)] : [])],
   };
 }
 

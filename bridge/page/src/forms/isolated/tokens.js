@@ -1,7 +1,7 @@
 // Tells the hidden fields that hold a token from those that hold a choice.
 
 /** Such as `cancelled`, `ON_HOLD` or `awaitingPayment`, and unlike what a server makes up. */
-const WORDS =
+const READABLE =
   /^(\p{Lu}?\p{Ll}{1,20}|\p{Lu}{1,20})(\p{Lu}\p{Ll}{2,20}|[-_.:/](\p{Lu}?\p{Ll}{1,20}|\p{Lu}{1,20}|\d{1,4}))*\d?$/u;
 
 /** A hidden field that no person could judge, and that pages renew by themselves. @param {Control} control */
@@ -12,6 +12,6 @@ export function isMachineToken({ type, name, value }) {
     /token|signature|hash|checksum|state$/i.test(name) &&
     /^\S{8,}$/.test(value) &&
     !/^[\d.,]+$/.test(value) &&
-    !WORDS.test(value)
+    !READABLE.test(value)
   );
 }

@@ -1,8 +1,8 @@
 // What the gate needs to know of a document and cannot see in the browser: a person's input, forms that are sent by
 // GET, and the socket messages that the page's world is holding.
 
-import { isSearch } from "../../forms/isolated/buttons.js";
 import { routeOf } from "../../forms/isolated/fields.js";
+import { isSearch } from "../../forms/isolated/search.js";
 import { emit, on } from "../../shared/channel.js";
 
 const tellGate = (/** @type {object} */ fact) => tellBridge(JSON.stringify(fact));

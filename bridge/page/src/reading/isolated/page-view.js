@@ -2,27 +2,25 @@
 
 import { navigationEntry, pageName } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
-import { toolForms } from "../../forms/isolated/declared.js";
 import { formsLeftOut } from "../../forms/isolated/offerable.js";
 import { lockedFields } from "../../forms/isolated/other-fields.js";
 import { emit } from "../../shared/channel.js";
 import { isNative } from "../../webmcp/isolated/context.js";
 import { registrationRefusals, wrappedTools } from "../../webmcp/isolated/registrations.js";
 import { liveTools } from "../../webmcp/isolated/tools.js";
-import { asksPassword, complaintsOf, isSignInGate, messagesShown, sentBackWith } from "./alerts.js";
+import { alertsShown } from "./alerts.js";
 import { pageText } from "./rendered.js";
+import { asksPassword, isSignInGate } from "./sign-in-fields.js";
 
 /**
  * @param {number} offset
  * @param {number} length how much of the text to return; 0 for the facts alone
- * @param {string} form the tool whose fields to look at for complaints
  * @param {boolean} links
  * @param {string[]} texts
  * @param {Element[]} owners
  */
-export function readPage(offset, length, form, links, texts, ...owners) {
+export function readPage(offset, length, links, texts, ...owners) {
   const text = length ? [...pageText(links, texts, owners, true)] : [];
-  const named = form ? (liveTools().get(form)?.form ?? toolForms().get(form)) : undefined;
   const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
   emit("registrations?");
   return {
@@ -44,9 +42,7 @@ export function readPage(offset, length, form, links, texts, ...owners) {
     is_gate: isSignInGate(),
     loading: document.readyState === "loading",
     framed: window !== window.top,
-    ...(length ? messagesShown(named) : {}),
-    invalid: named ? complaintsOf(named) : [],
-    sent_back_with: named ? sentBackWith(named) : [],
+    alerts: length ? alertsShown() : [],
     ...formsLeftOut(),
     idle_forms: [...document.querySelectorAll("form[toolname]")]
       .map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed())

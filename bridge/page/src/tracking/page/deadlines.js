@@ -4,9 +4,15 @@
 export const isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) =>
   kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
 
+/** Whether its last write failed, so that a timer may be the page's next try. @param {Run} run */
+function mayTryAgain({ exchanges = [] }) {
+  const ending = exchanges.findLast(({ central, request }) => central && request.writes)?.ending;
+  return !!ending && (!!ending.failure || (ending.status ?? 0) >= 400);
+}
+
 /**
  * Until when the call waits for this work. Once it is `decided`, by an answer or by the reply to a write, the rest is
- * only what follows promptly: a toast's timer and a long poll are not its business.
+ * only what follows promptly: a toast's timer and a long poll are not its business. A refusal does not decide it.
  * @param {Run} run
  * @param {Work} work
  */
@@ -14,7 +20,8 @@ export function deadlineFor(run, work) {
   const { kind, began, due = 0 } = work;
   if (work.mayBeHeld && !run.writesReleased) return 0;
   if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
-  const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
+  const isSettled = run.decided && !(kind === "timer" && mayTryAgain(run));
+  const horizon = run.since + (isSettled || !run.acted ? TIMING.followUp : TIMING.sendsLater);
   if (kind === "write" || (kind === "read" && !run.decided && run.acted)) return Infinity;
   if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
   if (kind === "step") return horizon;
