@@ -30,19 +30,6 @@ __export(observer_controls_exports, {
 });
 module.exports = __toCommonJS(observer_controls_exports);
 
-// controls/isolated/acts.js
-var import_arguments = require("calls/isolated/arguments.js");
-var import_conclude = require("calls/isolated/conclude.js");
-var import_state = require("calls/isolated/state.js");
-var import_document = require("dom/isolated/document.js");
-var import_elements3 = require("dom/isolated/elements.js");
-var import_fields = require("forms/isolated/fields.js");
-var import_state2 = require("forms/isolated/state.js");
-var import_values = require("forms/isolated/values.js");
-var import_alerts = require("reading/isolated/alerts.js");
-var import_secrets2 = require("reading/isolated/secrets.js");
-var import_channel2 = require("shared/channel.js");
-
 // controls/isolated/kept-forms.js
 var import_elements2 = require("dom/isolated/elements.js");
 var import_sign_in = require("forms/isolated/sign-in.js");
@@ -128,6 +115,18 @@ function watchKeptForms() {
 }
 
 // controls/isolated/acts.js
+var import_arguments = require("calls/isolated/arguments.js");
+var import_changes = require("calls/isolated/changes.js");
+var import_conclude = require("calls/isolated/conclude.js");
+var import_state = require("calls/isolated/state.js");
+var import_document = require("dom/isolated/document.js");
+var import_elements3 = require("dom/isolated/elements.js");
+var import_fields = require("forms/isolated/fields.js");
+var import_values = require("forms/isolated/values.js");
+var import_alerts = require("reading/isolated/alerts.js");
+var import_secrets2 = require("reading/isolated/secrets.js");
+var import_sign_in_fields = require("reading/isolated/sign-in-fields.js");
+var import_channel2 = require("shared/channel.js");
 var INPUT_EVENTS = [
   "pointerdown",
   "mousedown",
@@ -171,20 +170,6 @@ function describeTarget({ id, action, key, rules }, ...owners) {
     secret: control instanceof HTMLInputElement && (0, import_fields.isSecret)(control)
   };
 }
-function stateShown(element) {
-  const control = (
-    /** @type {Control} */
-    controlFor(element)
-  );
-  const aria = ["aria-pressed", "aria-expanded", "aria-checked", "aria-selected"].map(
-    (name) => (0, import_elements3.attribute)(control, name)
-  );
-  return JSON.stringify([
-    control.matches("input, select, textarea") && (0, import_state2.stateOf)(control),
-    aria,
-    (0, import_elements3.everywhere)(":popover-open").length
-  ]);
-}
 function takeFocus(element, exactly) {
   const control = (
     /** @type {HTMLElement} */
@@ -198,7 +183,7 @@ function takeFocus(element, exactly) {
   return (0, import_elements3.drawnAncestors)(now).includes(control) || (0, import_elements3.drawnAncestors)(control).includes(now) && (!exactly || /** @type {HTMLElement} */
   now.isContentEditable);
 }
-function beginAct({ id, action, text, domain, finished }) {
+function beginAct({ id, action, text, key, domain, finished }) {
   const [element, act] = [targets.get(id), acts.get(id)];
   if (!element || !act) return false;
   for (const each of finished) if (import_state.calls.get(each)?.lingering) (0, import_state.close)(
@@ -219,11 +204,11 @@ function beginAct({ id, action, text, domain, finished }) {
     files: []
   });
   import_state.calls.set(id, call);
-  if ((0, import_alerts.asksPassword)()) (0, import_state.tell)(call, { type: "asks_password" });
+  if ((0, import_sign_in_fields.asksPassword)()) (0, import_state.tell)(call, { type: "asks_password" });
   import_state.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
   (0, import_channel2.emit)("watch", { call: id, given: action === "press" ? [] : (0, import_arguments.fieldsIn)({ "": text }), domain, onlyReads: false });
   (0, import_channel2.emit)("act-input-begins", { call: id });
-  (0, import_state.tell)(call, { type: "aimed", errors: (0, import_alerts.alertsShown)().errors });
+  (0, import_changes.watchAct)(call, controlFor(element), { action, text, key });
   const listening = { capture: true, signal: act.over.signal };
   for (const type of INPUT_EVENTS) {
     addEventListener(
@@ -241,45 +226,16 @@ function beginAct({ id, action, text, domain, finished }) {
       listening
     );
   }
-  for (const tree of (0, import_elements3.treesIn)(document)) {
-    tree.addEventListener(
-      "invalid",
-      ({ target }) => {
-        const { name, validationMessage } = (
-          /** @type {Control} */
-          target
-        );
-        if (action === "click" || action === "press")
-          (0, import_state.tell)(call, { type: "invalid", complaint: `${name}: ${validationMessage}`.slice(0, 300).toWellFormed() });
-      },
-      listening
-    );
-  }
   (0, import_channel2.emit)("acts", { call: id });
-  const ready = action === "click" || action === "select" || takeFocus(element, action === "type");
-  act.before = { state: stateShown(element), focus: (0, import_elements3.focused)() };
-  return ready;
+  return action === "click" || action === "select" || takeFocus(element, action === "type");
 }
-async function endAct({ id, action, text }) {
+async function endAct({ id, action }) {
   const [element, act, call] = [targets.get(id), acts.get(id), import_state.calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
   (0, import_channel2.emit)("act-input-ended", { call: id, decided: action === "type" });
-  const reply = await (0, import_conclude.conclude)(call);
-  const control = controlFor(element);
-  const tookFocus = (0, import_elements3.focused)() !== act.before?.focus && (action === "press" || control.matches("textarea, select, input:read-write"));
-  const held = control instanceof HTMLSelectElement ? [...control.selectedOptions].flatMap(({ value, label }) => [value, label]) : [
-    /** @type {Control} */
-    control.value
-  ];
-  const holdsIt = (action === "type" || action === "select") && held.includes(text);
-  const changed = !!call.retooled || tookFocus || holdsIt || stateShown(element) !== act.before?.state;
-  return { ...reply, changed, unfinished: !!call.state.postponed && !changed && !call.state.changed };
-}
-function reportChanges() {
-  (0, import_state.onCall)("state", (call, { changed }) => changed && acts.has(call.id) && (0, import_state.tell)(call, { type: "changed" }));
+  return (0, import_conclude.conclude)(call);
 }
 
 // entries/observer-controls.js
 watchKeptForms();
-reportChanges();

@@ -48,6 +48,7 @@ var import_chosen_button = require("forms/isolated/chosen-button.js");
 var import_fields = require("forms/isolated/fields.js");
 var import_pickers = require("forms/isolated/pickers.js");
 var import_reach = require("forms/isolated/reach.js");
+var import_sign_in = require("forms/isolated/sign-in.js");
 var import_state2 = require("forms/isolated/state.js");
 var FORMATS = (
   /** @type {Record<string, string>} */
@@ -60,10 +61,11 @@ var FORMATS = (
     color: "#rrggbb"
   }
 );
+var isDecoy = (control) => control.type === "text" && control.tabIndex < 0 && !!control.closest("[aria-hidden=true]");
 function argumentsOf(form) {
   const all = (0, import_fields.controlsOf)(form);
   const usable = all.filter(
-    (each) => !each.matches(":disabled, [readonly]") && (0, import_reach.isWithinReach)(each) && !(0, import_pickers.isPickerSource)(each)
+    (each) => !each.matches(":disabled, [readonly]") && (0, import_reach.isWithinReach)(each) && !(0, import_pickers.isPickerSource)(each) && !(0, import_sign_in.takesCredential)(each) && !isDecoy(each)
   );
   const scripted = !all.some(({ name }) => name);
   const found = /* @__PURE__ */ new Map();
@@ -122,11 +124,13 @@ function schemaOf(form) {
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")])
   );
   const labels = [...buttons.keys()];
-  const button = { type: "string", enum: labels, description: `The button to press. If left out: ${labels[0]}` };
+  const mustChoose = (0, import_buttons.needsAChoice)(form);
+  const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
+  const button = { type: "string", enum: labels, description };
   return {
     type: "object",
     properties: { ...properties, ...labels.length > 1 && { [(0, import_chosen_button.buttonKey)(form)]: button } },
-    required: lenient ? [] : required
+    required: [...lenient ? [] : required, ...mustChoose ? [(0, import_chosen_button.buttonKey)(form)] : []]
   };
 }
 function fillField(controls, value) {
@@ -183,6 +187,7 @@ async function fillOrdinary(call, form, input) {
 // forms/isolated/ordinary-tools.js
 var import_other_fields = require("forms/isolated/other-fields.js");
 var import_rows = require("forms/isolated/rows.js");
+var import_search = require("forms/isolated/search.js");
 var import_values = require("forms/isolated/values.js");
 var tieBreakers = /* @__PURE__ */ new WeakMap();
 function headingOf(form) {
@@ -199,7 +204,7 @@ function headingOf(form) {
 function stemOf(form) {
   const [button] = (0, import_buttons2.buttonsOf)(form).values();
   const label = button && (0, import_labels2.buttonLabel)(button);
-  if ((0, import_buttons2.isSearch)(form, button)) return "search";
+  if ((0, import_search.isSearch)(form, button)) return "search";
   const ids = [(0, import_elements2.attribute)(form, "id"), (0, import_elements2.attribute)(form, "name")].filter((id) => /^[a-z][a-z_-]*$/i.test(id ?? ""));
   const path = (0, import_elements2.attribute)(form, "action") ? (0, import_fields2.routeOf)(form, void 0).url?.pathname.split("/").findLast((part) => /^[a-z_.-]+$/i.test(part)) : "";
   const candidates = [...ids, (0, import_labels2.ariaName)(form), label === "Submit" ? "" : label, path?.replace(/\.\w+$/, "")];
@@ -221,7 +226,7 @@ function marksOf(twins) {
 }
 function defineOrdinary(form, name) {
   const buttons = (0, import_buttons2.buttonsOf)(form);
-  const searches = (buttons.size ? [...buttons.values()] : [void 0]).every((button) => (0, import_buttons2.isSearch)(form, button));
+  const searches = (buttons.size ? [...buttons.values()] : [void 0]).every((button) => (0, import_search.isSearch)(form, button));
   const [label, heading, row] = [(0, import_labels2.ariaName)(form), headingOf(form), (0, import_rows.rowOf)(form)];
   const quoted = (text2) => JSON.stringify(text2);
   const description = [

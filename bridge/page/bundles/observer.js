@@ -31,6 +31,7 @@ var bundle = (() => {
     pin: () => pin,
     prefilled: () => prefilled,
     prepareGate: () => prepareGate,
+    readChanges: () => readChanges,
     readFrame: () => readFrame,
     readPage: () => readPage,
     releaseMessage: () => releaseMessage,
@@ -48,6 +49,110 @@ var bundle = (() => {
     whenLoaded: () => whenLoaded,
     whenRouted: () => whenRouted,
     withdrawForm: () => withdrawForm
+  });
+
+  // shared/channel.js
+  var channel_exports = {};
+  __export(channel_exports, {
+    CALL_KEY: () => CALL_KEY,
+    DECLARED: () => DECLARED,
+    VETO: () => VETO,
+    asDeclared: () => asDeclared,
+    channel: () => channel,
+    emit: () => emit,
+    on: () => on,
+    send: () => send
+  });
+
+  // shared/json.js
+  var { stringify, parse: fromJson } = JSON;
+  var { keys: keysOf } = Object;
+  var { toISOString } = Date.prototype;
+  function afterToJson(value, key) {
+    const { toJSON } = value;
+    if (typeof toJSON !== "function") return value;
+    if (toJSON === Date.prototype.toJSON && value instanceof Date)
+      return Number.isNaN(+value) ? null : toISOString.call(value);
+    const isPatch = [Object, Array, String, Number].some((type) => toJSON === Reflect.get(type.prototype, "toJSON"));
+    return isPatch ? value : toJSON.call(value, `${key}`);
+  }
+  function unpatched(value, key = "") {
+    if (!("toJSON" in []) || !value || typeof value !== "object") return value;
+    const data = afterToJson(value, key);
+    if (!data || typeof data !== "object") return data;
+    const copy = Object.defineProperty(Array.isArray(data) ? [] : {}, "toJSON", { configurable: true });
+    for (const name of keysOf(data)) {
+      if (name === "toJSON" && typeof data[name] === "function") continue;
+      Object.defineProperty(copy, name, {
+        value: unpatched(data[name], name),
+        enumerable: true,
+        writable: true,
+        configurable: true
+      });
+    }
+    return copy;
+  }
+  var toJson = (value) => stringify(unpatched(value));
+
+  // shared/channel.js
+  var channel = window.performance;
+  var send = channel.dispatchEvent.bind(channel);
+  var Message = window.CustomEvent;
+  var CALL_KEY = "__tabbridge_call";
+  var DECLARED = "x-tabbridge-declared";
+  var VETO = /* @__PURE__ */ Symbol();
+  function asDeclared(schema) {
+    if (typeof schema === "string") return schema.includes(DECLARED) && fromJson(schema)[DECLARED] || schema;
+    return typeof schema?.[DECLARED] === "string" ? fromJson(schema[DECLARED]) : schema;
+  }
+  function emit(type, head = {}, body = "") {
+    return send(new Message(`tabbridge:${type}`, { detail: `${toJson(head)}
+${body}`, cancelable: true }));
+  }
+  function on(type, listener) {
+    channel.addEventListener(`tabbridge:${type}`, (event) => {
+      const { detail } = (
+        /** @type {CustomEvent<string>} */
+        event
+      );
+      const cut = detail.indexOf("\n");
+      if (listener(fromJson(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
+    });
+  }
+
+  // calls/isolated/state.js
+  var state_exports2 = {};
+  __export(state_exports2, {
+    abortCall: () => abortCall,
+    anyMutation: () => anyMutation,
+    calls: () => calls,
+    close: () => close,
+    countDownload: () => countDownload,
+    downloadCount: () => downloadCount,
+    mutationCount: () => mutationCount,
+    onCall: () => onCall,
+    refuse: () => refuse,
+    sendAnswer: () => sendAnswer,
+    takeAnswer: () => takeAnswer,
+    tell: () => tell,
+    until: () => until,
+    update: () => update,
+    waitsOnPerson: () => waitsOnPerson
+  });
+
+  // reading/isolated/alerts.js
+  var alerts_exports = {};
+  __export(alerts_exports, {
+    ALERT: () => ALERT,
+    ERROR: () => ERROR,
+    ERROR_MESSAGE: () => ERROR_MESSAGE,
+    MARKED_INVALID: () => MARKED_INVALID,
+    MESSAGE: () => MESSAGE,
+    alertsShown: () => alertsShown,
+    lineOf: () => lineOf,
+    linesIn: () => linesIn,
+    openModals: () => openModals,
+    shownEverywhere: () => shownEverywhere
   });
 
   // dom/isolated/elements.js
@@ -107,35 +212,6 @@ var bundle = (() => {
     while (element?.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
     return element;
   }
-
-  // reading/isolated/alerts.js
-  var alerts_exports = {};
-  __export(alerts_exports, {
-    ERROR: () => ERROR,
-    alertsShown: () => alertsShown,
-    asksPassword: () => asksPassword,
-    complaintsOf: () => complaintsOf,
-    isSignInGate: () => isSignInGate,
-    lineOf: () => lineOf,
-    markInvalid: () => markInvalid,
-    messagesShown: () => messagesShown,
-    notePressed: () => notePressed,
-    openModals: () => openModals,
-    sentBackWith: () => sentBackWith,
-    warningsShown: () => warningsShown
-  });
-
-  // dom/isolated/document.js
-  var document_exports = {};
-  __export(document_exports, {
-    navigationEntry: () => navigationEntry,
-    pageName: () => pageName
-  });
-  var navigationEntry = () => (
-    /** @type {PerformanceNavigationTiming | undefined} */
-    performance.getEntriesByType("navigation")[0]
-  );
-  var pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
 
   // forms/isolated/fields.js
   var fields_exports = {};
@@ -237,9 +313,6 @@ var bundle = (() => {
   var isOrdinary = (form) => offeredAs.has(form) && attribute(form, "toolname") === null;
   var toolNameOf = (form) => attribute(form, "toolname") ?? offeredAs.get(form);
 
-  // forms/isolated/pressed-forms.js
-  var pressedForms = /* @__PURE__ */ new Map();
-
   // forms/isolated/state.js
   var state_exports = {};
   __export(state_exports, {
@@ -278,11 +351,11 @@ var bundle = (() => {
   }
 
   // forms/isolated/tokens.js
-  var WORDS2 = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
+  var READABLE = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
   function isMachineToken({ type, name, value }) {
     if (type !== "hidden") return false;
     if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
-    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !WORDS2.test(value);
+    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !READABLE.test(value);
   }
 
   // forms/isolated/state.js
@@ -549,128 +622,141 @@ var bundle = (() => {
   var readFrame = (links, texts, ...owners) => pageText(links, texts, owners, true).toWellFormed();
 
   // reading/isolated/alerts.js
-  var ALERT = "[role=alert], [role=status], [role=alertdialog], [aria-live=assertive], output";
-  var ERROR = [
-    ".error",
-    ".errors",
-    ".errorlist",
-    ".errornote",
-    ".error-message",
-    ".field-error",
-    ".invalid-feedback",
-    ".has-error .help-block",
-    ".alert-danger",
-    ".alert-error",
-    "#error_explanation",
-    "[role=alert][class*=error]",
-    "[role=alert][class*=danger]"
+  var named = (parts) => `:is(${parts.map((part) => `[class*="${part}" i], [id*="${part}" i]`).join()})`;
+  var NOT_A_MESSAGE = "html, body, main, form, button, a, input, select, textarea, [role=button]";
+  var ALERT_ROLE = "[role=alert], [role=alertdialog], [aria-live=assertive]";
+  var ERROR = `${named(WORDS.caution.error_classes)}:not(${NOT_A_MESSAGE})`;
+  var ALERT = `${ALERT_ROLE}, ${ERROR}, ${named(WORDS.caution.warning_classes)}:not(${NOT_A_MESSAGE})`;
+  var STATUS = "[role=status], [aria-live=polite], output";
+  var STYLED_MESSAGE = `${named(WORDS.caution.message_classes)}:not(${NOT_A_MESSAGE})`;
+  var MESSAGE = `${ALERT}, ${STATUS}, ${STYLED_MESSAGE}`;
+  var ERROR_MESSAGE = `:is(${ERROR}, ${named(["danger"])}):is(${ALERT_ROLE}, ${STYLED_MESSAGE})`;
+  var MARKED_INVALID = [
+    "[aria-invalid=true]",
+    ...WORDS.caution.invalid_classes.flatMap((name) => [`.${name}`, `.${name} *`])
   ].join();
-  var RED = "form :is(p, div, span, small):is(.text-danger, [class*=text-red-])";
-  var FLASH = "#warning, #error, .flash-error, .flash-warning, .flash-alert, .notification.is-danger, .notice-error, .toast-error";
-  var WARNING = ".warning, .alert-warning";
-  var SUCCESS = [
-    "#notice",
-    ".success",
-    ".alert-success",
-    ".flash-success",
-    ".flash-notice",
-    ".notification.is-success",
-    ".notice-success",
-    ".toast-success",
-    "[role=alert][class*=success]",
-    "[role=status][class*=success]"
-  ].join();
-  var MARKED = "[aria-invalid=true], .is-invalid, .field_with_errors *, .has-error *";
-  var LONGEST_GATE = 3e3;
-  var heldAValue = /* @__PURE__ */ new WeakSet();
-  var foundInvalid = /* @__PURE__ */ new WeakSet();
-  var oldMessages = /* @__PURE__ */ new WeakMap();
-  var lineOf = (element) => renderedText(element).replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
-  var linesOf = (elements) => [...new Set(elements.map(lineOf).filter(Boolean))].slice(0, 10);
-  var visible = (root, selector) => [...(root instanceof Element ? Element : Document).prototype.querySelectorAll.call(root, selector)].filter(isVisible);
-  var openModals = () => visible(document, "dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]");
-  var asksPassword = () => passwordsAsked().length > 0;
-  function isSignInGate() {
-    const offersSignOut = () => [...document.querySelectorAll("a, button")].some(
-      (each) => /^\s*(sign|log)[ -]?(out|off)\s*$/i.test(each.textContent ?? "")
-    );
-    return passwordsAsked().some((field) => {
-      if (!/\b(sign|log)[ -]?(in|on)\b/i.test(renderedText(field.form ?? document.documentElement)) && offersSignOut())
-        return false;
-      if (openModals().some((modal) => modal.contains(field))) return true;
-      return !field.closest("header, nav, footer") && renderedText(document.documentElement).length < LONGEST_GATE;
+  var shortened = (text) => text.replace(/\s+/g, " ").trim().slice(0, 300).toWellFormed();
+  var lineOf = (element) => shortened(renderedText(element));
+  var linesIn = (text) => text.split("\n").map(shortened).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  var shownEverywhere = (selector) => everywhere(selector).filter(isShown);
+  var openModals = () => [...document.querySelectorAll("dialog[open], [role=dialog], [role=alertdialog], [aria-modal=true]")].filter(isShown);
+  function alertsShown() {
+    const alerts = shownEverywhere(`${ALERT_ROLE}, [role=status], output, ${ERROR}:not(:has(input, select, textarea))`);
+    return [...new Set(alerts.slice(0, 50).map(lineOf).filter(Boolean))].slice(0, 10);
+  }
+
+  // calls/isolated/state.js
+  var calls = /* @__PURE__ */ new Map();
+  var mutations = 0;
+  var mutationCount = () => mutations;
+  var downloads = 0;
+  var downloadCount = () => downloads;
+  var countDownload = () => downloads++;
+  var anyMutation = new MutationObserver(() => {
+    mutations++;
+    anyMutation.disconnect();
+  });
+  var tell = (call, fact) => tellBridge(JSON.stringify({ call: call.id, ...fact }));
+  function update(call, change) {
+    Object.assign(call, change);
+    for (const check of call.waiters) check();
+  }
+  function until(call, holds, ms = Infinity) {
+    return new Promise((done) => {
+      const check = () => holds() && finish(true);
+      const timer = ms < Infinity ? setTimeout(() => finish(false), ms) : void 0;
+      const finish = (held) => {
+        clearTimeout(timer);
+        call.waiters.delete(check);
+        done(held);
+      };
+      call.waiters.add(check);
+      check();
     });
   }
-  function passwordsAsked() {
-    const fields = (
-      /** @type {HTMLInputElement[]} */
-      visible(document, "input[type=password]")
-    );
-    const isAlone = (field) => fields.every((other) => other === field || other.form !== field.form);
-    const isNew = ({ autocomplete, placeholder, labels, parentElement }) => autocomplete === "new-password" || /\b(choose|create|set|new) (an? |your )?password/i.test(
-      `${placeholder} ${labels?.[0]?.innerText ?? parentElement?.innerText}`
-    );
-    const isForAKey = ({ form, id, name, placeholder, ariaLabel, labels }) => {
-      const words = `${id} ${name} ${placeholder} ${ariaLabel} ${labels?.[0]?.innerText}`;
-      return !form && /api[-_ ]?key/i.test(words) && !/password/i.test(words);
-    };
-    return fields.filter((field) => isAlone(field) && !isNew(field) && !isForAKey(field));
+  var refuse = (call, kind, text = "") => update(call, { refusal: call.refusal ?? { kind, text: text.toWellFormed() } });
+  function takeAnswer(call, kind, text) {
+    if (call.answer || call.refusal) return;
+    const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
+    emit("answered", { call: call.id });
+    update(call, { answer, unsent: { ...answer, at: Date.now() } });
+    if (call.leaving) sendAnswer(call);
   }
-  var markInvalid = (control) => foundInvalid.add(
-    /** @type {object} */
-    control
-  );
-  function notePressed(form) {
-    heldAValue = new WeakSet(controlsOf(form).filter((control) => valuesIn(control).some(Boolean)));
-    foundInvalid = /* @__PURE__ */ new WeakSet();
-    oldMessages = new WeakMap(
-      [...visible(form, ERROR), ...visible(document, SUCCESS)].map((element) => [element, lineOf(element)])
-    );
+  function sendAnswer(call) {
+    if (call.unsent) tell(call, { type: "answer", answer: call.unsent });
+    call.unsent = void 0;
   }
-  var isNewMessage = (element) => oldMessages.get(element) !== lineOf(element);
-  var saysSuccess = () => linesOf(visible(document, SUCCESS).filter(isNewMessage)).length > 0;
-  var isNewDocument = () => !pressedForms.size;
-  var wasRedirected = () => !!navigationEntry()?.redirectCount;
-  var alertsShown = () => ({ errors: [...messagesShown().errors, ...warningsShown()] });
-  function messagesShown(form) {
-    const trees = treesIn(document);
-    const shown = (selector) => trees.flatMap((tree) => [...tree.querySelectorAll(selector)]).filter(isVisible);
-    const errors = shown(ERROR);
-    const worded = shown("[role=alert]").filter(
-      (alert) => /^(error|failed|could not|couldn.t|unable to)\b/i.test(lineOf(alert))
-    );
-    const red = shown(RED).filter((element) => new RegExp("\\p{L}{2,} \\p{L}{2,}|\\p{L}{8}", "u").test(lineOf(element)));
-    const doubtful = !saysSuccess();
-    const isReply = isNewDocument() && (form || !wasRedirected());
-    return {
-      warnings: doubtful ? warningsShown() : [],
-      objections: doubtful && isReply ? linesOf(visible(document, `${FLASH}, ${ERROR}`)) : [],
-      alerts: linesOf([...errors, ...shown(ALERT)]),
-      errors: linesOf([
-        ...errors.filter((element) => element.matches("[role=alert], [role=alert] *, form *")),
-        ...worded,
-        ...red
-      ])
-    };
+  var onCall = (type, listener) => on(type, (head, body) => calls.has(head.call) && listener(
+    /** @type {Call} */
+    calls.get(head.call),
+    head,
+    body
+  ));
+  function close(call) {
+    clearTimeout(call.lingering);
+    emit("close", { call: call.id });
+    calls.delete(call.id);
+    if (!calls.size) anyMutation.disconnect();
   }
-  var warningsShown = () => linesOf(visible(document, `${WARNING}, ${FLASH}, ${ERROR}`));
-  function sentBackWith(form) {
-    return isOrdinary(form) && isNewDocument() && !wasRedirected() && !saysSuccess() ? warningsShown() : [];
+  function waitsOnPerson(id) {
+    const call = calls.get(id);
+    return !!call && (!!call.waiting || openModals().some((modal) => !call.modals.includes(modal)));
   }
-  function complaintsOf(form) {
-    const wasReset = (control) => heldAValue.has(control) && !valuesIn(control).some(Boolean);
-    const marked = controlsOf(form).filter(
-      (control) => control.matches(MARKED) || control.validity.customError || foundInvalid.has(control)
-    );
-    const fields = marked.filter((control) => !wasReset(control)).map((control) => {
-      const ids = `${attribute(control, "aria-errormessage") ?? attribute(control, "aria-describedby") ?? ""}`.split(
-        /\s+/
-      );
-      const said = linesOf(ids.flatMap((id) => document.getElementById(id) ?? [])).join(" ") || control.validationMessage;
-      return `${keyOf(control)}: ${said || "invalid"}`.slice(0, 300).toWellFormed();
+  async function abortCall(id) {
+    const call = calls.get(id);
+    if (!call) return true;
+    if (!call.answer) call.stop.abort();
+    refuse(call, "aborted");
+    if (call.over) await until(call, () => call.over?.signal.aborted);
+    return true;
+  }
+
+  // calls/isolated/facts.js
+  function passOn(call, fact) {
+    const text = (value) => `${value ?? ""}`.slice(0, 2e3);
+    const { type } = fact;
+    const [n, method, url] = [fact.n | 0, text(fact.method).slice(0, 20), text(fact.url)];
+    if (type === "request") {
+      tell(call, { type, n, method, url, central: !!fact.central, content: fact.content | 0, carries: !!fact.carries });
+      if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
+    } else if (type === "response") {
+      tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
+      call.lookedUp = true;
+      if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
+    } else if (type === "navigates") {
+      tell(call, { type, url, method, own: !!fact.own });
+      if (fact.own) update(call, { concluded: true });
+    } else if (type === "error") {
+      tell(call, { type, message: text(fact.message) });
+      update(call, { concluded: true });
+    }
+  }
+  function watchCalls() {
+    onCall("began", (call, { turn }) => {
+      if (call.form) tell(call, { type: "answering" });
+      update(call, { began: turn });
+      emit("acts", { call: call.id });
     });
-    if (fields.length || marked.length) return [...new Set(fields)].slice(0, 20);
-    return linesOf(visible(form, ERROR).filter(isNewMessage));
+    onCall("answer", (call, { turn, kind }, text) => {
+      if (call.began === turn) call.began ? takeAnswer(call, `${kind}`, text) : refuse(call, `${kind}`, text);
+    });
+    onCall("person", (call, { waiting }) => call.waiting = waiting);
+    onCall("fact", (call, { fact }) => passOn(call, fact));
+    onCall("retooled", (call, { removed }) => (call.retooled ??= /* @__PURE__ */ new Set()).add(removed));
+    onCall("state", (call, state) => {
+      if (state.waits) sendAnswer(call);
+      update(call, { state });
+    });
+    window.navigation?.addEventListener("navigate", (event) => {
+      if (event.downloadRequest !== null) countDownload();
+      else if (!event.destination.sameDocument) {
+        for (const call of calls.values()) {
+          if (call.lingering) continue;
+          sendAnswer(call);
+          call.leaving = true;
+        }
+      }
+    });
   }
 
   // files/isolated/fields.js
@@ -703,23 +789,25 @@ var bundle = (() => {
   var buttons_exports = {};
   __export(buttons_exports, {
     buttonsOf: () => buttonsOf,
-    isSearch: () => isSearch
+    needsAChoice: () => needsAChoice
   });
 
-  // guard/isolated/words.js
-  var SIGNS_IN = /\b((log|sign) ?(in|on)|sso|2fa|mfa|otp)\b/;
-  var SEARCHES = /\b(search\w*|find|filter|look ?up)\b/;
-  var ACTS = new RegExp(
-    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|clear|reset|(un)?subscribe|cancel|save|add|create|update|edit|replace|send|buy|pay|checkout|approve|reject|confirm|vote|transfer|run|execute|restart|enable|disable)\\b"
-  );
-  var ORDERS = new RegExp(
-    "\\b((log|sign) ?(out|off)|delete|remove|destroy|purge|erase|wipe|(un)?subscribe|cancel|save|replace|send|approve|reject|execute)\\b(?! (date|time|at|by|reason|status)\\b)"
-  );
-  var COMMAND = /^_?(act|action|do|cmd|command|op|operation|method|task)$/i;
-  var QUERY = /^(q|query|search|keywords?)$/;
-  var ECHOES = /\b(sort|order|ordering|orderby|sortby|next|return|redirect|referr?er)\b/;
-  var SENDS = /\b(save|submit|send|add|create|update|apply|post|upload|confirm|ok|go|search|find|filter)\b/;
-  var DISMISSES = /^(cancel|close|clear|reset|back|dismiss)$/;
+  // reading/isolated/words.js
+  var UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}]/u;
+  var plainWords = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("(\\p{Ll})(\\p{Lu})", "gu"), "$1 $2").toLowerCase().replace(new RegExp("(?<=[\\p{Script=Latin}\\p{Script=Arabic}])\\p{M}+", "gu"), "").normalize("NFC").replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim();
+  function patternOf(entry) {
+    const words = plainWords(entry);
+    return UNSPACED.test(words) ? words : `(?<!\\S)${words}${entry.endsWith("*") ? "\\S*" : "(?!\\S)"}`;
+  }
+  var patterns2 = /* @__PURE__ */ new WeakMap();
+  function patternFor(list) {
+    const pattern2 = patterns2.get(list) ?? new RegExp(list.map(patternOf).join("|"), "gu");
+    patterns2.set(list, pattern2);
+    return pattern2;
+  }
+  var says = (list, ...texts) => plainWords(...texts).search(patternFor(list)) >= 0;
+  var startsWith = (list, text) => plainWords(text).search(patternFor(list)) === 0;
+  var saysOnly = (list, text) => says(list, text) && !plainWords(text).replace(patternFor(list), "").trim();
 
   // forms/isolated/rows.js
   var rows_exports = {};
@@ -781,21 +869,66 @@ var bundle = (() => {
     return record ? oneLine(`${renderedText(record)}`) : "";
   }
 
+  // forms/isolated/search.js
+  var search_exports = {};
+  __export(search_exports, {
+    isSearch: () => isSearch,
+    textsOf: () => textsOf
+  });
+  var { words: SEARCHING, neutral_buttons: NEUTRAL, echo_fields: ECHOES } = WORDS.search;
+  var { orders: ORDERS, actions: ACTIONS, command_fields: COMMANDS } = WORDS.caution;
+  var acts = (...texts) => says(ORDERS, ...texts) || says(ACTIONS, ...texts);
+  var textsOf = (button) => [
+    ariaName(button),
+    button.localName === "input" ? attribute(button, "value") : button.textContent,
+    ...[button, ...within(button, "img")].flatMap((each) => [attribute(each, "alt"), attribute(each, "title")])
+  ].filter((text) => plainWords(text));
+  function canOrder(field) {
+    const { type, name, value } = field;
+    const choices = field instanceof HTMLSelectElement ? [...field.options] : [field];
+    if (saysOnly(COMMANDS, name)) return choices.some((each) => !saysOnly(SEARCHING, each.value));
+    if (says(ORDERS, name) && !/^(date|time|month|week)/.test(type)) return true;
+    if (type === "hidden") return !isMachineToken(field) && !says(ECHOES, name) && acts(value);
+    if (isToggle(field)) return says(ORDERS, value, fieldLabel(field));
+    return field instanceof HTMLSelectElement && [...field.options].some((each) => startsWith(ORDERS, each.value) || startsWith(ORDERS, each.label));
+  }
+  function isMarkedAsSearch(form, path) {
+    const fields = typedFields(form);
+    if (around(form, "search, [role=search]") || fields.some((each) => each.matches("[type=search], [role=searchbox]")))
+      return true;
+    const labels = fields.length === 1 ? [fieldLabel(fields[0])] : [];
+    return says(SEARCHING, attribute(form, "id"), ariaName(form), path.split("/").findLast(Boolean), ...labels);
+  }
+  function isSearch(form, button) {
+    const { method, action, url } = routeOf(form, button);
+    if (method && method !== "get" || url?.origin !== window.origin) return false;
+    const [controls, all] = [controlsOf(form), elementsOf(form)];
+    if (!controls.length || all.some(({ type }) => type === "textarea" || type === "file")) return false;
+    const texts = button ? textsOf(button) : [];
+    const isFirst = !button || button === (submitButtons(form)[0] ?? button);
+    const onlySearches = texts.length > 0 && texts.every((text) => saysOnly(SEARCHING, text));
+    const leavesItToTheForm = texts.some((text) => says(SEARCHING, text)) || texts.every((text) => saysOnly(NEUTRAL, text));
+    if (!onlySearches && !(isFirst && leavesItToTheForm && isMarkedAsSearch(form, action ? url.pathname : "")))
+      return false;
+    const sent = button ? [attribute(button, "name"), attribute(button, "value")] : [];
+    const said = [...texts, ...sent, ...action ? [url.pathname, url.search] : []];
+    const fields = all.filter((each) => each.type === "hidden" || controls.includes(each));
+    return !acts(...said) && !fields.some(canOrder);
+  }
+
   // forms/isolated/buttons.js
   function scriptButtons(form) {
-    const says = (words) => (each) => words.test(wordsOf(ariaName(each), each.textContent, attribute(each, "value"), attribute(each, "title")));
-    const isPlain = (each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [aria-checked], [popovertarget]");
-    const buttons2 = elementsOf(form).filter(
-      (each) => each.type === "button" && isPlain(each) && !DISMISSES.test(wordsOf(buttonLabel(each)))
-    );
+    const isPlain = (each) => isShown(each) && !each.matches("[aria-haspopup], [aria-expanded], [aria-pressed], [aria-checked], [popovertarget]") && !saysOnly(WORDS.caution.dismissals, buttonLabel(each));
+    const buttons2 = elementsOf(form).filter((each) => each.type === "button" && isPlain(each));
     const links = (
       /** @type {Control[]} */
       within(form, "[role=button]:not(button, input), a[onclick], a[href='#'], a[href^='javascript:']").filter(isPlain)
     );
-    const senders = [...buttons2, ...links].filter(says(SENDS));
-    if (takesEnter(form) && isSearch(form, void 0)) return senders.filter(says(SEARCHES));
-    if (!senders.length && takesEnter(form) && (hasRoute(form) || attribute(form, "onsubmit"))) return [];
-    return [.../* @__PURE__ */ new Set([...senders, ...buttons2])];
+    if (takesEnter(form) && isSearch(form, void 0))
+      return [...buttons2, ...links].filter((each) => says(WORDS.search.words, ...textsOf(each)));
+    if (takesEnter(form) && attribute(form, "onsubmit")) return [];
+    if (takesEnter(form) && hasRoute(form)) return buttons2.filter((each) => new RegExp("\\p{L}{2}", "u").test(textsOf(each).join()));
+    return buttons2.length ? buttons2 : links;
   }
   function buttonsOf(form) {
     const effects = /* @__PURE__ */ new Set();
@@ -824,30 +957,9 @@ var bundle = (() => {
     }
     return buttons2;
   }
-  function canOrder(field) {
-    const { type, name } = field;
-    const choices = field instanceof HTMLSelectElement ? [...field.options] : [field];
-    if (COMMAND.test(name)) return choices.some(({ value }) => !SEARCHES.test(wordsOf(value)));
-    if (ORDERS.test(wordsOf(name))) return true;
-    if (type === "hidden") {
-      return !isMachineToken(field) && !QUERY.test(name) && !ECHOES.test(wordsOf(name)) && ACTS.test(wordsOf(field.value));
-    }
-    if (isToggle(field)) return ORDERS.test(wordsOf(field.value, fieldLabel(field)));
-    return field instanceof HTMLSelectElement && [...field.options].some(({ value, label }) => [value, label].some((text) => wordsOf(text).search(ORDERS) === 0));
-  }
-  function isSearch(form, button) {
-    const { method, action, url } = routeOf(form, button);
-    if (method && method !== "get" || url?.origin !== window.origin) return false;
-    const [controls, all] = [controlsOf(form), elementsOf(form)];
-    if (!controls.length || all.some(({ type }) => type === "textarea" || type === "file")) return false;
-    const pressed = button ? wordsOf(buttonLabel(button), attribute(button, "name"), attribute(button, "value")) : "";
-    const fields = all.filter((each) => each.type === "hidden" || controls.includes(each));
-    if (ACTS.test(wordsOf(pressed, url.pathname, action && url.search)) || fields.some(canOrder)) return false;
-    if (SEARCHES.test(pressed)) return true;
-    if (button && button !== [...buttonsOf(form).values()][0]) return false;
-    if (around(form, "search, [role=search]") || controls.some(({ type }) => type === "search")) return true;
-    const named = SEARCHES.test(wordsOf(attribute(form, "id"), ariaName(form), action && url.pathname));
-    return !!(method || action) && (named || controls.some(({ name }) => QUERY.test(name)));
+  function needsAChoice(form) {
+    const [first, second] = buttonsOf(form).values();
+    return !!second && !isSearch(form, first);
   }
 
   // forms/isolated/chosen-button.js
@@ -869,76 +981,7 @@ var bundle = (() => {
     const label = `${input[buttonKey(form)] ?? [...buttons2.keys()][0]}`;
     const button = buttons2.get(label);
     if (button) chosenButtons.set(form, { label, button });
-    return !!button || input[buttonKey(form)] === void 0;
-  }
-
-  // shared/channel.js
-  var channel_exports = {};
-  __export(channel_exports, {
-    CALL_KEY: () => CALL_KEY,
-    DECLARED: () => DECLARED,
-    VETO: () => VETO,
-    asDeclared: () => asDeclared,
-    channel: () => channel,
-    emit: () => emit,
-    on: () => on,
-    send: () => send
-  });
-
-  // shared/json.js
-  var { stringify, parse: fromJson } = JSON;
-  var { keys: keysOf } = Object;
-  var { toISOString } = Date.prototype;
-  function afterToJson(value, key) {
-    const { toJSON } = value;
-    if (typeof toJSON !== "function") return value;
-    if (toJSON === Date.prototype.toJSON && value instanceof Date)
-      return Number.isNaN(+value) ? null : toISOString.call(value);
-    const isPatch = [Object, Array, String, Number].some((type) => toJSON === Reflect.get(type.prototype, "toJSON"));
-    return isPatch ? value : toJSON.call(value, `${key}`);
-  }
-  function unpatched(value, key = "") {
-    if (!("toJSON" in []) || !value || typeof value !== "object") return value;
-    const data = afterToJson(value, key);
-    if (!data || typeof data !== "object") return data;
-    const copy = Object.defineProperty(Array.isArray(data) ? [] : {}, "toJSON", { configurable: true });
-    for (const name of keysOf(data)) {
-      if (name === "toJSON" && typeof data[name] === "function") continue;
-      Object.defineProperty(copy, name, {
-        value: unpatched(data[name], name),
-        enumerable: true,
-        writable: true,
-        configurable: true
-      });
-    }
-    return copy;
-  }
-  var toJson = (value) => stringify(unpatched(value));
-
-  // shared/channel.js
-  var channel = window.performance;
-  var send = channel.dispatchEvent.bind(channel);
-  var Message = window.CustomEvent;
-  var CALL_KEY = "__tabbridge_call";
-  var DECLARED = "x-tabbridge-declared";
-  var VETO = /* @__PURE__ */ Symbol();
-  function asDeclared(schema) {
-    if (typeof schema === "string") return schema.includes(DECLARED) && fromJson(schema)[DECLARED] || schema;
-    return typeof schema?.[DECLARED] === "string" ? fromJson(schema[DECLARED]) : schema;
-  }
-  function emit(type, head = {}, body = "") {
-    return send(new Message(`tabbridge:${type}`, { detail: `${toJson(head)}
-${body}`, cancelable: true }));
-  }
-  function on(type, listener) {
-    channel.addEventListener(`tabbridge:${type}`, (event) => {
-      const { detail } = (
-        /** @type {CustomEvent<string>} */
-        event
-      );
-      const cut = detail.indexOf("\n");
-      if (listener(fromJson(detail.slice(0, cut)), detail.slice(cut + 1)) === VETO) event.preventDefault();
-    });
+    return input[buttonKey(form)] === void 0 ? !needsAChoice(form) : !!button;
   }
 
   // files/isolated/fields.js
@@ -1005,6 +1048,109 @@ ${body}`, cancelable: true }));
     }
   }
 
+  // files/isolated/choosers.js
+  async function endIfStillChoosing(call) {
+    const isOver = () => call.answer || call.refusal || !call.began;
+    do
+      await until(call, () => isOver() || call.state.quiet);
+    while (!isOver() && await until(call, () => isOver() || !call.state.quiet, TIMING.noSign));
+    if (isOver() || call.attended && waitsOnPerson(call.id)) return;
+    takeAnswer(call, "choosing", "");
+    call.stop.abort();
+  }
+  function watchChoosers() {
+    onCall("chooser", (call, { multiple, folder }) => {
+      const waiting = folder || call.form && !call.pressed ? [] : call.files.filter(({ field }) => field === null);
+      if (!waiting.length && call.touched && navigator.userActivation.isActive) return void 0;
+      const given = waiting.slice(0, multiple ? void 0 : 1);
+      call.files = call.files.filter((each) => !given.includes(each));
+      tell(call, { type: "chooser", wants: folder ? "folder" : "files", given: given.length });
+      send(new ClipboardEvent("tabbridge:chosen", { clipboardData: transferOf(given.map(({ file }) => file)) }));
+      if (!given.length) endIfStillChoosing(call);
+      return VETO;
+    });
+  }
+
+  // dom/isolated/document.js
+  var document_exports = {};
+  __export(document_exports, {
+    navigationEntry: () => navigationEntry,
+    pageName: () => pageName
+  });
+  var navigationEntry = () => (
+    /** @type {PerformanceNavigationTiming | undefined} */
+    performance.getEntriesByType("navigation")[0]
+  );
+  var pageName = () => ({ url: location.href, title: document.title.slice(0, 500).toWellFormed() });
+
+  // forms/isolated/defaults.js
+  var edits = /* @__PURE__ */ new WeakMap();
+  var savedOver = /* @__PURE__ */ new WeakMap();
+  var usedForms = /* @__PURE__ */ new WeakSet();
+  function restoreDefaults(form) {
+    const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
+    usedForms.add(form);
+    const controls = controlsOf(form);
+    const wanted = controls.map((control) => {
+      const state = refilled ? stateOf(control, true) : defaultOf(control);
+      edits.delete(control);
+      return state === stateOf(control) ? void 0 : state;
+    });
+    if (wanted.some((state) => state !== void 0)) emit("restoring");
+    controls.forEach((control, n) => wanted[n] !== void 0 && setState(control, wanted[n]));
+  }
+  function defaultOf(control) {
+    const edit = edits.get(control);
+    return edit?.left === stateOf(control) ? edit.before : stateOf(control);
+  }
+  function noteSaved(form) {
+    const controls = controlsOf(form);
+    const showsARecord = controls.some(
+      (control) => !isToggle(control) && !(control instanceof HTMLSelectElement) && defaultOf(control)
+    );
+    for (const control of controls) {
+      const before = defaultOf(control);
+      let prefilled2 = !!before;
+      if (isToggle(control)) prefilled2 = before === "true" || showsARecord;
+      if (control instanceof HTMLSelectElement)
+        prefilled2 = showsARecord || ![[], [control.options[0]?.value]].some((none) => JSON.stringify(none) === before);
+      if (prefilled2 && before !== stateOf(control)) savedOver.set(control, before);
+      else savedOver.delete(control);
+    }
+  }
+  function staleFields(form, given) {
+    const stale = controlsOf(form).filter(
+      (control) => !control.disabled && savedOver.get(control) === defaultOf(control)
+    );
+    return [...new Set(stale.map((control) => keyOf(control).toWellFormed()))].filter(
+      (name) => name && !given.includes(name)
+    );
+  }
+  function trackEdits(form) {
+    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    return () => {
+      for (const control of controlsOf(form)) {
+        const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
+        if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
+      }
+    };
+  }
+  function trackTyping() {
+    let record;
+    addEventListener(
+      "focusin",
+      (event) => {
+        const { form } = (
+          /** @type {Control} */
+          event.composedPath()[0]
+        );
+        record = form instanceof HTMLFormElement && attribute(form, "toolname") ? trackEdits(form) : void 0;
+      },
+      true
+    );
+    addEventListener("input", (event) => event.isTrusted && record?.());
+  }
+
   // forms/isolated/choices.js
   var choices_exports = {};
   __export(choices_exports, {
@@ -1029,7 +1175,7 @@ ${body}`, cancelable: true }));
     const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
     if (!earlier) return false;
     const isBare = [...control.options].filter(({ value }) => value).length < 2;
-    return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || /\b(city|town|state|province|region|district|county|model|sub ?category)\b/.test(wordsOf(control.name));
+    return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
   }
 
   // forms/isolated/values.js
@@ -1198,7 +1344,6 @@ ${body}`, cancelable: true }));
     );
   }
   var differing = (values, held) => [...values].filter(([name, each]) => held.has(name) && `${held.get(name)}` !== `${each}`);
-  var differsFrom = (form, held) => differing(valuesByName(form), held).length > 0;
   function isUnapproved(pressed, form, fields, first) {
     const { held, rewritten } = pressed;
     const changed = [...differing(valuesByName(form), held), ...rewritten];
@@ -1224,280 +1369,6 @@ ${body}`, cancelable: true }));
     return found.some(([name]) => !held.get(name)?.some(isSent));
   }
 
-  // forms/isolated/signs.js
-  var AT_WORK = /^(sending|saving|submitting|loading|processing|checking|verifying|please wait)(\W*|.{0,40}(…|\.\.\.))$/i;
-  var TRAILS_OFF = /^\S+( \S+){0,2}(…|\.\.\.)$/;
-  var shownText = ({ form }) => [
-    pageText(),
-    ...(form ? controlsOf(form) : []).filter((control) => control.matches("[readonly]")).map(({ value }) => value)
-  ].join("\n");
-  function storage() {
-    try {
-      return JSON.stringify(localStorage);
-    } catch {
-      return "";
-    }
-  }
-  function looksBusy(call, form) {
-    const held = pressedForms.get(call.id)?.held;
-    const locked = form.isConnected && defaultButton(form)?.disabled && held && !differsFrom(form, held);
-    const before = new Set(call.text?.split("\n"));
-    const fresh = pageText().split("\n").filter((line) => !before.has(line)).map((line) => line.trim());
-    const says = fresh.some(
-      (line) => AT_WORK.test(line) || !call.reads.size && fresh.length === 1 && TRAILS_OFF.test(line)
-    );
-    return locked || attribute(form, "aria-busy") === "true" || says;
-  }
-  function hasChanged(call) {
-    const text = shownText(call);
-    const computed = !call.state.changed && !!call.text?.startsWith(`${pageText()}
-`);
-    return text === call.text ? !!call.changed && storage() !== call.storage : !!call.state.changed || computed;
-  }
-  function animating(call) {
-    const begun = document.getAnimations().filter((each) => each.playState === "running" && !call.animations?.includes(each));
-    const left = begun.map(
-      ({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime)
-    );
-    return Math.max(0, ...left.filter((ms) => ms < TIMING.noSign).map((ms) => ms + TIMING.grace));
-  }
-  function timeLeftForSign(call, waited) {
-    if (!call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
-    if (looksBusy(call, call.form)) return TIMING.busy - waited;
-    return call.reads.size ? 0 : hasChanged(call) ? Math.min(animating(call), TIMING.busy - waited) : TIMING.noSign - waited;
-  }
-  function formOutcome(call) {
-    if (!call.form || !call.pressed) return {};
-    const opened = openModals().some((modal) => !call.modals.includes(modal));
-    const changed = hasChanged(call);
-    const postponed = call.state.postponed && !(changed && storage() !== call.storage);
-    return { changed, unfinished: !!(postponed || opened || looksBusy(call, call.form)) };
-  }
-
-  // calls/isolated/state.js
-  var state_exports2 = {};
-  __export(state_exports2, {
-    abortCall: () => abortCall,
-    anyMutation: () => anyMutation,
-    calls: () => calls,
-    close: () => close,
-    countDownload: () => countDownload,
-    downloadCount: () => downloadCount,
-    mutationCount: () => mutationCount,
-    onCall: () => onCall,
-    refuse: () => refuse,
-    sendAnswer: () => sendAnswer,
-    takeAnswer: () => takeAnswer,
-    tell: () => tell,
-    until: () => until,
-    update: () => update,
-    waitsOnPerson: () => waitsOnPerson
-  });
-  var calls = /* @__PURE__ */ new Map();
-  var mutations = 0;
-  var mutationCount = () => mutations;
-  var downloads = 0;
-  var downloadCount = () => downloads;
-  var countDownload = () => downloads++;
-  var anyMutation = new MutationObserver(() => {
-    mutations++;
-    anyMutation.disconnect();
-  });
-  var tell = (call, fact) => tellBridge(JSON.stringify({ call: call.id, ...fact }));
-  function update(call, change) {
-    Object.assign(call, change);
-    for (const check of call.waiters) check();
-  }
-  function until(call, holds, ms = Infinity) {
-    return new Promise((done) => {
-      const check = () => holds() && finish(true);
-      const timer = ms < Infinity ? setTimeout(() => finish(false), ms) : void 0;
-      const finish = (held) => {
-        clearTimeout(timer);
-        call.waiters.delete(check);
-        done(held);
-      };
-      call.waiters.add(check);
-      check();
-    });
-  }
-  var refuse = (call, kind, text = "") => update(call, { refusal: call.refusal ?? { kind, text: text.toWellFormed() } });
-  function takeAnswer(call, kind, text) {
-    if (call.answer || call.refusal) return;
-    const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
-    emit("answered", { call: call.id });
-    update(call, { answer, unsent: { ...answer, at: Date.now() } });
-    if (call.leaving) sendAnswer(call);
-  }
-  function sendAnswer(call) {
-    if (call.unsent) tell(call, { type: "answer", answer: call.unsent });
-    call.unsent = void 0;
-  }
-  var onCall = (type, listener) => on(type, (head, body) => calls.has(head.call) && listener(
-    /** @type {Call} */
-    calls.get(head.call),
-    head,
-    body
-  ));
-  function close(call) {
-    clearTimeout(call.lingering);
-    emit("close", { call: call.id });
-    calls.delete(call.id);
-    if (!calls.size) anyMutation.disconnect();
-  }
-  function waitsOnPerson(id) {
-    const call = calls.get(id);
-    return !!call && (!!call.waiting || openModals().some((modal) => !call.modals.includes(modal)));
-  }
-  async function abortCall(id) {
-    const call = calls.get(id);
-    if (!call) return true;
-    if (!call.answer) call.stop.abort();
-    refuse(call, "aborted");
-    if (call.over) await until(call, () => call.over?.signal.aborted);
-    return true;
-  }
-
-  // calls/isolated/facts.js
-  function passOn(call, fact) {
-    const text = (value) => `${value ?? ""}`.slice(0, 2e3);
-    const { type } = fact;
-    const [n, method, url] = [fact.n | 0, text(fact.method).slice(0, 20), text(fact.url)];
-    if (type === "request") {
-      tell(call, { type, n, method, url, central: !!fact.central, content: fact.content | 0, carries: !!fact.carries });
-      if (fact.central) (["GET", "HEAD", "OPTIONS"].includes(method) ? call.reads : call.writes).add(n);
-    } else if (type === "response") {
-      tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
-      call.lookedUp = true;
-      if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
-    } else if (type === "navigates") {
-      tell(call, { type, url, method, own: !!fact.own });
-      if (fact.own) update(call, { concluded: true });
-    } else if (type === "error") {
-      tell(call, { type, message: text(fact.message) });
-      update(call, { concluded: true });
-    }
-  }
-  function watchCalls() {
-    onCall("began", (call, { turn }) => {
-      if (call.form) tell(call, { type: "answering" });
-      update(call, { began: turn });
-      emit("acts", { call: call.id });
-    });
-    onCall("answer", (call, { turn, kind }, text) => {
-      if (call.began === turn) call.began ? takeAnswer(call, `${kind}`, text) : refuse(call, `${kind}`, text);
-    });
-    onCall("person", (call, { waiting }) => call.waiting = waiting);
-    onCall("fact", (call, { fact }) => passOn(call, fact));
-    onCall("retooled", (call, { removed }) => (call.retooled ??= /* @__PURE__ */ new Set()).add(removed));
-    onCall("state", (call, state) => {
-      if (state.waits) sendAnswer(call);
-      if (call.pressed && state.changed && (state.waits || state.quiet)) call.changed ||= shownText(call) !== call.text;
-      update(call, { state });
-    });
-    window.navigation?.addEventListener("navigate", (event) => {
-      if (event.downloadRequest !== null) countDownload();
-      else if (!event.destination.sameDocument) {
-        for (const call of calls.values()) {
-          if (call.lingering) continue;
-          sendAnswer(call);
-          call.leaving = true;
-        }
-      }
-    });
-  }
-
-  // files/isolated/choosers.js
-  async function endIfStillChoosing(call) {
-    const isOver = () => call.answer || call.refusal || !call.began;
-    do
-      await until(call, () => isOver() || call.state.quiet);
-    while (!isOver() && await until(call, () => isOver() || !call.state.quiet, TIMING.noSign));
-    if (isOver() || call.attended && waitsOnPerson(call.id)) return;
-    takeAnswer(call, "choosing", "");
-    call.stop.abort();
-  }
-  function watchChoosers() {
-    onCall("chooser", (call, { multiple, folder }) => {
-      const waiting = folder || call.form && !call.pressed ? [] : call.files.filter(({ field }) => field === null);
-      if (!waiting.length && call.touched && navigator.userActivation.isActive) return void 0;
-      const given = waiting.slice(0, multiple ? void 0 : 1);
-      call.files = call.files.filter((each) => !given.includes(each));
-      tell(call, { type: "chooser", wants: folder ? "folder" : "files", given: given.length });
-      send(new ClipboardEvent("tabbridge:chosen", { clipboardData: transferOf(given.map(({ file }) => file)) }));
-      if (!given.length) endIfStillChoosing(call);
-      return VETO;
-    });
-  }
-
-  // forms/isolated/defaults.js
-  var edits = /* @__PURE__ */ new WeakMap();
-  var savedOver = /* @__PURE__ */ new WeakMap();
-  var usedForms = /* @__PURE__ */ new WeakSet();
-  function restoreDefaults(form) {
-    const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
-    usedForms.add(form);
-    const controls = controlsOf(form);
-    const wanted = controls.map((control) => {
-      const state = refilled ? stateOf(control, true) : defaultOf(control);
-      edits.delete(control);
-      return state === stateOf(control) ? void 0 : state;
-    });
-    if (wanted.some((state) => state !== void 0)) emit("restoring");
-    controls.forEach((control, n) => wanted[n] !== void 0 && setState(control, wanted[n]));
-  }
-  function defaultOf(control) {
-    const edit = edits.get(control);
-    return edit?.left === stateOf(control) ? edit.before : stateOf(control);
-  }
-  function noteSaved(form) {
-    const controls = controlsOf(form);
-    const showsARecord = controls.some(
-      (control) => !isToggle(control) && !(control instanceof HTMLSelectElement) && defaultOf(control)
-    );
-    for (const control of controls) {
-      const before = defaultOf(control);
-      let prefilled2 = !!before;
-      if (isToggle(control)) prefilled2 = before === "true" || showsARecord;
-      if (control instanceof HTMLSelectElement)
-        prefilled2 = showsARecord || ![[], [control.options[0]?.value]].some((none) => JSON.stringify(none) === before);
-      if (prefilled2 && before !== stateOf(control)) savedOver.set(control, before);
-      else savedOver.delete(control);
-    }
-  }
-  function staleFields(form, given) {
-    const stale = controlsOf(form).filter(
-      (control) => !control.disabled && savedOver.get(control) === defaultOf(control)
-    );
-    return [...new Set(stale.map((control) => keyOf(control).toWellFormed()))].filter(
-      (name) => name && !given.includes(name)
-    );
-  }
-  function trackEdits(form) {
-    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
-    return () => {
-      for (const control of controlsOf(form)) {
-        const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
-        if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
-      }
-    };
-  }
-  function trackTyping() {
-    let record;
-    addEventListener(
-      "focusin",
-      (event) => {
-        const { form } = (
-          /** @type {Control} */
-          event.composedPath()[0]
-        );
-        record = form instanceof HTMLFormElement && attribute(form, "toolname") ? trackEdits(form) : void 0;
-      },
-      true
-    );
-    addEventListener("input", (event) => event.isTrusted && record?.());
-  }
-
   // calls/isolated/arguments.js
   var arguments_exports = {};
   __export(arguments_exports, {
@@ -1514,6 +1385,293 @@ ${body}`, cancelable: true }));
     }
     return fields.filter(([, value]) => value && value.length <= 500);
   }
+
+  // calls/isolated/changes.js
+  var changes_exports = {};
+  __export(changes_exports, {
+    readChanges: () => readChanges,
+    stopWatching: () => stopWatching,
+    timeLeftForSign: () => timeLeftForSign,
+    watchAct: () => watchAct,
+    watchChanges: () => watchChanges
+  });
+
+  // forms/isolated/held-values.js
+  var nameOf = (control) => (control.name || fieldLabel(control)).toWellFormed();
+  var isTyped = (control) => !isToggle(control) && !(control instanceof HTMLSelectElement);
+  var hasValue = (control) => valuesIn(control).some(Boolean);
+  var heldBy = (control) => markOf(JSON.stringify([nameOf(control), valuesIn(control)]));
+  function tellingFields(form, given) {
+    const filled = controlsOf(form).filter((each) => hasValue(each) && !isSecret(each));
+    const own = filled.filter((each) => given.includes(keyOf(each)));
+    return [own.filter(isTyped), own, filled.filter(isTyped)].find(({ length }) => length) ?? filled;
+  }
+  function routeMarks(form) {
+    const [action, [button]] = [attribute(form, "action") ?? "", submitButtons(form)];
+    if (controlsOf(form).length) return [action.split(/[?#]/)[0], button ? buttonLabel(button) : action].map(markOf);
+    const sent = elementsOf(form).filter((each) => !isMachineToken(each));
+    return [markOf(JSON.stringify([action, sent.map((each) => [each.name, each.value, attribute(each, "formaction")])]))];
+  }
+  function remember(form, given) {
+    const telling = tellingFields(form, given);
+    return {
+      names: [...new Set(controlsOf(form).map(nameOf))],
+      route: routeMarks(form),
+      filled: controlsOf(form).filter(hasValue).map(nameOf),
+      telling: telling.map(nameOf),
+      held: telling.map(heldBy)
+    };
+  }
+  function twinOf({ names, route }) {
+    return (
+      /** @type {HTMLFormElement[]} */
+      everywhere("form").find((form) => {
+        const own = new Set(controlsOf(form).map(nameOf));
+        const goesThere = () => routeMarks(form).some((mark, n) => mark === route[n]);
+        return names.every((name) => own.has(name)) && (names.length > 1 || goesThere()) && isInView(form);
+      })
+    );
+  }
+  var isInView = (form) => form.isConnected && [form, ...elementsOf(form)].some(isShown);
+  function holdsItsValues(form, { telling, held }) {
+    const isTidied = (control) => isTyped(control) && control.value && control.value !== /** @type {HTMLInputElement} */
+    control.defaultValue;
+    const fields = controlsOf(form).filter((each) => telling.includes(nameOf(each)));
+    return !telling.length || fields.some((each) => held.includes(heldBy(each)) || isTidied(each));
+  }
+  var isMarkedInvalid = (control) => control.matches(MARKED_INVALID) || control.validity.customError;
+  var wasReset = (control, { filled }) => filled.includes(nameOf(control)) && !hasValue(control);
+  function complaintOf(control, newLinesOf) {
+    const ids = ["aria-errormessage", "aria-describedby"].flatMap((name) => attribute(control, name)?.split(/\s+/) ?? []);
+    const lines = [...new Set(ids)].flatMap((id) => rootOf(control).getElementById(id) ?? []).flatMap(newLinesOf);
+    const said = lines.join(" ") || control.validationMessage || "invalid";
+    return `${keyOf(control) || nameOf(control)}: ${said}`.slice(0, 300).toWellFormed();
+  }
+
+  // reading/isolated/new-text.js
+  var TRAILS_OFF = /^\S+( \S+){0,2} ?(…|\.\.\.)$/;
+  var MOST_LOOKS = 300;
+  var LONGEST_TOAST = 300;
+  var MOST_MESSAGES = 8;
+  var MOST_OTHER_LINES = 8;
+  var lastQuoted = /* @__PURE__ */ new Set();
+  var marksOf = (lines) => [...new Set(lines.filter((line) => !lastQuoted.has(line)).map(markOf))];
+  function kindOf(element) {
+    const isIn = (selector) => Element.prototype.closest.call(element, selector);
+    return isIn(ERROR_MESSAGE) ? "error" : isIn(ALERT) ? "alert" : isIn(MESSAGE) ? "message" : "other";
+  }
+  var BY_WEIGHT = ["error", "alert", "message", "other"];
+  var NewText = class {
+    /** @type {Map<string, LineKind>} */
+    #seen = /* @__PURE__ */ new Map();
+    #looks = 0;
+    #observer = new MutationObserver((records) => this.#look(records));
+    #before;
+    #repeated;
+    #onMessage;
+    /** @param {string[]} marks from `marksOf` @param {string[]} [lines] that they were made of
+     * @param {(line: string) => void} [onMessage] */
+    constructor(marks, lines = [], onMessage = void 0) {
+      this.#before = new Set(marks);
+      this.#repeated = new Set(lines.filter((line) => lastQuoted.has(line)));
+      this.#onMessage = onMessage;
+    }
+    watch() {
+      const changes2 = { childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] };
+      for (const tree of treesIn(document)) this.#observer.observe(tree, { ...changes2, subtree: true });
+    }
+    stop() {
+      this.#observer.disconnect();
+    }
+    /** @param {string} line */
+    #isNew = (line) => this.#seen.has(line) || !(this.#before.has(markOf(line)) || this.#repeated.has(line));
+    /** Also those that the last result quoted, since a form may be refused twice in the same words. @param {Element} element */
+    linesOf = (element) => linesIn(renderedText(element)).filter((line) => !this.#before.has(markOf(line)));
+    /** @param {Element} element @param {string[]} lines */
+    #note(element, lines) {
+      const kind = lines.length ? kindOf(element) : "other";
+      for (const line of lines.filter((each) => !TRAILS_OFF.test(each))) {
+        const known = this.#seen.get(line);
+        if (kind !== "other" && (known ?? "other") === "other") this.#onMessage?.(line);
+        if (!known || BY_WEIGHT.indexOf(kind) < BY_WEIGHT.indexOf(known)) this.#seen.set(line, kind);
+      }
+    }
+    /** @param {MutationRecord[]} records */
+    #look(records) {
+      const elementOf = (node) => node instanceof Element ? node : node.parentElement;
+      for (const { type, target, addedNodes } of records.slice(0, 50)) {
+        for (const element of [...type === "childList" ? addedNodes : [target]].slice(0, 10).map(elementOf)) {
+          if (!element?.isConnected || element.textContent?.trim() === "") continue;
+          const isToast = type !== "attributes" && `${element.textContent}`.length < LONGEST_TOAST;
+          const isMessage = Element.prototype.matches.call(element, MESSAGE);
+          const parts = [...isToast || isMessage ? [element] : [], ...within(element, MESSAGE).slice(0, 5)];
+          for (const part of parts.filter((each) => !Element.prototype.closest.call(each, "button, option"))) {
+            if (++this.#looks > MOST_LOOKS) return this.stop();
+            const lines = isShown(part) ? this.linesOf(part) : [];
+            this.#note(part, type === "attributes" ? lines.filter(this.#isNew) : lines);
+          }
+        }
+      }
+    }
+    /** @param {boolean} withRepeats whether an alert counts that the last result quoted, and that still stands */
+    read(withRepeats) {
+      const [text, shown] = [linesIn(pageText()), shownEverywhere(MESSAGE).slice(0, 200)];
+      for (const element of shown) {
+        const lines2 = this.linesOf(element);
+        this.#note(element, withRepeats && kindOf(element) !== "message" ? lines2 : lines2.filter(this.#isNew));
+      }
+      const seenAs = (kind) => [...this.#seen.keys()].filter((line) => this.#seen.get(line) === kind);
+      const [errors, alerts, messages, others] = BY_WEIGHT.map(seenAs);
+      const [lines, now] = [text.filter(this.#isNew), text.join("\n")];
+      const gone = others.filter((line) => !now.includes(line));
+      const marked = [...errors, ...alerts, ...messages];
+      const rest = [.../* @__PURE__ */ new Set([...lines, ...gone])].filter((line) => !marked.includes(line));
+      const quoted = [...marked.slice(0, MOST_MESSAGES), ...rest.length <= MOST_OTHER_LINES ? rest : []];
+      const marks = new Set(text.map(markOf));
+      return {
+        lines,
+        quoted,
+        hasAlert: errors.length + alerts.length > 0,
+        hasError: errors.length > 0,
+        hasLostLines: [...this.#before].some((mark) => !marks.has(mark))
+      };
+    }
+  };
+  function noteQuoted(lines) {
+    lastQuoted = new Set(lines);
+  }
+
+  // shared/waiting.js
+  var waiting_exports = {};
+  __export(waiting_exports, {
+    nextTask: () => nextTask,
+    sleep: () => sleep
+  });
+  var sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+  var nextTask = () => scheduler.postTask(() => {
+  });
+
+  // calls/isolated/changes.js
+  var watches = /* @__PURE__ */ new Map();
+  var MOST_WATCHES = 10;
+  function watchChanges(call, form, typed) {
+    const given = call.given ?? [];
+    const lines = linesIn(pageText());
+    const before = { marks: marksOf(lines), form: form ? remember(form, given) : null };
+    tell(call, { type: "before", before });
+    const text = new NewText(before.marks, lines, (line) => tell(call, { type: "said", line }));
+    text.watch();
+    for (const id of [call.id, ...[...watches.keys()].slice(0, -MOST_WATCHES)]) stopWatching(id);
+    const fields = form ? controlsOf(form) : [];
+    const watch = {
+      text,
+      form: form ?? void 0,
+      sent: before.form,
+      typed,
+      values: (form ? tellingFields(form, given) : []).map(({ value }) => value).filter((value) => plainWords(value)),
+      markedBefore: fields.filter(isMarkedInvalid),
+      foundInvalid: /* @__PURE__ */ new Set(),
+      modals: openModals(),
+      animations: form ? document.getAnimations() : [],
+      over: new AbortController()
+    };
+    for (const field of fields)
+      field.addEventListener("invalid", () => watch.foundInvalid.add(field), { signal: watch.over.signal });
+    watches.set(call.id, watch);
+  }
+  function watchAct(call, control, { action, text, key }) {
+    const isButton = control.matches("button, input:is([type=submit], [type=image], [type=button])");
+    const maySend = action === "click" ? isButton : action === "press" && (key === "Enter" || isButton);
+    const fills = action === "type" || action === "select";
+    watchChanges(call, maySend ? control.form : null, fills ? { control, text } : void 0);
+  }
+  function stopWatching(id) {
+    watches.get(id)?.text.stop();
+    watches.get(id)?.over.abort();
+    watches.delete(id);
+  }
+  function otherValueOf({ control, text }, lines) {
+    if (!control.isConnected || !isShown(control)) return null;
+    const tidy = (value) => value.replace(/[\s\u200b]+/g, " ").trim();
+    const held = control instanceof HTMLSelectElement ? [...control.selectedOptions].flatMap(({ label, value }) => [label, value]) : [control.value ?? control.innerText];
+    if (held.some((value) => tidy(value) === tidy(control.type === "color" ? text.toLowerCase() : text))) return null;
+    if (!held[0] && linesIn(text).some((typed) => lines.some((line) => line.includes(typed)))) return null;
+    const isSecret2 = "labels" in control && mayHoldSecret(control, [...control.labels ?? []]);
+    return isSecret2 ? "[not shown]" : (held[0] ?? "").slice(0, 300).toWellFormed();
+  }
+  function looksBusy({ foundInvalid }, form, lines) {
+    const button = defaultButton(form);
+    const isLocked = button?.disabled && !foundInvalid.size && lines.every((line) => line.includes(lineOf(button)));
+    return !!isLocked || attribute(form, "aria-busy") === "true" || lines.length === 1 && TRAILS_OFF.test(lines[0]);
+  }
+  function changesSince(watch) {
+    const { sent, text, typed } = watch;
+    const isNewDocument = !watch.form;
+    const form = watch.form?.isConnected ? isInView(watch.form) ? watch.form : void 0 : sent ? twinOf(sent) : void 0;
+    const isKept = !!(form && sent && holdsItsValues(form, sent));
+    const { lines, quoted, hasAlert, hasError, hasLostLines } = text.read(isKept);
+    const marked = form && sent ? controlsOf(form).filter(
+      (each) => (isMarkedInvalid(each) || watch.foundInvalid.has(each)) && !wasReset(each, sent)
+    ) : [];
+    const invalid = marked.filter((each) => !watch.markedBefore.includes(each) || watch.foundInvalid.has(each));
+    const inside = form ? linesIn(renderedText(form)) : [];
+    const outside = lines.filter((line) => !inside.includes(line));
+    const hasOpenedDialog = openModals().some((modal) => !watch.modals.includes(modal));
+    return {
+      said: quoted,
+      invalid: [...new Set(invalid.map((each) => complaintOf(each, text.linesOf)))].slice(0, 20),
+      has_new_text: lines.length > 0,
+      has_other_text: lines.length > 0 || hasLostLines,
+      has_alert: hasAlert || marked.length > 0,
+      has_error: hasError,
+      form: !sent ? "none" : !form ? "gone" : isKept ? "kept" : "cleared",
+      came_back: !!form && form !== watch.form && (isNewDocument || isKept),
+      shows_values: watch.values.some(
+        (value) => says([plainWords(value).split(" ", 8).join(" ").slice(0, 200)], ...outside)
+      ),
+      is_unfinished: !!form && isKept && (hasOpenedDialog || looksBusy(watch, form, lines)),
+      field_holds: typed ? otherValueOf(typed, lines) : null
+    };
+  }
+  var showsASign = (changes2) => changes2.form !== "kept" || changes2.shows_values || changes2.has_alert;
+  function animating({ animations }) {
+    const begun = document.getAnimations().filter((each) => each.playState === "running" && !animations.includes(each));
+    const left = begun.map(
+      ({ effect, currentTime }) => Number(effect?.getComputedTiming().endTime) - Number(currentTime)
+    );
+    return Math.max(0, ...left.filter((ms) => ms < TIMING.noSign).map((ms) => ms + TIMING.grace));
+  }
+  function timeLeftForSign(call, waited) {
+    const watch = watches.get(call.id);
+    if (!watch || !call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
+    const changes2 = changesSince(watch);
+    if (changes2.is_unfinished && openModals().every((modal) => watch.modals.includes(modal))) return TIMING.busy - waited;
+    if (call.reads.size) return 0;
+    const hasReacted = showsASign(changes2) || changes2.has_other_text;
+    return hasReacted ? Math.min(animating(watch), TIMING.busy - waited) : TIMING.noSign - waited;
+  }
+  async function readChanges(id, before, awaitsSign) {
+    const watch = watches.get(id) ?? (before && inANewDocument(before.marks, before.form));
+    if (!watch) return null;
+    let changes2 = changesSince(watch);
+    for (const end = performance.now() + TIMING.noSign; awaitsSign && !showsASign(changes2) && performance.now() < end; ) {
+      await sleep(TIMING.grace);
+      changes2 = changesSince(watch);
+    }
+    stopWatching(id);
+    if (changes2.form !== "none") noteQuoted(changes2.form === "kept" || changes2.came_back ? changes2.said : []);
+    return changes2;
+  }
+  var inANewDocument = (marks, sent) => ({
+    text: new NewText(marks),
+    sent,
+    values: [],
+    markedBefore: [],
+    foundInvalid: /* @__PURE__ */ new Set(),
+    modals: [],
+    animations: [],
+    over: new AbortController()
+  });
 
   // files/isolated/call-files.js
   var call_files_exports = {};
@@ -1532,16 +1690,6 @@ ${body}`, cancelable: true }));
     else if (order.files.length) refuse(call, "replaced");
   }
   var fillFiles = (call, form) => uploads?.fill(call, form);
-
-  // shared/waiting.js
-  var waiting_exports = {};
-  __export(waiting_exports, {
-    nextTask: () => nextTask,
-    sleep: () => sleep
-  });
-  var sleep = (ms) => new Promise((done) => setTimeout(done, ms));
-  var nextTask = () => scheduler.postTask(() => {
-  });
 
   // shared/execute-tool.js
   var inputFor = (executeTool2, input, isNative2) => isNative2 && executeTool2.length === 2 ? toJson(input ?? {}) : input;
@@ -1696,10 +1844,10 @@ ${body}`, cancelable: true }));
   // forms/isolated/other-fields.js
   function customFields(form) {
     const isCustom = (each) => each.localName.includes("-");
-    const named = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
+    const named2 = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
     const found = /* @__PURE__ */ new Set([
       ...elementsOf(form).filter(isCustom),
-      ...named.filter(({ shadowRoot }) => shadowRoot?.querySelector("input, select, textarea")),
+      ...named2.filter(({ shadowRoot }) => shadowRoot?.querySelector("input, select, textarea")),
       ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])")
     ]);
     return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
@@ -1970,11 +2118,72 @@ ${body}`, cancelable: true }));
   // forms/isolated/sign-in.js
   var sign_in_exports = {};
   __export(sign_in_exports, {
-    isForSigningIn: () => isForSigningIn
+    isForSigningIn: () => isForSigningIn,
+    takesCredential: () => takesCredential
   });
+
+  // reading/isolated/sign-in-fields.js
+  var sign_in_fields_exports = {};
+  __export(sign_in_fields_exports, {
+    asksPassword: () => asksPassword,
+    canBeSeen: () => canBeSeen,
+    isFirstStep: () => isFirstStep,
+    isSignInGate: () => isSignInGate
+  });
+  var LONGEST_GATE = 3e3;
+  var MOST_FIELDS = 4;
+  function clipsEverything(element) {
+    const { overflow, clip, clipPath, display } = getComputedStyle(element);
+    const { width, height } = Element.prototype.getBoundingClientRect.call(element);
+    const clips = overflow !== "visible" && display !== "contents" && ![document.body, document.documentElement].some((each) => each === element);
+    return clips && Math.min(width, height) <= 1 || /^rect\(([01]px,? ?){4}\)/.test(clip) || /^inset\((50|100)%\)/.test(clipPath);
+  }
+  function canBeSeen(field) {
+    if (!isShown(field) || field.tabIndex < 0 && field.closest("[aria-hidden=true]")) return false;
+    const around2 = drawnAncestors(field).filter((node) => node instanceof Element);
+    const scrolled = (way) => around2.reduce((sum, each) => sum + Reflect.get(Element.prototype, way, each), 0);
+    const { right, bottom, width, height } = field.getBoundingClientRect();
+    const isOffThePage = bottom + scrolled("scrollTop") < 0 || right + scrolled("scrollLeft") < 0;
+    const isTransparent = (each) => getComputedStyle(each).opacity === "0" && (field.form ? !Node.prototype.contains.call(each, field.form) : each === field);
+    return Math.min(width, height) > 2 && !isOffThePage && !around2.some((each) => clipsEverything(each) || isTransparent(each));
+  }
+  function isFirstStep(field) {
+    const { form, autocomplete, type, name } = field;
+    if (!form || typedFields(form).filter(canBeSeen).some((other) => other !== field))
+      return false;
+    if (/\b(username|webauthn)\b/.test(autocomplete)) return canBeSeen(field);
+    const { sign_in, may_sign_in, user_name_fields } = WORDS.caution;
+    const labels = submitButtons(form).map(buttonLabel);
+    const isUserName = type === "email" || saysOnly(user_name_fields, name);
+    return (says(sign_in, ...labels) ? isUserName : says(may_sign_in, ...labels) && type !== "email" && isUserName) && canBeSeen(field);
+  }
+  function signInFields() {
+    const inputs = (
+      /** @type {HTMLInputElement[]} */
+      everywhere("input")
+    );
+    const passwords = inputs.filter((each) => each.type === "password" && canBeSeen(each));
+    const asksForOne = (field) => !field.autocomplete.includes("new-password") && passwords.every((other) => other === field || other.form !== field.form) && !(field.form && typedFields(field.form).filter(isShown).length > MOST_FIELDS);
+    const mayBeUserName = ({ autocomplete, type, name }) => ["text", "email", "tel"].includes(type) && (type === "email" || /username|webauthn/.test(autocomplete) || saysOnly(WORDS.caution.user_name_fields, name));
+    return [...passwords.filter(asksForOne), ...inputs.filter(mayBeUserName).slice(0, 20).filter(isFirstStep)];
+  }
+  var asksPassword = () => signInFields().length > 0;
+  function isSignInGate() {
+    const offersSignOut = () => [...document.querySelectorAll("a, button")].some((each) => saysOnly(WORDS.caution.sign_out, each.textContent));
+    return signInFields().some((field) => {
+      const text = renderedText(field.form ?? document.documentElement);
+      if (!says(WORDS.caution.sign_in, text) && offersSignOut()) return false;
+      if (openModals().some((modal) => modal.contains(field))) return true;
+      return !field.closest("header, nav, footer") && pageText().length < LONGEST_GATE;
+    });
+  }
+
+  // forms/isolated/sign-in.js
+  var takesCredential = ({ type, autocomplete, name }) => type === "password" || /password|one-time-code|webauthn/.test(autocomplete) || type === "text" && /\b(password|passwd|otp|totp)\d?$/.test(wordsOf(name));
   function isForSigningIn(form) {
-    const isCredential = ({ type, autocomplete, name }) => type === "password" || /password|one-time-code|webauthn/.test(autocomplete) || type === "text" && /\b(password|passwd|otp|totp)\d?$/.test(wordsOf(name));
-    if (controlsOf(form).some(isCredential)) hadPassword.add(form);
+    const credentials = controlsOf(form).filter(takesCredential);
+    if (credentials.some((each) => canBeSeen(each) || each.autocomplete.includes("one-time-code"))) hadPassword.add(form);
+    if (hadPassword.has(form) || credentials.some((each) => !isShown(each) && isWithinReach(each))) return true;
     const { action, url } = routeOf(form, void 0);
     const signs = [
       attribute(form, "id"),
@@ -1983,7 +2192,7 @@ ${body}`, cancelable: true }));
       action && url?.pathname,
       ...submitButtons(form).slice(0, 1).map(buttonLabel)
     ];
-    return hadPassword.has(form) || SIGNS_IN.test(wordsOf(...signs));
+    return says(WORDS.caution.sign_in, ...signs) || typedFields(form).filter(canBeSeen).slice(0, 1).some(isFirstStep);
   }
 
   // forms/isolated/offerable.js
@@ -2057,6 +2266,9 @@ ${body}`, cancelable: true }));
     setInterval(() => notUpgraded.some(({ shadowRoot }) => shadowRoot) && followFormsSoon(), TIMING.churn);
   }
 
+  // forms/isolated/pressed-forms.js
+  var pressedForms = /* @__PURE__ */ new Map();
+
   // forms/isolated/calls.js
   var unfilled = /* @__PURE__ */ new WeakMap();
   function resetForm(form) {
@@ -2103,12 +2315,6 @@ ${body}`, cancelable: true }));
     const listening = { signal: call.over?.signal, capture: true };
     for (const type of ["click", "keydown"])
       addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
-    EventTarget.prototype.addEventListener.call(
-      form,
-      "invalid",
-      ({ target }) => call.pressed && markInvalid(target),
-      listening
-    );
     const stopTelling = ordinary ? () => {
     } : tellReactOfToggles(form);
     call.over?.signal.addEventListener("abort", stopTelling);
@@ -2134,15 +2340,15 @@ ${body}`, cancelable: true }));
       reads: onlyReads(form)
     };
     unfilled.set(call, valuesByName(form));
-    const named = call.files.flatMap(({ field, file }) => field === null ? [] : [[field, file.name]]);
+    const named2 = call.files.flatMap(({ field, file }) => field === null ? [] : [[field, file.name]]);
     emit("watch", {
       call: call.id,
       form: facts,
-      given: [...fieldsIn(input), ...named],
+      given: [...fieldsIn(input), ...named2],
       domain: order.domain,
       onlyReads: order.onlyReads
     });
-    if (named.length) await fillFiles(call, form);
+    if (named2.length) await fillFiles(call, form);
     if (call.refusal || call.pressed) return;
     if (fill) return startOrdinary(call, form, input, fill);
     await execute(call, handle, input);
@@ -2220,17 +2426,15 @@ ${body}`, cancelable: true }));
       binding: call.approved && !byPerson
     });
     const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
-    notePressed(form);
+    watchChanges(call, form);
     call.modals = openModals();
-    Object.assign(call, { text: shownText(call), animations: document.getAnimations(), storage: storage() });
     tell(call, {
       type: "pressed",
       by_hand: byPerson,
       values: recordedValues(form),
       edited: edited.map(([name]) => name),
-      posts: sendsByPost(form),
-      signs_in: controlsOf(form).some(({ type }) => type === "password"),
-      errors: [...alertsShown().errors, ...isOrdinary(form) ? warningsShown() : []]
+      searches: isSearch(form, defaultButton(form)) || routeOf(form, defaultButton(form)).method === "get",
+      signs_in: controlsOf(form).some(({ type }) => type === "password")
     });
     update(call, { pressed: true });
   }
@@ -2434,14 +2638,21 @@ ${body}`, cancelable: true }));
       await until(call, isQuiet);
     while (call.form && await until(call, () => !isQuiet(), timeLeftForSign(call, performance.now() - began)));
     if (!call.refusal && !call.leaving) await toolsSettled(call);
-    const shown = call.form && !call.answer ? formOutcome(call) : {};
+    if (call.answer || call.refusal) stopWatching(call.id);
     emit("replied", { call: call.id });
     if (call.form) endForm(call);
     call.lingering = setTimeout(() => close(call), call.refusal ? 0 : TIMING.linger);
     const { refusal, unsent: answer } = call;
     call.unsent = void 0;
     const spans = Array.from(call.state.spans ?? [], ([from, to]) => [+from || 0, +to || 0]);
-    return { refusal, answer, ...shown, spans, version: toolsVersion(), download: downloadCount() !== call.downloads };
+    return {
+      refusal,
+      answer,
+      postponed: !!call.state.postponed,
+      spans,
+      version: toolsVersion(),
+      download: downloadCount() !== call.downloads
+    };
   }
   async function toolsSettled(call) {
     const mutated = mutationCount() !== call.mutations;
@@ -2472,11 +2683,11 @@ ${body}`, cancelable: true }));
   }
   async function prefilled(name) {
     const form = (await findTool(name))?.form;
-    const hasValue = (control) => {
+    const hasValue2 = (control) => {
       const state = defaultOf(control);
       return control instanceof HTMLSelectElement ? JSON.parse(state).some(Boolean) : isToggle(control) ? state === "true" : state;
     };
-    return form ? controlsOf(form).filter(hasValue).map((control) => keyOf(control).toWellFormed()) : [];
+    return form ? controlsOf(form).filter(hasValue2).map((control) => keyOf(control).toWellFormed()) : [];
   }
   function startScript({ handle, serial }, call, input, { registration, url, onlyReads: onlyReads2, domain }) {
     const { signal } = call.stop;
@@ -2596,9 +2807,8 @@ ${body}`, cancelable: true }));
   }
 
   // reading/isolated/page-view.js
-  function readPage(offset, length, form, links, texts, ...owners) {
+  function readPage(offset, length, links, texts, ...owners) {
     const text = length ? [...pageText(links, texts, owners, true)] : [];
-    const named = form ? liveTools().get(form)?.form ?? toolForms().get(form) : void 0;
     const linked = length ? [...document.querySelectorAll('script[type="application/ld+json"]')] : [];
     emit("registrations?");
     return {
@@ -2613,11 +2823,9 @@ ${body}`, cancelable: true }));
       is_gate: isSignInGate(),
       loading: document.readyState === "loading",
       framed: window !== window.top,
-      ...length ? messagesShown(named) : {},
-      invalid: named ? complaintsOf(named) : [],
-      sent_back_with: named ? sentBackWith(named) : [],
+      alerts: length ? alertsShown() : [],
       ...formsLeftOut(),
-      idle_forms: [...document.querySelectorAll("form[toolname]")].map((form2) => (attribute(form2, "toolname") ?? "").slice(0, 200).toWellFormed()).filter((name) => !liveTools().has(name)).slice(0, 20),
+      idle_forms: [...document.querySelectorAll("form[toolname]")].map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed()).filter((name) => !liveTools().has(name)).slice(0, 20),
       locked_fields: [...liveTools()].flatMap(([name, tool]) => tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []).slice(0, 20),
       early_api: [...wrappedTools().values()].some(({ early }) => early),
       closed_frames: [...document.querySelectorAll("iframe")].filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow)).map((frame) => new URL(frame.src).origin).slice(0, 20),
@@ -2684,6 +2892,7 @@ ${body}`, cancelable: true }));
   // <stdin>
   var modules = {
     "calls/isolated/arguments.js": arguments_exports,
+    "calls/isolated/changes.js": changes_exports,
     "calls/isolated/conclude.js": conclude_exports,
     "calls/isolated/state.js": state_exports2,
     "dom/isolated/document.js": document_exports,
@@ -2700,11 +2909,13 @@ ${body}`, cancelable: true }));
     "forms/isolated/pickers.js": pickers_exports,
     "forms/isolated/reach.js": reach_exports,
     "forms/isolated/rows.js": rows_exports,
+    "forms/isolated/search.js": search_exports,
     "forms/isolated/sign-in.js": sign_in_exports,
     "forms/isolated/state.js": state_exports,
     "forms/isolated/values.js": values_exports,
     "reading/isolated/alerts.js": alerts_exports,
     "reading/isolated/secrets.js": secrets_exports,
+    "reading/isolated/sign-in-fields.js": sign_in_fields_exports,
     "shared/channel.js": channel_exports,
     "shared/text.js": text_exports,
     "shared/waiting.js": waiting_exports,

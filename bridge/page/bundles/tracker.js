@@ -64,11 +64,16 @@ ${body}`, cancelable: true }));
 
   // tracking/page/deadlines.js
   var isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) => kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
+  function mayTryAgain({ exchanges = [] }) {
+    const ending = exchanges.findLast(({ central, request }) => central && request.writes)?.ending;
+    return !!ending && (!!ending.failure || (ending.status ?? 0) >= 400);
+  }
   function deadlineFor(run, work) {
     const { kind, began, due = 0 } = work;
     if (work.mayBeHeld && !run.writesReleased) return 0;
     if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
-    const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
+    const isSettled = run.decided && !(kind === "timer" && mayTryAgain(run));
+    const horizon = run.since + (isSettled || !run.acted ? TIMING.followUp : TIMING.sendsLater);
     if (kind === "write" || kind === "read" && !run.decided && run.acted) return Infinity;
     if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
     if (kind === "step") return horizon;
