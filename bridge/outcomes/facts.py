@@ -19,8 +19,6 @@ class Submission:
     """It only looks something up, so a page that shows other text has done what it was asked."""
     signs_in: bool = False
     """It has a password field."""
-    submitted: bool = False
-    """It got as far as being submitted, and was not stopped by its button's handler."""
     blocked: bool = False
     """The bridge stopped it, because its values were no longer the approved ones."""
 

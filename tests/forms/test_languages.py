@@ -143,3 +143,14 @@ async def test_the_body_of_a_reply_can_show_a_refusal_or_a_session_that_has_ende
     for path, expected in [("/graphql", "権限がありません"), ("/expired", "sign-in page")]:
         result = await send(agent, site.page(scripted(f"await fetch('{path}', {{method: 'POST'}}); note.reset()")))
         assert result.is_error and expected in value(result), text(result)
+
+
+async def test_a_message_to_a_socket_that_has_closed_has_failed(agent, site):
+    closed = js(
+        "const socket = new WebSocket(location.origin.replace('http', 'ws')); socket.onclose = () => hit('closed')"
+    )
+    await agent.go(site.page(scripted("socket.send(note.title.value); note.reset()") + closed))
+    await site.hit("closed")
+    agent.answer = "accept"
+    result = await agent.call("form_note", PLAN)
+    assert result.is_error and "the socket had closed" in value(result) and MAYBE not in text(result), text(result)

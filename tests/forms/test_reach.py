@@ -82,15 +82,17 @@ async def test_a_list_takes_an_option_that_an_earlier_field_brings(agent, site, 
     assert saved == [{"land": ["FR"], "city": ["Lyon"]}] and len(agent.asked) == 1
 
 
-async def test_a_list_that_has_to_be_fetched_says_why_it_cannot_be_set(agent, site, saved):
+async def test_a_list_takes_an_option_that_has_to_be_fetched(agent, site, saved):
     await agent.go(site.page(places("hit('cities-' + land.value)")))
-    result = await agent.call("form_record", {"land": "FR", "city": "Lyon"})
-    assert result.is_error and "cannot be set in the same call" in text(result)
-    assert not (agent.asked or saved or site.hits["cities-FR"])
+    agent.answer = "accept"
+    assert not (await agent.call("form_record", {"land": "FR", "city": "Lyon"})).is_error
+    assert saved == [{"land": ["FR"], "city": ["Lyon"]}] and len(agent.asked) == 1
 
 
 async def test_a_button_that_a_key_enables_is_pressed_and_the_key_sends_nothing_early(agent, site, saved):
-    field = "<input name=note onkeyup=\"save.disabled = !value; value && hit('typed-' + value)\">"
+    field = (
+        "<input name=note onkeyup=\"save.disabled = !value; value && fetch('/hit/typed-' + value, {method: 'POST'})\">"
+    )
     await agent.go(site.page(record(field) + js("save.disabled = true")))
     await agent.call("form_record", {"note": "no"})
     agent.answer = "accept"

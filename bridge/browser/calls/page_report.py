@@ -88,7 +88,7 @@ class PageReport:
                 self.acted, self.by_hand = True, fact["by_hand"]
                 self.form = Submission(dict(fact["values"]), tuple(fact["edited"]), fact["searches"], fact["signs_in"])
             case "submitted" if self.form:
-                self.form = replace(self.form, submitted=True, values=dict(fact["values"]))
+                self.form = replace(self.form, values=dict(fact["values"]))
             case "blocked" if self.form:
                 self.form = replace(self.form, blocked=True)
             case "request" if len(self.requests) < _MOST:

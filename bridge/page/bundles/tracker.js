@@ -168,7 +168,6 @@ ${body}`, cancelable: true }));
       call: run.id,
       quiet: run.quiet,
       waits: !run.quiet && work.length > 0,
-      changed: run.changed || run.reaches && run.maybeChanged,
       postponed: work.some(({ kind, due = 0 }) => kind === "timer" && due < now() + TIMING.postponed),
       spans: run.quiet ? run.spans : []
     });
@@ -655,14 +654,6 @@ ${body}`, cancelable: true }));
     });
   }
 
-  // controls/page/visibility.js
-  var FORM_PARTS = "form, input, select, textarea, button";
-  var wasDrawn = /* @__PURE__ */ new WeakMap();
-  var isDrawn = (part) => Element.prototype.checkVisibility.call(part, { visibilityProperty: true });
-  var cameOrWent = (part) => [part, ...Element.prototype.querySelectorAll.call(part, FORM_PARTS)].some(
-    (each) => wasDrawn.get(each) === !isDrawn(each)
-  );
-
   // shared/describe.js
   function describe(error) {
     if (typeof error?.message === "string") return error.message || String(error);
@@ -731,16 +722,9 @@ ${body}`, cancelable: true }));
   }
 
   // tracking/page/runs.js
-  var mutations = new MutationObserver((records) => {
-    const { run, role } = cause();
-    const shows = ({ type, target }) => type !== "attributes" || !Element.prototype.matches.call(target, FORM_PARTS) || !!run?.actId && cameOrWent(
-      /** @type {Element} */
-      target
-    );
-    if (!(run?.form || run?.actId) || !run.acted || !records.some(shows)) return;
-    if (role === "act") run.changed = true;
-    if (role === "guess") run.maybeChanged = true;
-    touch(run);
+  var mutations = new MutationObserver(() => {
+    const { run } = cause();
+    if ((run?.form || run?.actId) && run.acted) touch(run);
   });
   function noteError(origin, error) {
     const harmless = error instanceof DOMException && ["AbortError", "NotAllowedError"].includes(error.name);
@@ -893,10 +877,7 @@ ${body}`, cancelable: true }));
     });
     onRun("act-input-begins", (run) => {
       setInputRun(Object.assign(run, { actId: currentActId() }));
-      for (const tree of [document, ...shadowTrees(document)]) {
-        observe(tree);
-        for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
-      }
+      for (const tree of [document, ...shadowTrees(document)]) observe(tree);
     });
     onRun("act-input-ended", (run, { decided }) => {
       setInputRun(void 0);
@@ -1141,6 +1122,7 @@ ${body}`, cancelable: true }));
       const origin = originOf(request);
       if (!origin) return;
       Reflect.apply(original, socket, values);
+      if (socket.readyState !== socket.OPEN) return report(origin, request)({ failure: "the socket had closed" });
       report(origin, request, false);
       noteSent(socket, origin);
     });

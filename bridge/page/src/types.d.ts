@@ -151,7 +151,7 @@ interface Call {
   unsent?: Reply & { at: number };
   refusal?: Reply;
   /** What the tracker last reported. */
-  state: { quiet: boolean; waits?: boolean; changed?: boolean; postponed?: boolean; spans?: number[][] };
+  state: { quiet: boolean; waits?: boolean; postponed?: boolean; spans?: number[][] };
   /** The numbers of its central requests. */
   reads: Set<number>;
   writes: Set<number>;
@@ -359,8 +359,6 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
   /** Its form has its yes, and the gate has let the filling's writes go. */
   approved?: boolean;
   writesReleased?: boolean;
-  changed?: boolean;
-  maybeChanged?: boolean;
   /** It has turned to something whose reply comes in a task of unknown origin. */
   reaches?: boolean;
   loading?: () => void;

@@ -6,7 +6,6 @@ import { now, touch } from "../../tracking/page/causes.js";
 import { onRun } from "../../tracking/page/messages.js";
 import { observe } from "../../tracking/page/runs.js";
 import { currentActId, setActId, setInputRun } from "./current-act.js";
-import { FORM_PARTS, isDrawn, wasDrawn } from "./visibility.js";
 
 /** @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
 const shadowTrees = (root) =>
@@ -27,10 +26,7 @@ export function trackActs() {
   });
   onRun("act-input-begins", (run) => {
     setInputRun(Object.assign(run, { actId: currentActId() }));
-    for (const tree of [document, ...shadowTrees(document)]) {
-      observe(tree);
-      for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
-    }
+    for (const tree of [document, ...shadowTrees(document)]) observe(tree);
   });
   onRun("act-input-ended", (run, { decided }) => {
     setInputRun(undefined);

@@ -62,8 +62,6 @@ export function rewrittenIn({ held }, entries) {
 /** @param {Iterable<[string, string[]]>} values @param {Map<string, string[]>} held */
 const differing = (values, held) =>
   [...values].filter(([name, each]) => held.has(name) && `${held.get(name)}` !== `${each}`);
-/** @param {HTMLFormElement} form @param {Map<string, string[]>} held */
-export const differsFrom = (form, held) => differing(valuesByName(form), held).length > 0;
 
 /**
  * Whether sending now would carry a value other than the approved one.

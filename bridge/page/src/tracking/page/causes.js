@@ -131,7 +131,6 @@ function review(run) {
     call: run.id,
     quiet: run.quiet,
     waits: !run.quiet && work.length > 0,
-    changed: run.changed || (run.reaches && run.maybeChanged),
     postponed: work.some(({ kind, due = 0 }) => kind === "timer" && due < now() + TIMING.postponed),
     spans: run.quiet ? run.spans : [],
   });

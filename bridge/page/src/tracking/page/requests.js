@@ -121,6 +121,8 @@ export function trackRequests() {
     const origin = originOf(request);
     if (!origin) return;
     Reflect.apply(original, socket, values);
+    // A socket that has closed discards a message without an error.
+    if (socket.readyState !== socket.OPEN) return report(origin, request)({ failure: "the socket had closed" });
     report(origin, request, false);
     noteSent(socket, origin);
   });

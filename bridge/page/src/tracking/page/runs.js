@@ -1,6 +1,5 @@
 // Opens and closes the tracking of each call, and notes its errors, navigations and changes to the page.
 
-import { cameOrWent, FORM_PARTS } from "../../controls/page/visibility.js";
 import {
   formWithRewrittenValues,
   listenToForms,
@@ -15,17 +14,10 @@ import { claim, onRun, tell } from "./messages.js";
 import { noteAnswer } from "./reports.js";
 import { expectedErrors } from "./scheduling.js";
 
-/** A button that is disabled, or a field that is marked, is no sign that anything was done. One that an act shows or hides is. */
-const mutations = new MutationObserver((records) => {
-  const { run, role } = cause();
-  const shows = (/** @type {MutationRecord} */ { type, target }) =>
-    type !== "attributes" ||
-    !Element.prototype.matches.call(target, FORM_PARTS) ||
-    (!!run?.actId && cameOrWent(/** @type {Element} */ (target)));
-  if (!(run?.form || run?.actId) || !run.acted || !records.some(shows)) return;
-  if (role === "act") run.changed = true;
-  if (role === "guess") run.maybeChanged = true;
-  touch(run);
+/** A form that waits for a sign from the page is looked at again when the page changes. */
+const mutations = new MutationObserver(() => {
+  const { run } = cause();
+  if ((run?.form || run?.actId) && run.acted) touch(run);
 });
 
 /** @param {Cause | undefined} origin @param {any} error */
