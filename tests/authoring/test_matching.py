@@ -8,8 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bridge.authoring.agent import returned
-from bridge.authoring.suites import example_arguments, trajectory
+from bridge.authoring.suites import example_arguments, returned, trajectory
 from bridge.authoring.suites.constraints import MISSING, matches
 from bridge.authoring.suites.findings import CaseResult, Fault, MadeCall, Run
 from bridge.authoring.suites.reports import Report, findings

@@ -3,6 +3,7 @@
 import pytest
 
 from bridge.authoring.agent.steps import Step
+from bridge.authoring.suites.returned import has_failed
 from bridge.authoring.suites.saving import NotSaved, worth_saving
 from bridge.outcomes.results import Result, render
 from bridge.outcomes.types import Answered, DialogSeen, Effects
@@ -19,7 +20,7 @@ def answered(text, *dialogs):
 
 def test_a_failure_in_the_answer_can_be_made_good_and_a_yes_is_no_failure():
     steps = [answered('{"success": false}'), answered("1", ("alert", "dismissed"), ("confirm", "accepted"))]
-    assert [each.failed for each in worth_saving(steps)] == [True, False]
+    assert [has_failed(each) for each in worth_saving(steps)] == [True, False]
 
 
 def test_looks_and_calls_that_never_ran_are_left_out():

@@ -162,7 +162,7 @@ async def test_a_tab_that_is_only_slow_is_waited_for_and_no_other_is_opened(open
         async with page.expect_console_message():
             busy = "ms => { setTimeout(() => { console.log('busy'); for (ms += Date.now(); Date.now() < ms;); }) }"
             await page.evaluate(busy, (timing.REPLY + 1) * 1000)
-        found = await storage.read(site.url, patience=60)
+        found = await storage.read(site.url, time_limit=60)
         assert ({each.database for each in found if "ada" in each.text}, storage.own_tab) == ({None, "auth"}, None)
 
 

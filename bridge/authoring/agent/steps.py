@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from bridge.authoring.agent import returned
 from bridge.base.values import JsonObject
 from bridge.outcomes.results import Result
 
@@ -44,8 +43,3 @@ class Step:
     """Whether the call needed an approval and got it."""
     secrets: frozenset[str] = frozenset()
     """The fields that the page marks as secret."""
-
-    @property
-    def failed(self) -> bool:
-        """Whether a replay would count the call as failed, as it does for `{"success": false}`."""
-        return self.result.is_error or returned.reports_failure(returned.value_of(self.result))

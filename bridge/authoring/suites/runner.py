@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import anyio
 
 from bridge.approvals.questions import Answer, Question
-from bridge.authoring.agent import loop, returned
+from bridge.authoring.agent import loop
 from bridge.authoring.agent.steps import Called, Step
-from bridge.authoring.suites import example_arguments, trajectory
+from bridge.authoring.suites import example_arguments, returned, trajectory
 from bridge.authoring.suites.findings import Fault, MadeCall, Run
 from bridge.authoring.suites.suite import Case, Expected
 from bridge.base import shell

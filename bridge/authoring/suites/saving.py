@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from bridge.authoring.agent.steps import Step
+from bridge.authoring.suites.returned import has_failed
 from bridge.base import values
 from bridge.base.errors import BridgeError
 from bridge.tools.registry import FIXED
@@ -40,8 +41,8 @@ def worth_saving(steps: Sequence[Step]) -> list[Step]:
                 dialog.kind == "confirm" and dialog.fate != "accepted"
             ):  # With --yes, a replay would do what was refused.
                 raise NotSaved(f"{step.name} asked to confirm and got no yes, so the case would not pass")
-        recovered = any(not later.failed and (later.name == step.name or not step.ran) for later in acts[n:])
-        if step.failed and not (step.result.status in ("ok", "error") and recovered):
+        recovered = any(not has_failed(later) and (later.name == step.name or not step.ran) for later in acts[n:])
+        if has_failed(step) and not (step.result.status in ("ok", "error") and recovered):
             how = f"ended as {step.result.status}" if step.result.is_error else "reported a failure"
             raise NotSaved(f"the call of {step.name} {how}, so the case would not pass")
     return [step for step in acts if step.ran]

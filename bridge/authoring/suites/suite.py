@@ -13,6 +13,7 @@ from typing import Any
 from bridge.authoring.agent.steps import Called, Message, Responded, Said, Step
 from bridge.authoring.suites import constraints
 from bridge.authoring.suites.constraints import MISSING, inside
+from bridge.authoring.suites.returned import has_failed
 from bridge.base import values
 from bridge.base.errors import UsageError
 from bridge.base.values import JsonObject
@@ -87,7 +88,7 @@ def add_case(path: Path, sentence: str, steps: Sequence[Step]) -> None:
     title = " ".join(sentence.split())
     calls = [
         {"functionName": step.name, "arguments": constraints.literally(step.arguments)}
-        | ({"optional": True} if step.failed else {})
+        | ({"optional": True} if has_failed(step) else {})
         for step in steps
     ]
     case = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from bridge.authoring.agent.steps import Step
 from bridge.authoring.suites import constraints
 from bridge.authoring.suites.constraints import MISSING
 from bridge.authoring.suites.findings import Fault, MadeCall
@@ -103,3 +104,8 @@ def _parsed(value: Any) -> Any:
 
 def _own_text(result: Result) -> str:
     return "\n".join(block["text"] for block in result.own_content if "text" in block)
+
+
+def has_failed(step: Step) -> bool:
+    """Whether a replay would count the call as failed, as it does for `{"success": false}`."""
+    return step.result.is_error or reports_failure(value_of(step.result))
