@@ -19,7 +19,6 @@ def bundle_words(url):
     return bundle_command(url=url)[0]
 
 
-@pytest.mark.long
 async def test_the_agent_opens_a_window_that_only_the_person_can_sign_in_with(home, display, accounts):
     words = [*bundle_words(accounts.start), "--headless", "--still-waiting-after", "1"]
     async with over_stdio(home, *words, DISPLAY=display) as host:

@@ -1,0 +1,3 @@
+from tests.console.conftest import device, operators_browser, page
+
+__all__ = ["device", "operators_browser", "page"]
