@@ -25,7 +25,6 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
-      - run: scripts/test -m long
 
   desktop:
     strategy:

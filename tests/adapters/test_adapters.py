@@ -138,7 +138,6 @@ async def test_a_popup_gets_adapters(team, site):
     await ada.call("shut")
 
 
-@pytest.mark.long
 async def test_an_attached_tab_and_a_site_that_is_opened_later_get_adapters(home, site, tmp_path, display):
     async with running_chrome(tmp_path / "chrome", display) as chrome:
         chrome.open(url := site.page(js("onload = () => hit('there')")))

@@ -26,6 +26,7 @@ def findings(home, *words, **env):
     return done.returncode, [each for each in json.loads(done.stdout) if each["level"] in ("warning", "problem")]
 
 
+@pytest.mark.core
 def test_without_a_url_it_checks_the_machine(home):
     done = run(home, "doctor")
     assert done.returncode == 0
@@ -45,6 +46,7 @@ def test_a_sound_page_passes_strictly_and_gets_no_profile(home, site):
     assert list(home.glob("profiles/*")) == []
 
 
+@pytest.mark.core
 def test_each_flaw_of_a_tool_is_named_with_its_fix(home, site):
     code, found = findings(home, site.page(FLAWED))
     assert code == 1
@@ -68,7 +70,6 @@ def test_each_flaw_of_a_tool_is_named_with_its_fix(home, site):
     assert len(lines) == len(expected), lines
 
 
-@pytest.mark.long
 def test_warnings_fail_only_when_strict(home, site):
     url = site.page(js("tool('hello', () => 1, {description: 'Says hello to you'})"))
     lenient = run(home, "doctor", url)
@@ -76,7 +77,6 @@ def test_warnings_fail_only_when_strict(home, site):
     assert run(home, "doctor", url, "--strict").returncode == 1
 
 
-@pytest.mark.long
 def test_it_says_why_a_page_has_no_tools(home, site, accounts):
     (down := Site()).close()
     framing = site.page('<iframe src="{other}/"></iframe>')

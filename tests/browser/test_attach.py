@@ -76,7 +76,6 @@ async def test_the_dialogs_and_downloads_of_the_user_are_left_alone(home, site, 
     assert url in chrome.urls()
 
 
-@pytest.mark.long
 async def test_frozen_and_hung_tabs_do_not_hang_the_bridge_and_are_not_closed(home, site, chrome):
     hang = "navigator.sendBeacon('/hit/hung'); for (;;);"
     url = offering(site, "asleep", "tool('spin', () => { for (;;); })")
@@ -97,7 +96,6 @@ async def test_frozen_and_hung_tabs_do_not_hang_the_bridge_and_are_not_closed(ho
     assert chrome.urls() == sorted([*tabs, url])
 
 
-@pytest.mark.long
 async def test_a_chrome_without_webmcp_gives_script_tools_and_says_what_is_missing(home, site, tmp_path, display):
     url = offering(site, "ping")
     async with running_chrome(tmp_path / "old", display, "--disable-features=WebMCP") as chrome:

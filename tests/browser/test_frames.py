@@ -63,6 +63,7 @@ async def test_a_frame_inside_a_busy_frame_of_another_site_keeps_its_place(home,
 PEEKED = "<iframe src=/peeked></iframe>" + js("frames[0].document.title")
 
 
+@pytest.mark.core
 async def test_a_frame_that_was_reached_into_hears_the_early_events(host, site):
     site.page(js("addEventListener('toolactivated', () => hit('activated')); tool('framed', () => 'yes')"), "/peeked")
     await host.go(site.page(PEEKED))
@@ -80,6 +81,7 @@ async def test_a_frame_that_was_reached_into_can_bring_a_polyfill(host, site):
     assert value(await host.call("framed")) == "yes"
 
 
+@pytest.mark.core
 async def test_a_frame_that_was_reached_into_keeps_a_form_for_the_person(host, site):
     site.page("<form toolname=pay tooldescription=Pay method=post action=/hit/paid><button>Pay</form>", "/peeked")
     await host.go(site.page(PEEKED))
@@ -113,6 +115,7 @@ WRITING = js("""const frame = more => document.body.appendChild(Object.assign(do
 
 
 @pytest.mark.parametrize("src", ["about:blank", "javascript:false", "javascript:''", "/gate/never"])
+@pytest.mark.core
 async def test_a_frame_that_is_written_into_has_its_tools_and_its_text(host, site, src):
     await host.go(site.page(WRITING + js("tool('fill', ({src}) => write(frame({src}).contentWindow, draft))")))
     await host.call("fill", {"src": src})

@@ -27,6 +27,7 @@ async def read(host, **arguments):
     return await host.call("webmcp_read_page", arguments)
 
 
+@pytest.mark.core
 async def test_shadow_trees_slots_and_frames_are_read_in_their_place(host, site):
     inner = "<form toolname=inner tooldescription=I>six</form>"
     site.page(f"five <iframe srcdoc='{inner}'></iframe>" + js("tool('outer', () => 1)"), "/framed")

@@ -61,7 +61,6 @@ async def test_copies_share_one_browser_under_their_own_policies_and_take_over_f
                 assert value(await copy.call("whoami")) == everywhere("bob")
 
 
-@pytest.mark.long
 async def test_a_copy_that_leaves_or_is_killed_leaves_no_tab_behind(home, accounts):
     run(home, "profiles", "import", accounts.start, "-", stdin=json.dumps(accounts.state("ada")))
     async with AsyncExitStack() as stack:

@@ -14,13 +14,14 @@ from tests.support.accounts import SIGNED_IN_TOOLS, everywhere
 from tests.support.desktop import alive, browsers, close_window, gone, is_main, saved, sign_in_by_hand
 from tests.support.display import xdotool
 from tests.support.host import COMMAND, environment, over_stdio, run, text, value
+from tests.support.own_browser import NO_OMNIBOX_PAGES
 
 pytestmark = pytest.mark.anyio
 
 
 @asynccontextmanager
 async def login(home, display, accounts, stdin=subprocess.DEVNULL, **more):
-    env = environment(home, DISPLAY=display, **more)
+    env = environment(home, DISPLAY=display, TABBRIDGE_BROWSER_ARGS=NO_OMNIBOX_PAGES, **more)
     async with await anyio.open_process(
         [*COMMAND, "login", accounts.start], env=env, stdin=stdin, stderr=None
     ) as process:
@@ -50,7 +51,6 @@ async def test_login_opens_an_ordinary_browser_and_closing_it_signs_a_running_br
         assert value(await host.call("whoami")) == everywhere("ada")
 
 
-@pytest.mark.long
 async def test_login_follows_a_browser_that_is_started_anew_and_outlives_its_window(home, display, accounts, tmp_path):
     # The first process hands over and exits, as on Windows. The second stays without a window, as on macOS.
     real, launcher = executable.installed(None), tmp_path / "launcher"
@@ -66,7 +66,6 @@ async def test_login_follows_a_browser_that_is_started_anew_and_outlives_its_win
     assert [cookie["value"] for cookie in saved(home, "incoming.json")["cookies"]] == accounts.issued
 
 
-@pytest.mark.long
 async def test_pressing_enter_keeps_the_sign_in_for_the_next_bridge(home, display, accounts):
     keyboard, terminal = pty.openpty()
     async with login(home, display, accounts, terminal) as process:
@@ -92,7 +91,6 @@ def test_login_without_a_display_says_how_to_carry_a_sign_in_over(home, accounts
     assert (done.returncode, "tabbridge profiles export" in done.stderr) == (3, True)
 
 
-@pytest.mark.long
 async def test_a_closed_window_waits_for_the_next_call_and_a_killed_browser_comes_back(home, display, accounts):
     async with over_stdio(home, "serve", accounts.start, DISPLAY=display) as host:
         assert "in the browser window" in text(await host.call("webmcp_list_tools"))

@@ -66,6 +66,7 @@ async def pay_with_a_yes_after(host, site, meddle, another_call=False):
     ],
     ids=["another description", "another schema", "reloaded"],
 )
+@pytest.mark.core
 async def test_a_yes_holds_only_for_the_definition_and_document_that_were_shown(host, site, meddle):
     result = await pay_with_a_yes_after(host, site, meddle)
     assert result.is_error and "Not run" in value(result) and not site.hits["paid"]
@@ -110,8 +111,9 @@ async def test_a_modern_clients_yes_cannot_be_replayed_forged_or_moved_to_other_
     assert site.hits["paid"] == 1
 
 
-async def test_with_nobody_to_ask_the_answer_is_no_and_the_result_says_how_to_allow_it(home, site):
-    async with over_stdio(home, "serve", site.page(PAY + WIPE + ORDER)) as host:
+async def test_with_nobody_to_ask_the_answer_is_no_and_the_result_says_how_to_allow_it(shared_http, site):
+    async with shared_http.connect() as host:
+        await host.go(site.page(PAY + WIPE + ORDER))
         for name, arguments in (("pay", {"approved": True}), ("order", {"item": "lamp"})):
             result = await host.call(name, arguments)
             assert result.is_error and "waive_tools" in value(result) and next(iter(arguments)) in value(result)
@@ -190,6 +192,7 @@ async def test_one_yes_to_an_approved_form_covers_what_it_holds_already(home, si
 
 
 @pytest.mark.parametrize("name", ["pay", "order", "wipe"])
+@pytest.mark.core
 async def test_a_host_that_cancels_the_question_is_not_said_to_have_declined(host, site, name):
     await host.go(site.page(PAY + ORDER + WIPE))
     host.answer = "cancel"

@@ -62,7 +62,6 @@ def test_with_no_terminal_nothing_is_approved_and_a_run_that_is_stopped_is_not_s
     assert model.requests[0].body["messages"][-1] == {"role": "user", "content": "Buy tea"}
 
 
-@pytest.mark.long
 def test_ctrl_c_cancels_the_call(home, site):
     with model_server(in_turn(call("hang"))) as model:
         command = [*COMMAND, "ask", site.page(PAGE), "Wait", *model.flags]

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from bridge.browser.launch import executable
-from tests.support.host import environment, over_stdio, run, text, value
+from tests.support.host import COLD, environment, over_stdio, run, text, value
 from tests.support.site import Site, js
 
 pytestmark = pytest.mark.anyio
@@ -39,14 +39,16 @@ async def test_initialize_is_answered_while_the_browser_is_still_starting(home, 
     slow = tmp_path / "slow-browser"
     slow.write_text(f'#!/bin/sh\nread go < "{gate}"\nexec "{executable.installed(None)}" "$@"\n')
     slow.chmod(0o700)
-    async with over_stdio(home, "serve", site.page(js("tool('ping', () => 'pong')")), "--browser", slow) as host:
+    async with over_stdio(
+        home, "serve", site.page(js("tool('ping', () => 'pong')")), "--browser", slow, **COLD
+    ) as host:
         assert not site.hits
         gate.write_text("go\n")
         assert value(await host.call("ping")) == "pong"
 
 
 def test_a_browser_is_found_with_an_empty_path(home, site):
-    done = run(home, "call", site.page(js("tool('ping', () => 'pong')")), "ping", PATH="")
+    done = run(home, "call", site.page(js("tool('ping', () => 'pong')")), "ping", PATH="", **COLD)
     assert done.stdout.strip() == "pong", done.stderr
 
 

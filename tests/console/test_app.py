@@ -9,7 +9,6 @@ import pytest
 from playwright.async_api import expect
 
 from bridge.base.waiting import Signal
-from bridge.browser.launch import executable
 from bridge.calls.request import Caller
 from bridge.config.settings import Settings
 from bridge.config.tokens import Credentials
@@ -17,6 +16,7 @@ from bridge.console import app, timeline
 from bridge.runtime.hub import Hub, open_hub
 from bridge.web import listening
 from tests.console.conftest import Console
+from tests.support.own_browser import launch_options
 from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
@@ -86,7 +86,6 @@ async def test_the_bridged_browser_cannot_reach_the_console(running, site):
         assert console.requests == []
 
 
-@pytest.mark.long
 async def test_a_tab_is_cast_only_while_someone_is_looking(running, site, page):
     async with running(urls=[site.page(SPINNER)], ephemeral=True) as console:
         tab, frames, stops, signal = await console.tab(), [], [], Signal()
@@ -148,7 +147,9 @@ async def test_a_proxy_may_pass_the_consoles_path_on_or_strip_it(running, site):
     expected |= {"/api/events": 200, "/opsmain.js": 404, "/ops/ops": 404, "/ops/ops/main.js": 404}
     async with (
         running("/ops", transport="http", urls=[site.url], ephemeral=True) as console,
-        httpx2.AsyncClient(base_url=console.url.removesuffix("/ops"), trust_env=False, timeout=30) as http,
+        httpx2.AsyncClient(
+            base_url=console.url.removesuffix("/ops"), trust_env=False, verify=False, timeout=30
+        ) as http,
     ):
         for path, status in expected.items():
             async with http.stream("GET", path, headers={"Authorization": "Bearer token"}) as response:
@@ -172,7 +173,6 @@ async def test_the_timeline_keeps_a_bounded_number_of_short_and_redacted_rows(ru
         assert len(str(rows[-1])) < 15_000 and "hunter2" not in str(rows[-1])
 
 
-@pytest.mark.long
 async def test_a_running_call_outlasts_200_others_and_an_expiry_is_named(running, site, page, tmp_path, audit_rows):
     url = site.page(js("tool('slow', never); tool('pay', () => 1, {annotations: {consequentialHint: true}})"))
     audit = tmp_path / "audit.jsonl"
@@ -198,10 +198,9 @@ async def test_a_running_call_outlasts_200_others_and_an_expiry_is_named(running
     assert named == [("expired", None), (None, "console:operator"), (None, "shutdown")]
 
 
-@pytest.mark.long
 async def test_an_attached_chrome_is_not_shown_off_the_allowed_origins(running, site, page, tmp_path):
     chrome = await page.context.browser.browser_type.launch_persistent_context(
-        tmp_path / "chrome", executable_path=executable.installed(None), args=["--remote-debugging-port=0"]
+        tmp_path / "chrome", **launch_options("--remote-debugging-port=0")
     )
     try:
         port = (tmp_path / "chrome" / "DevToolsActivePort").read_text().split()[0]

@@ -12,7 +12,6 @@ SHOP = js("""tool('pay', () => hit('paid').then(() => 1), {annotations: {consequ
   tool('order', () => hit('ordered').then(() => 'placed'))""")
 
 
-@pytest.mark.long
 async def test_with_more_windows_than_the_browser_has_connections_each_can_approve_and_call(console, agent, site):
     await agent.go(site.page(SHOP))
     windows = [console, *[Console(None, console.url, await console.page.context.new_page()) for _ in range(6)]]

@@ -109,7 +109,6 @@ async def test_a_conversation_that_is_asleep_hears_of_a_rule_and_of_a_site_that_
         assert set(await host.tools()) == set(TOOLS) - {"more"}
 
 
-@pytest.mark.long
 async def test_conversations_end_after_a_reload_has_taken_the_contexts_past_their_cap(bridge):
     pair = 'principals.fay = {token = "fay", profile = "%s"}\nprincipals.gus = {token = "gus", profile = "both"}\n'
     await bridge.change(pair % "both")

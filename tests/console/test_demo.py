@@ -7,7 +7,6 @@ from tests.support.host import over_stdio, text
 pytestmark = pytest.mark.anyio
 
 
-@pytest.mark.long
 async def test_an_operator_signs_in_through_the_live_view_and_approves_a_purchase(own_console, tmp_path, audit_rows):
     audit = tmp_path / "audit.jsonl"
     words = ("demo", "--serve", "--audit-log", audit, "--log-level", "debug")
@@ -55,7 +54,6 @@ async def test_an_operator_signs_in_through_the_live_view_and_approves_a_purchas
     assert "246810" not in str(console.bridge.log) + audit.read_text()
 
 
-@pytest.mark.long
 async def test_beside_stdio_the_link_is_in_a_private_file_that_goes_at_exit(home, page, capfd):
     async with over_stdio(home, "demo", "--serve", "--console") as host:
         assert "view_cart" in await host.tools()

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.anyio
 
 @pytest.fixture
 async def http(shared_bridge):
-    async with httpx2.AsyncClient(base_url=shared_bridge[1], trust_env=False, timeout=30) as client:
+    async with httpx2.AsyncClient(base_url=shared_bridge[1], trust_env=False, verify=False, timeout=30) as client:
         yield client
 
 

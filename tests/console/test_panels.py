@@ -152,7 +152,6 @@ async def test_a_question_that_the_host_cancels_stays_in_the_console(console, si
         await site.hit("after-cancel")
 
 
-@pytest.mark.long
 async def test_with_no_site_open_the_console_says_so_and_can_allow_one_for_always(own_console, home, site):
     url, offline = site.page(PAY), f"browser_args = {list(NO_UPDATES)}"
     async with own_console("serve", "--ephemeral", config=offline) as console, console.agent() as agent:

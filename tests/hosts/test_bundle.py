@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 from bridge import __version__
+from bridge.browser.launch.flags import NO_UPDATES
 from tests.support.bundle import ROOT, bundle_command
 from tests.support.host import over_stdio
 from tests.support.site import js
@@ -36,7 +37,7 @@ def test_the_bundle_passes_its_validator_and_holds_a_tabbridge_that_runs(tmp_pat
 @pytest.mark.parametrize("user_config", [{}, {"url": ""}])
 async def test_with_the_website_left_blank_any_site_can_be_opened(home, site, user_config):
     words, env = bundle_command(**user_config)
-    async with over_stdio(home, *words, person=True, **env) as host:
+    async with over_stdio(home, *words, person=True, TABBRIDGE_BROWSER_ARGS=",".join(NO_UPDATES), **env) as host:
         host.answer = "accept"
         await host.call("webmcp_open", {"url": site.page(js("tool('ping', () => 'pong')"))})
         assert [name for name in await host.tools() if name.endswith("ping")]

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bridge.browser.launch.flags import NO_UPDATES
 from tests.intranet.network import DIRECT, NAMES, basic
 from tests.support.host import over_http, over_stdio, run, text, value
 from tests.support.site import Site, js
@@ -106,7 +107,6 @@ async def test_a_copy_that_shares_the_browser_gives_its_own_password(direct, net
         assert "missing or wrong" in text(await host.go(guest))
 
 
-@pytest.mark.long
 async def test_principals_go_through_the_proxy_each_with_its_own_password(home, net, tmp_path):
     top = written(tmp_path / "top", f"{net.staging} {LOGIN}\n")
     config = f"""
@@ -146,7 +146,8 @@ async def test_a_plain_http_site_that_a_person_allows_works_and_a_wrong_proxy_pa
     proxy = net.proxy.url.replace("//", "//gate:wrong9@")
     words = ("--proxy", proxy, "--proxy-bypass", ".direct.test", "--profile", "shared")
     first, second = (net.wiki.replace("wiki", f"{name}.direct") for name in ("one", "two"))
-    async with over_stdio(home, "serve", *words, person=True, TABBRIDGE_BROWSER_ARGS=NAMES) as host:
+    offline = ",".join([NAMES, *NO_UPDATES])
+    async with over_stdio(home, "serve", *words, person=True, TABBRIDGE_BROWSER_ARGS=offline) as host:
         host.answer = "accept"
         assert "ping" in text(await host.call("webmcp_open", {"url": first}))
         assert "--allow-origin and restart" in text(await host.call("webmcp_open", {"url": second}))

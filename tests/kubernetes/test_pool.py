@@ -134,7 +134,6 @@ async def bridge(pool, name_gives, home, tmp_path, site, monkeypatch):
 
 
 @pytest.mark.timeout(300)
-@pytest.mark.long
 async def test_principals_stay_signed_in_and_no_order_is_doubled_or_invented(bridge, pool, name_gives, site, tmp_path):
     (leaving, dying, added), load, held = pool[1], Load(site), {}
 

@@ -4,7 +4,6 @@ import socket
 from types import SimpleNamespace
 
 import anyio
-import psutil
 import pytest
 
 from bridge.browser import installed
@@ -129,7 +128,6 @@ async def test_the_headers_trace_is_continued_unless_the_request_has_its_own(ops
     assert (whole.parent_span_id.hex(), [link.span_id.hex() for link in whole.links]) == (parent, links)
 
 
-@pytest.mark.long
 async def test_a_start_that_lands_on_a_sign_in_page_is_announced_with_nobody_calling(ops):
     for principal in ("wiki", "sso"):
         async with ops.bridge.connect(token=principal) as host:
@@ -156,7 +154,6 @@ async def test_calls_that_find_the_session_ended_are_one_alert_until_one_goes_th
     assert figures["tabbridge_alerts_total sign_in alice"] == 0
 
 
-@pytest.mark.long
 async def test_a_page_that_merely_has_a_password_field_is_no_alert(ops, shared_site):
     article = "<p>Glaze is a layer of glass." * 200
     confirming = "<form>Confirm with your password <input type=password><button>Delete</button></form>"
@@ -172,7 +169,6 @@ async def test_a_page_that_merely_has_a_password_field_is_no_alert(ops, shared_s
             assert (await wire.metrics(ops.bridge.url, "ops"))["tabbridge_alerts_total sign_in reader"] == alerts, page
 
 
-@pytest.mark.long
 async def test_a_renewal_through_another_site_is_no_alert_unless_it_stays_there(ops, shared_site):
     site = shared_site
     provider = site.page(js("gate(location.hash.slice(1)).then(() => history.back())")).replace(site.url, site.other)
@@ -195,7 +191,7 @@ async def test_refused_tokens_are_all_counted_and_a_flood_is_one_line(ops, issue
     await wire.logged(ops.bridge, "token refused", principal="alice", reason="expired", address="127.0.0.1")
     assert [line["reason"] for line in ops.bridge.log if line.get("event") == "token refused"] == ["invalid", "expired"]
     assert expired not in json.dumps(ops.bridge.log)
-    ports = {each.laddr.port for each in psutil.Process(ops.bridge.process.pid).net_connections() if not each.raddr}
+    ports = {each.laddr.port for each in ops.bridge.own_process.net_connections() if not each.raddr}
     [console] = ports - {int(url.rpartition(":")[2])}
     assert await wire.status(f"http://127.0.0.1:{console}", "GET", "/api/events", "SECRET") == 401
     figures = await wire.metrics(url, "ops")
@@ -203,7 +199,6 @@ async def test_refused_tokens_are_all_counted_and_a_flood_is_one_line(ops, issue
     assert refused == {" invalid": 20, "alice expired": 1, " console": 1}
 
 
-@pytest.mark.long
 async def test_a_browser_that_stays_lost_is_announced_and_so_is_its_return(site, home, tmp_path):
     hook, browser, broken = Webhook(site), tmp_path / "browser", tmp_path / "broken"
     browser.write_text(f'#!/bin/sh\n[ -e "{broken}" ] && exit 1\nexec {shlex.quote(str(installed(None)))} "$@"\n')

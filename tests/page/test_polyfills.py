@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright
 
-from bridge.browser import installed
 from tests.support.host import value
+from tests.support.own_browser import own_browser
 from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
@@ -30,10 +29,8 @@ api.registerTool(make('last', async () => say('')));"""
 
 @pytest.fixture(scope="module")
 async def plain_page():
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=installed(None))
+    async with own_browser("--disable-features=WebMCP") as browser:
         yield await browser.new_page()
-        await browser.close()
 
 
 def bundled(site, release, code):

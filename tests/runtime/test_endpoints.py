@@ -59,7 +59,6 @@ async def saved(name):
             await anyio.sleep(0.05)
 
 
-@pytest.mark.long
 async def test_sign_ins_follow_their_principals_from_endpoint_to_endpoint(servers, home, app_url, site, monkeypatch):
     monkeypatch.setenv("TABBRIDGE_HOME", str(home))
     (first, second), page = servers, app_url.removeprefix(site.url)

@@ -41,7 +41,7 @@ async def test_a_sign_in_passes_from_the_first_release_to_a_server_and_on_to_its
             assert value(await alice.call("receive", {"count": 0})) == "has 0"
 
         second = await command(home, "serve", url, *team, "--transport", "http", "--port", "0")
-        assert (second.returncode, f"in use by process {first.process.pid} " in second.stderr) == (2, True)
+        assert (second.returncode, f"in use by process {first.own_process.pid} " in second.stderr) == (2, True)
         one_off = await command(home, "call", url, "sign_in", '{"name": "eve"}', "--profile", folder.name, *team)
         assert (one_off.returncode, "saves nothing" in one_off.stderr, saved_everywhere("alice")) == (0, True, True)
         keyless = await command(home, "profiles", "export", folder.name, "-")

@@ -31,7 +31,6 @@ PAGE = js("""const text = {type: 'text', text: 'Some text'}, image = {type: 'ima
 
 
 @pytest.mark.timeout(30 * len(SCENARIOS))
-@pytest.mark.long
 async def test_the_applicable_scenarios_pass(shared_http, site, tmp_path):
     async with shared_http.connect() as host:
         await host.go(site.page(PAGE))

@@ -29,7 +29,6 @@ async def test_a_sign_in_survives_a_restart_and_a_killed_bridge_and_stays_privat
     assert not any(secret in log for secret in (PASSWORD, *accounts.issued))
 
 
-@pytest.mark.long
 async def test_signing_in_and_signing_out_both_survive_the_death_of_every_process(home, accounts):
     def cookies():
         return [cookie["value"] for cookie in saved(home, "sign-in.json").get("cookies", [])]
@@ -55,7 +54,6 @@ async def test_signing_in_and_signing_out_both_survive_the_death_of_every_proces
         assert await host.tools() == {}
 
 
-@pytest.mark.long
 async def test_a_named_profile_is_its_own_and_an_ephemeral_bridge_keeps_nothing(home, accounts):
     async with over_stdio(home, "serve", accounts.start, "--profile", "work") as work:
         await accounts.sign_in(work, "ada")
@@ -79,7 +77,6 @@ async def test_a_signed_out_start_says_how_to_sign_in_and_does_not_allow_the_pro
         assert "not on an allowed origin" in text(await host.go(f"{accounts.other}/idp"))
 
 
-@pytest.mark.long
 async def test_signing_out_survives_a_bridge_that_is_killed_at_once(home, accounts):
     async with over_stdio(home, "serve", accounts.start) as host:
         await accounts.sign_in(host, "ada")

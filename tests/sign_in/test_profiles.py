@@ -21,7 +21,6 @@ async def written_by_playwright(accounts, name, file):
         await page.context.storage_state(path=file, indexed_db=True)
 
 
-@pytest.mark.long
 async def test_a_sign_in_travels_from_playwright_through_a_running_bridge_to_another_machine(home, accounts, tmp_path):
     theirs, live, idle, server = (tmp_path / name for name in ("theirs.json", "live.json", "idle.json", "server"))
     await written_by_playwright(accounts, "ada", theirs)

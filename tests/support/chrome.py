@@ -12,10 +12,11 @@ from websockets.sync.client import connect
 
 from bridge.browser.launch import executable, flags
 from tests.support.desktop import eventually, gone
+from tests.support.own_browser import NO_OMNIBOX_PAGES, OFFLINE
 
 FLAGS = [
     *("--remote-debugging-port=0", "--no-sandbox", "--no-first-run", "--password-store=basic"),
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *("--disable-sync", NO_OMNIBOX_PAGES, *OFFLINE),
 ]
 
 
@@ -52,7 +53,7 @@ async def running_chrome(folder, display, feature=flags.WEBMCP):
     (folder / "Default").mkdir(parents=True)
     preferences = {"download": {"default_directory": str(folder / "downloads")}}
     (folder / "Default" / "Preferences").write_text(json.dumps(preferences))
-    command = [executable.installed(None), f"--user-data-dir={folder}", feature, *FLAGS, "about:blank"]
+    command = [executable.installed(None), f"--user-data-dir={folder}", *flags.merged([*FLAGS, feature]), "about:blank"]
     process = psutil.Popen(command, env=os.environ | {"DISPLAY": display}, stderr=subprocess.DEVNULL)
     try:
         file = folder / "DevToolsActivePort"

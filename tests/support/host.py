@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import cache, cached_property
 from pathlib import Path
 
 import anyio
@@ -23,6 +24,8 @@ from bridge.tools.registry import FIXED
 COMMAND = [sys.executable, "-m", "bridge"]
 ERAS = {"legacy": "legacy", "modern": "2026-07-28"}
 PATIENCE = 30
+COLD = {"TEST_COLD_START": "1"}
+"""The variables for a test about the start itself, which must not begin in a fork."""
 
 
 def text(result):
@@ -42,10 +45,36 @@ def environment(home, **more):
     return ours | {"TABBRIDGE_HOME": str(home)} | headless | browser | more
 
 
+@cache
+def _fork_server():
+    """It ends with this process, which holds its standard input."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [sys.executable, "-m", "tests.support.fork_server"]
+    server = subprocess.Popen(command, cwd=Path(__file__).parents[2], text=True, start_new_session=True, **pipes)
+    server.socket = server.stdout.readline().strip()
+    assert server.socket, server.stderr.read()
+    return server
+
+
+def _command(env):
+    """A quicker `COMMAND`. A fork would miss the variables that Python and the libraries read as they start."""
+    read_early = any(name.startswith(("PYTHON", "LANG", "LC_", "OTEL_")) for name in env)
+    if sys.platform != "linux" or read_early or "TEST_COLD_START" in os.environ | env:
+        return COMMAND
+    return [sys.executable, "-I", "-S", str(Path(__file__).with_name("fork_client.py")), _fork_server().socket]
+
+
+def _bridge_of(child):
+    """The bridge's own process, which `child` either is or stands in for."""
+    if sys.platform == "linux" and child.cmdline()[1:3] != COMMAND[1:]:
+        return psutil.Process(int(Path(f"{_fork_server().socket}.{child.pid}").read_text()))
+    return child
+
+
 def run(home, *words, stdin="", **env):
     """Runs a command of the CLI to its end."""
     return subprocess.run(
-        [*COMMAND, *map(str, words)],
+        [*_command(env), *map(str, words)],
         env=environment(home, **env),
         input=stdin,
         capture_output=True,
@@ -148,17 +177,28 @@ def _with_config(words, config, home):
 async def over_stdio(home, *words, era="legacy", person=False, client_name="tests", config="", **env):
     """Starts `tabbridge WORDS` as a host does. `config` is TOML, and `person` declares elicitation."""
     marker = {"TEST_PROCESS": os.urandom(8).hex()}
-    words = _with_config(words, config, home)
-    server = StdioServerParameters(command=COMMAND[0], args=COMMAND[1:] + words, env=environment(home, **env) | marker)
+    program, *words = *_command(env), *_with_config(words, config, home)
+    server = StdioServerParameters(command=program, args=words, env=environment(home, **env) | marker)
     async with _connected(server, era, person, client_name) as host:
         children = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
-        host.process = next(child for child in children if marker.items() <= child.environ().items())
+        host.process = _bridge_of(next(child for child in children if marker.items() <= child.environ().items()))
         yield host
 
 
+def _http_client(**options):
+    # Loading the certificate authorities would take longer than most calls, and nothing here is TLS.
+    return httpx2.AsyncClient(trust_env=False, verify=False, **options)
+
+
 class HttpBridge:
+    """`process` takes signals and has the exit code. `own_process` is the one with the bridge's ports and children."""
+
     def __init__(self, process):
         self.process, self.url, self.log, self.signal = process, None, [], Signal()
+
+    @cached_property
+    def own_process(self):
+        return _bridge_of(psutil.Process(self.process.pid))
 
     async def logged(self, event):
         """Waits for a log line of that event, and returns it."""
@@ -174,13 +214,13 @@ class HttpBridge:
         self, transport="http", *, era="legacy", token=None, person=False, client_name="tests", headers=()
     ):
         headers = dict(headers) | ({"Authorization": f"Bearer {token}"} if token else {})
-        async with httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False) as http:
+        async with _http_client(headers=headers, timeout=120) as http:
             if transport == "sse":
-                server = sse_client(f"{self.url}/sse", headers=headers)
+                server = sse_client(f"{self.url}/sse", headers=headers, httpx_client_factory=_http_client)
             else:
                 server = streamable_http_client(f"{self.url}/mcp", http_client=http)
             async with _connected(server, era, person, client_name) as host:
-                host.process = psutil.Process(self.process.pid)
+                host.process = self.own_process
                 yield host
 
     async def _read_log(self):
@@ -198,7 +238,7 @@ class HttpBridge:
 @asynccontextmanager
 async def over_http(home, *words, config="", **env):
     """Starts `tabbridge WORDS` on a free port. Clients come from `connect`."""
-    command = [*COMMAND, *_with_config(words, config, home), "--transport", "http", "--port", "0"]
+    command = [*_command(env), *_with_config(words, config, home), "--transport", "http", "--port", "0"]
     async with (
         await anyio.open_process(command, env=environment(home, **env)) as process,
         anyio.create_task_group() as tasks,

@@ -64,6 +64,7 @@ async def test_a_change_of_description_or_schema_under_one_name_is_reported(host
     assert (await host.tools())["pay"].description == "Something else"
 
 
+@pytest.mark.core
 async def test_routes_keep_the_tools_and_history_swaps_them(host, site):
     first = site.page(js("tool('one', () => {history.pushState(0, '', '?x'); location.hash = 'y'; return 'ok'})"))
     await host.go(first)
@@ -79,6 +80,7 @@ async def test_routes_keep_the_tools_and_history_swaps_them(host, site):
     assert list(await host.tools()) == ["one"]
 
 
+@pytest.mark.core
 async def test_frames_come_and_go_with_their_tools(host, site):
     site.page(js("tool('near', () => 'near'); tool('same', () => 'frame')"), "/near")
     site.page(js("tool('far', () => location.hostname)") + "<iframe src=/deep></iframe>", "/far")
@@ -101,6 +103,7 @@ async def test_frames_come_and_go_with_their_tools(host, site):
     await host.until_tools("same", "add", "clear")
 
 
+@pytest.mark.core
 async def test_a_frame_that_moves_between_sites_keeps_being_followed(host, site):
     site.page(js("tool('at_' + location.hostname.slice(0, 3), () => 1)"), "/where")
     page = "<iframe allow='tools *' src=/where></iframe>" + js("tool('move', a => {frames[0].location = a.to})")
@@ -111,6 +114,7 @@ async def test_a_frame_that_moves_between_sites_keeps_being_followed(host, site)
         assert value(await host.call(name)) == "1"
 
 
+@pytest.mark.core
 async def test_the_early_api_clears_only_its_own_tools(host, site):
     page = "<form toolname=form tooldescription=F toolautosubmit></form>" + js("""
         const early = navigator.modelContext; tool('modern', () => early.clearContext());
@@ -127,6 +131,7 @@ async def test_the_early_api_clears_only_its_own_tools(host, site):
     assert set(await host.tools()) == {"modern", "form"}
 
 
+@pytest.mark.core
 async def test_the_page_can_still_call_its_own_tools(host, site):
     page = js("""tool('inner', a => ({got: a})); tool('outer', async () => {
         const inner = (await document.modelContext.getTools()).find(each => each.name == 'inner');

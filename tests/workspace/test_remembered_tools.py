@@ -13,7 +13,6 @@ from tests.support.site import js
 pytestmark = pytest.mark.anyio
 
 
-@pytest.mark.long
 async def test_hosts_that_list_once_get_the_tools_of_other_pages_which_run_only_there(home, site):
     cart = site.page(js("tool('pay', () => hit('paid').then(() => 'paid')); tool('wipe', () => 'wiped')"))
     shop = site.page(js(f"tool('open_cart', () => {{ location = '{cart}' }})"))
