@@ -91,7 +91,7 @@ def test_what_comes_and_goes_is_told_once_and_again_if_it_stays(alert, titles):
 
 def test_a_restart_is_no_alert_and_a_crash_loop_is_one(monkeypatch):
     site, now = SimpleNamespace(closed=False, has_browser=True), 0
-    workspace = SimpleNamespace(awake=True, mirror=SimpleNamespace(sites=SimpleNamespace(all=[site])))
+    workspace = SimpleNamespace(awake=True, live=SimpleNamespace(sites=SimpleNamespace(all=[site])))
     bridge = SimpleNamespace(name="a", workspaces=[workspace])
     hub = SimpleNamespace(alerts=Alerts(), observers=[], stands_by=False, settings=load({}, {}))
     watching = alert_checks.AlertChecks(hub)
