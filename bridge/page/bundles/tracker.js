@@ -64,11 +64,16 @@ ${body}`, cancelable: true }));
 
   // tracking/page/deadlines.js
   var isDebounce = ({ filledAt = 0 }, { kind, began, due = 0 }) => kind === "timer" && began <= filledAt + TIMING.followUp && due <= filledAt + TIMING.sendsLater;
+  function mayTryAgain({ exchanges = [] }) {
+    const ending = exchanges.findLast(({ central, request }) => central && request.writes)?.ending;
+    return !!ending && (!!ending.failure || (ending.status ?? 0) >= 400);
+  }
   function deadlineFor(run, work) {
     const { kind, began, due = 0 } = work;
     if (work.mayBeHeld && !run.writesReleased) return 0;
     if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
-    const horizon = run.since + (run.decided || !run.acted ? TIMING.followUp : TIMING.sendsLater);
+    const isSettled = run.decided && !(kind === "timer" && mayTryAgain(run));
+    const horizon = run.since + (isSettled || !run.acted ? TIMING.followUp : TIMING.sendsLater);
     if (kind === "write" || kind === "read" && !run.decided && run.acted) return Infinity;
     if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
     if (kind === "step") return horizon;
@@ -163,7 +168,6 @@ ${body}`, cancelable: true }));
       call: run.id,
       quiet: run.quiet,
       waits: !run.quiet && work.length > 0,
-      changed: run.changed || run.reaches && run.maybeChanged,
       postponed: work.some(({ kind, due = 0 }) => kind === "timer" && due < now() + TIMING.postponed),
       spans: run.quiet ? run.spans : []
     });
@@ -650,14 +654,6 @@ ${body}`, cancelable: true }));
     });
   }
 
-  // controls/page/visibility.js
-  var FORM_PARTS = "form, input, select, textarea, button";
-  var wasDrawn = /* @__PURE__ */ new WeakMap();
-  var isDrawn = (part) => Element.prototype.checkVisibility.call(part, { visibilityProperty: true });
-  var cameOrWent = (part) => [part, ...Element.prototype.querySelectorAll.call(part, FORM_PARTS)].some(
-    (each) => wasDrawn.get(each) === !isDrawn(each)
-  );
-
   // shared/describe.js
   function describe(error) {
     if (typeof error?.message === "string") return error.message || String(error);
@@ -726,16 +722,9 @@ ${body}`, cancelable: true }));
   }
 
   // tracking/page/runs.js
-  var mutations = new MutationObserver((records) => {
-    const { run, role } = cause();
-    const shows = ({ type, target }) => type !== "attributes" || !Element.prototype.matches.call(target, FORM_PARTS) || !!run?.actId && cameOrWent(
-      /** @type {Element} */
-      target
-    );
-    if (!(run?.form || run?.actId) || !run.acted || !records.some(shows)) return;
-    if (role === "act") run.changed = true;
-    if (role === "guess") run.maybeChanged = true;
-    touch(run);
+  var mutations = new MutationObserver(() => {
+    const { run } = cause();
+    if ((run?.form || run?.actId) && run.acted) touch(run);
   });
   function noteError(origin, error) {
     const harmless = error instanceof DOMException && ["AbortError", "NotAllowedError"].includes(error.name);
@@ -888,10 +877,7 @@ ${body}`, cancelable: true }));
     });
     onRun("act-input-begins", (run) => {
       setInputRun(Object.assign(run, { actId: currentActId() }));
-      for (const tree of [document, ...shadowTrees(document)]) {
-        observe(tree);
-        for (const part of tree.querySelectorAll(FORM_PARTS)) wasDrawn.set(part, isDrawn(part));
-      }
+      for (const tree of [document, ...shadowTrees(document)]) observe(tree);
     });
     onRun("act-input-ended", (run, { decided }) => {
       setInputRun(void 0);
@@ -1163,6 +1149,7 @@ ${body}`, cancelable: true }));
       const origin = originOf(request);
       if (!origin) return;
       Reflect.apply(original, socket, values);
+      if (socket.readyState !== socket.OPEN) return report(origin, request)({ failure: "the socket had closed" });
       report(origin, request, false);
       noteSent(socket, origin);
     });

@@ -1,6 +1,5 @@
 // A part of the observer, for the `controls` setting.
 
-import { reportChanges } from "../controls/isolated/acts.js";
 import { watchKeptForms } from "../controls/isolated/kept-forms.js";
 
 export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
@@ -12,4 +11,3 @@ export { snapshotLines, whenStill } from "../snapshot/isolated/lines.js";
 export { isCurrent } from "../snapshot/isolated/references.js";
 
 watchKeptForms();
-reportChanges();
