@@ -1,5 +1,7 @@
 """The one place where the bridge adds its notes to a result. An agent reads them in the order below."""
 
+from dataclasses import replace
+
 from bridge.calls import attachments
 from bridge.calls.action import Action
 from bridge.calls.call import Call
@@ -8,6 +10,7 @@ from bridge.calls.reports import Report
 from bridge.catalog.tools import Change
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
+from bridge.outcomes.types import PageView
 from bridge.workspace.sign_in_hints import sign_in_hint
 from bridge.workspace.workspace import Workspace
 
@@ -32,6 +35,9 @@ def for_the_report(report: Report, earlier: list[str], news: News, call: Call, a
         wording.change(change) if change else "",
         wording.could_open(away[0]) if away and workspace.planner.any_site else "",
     )
+    if shown and isinstance(shown.place, PageView):
+        pdfs = [each for each in shown.place.pdfs if each not in result.downloads]
+        result = replace(result, downloads=(*result.downloads, *pdfs))
     return attachments.attach(result, call, workspace.resources)
 
 

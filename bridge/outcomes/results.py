@@ -22,6 +22,7 @@ from bridge.outcomes.types import (
     Finding,
     Outcome,
     Overruled,
+    PageView,
     Place,
     Refused,
     Status,
@@ -118,7 +119,8 @@ def render(outcome: Outcome, effects: Effects, origin: str = "", shown: Place | 
     """`origin` is the tool's, and `shown` the page that a call with no answer left as it was."""
     answer = outcome.answer if isinstance(outcome, Overruled) else outcome if isinstance(outcome, Answered) else None
     result = _render(outcome, effects, origin, shown)
-    downloads, dialogs = tuple(effects.downloads), tuple(effects.dialogs)
+    pdfs = [pdf for each in effects.tabs if isinstance(each, PageView) for pdf in each.pdfs]
+    downloads, dialogs = (*effects.downloads, *pdfs), tuple(effects.dialogs)
     return replace(result, downloads=downloads, answer=answer, landing=effects.landing, dialogs=dialogs)
 
 

@@ -111,6 +111,8 @@ class PageView:
     refusals: tuple[str, ...] = ()
     """Why the browser refused a registration."""
     adapter_faults: tuple[AdapterFault, ...] = ()
+    pdfs: tuple["Download", ...] = ()
+    """The files of the PDFs that it is, or shows in frames."""
     elements: str = ""
     """Its elements with their references, or what has changed among them. A result shows this in place of `text`."""
     has_stayed: bool = False

@@ -139,14 +139,15 @@ def place(where: Place, lead: str, offset: int = 0) -> str:
         )
     if isinstance(where, Unreachable):
         return f"{shorten(where.url, 2000)} could not be loaded: {where.reason}."
+    pdfs = [f"It shows a PDF. {_download(each)}" for each in where.pdfs]
     if where.has_stayed:
-        faults = [*(f"Alert: {each}" for each in where.errors), *(f"Field error: {each}" for each in where.invalid)]
-        return "\n".join([*faults, where.elements])
+        return "\n".join([*pdfs, where.elements])
     if where.framed and lead == PAGE_IS_NOW:
         lead = "Within the page, the frame is now"
     lines = [f"{lead} {shorten(where.url, 2000)}" + (f" (HTTP {where.status})" if where.status >= 400 else "")]
     lines += [f"Title: {where.title}"] if where.title else []
     lines += [f"Alert: {alert}" for alert in where.alerts if not offset]
+    lines += pdfs
     if where.elements:
         return "\n".join([*lines, where.elements])
     lines += [f"JSON-LD: {where.json_ld}"] if where.json_ld and not offset else []
@@ -330,6 +331,10 @@ NO_NATIVE = (
     "This browser has no native WebMCP: script tools work, but form tools are missing. They need a newer Chrome, "
     "Edge or Chromium (156 is known to work), with WebMCP switched on if you started it yourself."
 )
+
+
+def simply_has_no_tools(page: PageView) -> bool:
+    return page.secure and page.status < 400 and not (page.loading or page.refusals or page.adapter_faults)
 
 
 def why_no_tools(where: Place) -> str:

@@ -16,6 +16,7 @@ IN_THE_PAGE = {
     # For the tools of a route that the bridge itself went to, where no call is tracked.
     "route": 0.175,
     # A crawled page that adds no tool and no link for this long has them all. One that keeps on is left after this.
+    # The same two hold for the requests of an application that is starting, before a result shows its elements.
     "rest": 0.5,
     "restless": 3.0,
     # For a dialog to slide in or fade out, before a result says what the page shows.

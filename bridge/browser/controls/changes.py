@@ -62,16 +62,17 @@ def messages_among(lines: Sequence[Line], indices: Sequence[int]) -> list[int]:
     return [n for n in indices if any(lines[each].role in _MESSAGES for each in (n, *ancestors(n, parents)))]
 
 
-def ranks(lines: Sequence[Line]) -> list[float]:
+def ranks(lines: Sequence[Line]) -> list[int]:
     """Lower is better: what is in front, in view and can be used, and the first few of each list."""
     ranked, front_depth = [], None
-    for line in lines:
+    for line, parent in zip(lines, parents_of(lines), strict=True):
         if front_depth is None or line.depth <= front_depth:
             front_depth = line.depth if line.role in _IN_FRONT or line.role in _MESSAGES else None
-        is_prose = not (line.usable or line.is_item or line.role == "heading")
-        ranked.append(
-            min(line.repeat, 100) / 2 + (0 if line.in_view else 8) + (3 if is_prose else 0) + (front_depth is None) * 6
+        is_prose = not (
+            line.usable or line.is_item or line.role == "heading" or (parent >= 0 and lines[parent].is_item)
         )
+        costs = max(0, line.repeat - 6), 8 * (not line.in_view), 2 * is_prose, 6 * (front_depth is None)
+        ranked.append(sum(costs))
     return ranked
 
 

@@ -24,6 +24,8 @@ async def listing(tab: Tab, find: str, ref: str, offset: int) -> str | Refused:
     """A further part comes from the snapshot that the first one did, so that no line is skipped or repeated."""
     if (main := tab.frames.main.document) is None:
         return _FAILED
+    if main.is_pdf:
+        return "It is a PDF, which has no elements. webmcp_read_page gives its file."
     seen = main.seen
     if not (offset and seen.listing and seen.listing[0] == (find, ref) and seen.listing[1].url == tab.url):
         if isinstance(taken := await _narrowed(tab, seen, find, ref), Refused):
@@ -41,15 +43,20 @@ async def with_elements(tab: Tab, place: Place | None, *, after_an_act: bool) ->
     """Adds a short view of the page. After an act that left the tab where it was, it adds what has changed."""
     if not isinstance(place, PageView) or (main := tab.frames.main.document) is None or tab.dialogs.await_answer:
         return place
+    if main.is_pdf:
+        return place
+    if not main.seen.snapshots:
+        await main.try_ask(timing.SLOW_WORK, "whenStarted")
     await main.try_ask(timing.REPLY, "whenStill")
     if main.lost or (now := await snapshot.take(tab)) is None or not (now.lines or main.seen.snapshots):
         return place
-    seen = main.seen
+    seen, place = main.seen, place if place.framed else replace(place, url=now.url)
     latest = seen.snapshots[-1] if seen.snapshots else None
     before = changes.remember(seen.snapshots, now)
-    if after_an_act and before and latest and before.url == latest.url == now.url:
-        return replace(place, elements=_changes(seen, before, latest, now), has_stayed=not place.framed)
-    return replace(place, url=place.url if place.framed else now.url, elements=_short_view(seen, before, now))
+    if after_an_act and before and latest and before.url == now.url:
+        has_stayed = latest.url == now.url and place.status < 400
+        return replace(place, elements=_changes(seen, before, latest, now), has_stayed=has_stayed)
+    return replace(place, elements=_short_view(seen, before, now))
 
 
 def _changes(seen: Seen, before: Snapshot, latest: Snapshot, now: Snapshot) -> str:
@@ -71,7 +78,7 @@ def _changes(seen: Seen, before: Snapshot, latest: Snapshot, now: Snapshot) -> s
         changes.what_went(found.gone) if before.cover == now.cover else "",
         *(shown.remarks() if (latest.cover, latest.goes_on) != (now.cover, now.goes_on) and not has_closed else []),
     ]
-    return "\n".join(filter(None, lines)) or "Nothing that the page shows has changed."
+    return "\n".join(filter(None, lines)) or "No element has changed."
 
 
 def _short_view(seen: Seen, before: Snapshot | None, now: Snapshot) -> str:
@@ -91,11 +98,14 @@ async def _narrowed(tab: Tab, seen: Seen, find: str, ref: str) -> Snapshot | Ref
         element = seen.references.element(ref, tab.url) if ref in seen.references else None
         if element is None or element.page != tab.url or (taken := await snapshot.take(tab, element)) is None:
             return _STALE
-    elif (taken := await snapshot.take(tab)) is None:
-        return _FAILED
-    elif not (find and seen.snapshots and seen.snapshots[-1].url == taken.url):
+    else:
+        if (taken := await snapshot.take(tab)) is None:
+            return _FAILED
         # A search shows too little to stand for the page, so the next act's result still tells what else has changed.
-        changes.remember(seen.snapshots, taken)
+        if not (find and seen.snapshots and seen.snapshots[-1].url == taken.url):
+            changes.remember(seen.snapshots, taken)
+        if taken.is_abridged and (taken := await snapshot.take(tab, whole=True, find=find)) is None:
+            return _FAILED
     return replace(taken, lines=await _matches(tab, taken, find, may_expand=not ref)) if find else taken
 
 

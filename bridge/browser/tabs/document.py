@@ -16,7 +16,7 @@ from bridge.browser.failures import best_effort
 from bridge.browser.tabs.elements import Seen
 from bridge.catalog import form_fields
 from bridge.catalog.tools import PageTool
-from bridge.outcomes.types import Loss, PageView
+from bridge.outcomes.types import Download, Loss, PageView
 from bridge.page import scripts
 
 
@@ -26,6 +26,9 @@ class Document:
         self.origin = ""
         """Empty until the observer's first report, and for a document that has no origin."""
         self.id = secrets.token_hex(8)
+        self.is_pdf = False
+        self.pdf: Download | None = None
+        """Its file, once that has been saved."""
         self.seen = Seen()
         """What the agent has been shown of the tab's elements, if this is the top-level document."""
         self.tools: dict[str, PageTool] = {}

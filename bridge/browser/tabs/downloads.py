@@ -27,6 +27,14 @@ async def save(download: PlaywrightDownload, folder: Path) -> Download:
     return Download(name, str(target))
 
 
+def keep(name: str, content: bytes, folder: Path) -> Download:
+    try:
+        (target := _reserve(private_folder(folder), name)).write_bytes(content)
+    except (OSError, UsageError) as error:
+        return Download(name, problem=summary(error))
+    return Download(name, str(target))
+
+
 def _reserve(folder: Path, suggested: str) -> Path:
     """A new file in `folder`, whatever name the page suggests."""
     safe = "".join(c if c in "_.() -" or unicodedata.category(c)[0] in "LMN" else "_" for c in suggested)

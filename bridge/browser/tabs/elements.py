@@ -51,6 +51,8 @@ class Snapshot:
     """Identifies the dialog or overlay behind which the rest of the page is left out."""
     goes_on: bool = False
     """The page can be scrolled well past the last thing that is drawn."""
+    is_abridged: bool = False
+    """Of a long list, it has only the first rows and those that have changed or been acted on."""
 
 
 @dataclass(frozen=True)

@@ -213,6 +213,7 @@ class Frames:
         self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main)
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
+            frame.document.is_pdf = described.get("mimeType") == "application/pdf"
             self._tasks.start_soon(self._watch, frame.document)
         if event.get("type") == "BackForwardCacheRestore":  # A restored page's frames fire no events.
             self._tasks.start_soon(self.rescan, session)

@@ -20,7 +20,7 @@ from bridge.browser.failures import shown_failure
 from bridge.browser.launch.context import Context
 from bridge.browser.network.gate import Gate
 from bridge.browser.network.loads import Load, LoadRecorder
-from bridge.browser.tabs import downloads
+from bridge.browser.tabs import downloads, pdf_files
 from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
 from bridge.browser.tabs.document import Document
@@ -262,8 +262,18 @@ class Tab:
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
             if view := await self.readable_frames.read(document, offset, length, links=links):
-                return replace(view, adapter_faults=await self.adapters.faults())
+                pdfs = await self._pdfs(document) if length else ()
+                return replace(view, adapter_faults=await self.adapters.faults(), pdfs=pdfs)
         return Unreachable(self.url, "it is still loading, or not responding")
+
+    async def _pdfs(self, document: Document) -> tuple[Download, ...]:
+        shown = [each for each in self.readable_frames.readable(document) if each.is_pdf]
+        for each in shown:
+            if not (each.pdf and each.pdf.path):
+                each.pdf = await pdf_files.save(each, self.plan)
+                if each.pdf.path:
+                    self.site.downloaded(each.pdf)
+        return tuple(each.pdf for each in shown if each.pdf)
 
     async def caught_up(self, document: Document, version: int) -> None:
         """Waits until the observer's report of `version` of the document's tools has arrived."""

@@ -21,15 +21,19 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 var observer_controls_exports = {};
 __export(observer_controls_exports, {
   beginAct: () => beginAct,
+  describeElement: () => describeElement,
   describeTarget: () => describeTarget,
   dropTarget: () => dropTarget,
+  elementsMatching: () => elementsMatching,
   endAct: () => endAct,
   guard: () => guard,
   isCurrent: () => isCurrent,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
+  rowsHolding: () => rowsHolding,
   snapshotLines: () => snapshotLines,
   unguard: () => unguard,
+  whenStarted: () => whenStarted,
   whenStill: () => whenStill
 });
 module.exports = __toCommonJS(observer_controls_exports);
@@ -150,7 +154,7 @@ function describeTarget({ id, action, key, rules }, ...owners) {
   const sendsTo = submits && form ? URL.parse((0, import_elements3.attribute)(control, "formaction") ?? (0, import_elements3.attribute)(form, "action") ?? "", document.baseURI) : null;
   return {
     ...(0, import_document.pageName)(),
-    obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
+    obstacle: Object.entries(obstacles).find(([, holds2]) => holds2)?.[0] ?? "",
     // A field's handler or a plain button can send a form as well as its submit button can.
     kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
     leads_to: control.matches("a[href]") ? (0, import_elements3.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
@@ -233,14 +237,54 @@ async function endAct({ id, action }) {
 var import_channel4 = require("shared/channel.js");
 
 // snapshot/isolated/references.js
-var import_elements8 = require("dom/isolated/elements.js");
+var import_elements10 = require("dom/isolated/elements.js");
 var import_text2 = require("shared/text.js");
 
+// snapshot/isolated/long-lists.js
+var import_elements4 = require("dom/isolated/elements.js");
+var FIRST_ROWS = 100;
+var LONGEST_WALKED = 500;
+var MOST_CHANGED = 50;
+var watched = /* @__PURE__ */ new WeakSet();
+var lists = /* @__PURE__ */ new WeakSet();
+var changes = new MutationObserver((records) => {
+  const changed = records.flatMap(({ target, addedNodes }) => lists.has(target) ? [...addedNodes] : [target]);
+  changed.slice(0, MOST_CHANGED).forEach(watchRowOf);
+});
+function watchRowOf(node) {
+  (0, import_elements4.drawnAncestors)(node).forEach((each, n, all) => void (lists.has(all[n + 1]) && watched.add(each)));
+}
+var rowsAmong = (children) => {
+  const rows = children.filter((child) => child instanceof Element);
+  const isInline = (row) => /^(inline|contents)$/.test(getComputedStyle(row).display);
+  return rows.length <= FIRST_ROWS || isInline(rows[0]) ? [] : rows;
+};
+function watchedRows(list, children) {
+  const rows = rowsAmong(children);
+  if (!rows.length) return { children };
+  if (!lists.has(list))
+    changes.observe(list, { childList: true, characterData: true, attributes: true, subtree: true });
+  lists.add(list);
+  const shown = rows.filter((row) => Element.prototype.checkVisibility.call(row));
+  for (const row of rows.length > LONGEST_WALKED ? shown.slice(0, FIRST_ROWS) : rows) watched.add(row);
+  const chosen = children.filter((child) => !(child instanceof Element) || watched.has(child));
+  return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
+}
+function rowsThatMayHave(text) {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
+  const mayHave = (row) => {
+    const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
+    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
+  };
+  return (_, children) => rowsAmong(children).length > LONGEST_WALKED ? { children: children.filter((child) => !(child instanceof Element) || mayHave(child)) } : { children };
+}
+
 // snapshot/isolated/covers.js
-var import_elements5 = require("dom/isolated/elements.js");
+var import_elements6 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/roles.js
-var import_elements4 = require("dom/isolated/elements.js");
+var import_elements5 = require("dom/isolated/elements.js");
 var setOf = (words) => new Set(words.split(" "));
 var PRESSED = setOf(
   "button link tab menuitem menuitemcheckbox menuitemradio option treeitem checkbox radio switch"
@@ -327,12 +371,12 @@ function statesOf(element, attributes) {
     if (attributes[`aria-${state}`] === "true") states.push(state);
   }
   if (attributes["aria-checked"] === "mixed") states.push("mixed");
-  if (attributes["aria-expanded"] === "false") states.push("collapsed");
+  if (attributes["aria-expanded"] === "false" && attributes.role !== "combobox") states.push("collapsed");
   if ((attributes["aria-current"] ?? "false") !== "false") states.push("current");
   if (Element.prototype.matches.call(element, ":disabled")) states.push("disabled");
   for (const state of ["required", "readonly"]) if (state in attributes) states.push(state);
   if (element.localName === "summary" && element.parentElement) {
-    states.push((0, import_elements4.attribute)(element.parentElement, "open") === null ? "collapsed" : "expanded");
+    states.push((0, import_elements5.attribute)(element.parentElement, "open") === null ? "collapsed" : "expanded");
   }
   return states.length > 1 ? [...new Set(states)] : states;
 }
@@ -341,6 +385,7 @@ function statesOf(element, attributes) {
 var SEPARATOR = " | ";
 var MOST_JOINED = 200;
 var isPlain = (node) => (node.role === "text" || CELLS.has(node.role)) && !node.usable && !node.children.length && !node.states.length;
+var textIn = (node) => [node.isGuessed ? "" : node.name, ...node.children.map(textIn)].filter(Boolean).join(" ");
 function* everyNode(nodes) {
   const waiting = nodes.toReversed();
   for (let node = waiting.pop(); node; node = waiting.pop()) {
@@ -356,7 +401,7 @@ function wordsAndParts(nodes) {
     []
   ];
   const take = (node) => {
-    const isOwn = node.role === "clickable" ? node.isGuessed : node.usable || node.role === "iframe";
+    const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
     if (node.name && !node.isGuessed) words.push(node.name);
     node.children.forEach(take);
@@ -369,21 +414,33 @@ function compacted(node) {
   if (name || !children.length) return { name, children };
   if (role === "row") {
     const texts = children.map((cell) => isPlain(cell) ? cell.name : "");
-    const rest = children.filter((cell) => !isPlain(cell));
+    const rest2 = children.filter((cell) => !isPlain(cell));
     return {
       name: texts.slice(0, texts.findLastIndex(Boolean) + 1).join(SEPARATOR).replace(/ {2}/g, " ").trim(),
-      children: rest.flatMap((cell) => CELLS.has(cell.role) && !cell.name && !cell.usable ? cell.children : [cell])
+      children: rest2.flatMap((cell) => CELLS.has(cell.role) && !cell.name && !cell.usable ? cell.children : [cell])
     };
   }
-  let [taken, length] = [0, 0];
-  const most = node.isItem || role === "clickable" ? children.length : 1;
-  while (taken < most && isPlain(children[taken]) && (!taken || length + children[taken].name.length <= MOST_JOINED)) {
-    length += children[taken++].name.length;
-  }
-  return {
-    name: children.slice(0, taken).map((each) => each.name).join(SEPARATOR),
-    children: children.slice(taken)
-  };
+  const isWhole = node.isItem || node.isClickable;
+  const [first, last2] = [
+    children.findIndex((each) => !isPlain(each)),
+    children.findLastIndex((each) => !isPlain(each))
+  ];
+  const hasOneText = children.filter(isPlain).length === 1;
+  const [taken, rest] = [
+    /** @type {string[]} */
+    [],
+    /** @type {TreeNode[]} */
+    []
+  ];
+  let length = 0;
+  children.forEach((child, n) => {
+    const mayJoin = isWhole ? hasOneText || n < first || n > last2 : n === 0;
+    if (mayJoin && isPlain(child) && (!taken.length || length + child.name.length <= MOST_JOINED)) {
+      taken.push(child.name);
+      length += child.name.length;
+    } else rest.push(child);
+  });
+  return { name: taken.join(SEPARATOR), children: rest };
 }
 var outermost = (nodes, keeps) => nodes.flatMap((node) => keeps(node) ? [node] : outermost(node.children, keeps));
 function withFirst(nodes, isFirst) {
@@ -413,20 +470,19 @@ function scopeOf({ element, position, outer }) {
   if (area < SMALLEST_OVERLAY * viewport) return null;
   const { pointerEvents, backgroundColor, opacity, visibility } = getComputedStyle(element);
   if (pointerEvents === "none" || visibility !== "visible") return null;
-  if (area >= 0.9 * viewport && position === "fixed") return document.documentElement;
-  const isTinted = backgroundColor !== "rgba(0, 0, 0, 0)" && (backgroundColor.startsWith("rgba") || +opacity < 1);
-  if (!isTinted) return null;
-  if (area >= 0.9 * viewport) return document.documentElement;
+  const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)";
+  if (area >= 0.9 * viewport && (position === "fixed" || isPainted)) return document.documentElement;
+  if (!isPainted || !(backgroundColor.startsWith("rgba") || +opacity < 1)) return null;
   return outer && area >= 0.9 * (partInView(outer.element)?.area ?? viewport) ? outer.element : null;
 }
 function order(element, overlay) {
   const point = partInView(element);
   if (!point) return "unknown";
-  const stack = (0, import_elements5.rootOf)(element).elementsFromPoint(point.x, point.y);
+  const stack = (0, import_elements6.rootOf)(element).elementsFromPoint(point.x, point.y);
   const own = stack.indexOf(element);
   if (own < 0) return "unknown";
-  const hosts = (0, import_elements5.drawnAncestors)(overlay).flatMap(
-    (each) => each instanceof ShadowRoot && each !== (0, import_elements5.rootOf)(element) ? [each.host] : []
+  const hosts = (0, import_elements6.drawnAncestors)(overlay).flatMap(
+    (each) => each instanceof ShadowRoot && each !== (0, import_elements6.rootOf)(element) ? [each.host] : []
   );
   const other = stack.findIndex((each) => each === overlay || hosts.includes(each));
   return other < 0 ? "apart" : own < other ? "above" : "below";
@@ -478,11 +534,11 @@ function nativeModal() {
   let element = hit(document);
   while (element?.shadowRoot instanceof ShadowRoot) {
     const inner = hit(element.shadowRoot);
-    if (!inner || inner === element || (0, import_elements5.rootOf)(inner) !== element.shadowRoot) break;
+    if (!inner || inner === element || (0, import_elements6.rootOf)(inner) !== element.shadowRoot) break;
     element = inner;
   }
   const isModal = (node) => node instanceof HTMLDialogElement && node.matches(":modal");
-  const found = element && (0, import_elements5.drawnAncestors)(element).find(isModal);
+  const found = element && (0, import_elements6.drawnAncestors)(element).find(isModal);
   return (
     /** @type {Element | undefined} */
     found ?? [...document.querySelectorAll("dialog:modal")].at(-1)
@@ -508,7 +564,7 @@ function learnListeners() {
 }
 
 // snapshot/isolated/tree.js
-var import_elements7 = require("dom/isolated/elements.js");
+var import_elements9 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/fields.js
 var import_secrets3 = require("reading/isolated/secrets.js");
@@ -516,7 +572,7 @@ var import_secrets3 = require("reading/isolated/secrets.js");
 // snapshot/isolated/hints.js
 var import_text = require("shared/text.js");
 var UNREADABLE = /[\p{Co}\u00ad\u200b\ufeff]/gu;
-var ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^(.+?)[-_]icon$/i;
+var ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^([a-z]+)[-_]icon$/i;
 var ICON_STYLE = /^(fw|lg|sm|xs|xl|\d+x?|solid|regular|light|brands|spin|only|left|right|small|large|button|btn)$/;
 var tidy = (text) => text ? text.replace(UNREADABLE, "").replace(/\s+/g, " ").trim() : "";
 function iconName(classes) {
@@ -575,15 +631,23 @@ function isEditorsInput(field, style) {
 }
 
 // snapshot/isolated/names.js
-var import_elements6 = require("dom/isolated/elements.js");
+var import_elements7 = require("dom/isolated/elements.js");
 var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
 var { getAttributeNames } = Element.prototype;
 function attributesOf(element) {
   const names = getAttributeNames.call(element);
   if (!names.length) return NONE;
   const attributes = /* @__PURE__ */ Object.create(null);
-  for (const name of names) attributes[name] = (0, import_elements6.attribute)(element, name);
+  for (const name of names) attributes[name] = (0, import_elements7.attribute)(element, name);
   return attributes;
+}
+var labelsIn = /* @__PURE__ */ new WeakMap();
+var forgetLabels = () => void (labelsIn = /* @__PURE__ */ new WeakMap());
+function labelsOf(element) {
+  const root = (0, import_elements7.rootOf)(element);
+  const labels = labelsIn.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (each) => each.control);
+  labelsIn.set(root, labels);
+  return labels.get(element) ?? [];
 }
 function labelText(node, isOutermost = true) {
   if (node instanceof Text) return node.data;
@@ -593,23 +657,21 @@ function labelText(node, isOutermost = true) {
   if (display === "none" && !isOutermost) return "";
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   const parts = assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
-  const text = (0, import_elements6.attribute)(node, "alt") ?? parts.map((each) => labelText(each, false)).join("");
+  const text = (0, import_elements7.attribute)(node, "alt") ?? parts.map((each) => labelText(each, false)).join("");
   return display === "inline" ? text : ` ${text} `;
 }
 function givenName(element, attributes, labels) {
-  const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements6.rootOf)(element).getElementById(id) ?? []);
+  const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements7.rootOf)(element).getElementById(id) ?? []);
   const textOf = (these) => tidy(these?.map((each) => labelText(each)).join(" "));
   return textOf(named) || tidy(attributes["aria-label"]) || textOf(labels) || tidy(attributes.alt);
 }
 function pictureName(element) {
-  const parts = [element, ...(0, import_elements6.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
+  const parts = [element, ...(0, import_elements7.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
   const sources = [
     (part, has) => tooltipIn(has) || tidy(has["aria-label"] ?? has.alt) || (part.localName === "title" ? tidy(part.textContent) : ""),
     (_, has) => markupName(has["data-icon"] ?? has.icon ?? "") || iconName(has.class ?? ""),
     (part, has) => fileName(has.src ?? (part instanceof SVGElement ? has.href ?? has["xlink:href"] ?? "" : "")),
     (part) => fileName(/^url\("(.*?)"/.exec(getComputedStyle(part).backgroundImage)?.[1] ?? ""),
-    // An icon font with ligatures has the icon's name as its text.
-    (part) => part === element ? "" : tidy(part.textContent).slice(0, 40),
     (part) => tidy(/^"(.*?)"/.exec(getComputedStyle(part, "::before").content)?.[1])
   ];
   for (const source of sources) {
@@ -621,6 +683,133 @@ function pictureName(element) {
   return "";
 }
 var nameInMarkup = (attributes) => markupName(attributes.name ?? "") || markupName(attributes.id ?? "") || fileName(attributes.href ?? "") || markupName(attributes.class ?? "");
+
+// snapshot/isolated/nodes.js
+var import_elements8 = require("dom/isolated/elements.js");
+var MOST_IN_A_CARD = 15;
+var LONGEST_LABEL = 60;
+var SMALLEST_SURFACE = 150;
+var boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
+var guess = (node, name) => Object.assign(node, { name, isGuessed: true });
+function asField(node, attributes, field = (
+  /** @type {Control} */
+  node.element
+)) {
+  const labels = labelsOf(field);
+  Object.assign(node, {
+    usable: true,
+    name: givenName(field, attributes, labels),
+    states: statesOf(field, attributes)
+  });
+  describeField(node, field, attributes, labels);
+  return node.name ? node : guess(node, nameInMarkup(attributes));
+}
+function asLabel(node, control, wasMuted) {
+  if ((0, import_elements8.isShown)(control) && (0, import_elements8.attribute)(control, "aria-hidden") !== "true") return node.children;
+  const attributes = attributesOf(control);
+  if (["checkbox", "radio", "file"].includes(control.type)) {
+    node.role = roleOf(control, "input", attributes);
+    return [asField(node, attributes, control)];
+  }
+  if (!wasMuted) return node.children;
+  return [{ ...node, role: "text", name: givenName(control, {}, [node.element]), children: [] }, ...node.children];
+}
+function asControl(node, attributes, style) {
+  const { element, role } = node;
+  const { words, parts } = wordsAndParts(node.children);
+  const given = givenName(element, attributes, role === "link" ? void 0 : labelsOf(element));
+  Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
+  node.children = words || parts.length > 1 ? parts : parts.filter((part) => !part.isClickable);
+  if (FILLED.has(role)) {
+    const text = role === "textbox" ? (
+      /** @type {HTMLElement} */
+      element.innerText?.trim()
+    ) : words;
+    const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
+    node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
+    node.value = isMasked ? "" : attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "";
+    return node;
+  }
+  node.name = given || (new RegExp("\\p{N}|\\p{L}.*\\p{L}|\\p{Lo}", "u").test(words) ? words : tooltipIn(attributes) || words);
+  if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
+  return node.name ? node : guess(node, pictureName(element) || nameInMarkup(attributes));
+}
+function asContainer(node, tag, attributes, sign) {
+  const { element, role, children } = node;
+  if (tag === "g") nameShapes(node);
+  else if (!role) nameField(children);
+  node.name = givenName(element, attributes);
+  const isText = children.length === 1 && isPlain(children[0]);
+  if (sign === "invites") node.usable = !children.length || children.some((each) => !each.usable && !each.isItem);
+  else if (sign) node.usable = isText || !children.length || role === "row" && children.every(isPlain);
+  node.isClickable = node.usable;
+  if (node.usable && !children.length && !hasArea(element)) return [];
+  if (role || node.usable) node.states.unshift(...statesOf(element, attributes));
+  if (attributes["aria-rowcount"]) node.states.push(`${Number.parseInt(attributes["aria-rowcount"], 10) || 0} rows`);
+  node.value = attributes["aria-valuenow"] ?? (tag === "progress" || tag === "meter" ? attributes.value ?? "" : "");
+  if (isText && children[0].name === node.name) children.pop();
+  if (CELLS.has(role) || role === "heading") {
+    if (!node.name && children.every(isPlain)) {
+      node.name = children.map((each) => each.name).join(" ");
+      node.children = [];
+      if (!node.name && element.firstElementChild) guess(node, pictureName(element));
+    }
+    return role === "heading" && !node.name ? children : [node];
+  }
+  const isSurface = (tag === "svg" || tag === "canvas") && isLarge(element);
+  if (isSurface || node.usable) node.role ||= isSurface ? "graphic" : "clickable";
+  if (isSurface || node.usable && !children.length) {
+    node.name ||= tooltipIn(attributes);
+    node.usable = true;
+    return [node.name ? node : guess(node, (isSurface ? "" : pictureName(element)) || nameInMarkup(attributes))];
+  }
+  if (!node.name && !children.length && !node.value) return [];
+  node.isItem = ["row", "listitem", "article"].includes(role) || !role && tag !== "form" && isCard(node, tag, attributes);
+  if (node.usable || node.name || node.value || node.states.length) {
+    node.role ||= node.isItem ? "item" : "group";
+    return [node];
+  }
+  if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
+  if (node.isItem) node.role ||= "item";
+  return node.isItem || CONTAINERS.has(role) ? [node] : children;
+}
+function hasArea(element) {
+  const { width, height } = boxOf(element);
+  return element instanceof SVGElement ? width + height > 0 : width > 0 && height > 0;
+}
+function isLarge(element) {
+  const { width, height } = boxOf(element);
+  return Math.min(width, height) >= SMALLEST_SURFACE;
+}
+function isCard({ element, children }, tag, attributes) {
+  if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
+  if (FILLED.has(children[0].role)) return false;
+  const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
+  const kindOf2 = (box) => (0, import_elements8.attribute)(box, "class")?.trim().split(/\s/)[0];
+  const isAlike = (other) => other?.localName === tag && kindOf2(other) === kindOf2(element);
+  if (!isMixed || tag === "p" || !(isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling)))
+    return false;
+  return boxOf(element).height < 0.8 * innerHeight;
+}
+function nameField(nodes) {
+  if (nodes.length < 2 || nodes.length > 4 || !isPlain(nodes[0]) || nodes[0].name.length > LONGEST_LABEL) return;
+  const [field, ...others] = nodes.filter((each) => FILLED.has(each.role));
+  if (!field || others.length || field.name && !field.isGuessed || nodes.some((each) => each.role === "button"))
+    return;
+  Object.assign(field, { name: nodes[0].name, isGuessed: false });
+  nodes.shift();
+  nodes.unshift(...nodes.splice(nodes.indexOf(field), 1));
+}
+function nameShapes(group) {
+  const labels = group.children.filter(isPlain);
+  const shapes = group.children.filter((each) => each.usable && each.isGuessed);
+  if (!shapes.length || !labels.length || labels.length > 3) return;
+  const area = ({ element }) => boxOf(element).width * boxOf(element).height;
+  const largest = shapes.reduce((one, other) => area(other) > area(one) ? other : one);
+  Object.assign(largest, { name: labels.map((each) => each.name).join(" "), isGuessed: false });
+  largest.children.push(...group.children.filter((each) => each !== largest && !labels.includes(each)));
+  group.children.splice(0, Number.POSITIVE_INFINITY, largest);
+}
 
 // snapshot/isolated/tree.js
 var SKIPPED = /* @__PURE__ */ new Set([
@@ -635,14 +824,13 @@ var SKIPPED = /* @__PURE__ */ new Set([
   "symbol",
   "metadata"
 ]);
-var FRAME_TAGS = new Set(import_elements7.FRAMES.split(", "));
+var FRAME_TAGS = new Set(import_elements9.FRAMES.split(", "));
 var FIELD_TAGS = /* @__PURE__ */ new Set(["input", "select", "textarea"]);
 var HANDLERS = ["onclick", "ondblclick", "oncontextmenu", "onmousedown", "ondrop"];
 var INVITING_CURSORS = /* @__PURE__ */ new Set(["pointer", "move", "grab", "crosshair"]);
 var ONLY_PUNCTUATION = /^[\s.,:;|·•()/*]*$/;
-var MOST_IN_A_CARD = 15;
-var SMALLEST_SURFACE = 150;
-var member = (node, name) => Reflect.get(name === "localName" ? Element.prototype : Node.prototype, name, node);
+var OFF_THE_PAGE = -900;
+var member = (node, name) => Reflect.get(Node.prototype, name, node);
 function drawnChildren(element, tag) {
   if (tag === "slot" && element instanceof HTMLSlotElement && element.assignedNodes().length)
     return element.assignedNodes();
@@ -652,14 +840,8 @@ function drawnChildren(element, tag) {
     children.push(child);
     child = child instanceof HTMLFormElement ? member(child, "nextSibling") : child.nextSibling;
   }
-  if (tag !== "details" || (0, import_elements7.attribute)(element, "open") !== null) return children;
+  if (tag !== "details" || (0, import_elements9.attribute)(element, "open") !== null) return children;
   return children.filter((child) => child.localName === "summary");
-}
-var boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
-function isRepeated(element, tag, attributes) {
-  const kind = attributes.class?.trim().split(/\s/)[0];
-  const isAlike = (other) => other?.localName === tag && (0, import_elements7.attribute)(other, "class")?.trim().split(/\s/)[0] === kind;
-  return isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
 }
 function scrollStates(box) {
   const [above, below] = [box.scrollTop, box.scrollHeight - box.clientHeight - box.scrollTop];
@@ -668,29 +850,25 @@ function scrollStates(box) {
 var Walk = class {
   /** The positioned elements that were passed, any of which may cover others. @type {Layer[]} */
   layers = [];
-  /** @type {Map<Node, Map<Element | null, Element[]>>} */
-  #labels = /* @__PURE__ */ new Map();
+  /** Whether rows of a long list were passed over. */
+  isAbridged = false;
+  #chooseRows;
   /** The text that the next piece of text continues. @type {TreeNode | null} */
   #run = null;
   /** The input of a code editor, until the walk has left the editor's box. @type {TreeNode | null} */
   #editor = null;
+  /** @param {RowChoice} [chooseRows] */
+  constructor(chooseRows) {
+    this.#chooseRows = chooseRows;
+  }
   /** @param {Element} root */
   nodesOf(root) {
+    forgetLabels();
     const nodes = [];
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     this.#visit(root, { cursor, layer: null, repeat: 0, isMuted: false, isInControl: false }, nodes);
     this.#endRun(nodes);
     return nodes;
-  }
-  /** A field's own `labels` searches the whole document. @param {Element} element */
-  #labelsOf(element) {
-    const root = (0, import_elements7.rootOf)(element);
-    if (!this.#labels.has(root))
-      this.#labels.set(
-        root,
-        Map.groupBy(root.querySelectorAll("label"), (each) => each.control)
-      );
-    return this.#labels.get(root)?.get(element) ?? [];
   }
   /** @param {string} role @param {Element} element @param {Surroundings} around @returns {TreeNode} */
   #node(role, element, { layer, repeat }) {
@@ -702,6 +880,7 @@ var Walk = class {
       value: "",
       children: [],
       usable: false,
+      isClickable: false,
       isGuessed: false,
       isItem: false,
       layer,
@@ -709,15 +888,16 @@ var Walk = class {
     };
   }
   /** @param {string} text @param {Element} parent @param {Surroundings} around @param {TreeNode[]} into */
-  #write(text, parent, around2, into) {
+  #write(text, parent, around3, into) {
     if (this.#run) {
-      this.#run.name += text;
+      const isNewWord = this.#run.element !== parent && new RegExp("^\\p{Lu}", "u").test(text) && new RegExp("\\p{Ll}", "u").test(this.#run.name.slice(-1));
+      this.#run.name += isNewWord ? ` ${text}` : text;
       if (!text.trim()) return;
       while (!Node.prototype.contains.call(this.#run.element, parent) && member(this.#run.element, "parentElement")) {
         this.#run.element = member(this.#run.element, "parentElement");
       }
     } else if (text.trim()) {
-      this.#run = this.#node("text", parent, around2);
+      this.#run = this.#node("text", parent, around3);
       this.#run.name = text;
       into.push(this.#run);
     }
@@ -730,15 +910,22 @@ var Walk = class {
     this.#run = null;
   }
   /** @param {Element} element @param {string} tag @param {Surroundings} around @param {boolean} isVisible @param {TreeNode[]} into */
-  #visitChildren(element, tag, around2, isVisible2, into) {
+  #visitChildren(element, tag, around3, isVisible2, into) {
     let [count, lastTag] = [0, ""];
-    for (const child of drawnChildren(element, tag)) {
+    const all = drawnChildren(element, tag);
+    const { children, total } = all.length > FIRST_ROWS && this.#chooseRows?.(element, all) || { children: all };
+    if (total) {
+      this.#endRun(into);
+      this.isAbridged = true;
+      into.push({ ...this.#node("list", element, around3), states: [`${total} rows`] });
+    }
+    for (const child of children) {
       if (child instanceof Text) {
-        if (isVisible2 && !around2.isMuted) this.#write(child.data, element, around2, into);
+        if (isVisible2 && !around3.isMuted) this.#write(child.data, element, around3, into);
       } else if (child instanceof Element) {
         const [before, childTag] = [into.length, child.localName];
         if (childTag !== lastTag) count = 0;
-        this.#visit(child, count > around2.repeat ? { ...around2, repeat: count } : around2, into);
+        this.#visit(child, count > around3.repeat ? { ...around3, repeat: count } : around3, into);
         if (into.length > before) [count, lastTag] = [count + 1, childTag];
       }
     }
@@ -758,17 +945,20 @@ var Walk = class {
     const listens = listenedTo.has(element) || HANDLERS.some((name) => name in attributes);
     const invites = cursor !== outer.cursor && INVITING_CURSORS.has(cursor) || attributes.draggable === "true";
     const isClickable = isVisible2 && tag !== "body" && tag !== "html" && (listens || invites && !outer.isInControl);
-    if (attributes["aria-hidden"] === "true" && !(isClickable && !outer.isInControl && element.childElementCount < 4))
-      return;
+    const isIcon = isClickable && !outer.isInControl && element.childElementCount < 4;
+    if (attributes["aria-hidden"] === "true" && !isIcon && !isInUse(element, attributes)) return;
     const clips = overflowY !== "visible" && display !== "inline" && display !== "contents" && tag !== "body" && tag !== "html";
-    if (clips && !FIELD_TAGS.has(tag) && this.#isCollapsed(element)) return;
-    let around2 = cursor === outer.cursor ? outer : { ...outer, cursor };
+    if (clips && !FIELD_TAGS.has(tag) && isCollapsed(element)) return;
+    let around3 = cursor === outer.cursor ? outer : { ...outer, cursor };
     if (position !== "static") {
-      around2 = { ...around2, layer: { element, position, outer: outer.layer } };
+      around3 = { ...around3, layer: { element, position, outer: outer.layer } };
       this.layers.push(
         /** @type {Layer} */
-        around2.layer
+        around3.layer
       );
+      const isAside = () => Math.min(Number.parseFloat(style.top), Number.parseFloat(style.left)) < OFF_THE_PAGE;
+      if (position === "absolute" && !outer.isInControl && !element.firstElementChild && isAside())
+        around3.isMuted = true;
     }
     const role = FRAME_TAGS.has(tag) ? "iframe" : roleOf(element, tag, attributes);
     const control = element instanceof HTMLLabelElement ? (
@@ -778,24 +968,26 @@ var Walk = class {
     const isBlock = !display.startsWith("inline") && display !== "contents" || element instanceof SVGElement && tag !== "tspan";
     if (!role && !isBlock && !isClickable && !control && !attributes["aria-label"]) {
       const gap = display === "inline" || display === "contents" ? "" : " ";
-      this.#write(gap, element, around2, into);
-      this.#visitChildren(element, tag, around2, isVisible2, into);
-      return this.#write(gap, element, around2, into);
+      this.#write(gap, element, around3, into);
+      this.#visitChildren(element, tag, around3, isVisible2, into);
+      return this.#write(gap, element, around3, into);
     }
     this.#endRun(into);
-    const node = this.#node(role, element, around2);
+    const node = this.#node(role, element, around3);
     if (role === "iframe" || FIELD_TAGS.has(tag)) {
-      if (isVisible2)
-        into.push(role === "iframe" ? this.#frame(node, attributes) : this.#field(node, attributes, style));
+      if (!isVisible2) return;
+      if (role === "iframe") node.name = givenName(element, attributes) || tidy(attributes.title);
+      else if (isEditorsInput(asField(node, attributes).element, style)) this.#editor = node;
+      into.push(node);
       return;
     }
     const isControl = PRESSED.has(role) || FILLED.has(role);
-    if (isControl) around2 = { ...around2, isInControl: true, isMuted: false };
+    if (isControl) around3 = { ...around3, isInControl: true, isMuted: false };
     else if (control && !control.matches("[aria-label], [aria-labelledby], button"))
-      around2 = { ...around2, isMuted: true };
+      around3 = { ...around3, isMuted: true };
     const editorBefore = this.#editor;
     if (style.contentVisibility !== "hidden" && role !== "canvas" && !(role === "textbox" && isVisible2)) {
-      this.#visitChildren(element, tag, around2, isVisible2, node.children);
+      this.#visitChildren(element, tag, around3, isVisible2, node.children);
       this.#endRun(node.children);
     }
     if (this.#editor && !editorBefore && element.clientHeight >= 15 && element.clientWidth >= 50) {
@@ -804,164 +996,41 @@ var Walk = class {
     }
     if (clips && overflowY !== "hidden" && overflowY !== "clip") node.states.push(...scrollStates(element));
     let nodes = node.children;
-    if (isVisible2 && control && !attributes["aria-label"]) nodes = this.#label(node, control, around2);
-    else if (isVisible2 && isControl) nodes = [this.#control(node, attributes, style)];
-    else if (isVisible2)
-      nodes = this.#container(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    if (isVisible2 && control && !attributes["aria-label"]) nodes = asLabel(node, control, around3.isMuted);
+    else if (isVisible2 && isControl) nodes = [asControl(node, attributes, style)];
+    else if (isVisible2) nodes = asContainer(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    if (isVisible2 && role === "textbox" && isEditorsInput(element, style)) this.#editor = node;
     for (const each of nodes) into.push(each);
-  }
-  /** A code editor keeps its input in a box with no height. @param {Element} element */
-  #isCollapsed(element) {
-    const { width, height } = boxOf(element);
-    return (!width || !height) && !Element.prototype.querySelector.call(element, ":scope > textarea, dialog, [role=dialog]");
-  }
-  /** @param {TreeNode} node @param {Attributes} attributes */
-  #frame(node, attributes) {
-    node.name = givenName(node.element, attributes) || tidy(attributes.title);
-    return node;
-  }
-  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} [style] */
-  #field(node, attributes, style, field = (
-    /** @type {Control} */
-    node.element
-  )) {
-    const labels = this.#labelsOf(field);
-    Object.assign(node, {
-      usable: true,
-      name: givenName(field, attributes, labels),
-      states: statesOf(field, attributes)
-    });
-    describeField(node, field, attributes, labels);
-    if (!node.name) Object.assign(node, { name: nameInMarkup(attributes), isGuessed: true });
-    if (style && isEditorsInput(field, style)) this.#editor = node;
-    return node;
   }
   /** @param {TreeNode} input @param {Element} box */
   #codeEditor(input, box) {
     this.#editor = null;
-    if (!input.states.includes("value not shown"))
-      input.value = /** @type {HTMLElement} */
-      box.innerText?.trim() ?? "";
+    const text = (
+      /** @type {HTMLElement} */
+      box.innerText?.trim() ?? ""
+    );
+    if (!input.states.includes("value not shown")) input.value = text;
     if (input.isGuessed) input.name = "editor";
     return input;
   }
-  /** A label stands for a tick box or a file field that the page has hidden. @param {TreeNode} node @param {Control} control @param {Surroundings} around */
-  #label(node, control, around2) {
-    if ((0, import_elements7.isShown)(control) && (0, import_elements7.attribute)(control, "aria-hidden") !== "true") return node.children;
-    const attributes = attributesOf(control);
-    if (["checkbox", "radio", "file"].includes(control.type)) {
-      node.role = roleOf(control, "input", attributes);
-      return [this.#field(node, attributes, void 0, control)];
-    }
-    if (!around2.isMuted) return node.children;
-    return [{ ...node, role: "text", name: givenName(control, {}, [node.element]), children: [] }, ...node.children];
-  }
-  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} style */
-  #control(node, attributes, style) {
-    const { element, role } = node;
-    const { words, parts } = wordsAndParts(node.children);
-    const given = givenName(element, attributes, role === "link" ? void 0 : this.#labelsOf(element));
-    Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
-    node.children = words || parts.length > 1 ? parts : parts.filter((part) => part.role !== "clickable");
-    if (FILLED.has(role)) {
-      const text = role === "textbox" ? (
-        /** @type {HTMLElement} */
-        element.innerText?.trim()
-      ) : words;
-      node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
-      node.value = attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "";
-      if (style.getPropertyValue("-webkit-text-security") !== "none") node.value = "";
-      if (isEditorsInput(element, style)) this.#editor = node;
-      return node;
-    }
-    node.name = given || (/[\p{L}\p{N}]/u.test(words) ? words : tooltipIn(attributes) || words);
-    if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
-    if (!node.name) Object.assign(node, { name: pictureName(element) || nameInMarkup(attributes), isGuessed: true });
-    return node;
-  }
-  /**
-   * @param {TreeNode} node @param {string} tag @param {Attributes} attributes
-   * @param {false | "invites" | "listens"} sign why it may be clickable. A listener alone may be there for what is inside.
-   * @returns {TreeNode[]} the node, or what takes its place
-   */
-  #container(node, tag, attributes, sign) {
-    const { element, role, children } = node;
-    if (tag === "g") nameShapes(node);
-    node.name = givenName(element, attributes);
-    const isText = children.length === 1 && isPlain(children[0]);
-    if (sign === "invites") node.usable = !children.length || children.some((each) => !each.usable && !each.isItem);
-    else if (sign) node.usable = isText || !children.length || role === "row" && children.every(isPlain);
-    if (node.usable && !children.length && !hasArea(element)) return [];
-    if (role || node.usable) node.states.unshift(...statesOf(element, attributes));
-    if (attributes["aria-rowcount"]) node.states.push(`rows=${Number.parseInt(attributes["aria-rowcount"], 10) || 0}`);
-    if (attributes["aria-valuenow"] || tag === "progress" || tag === "meter")
-      node.value = attributes["aria-valuenow"] ?? attributes.value ?? "";
-    if (isText && children[0].name === node.name) children.pop();
-    if (CELLS.has(role) || role === "heading") {
-      if (!node.name && children.every(isPlain))
-        node.name = children.splice(0).map((each) => each.name).join(" ");
-      if (node.usable && !node.name && !children.length)
-        Object.assign(node, { name: pictureName(element), isGuessed: true });
-      return role === "heading" && !node.name ? children : [node];
-    }
-    const isSurface = (tag === "svg" || tag === "canvas") && isLarge(element);
-    if (node.usable && !CONTAINERS.has(role) && !isSurface) node.role = "clickable";
-    if (node.usable && !children.length || isSurface) {
-      node.role ||= "graphic";
-      node.name ||= tooltipIn(attributes);
-      if (!node.name)
-        Object.assign(node, {
-          name: (isSurface ? "" : pictureName(element)) || nameInMarkup(attributes),
-          isGuessed: true
-        });
-      return [node];
-    }
-    if (!node.name && !children.length && !node.value) return [];
-    node.isItem = ["row", "listitem", "article"].includes(role) || !role && tag !== "form" && isCard(node, tag, attributes);
-    if (node.usable || node.name || node.value || node.states.length) {
-      node.role ||= node.isItem ? "item" : "group";
-      return [node];
-    }
-    if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
-    if (node.isItem) node.role ||= "item";
-    return node.isItem || CONTAINERS.has(role) || DIALOGS.has(role) ? [node] : children;
-  }
 };
-function hasArea(element) {
+var isInUse = (element, attributes) => DIALOGS.has(attributes.role ?? "") && Node.prototype.contains.call(element, document.activeElement);
+function isCollapsed(element) {
   const { width, height } = boxOf(element);
-  return element instanceof SVGElement ? width + height > 0 : width > 0 && height > 0;
-}
-function isLarge(element) {
-  const { width, height } = boxOf(element);
-  return Math.min(width, height) >= SMALLEST_SURFACE;
-}
-function isCard({ element, children }, tag, attributes) {
-  if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
-  const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
-  return isMixed && tag !== "p" && isRepeated(element, tag, attributes);
-}
-function nameShapes(group) {
-  const labels = group.children.filter(isPlain);
-  const shapes = group.children.filter((each) => each.usable && each.isGuessed);
-  if (!shapes.length || !labels.length || labels.length > 3) return;
-  const area = ({ element }) => boxOf(element).width * boxOf(element).height;
-  const largest = shapes.reduce((one, other) => area(other) > area(one) ? other : one);
-  Object.assign(largest, { name: labels.map((each) => each.name).join(" "), isGuessed: false });
-  const others = group.children.filter((each) => each !== largest && !labels.includes(each));
-  largest.children.push(...others);
-  group.children.splice(0, Number.POSITIVE_INFINITY, largest);
+  const clipsAll = !height && element.scrollHeight > 0 || !width && element.scrollWidth > 0;
+  return clipsAll && !Element.prototype.querySelector.call(element, ":scope > textarea");
 }
 
 // snapshot/isolated/page-tree.js
 var comesFirst = ({ role, layer }) => DIALOGS.has(role) || (role === "menu" || role === "listbox") && ["absolute", "fixed"].includes(layer?.position ?? "");
-function pageTree() {
+function pageTree(chooseRows) {
   const modal = nativeModal();
   const root = modal ?? document.body ?? document.documentElement;
-  if (!root) return { nodes: [], cover: void 0 };
+  if (!root) return { nodes: [], cover: void 0, isAbridged: false };
   learnListeners();
-  const walk = new Walk();
+  const walk = new Walk(chooseRows);
   const { nodes, cover } = uncovered(walk.nodesOf(root), walk.layers);
-  return { nodes: withFirst(nodes, comesFirst), cover: cover ?? modal };
+  return { nodes: withFirst(nodes, comesFirst), cover: cover ?? modal, isAbridged: walk.isAbridged };
 }
 var treeOf = (element) => new Walk().nodesOf(element);
 
@@ -980,17 +1049,18 @@ function numberOf(element) {
   elements.set(last, new WeakRef(element));
   return last;
 }
-var lastingName = (node) => node.isItem || node.role === "clickable" ? compacted(node).name : node.name;
-var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements8.attribute)(element, "href") ?? "") ? (0, import_elements8.addressOf)(element) : "";
+var lastingName = (node) => node.isItem || node.isClickable ? compacted(node).name : node.name;
+var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements10.attribute)(element, "href") ?? "") ? (0, import_elements10.addressOf)(element) : "";
 var signatureOf = (node) => (0, import_text2.markOf)(`${node.role} ${lastingName(node)} ${destinationOf(node)}`);
 function nodeFor(number, signature) {
   const element = elements.get(number)?.deref();
   if (!element?.isConnected) return void 0;
+  watchRowOf(element);
   const findIn = (nodes) => {
     for (const node of everyNode(nodes)) if (node.element === element && signatureOf(node) === signature) return node;
     return void 0;
   };
-  return findIn(treeOf(element)) ?? findIn(pageTree().nodes);
+  return findIn(treeOf(element)) ?? findIn(pageTree(watchedRows).nodes);
 }
 var isCurrent = (number, signature) => !!nodeFor(number, signature);
 
@@ -1010,25 +1080,119 @@ function offerTarget(key, id, number, signature) {
   return true;
 }
 
+// snapshot/isolated/descriptions.js
+var import_elements11 = require("dom/isolated/elements.js");
+
+// snapshot/isolated/matching.js
+var isContext = (node) => node.isItem || DIALOGS.has(node.role);
+var kindOf = (node) => node.role === "row" ? "row" : DIALOGS.has(node.role) ? "dialog" : "card";
+function cellsOf(node) {
+  const texts = node.children.map((child) => textIn(child) || child.value);
+  return node.role === "row" ? texts : [node.name, ...texts].filter(Boolean);
+}
+var withContexts = (nodes, context) => nodes.flatMap((node) => {
+  const own = isContext(node) ? node : context;
+  return [[node, own], ...withContexts(node.children, own)];
+});
+var nameOf = (node) => isContext(node) ? "" : node.name || (node.isClickable ? textIn(node) : "");
+function describe(nodes, isIt) {
+  const [node, context] = withContexts(nodes).find(([each]) => isIt(each)) ?? [];
+  if (!node) return null;
+  return {
+    role: node.role,
+    name: nameOf(node),
+    within: context ? { kind: kindOf(context), cells: cellsOf(context) } : null
+  };
+}
+function matching(nodes, { role, name, within: within3 }) {
+  const fits = (context) => within3 ? !!context && kindOf(context) === within3.kind && holds(context, within3.cells) : true;
+  return withContexts(nodes).filter(([node, context]) => node.role === role && nameOf(node) === name && fits(context)).map(([node]) => node);
+}
+function holds(item, texts) {
+  const cells = cellsOf(item);
+  return texts.every((text) => cells.includes(text));
+}
+function listsHolding(nodes, texts, listOf) {
+  const lists2 = /* @__PURE__ */ new Map();
+  for (const node of everyNode(nodes)) {
+    if (!node.isItem) continue;
+    const list = listOf(node);
+    if (!lists2.get(list)?.push(node)) lists2.set(list, [node]);
+  }
+  const isHeader = ({ children }) => children.some(({ role }) => role === "columnheader") && children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
+  return [...lists2.values()].filter((items) => items.some((item) => holds(item, texts))).map((items) => {
+    const header = items.findLast(isHeader);
+    return {
+      headers: header ? cellsOf(header) : [],
+      rows: items.filter((item) => !isHeader(item)).map(cellsOf),
+      items
+    };
+  });
+}
+
+// snapshot/isolated/descriptions.js
+var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+function describeElement(number, signature) {
+  const element = nodeFor(number, signature)?.element;
+  return element ? describe(pageTree().nodes, (node) => node.element === element && signatureOf(node) === signature) : null;
+}
+var elementsMatching = (description) => matching(pageTree().nodes, description).map((node) => [
+  numberOf(node.element),
+  signatureOf(node),
+  node.role,
+  lastingName(node)
+]);
+function hasUndrawnRows(rows) {
+  const scrolls = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
+  const box = (
+    /** @type {Element | undefined} */
+    (0, import_elements11.drawnAncestors)(rows[0]).slice(1).find(scrolls) ?? document.documentElement
+  );
+  const boxes = rows.map(boxOf);
+  const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
+  const list = (0, import_elements11.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
+  return room - drawn > box.clientHeight;
+}
+function isPartial(rows) {
+  const counts = [(0, import_elements11.attribute)((0, import_elements11.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements11.attribute)(rows[0], "aria-setsize")];
+  if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
+  const pagers = (0, import_elements11.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+}
+function rowsHolding(texts) {
+  const listOf = ({ role, element }) => role === "row" && (0, import_elements11.around)(element, TABLE) || element.parentNode;
+  return listsHolding(pageTree().nodes, texts, listOf).map(({ headers, rows, items }) => ({
+    headers,
+    rows,
+    is_partial: isPartial(items.map(({ element }) => element))
+  }));
+}
+
 // snapshot/isolated/lines.js
 var import_secrets4 = require("reading/isolated/secrets.js");
+var HEADS = /* @__PURE__ */ new Set(["link", "heading", "button", "clickable"]);
 var LONGEST_TEXT = 2e4;
 var cut = (text) => text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "";
 function linesOf(nodes, owners, inDetail) {
   const lines = [];
   const numbered = /* @__PURE__ */ new Set();
-  function add(node, depth) {
+  function add(node, depth, headsItem = false) {
     const { element, role, usable } = node;
     const staysApart = inDetail && !(node.children.length === 1 && isPlain(node.children[0]));
     const { name, children } = staysApart ? node : compacted(node);
-    const saysNothing = !name && !usable && !node.states.length && (CELLS.has(role) || role === "row" && children.length < 2);
-    if (saysNothing || role === "text" && !name) {
+    const saysNothing = !name && !usable && !node.states.length && !node.value && role !== "iframe";
+    if (saysNothing && (CELLS.has(role) || role === "text" || !children.length)) {
       for (const child of children) add(child, depth);
+      return;
+    }
+    if (saysNothing && node.isItem && !inDetail && (children.length === 1 || HEADS.has(children[0].role))) {
+      children.forEach((child, n) => void add(child, n ? depth + 1 : depth, !n));
       return;
     }
     const number = numbered.has(element) ? 0 : numberOf(element);
     numbered.add(element);
-    const states = usable && (CONTAINERS.has(role) || CELLS.has(role)) ? ["clickable", ...node.states] : node.states;
+    const states = node.isClickable && role !== "clickable" ? ["clickable", ...node.states] : node.states;
     const isLoadable = role === "iframe" && /^https?:/.test(Reflect.get(element, "src") ?? "");
     lines.push([
       depth,
@@ -1041,7 +1205,7 @@ function linesOf(nodes, owners, inDetail) {
       node.options?.map(cut) ?? [],
       destinationOf(node),
       usable,
-      node.isItem || DIALOGS.has(role),
+      headsItem || node.isItem || DIALOGS.has(role),
       node.repeat,
       !!partInView(element),
       role === "iframe" ? owners.indexOf(element) : -1
@@ -1060,31 +1224,59 @@ function hasUndrawnEnd(nodes) {
   }, 0);
   return page.scrollHeight - page.scrollTop - bottomOf(nodes) > 2 * innerHeight;
 }
-function snapshotLines(within2, ...owners) {
-  const node = within2 && nodeFor(...within2);
-  if (within2 && !node) return "null";
-  const { nodes, cover } = node ? { nodes: [node], cover: void 0 } : pageTree();
+function snapshotLines({ within: within3, rows, find }, ...owners) {
+  const node = within3 && nodeFor(...within3);
+  if (within3 && !node) return "null";
+  const chooseRows = rows === "watched" ? watchedRows : find ? rowsThatMayHave(find) : void 0;
+  const { nodes, cover, isAbridged } = node ? { nodes: [node], cover: void 0, isAbridged: false } : pageTree(chooseRows);
   return JSON.stringify({
     lines: linesOf(nodes, owners, !!node),
     cover: cover ? numberOf(cover) : 0,
-    goes_on: !node && !cover && hasUndrawnEnd(nodes),
+    goes_on: !node && !cover && !isAbridged && !find && hasUndrawnEnd(nodes),
+    is_abridged: isAbridged,
     secrets: (0, import_secrets4.secretValues)()
   });
 }
+
+// snapshot/isolated/settling.js
+var MOST_ON_A_SPLASH_SCREEN = 4;
+var pause = (ms = 0) => new Promise((done) => setTimeout(done, ms));
+function isBriefMove(animation) {
+  const paints = animation instanceof CSSTransition && /color|shadow|border|outline|background|fill|stroke/.test(animation.transitionProperty);
+  return !paints && animation.playState === "running" && Number(animation.effect?.getComputedTiming().endTime) <= TIMING.animation;
+}
 async function whenStill() {
-  const endsSoon = (each) => each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) <= TIMING.animation;
-  const moves = (each) => !(each instanceof CSSTransition) || !/color|shadow|border|outline|background|fill|stroke/.test(each.transitionProperty);
   const deadline = performance.now() + TIMING.animation;
-  for (; ; ) {
-    const [running, left] = [
-      document.getAnimations().filter((each) => endsSoon(each) && moves(each)),
-      deadline - performance.now()
-    ];
-    if (!running.length || left <= 0) return;
-    const ended = Promise.allSettled(running.map((each) => each.finished));
-    await Promise.race([ended, new Promise((done) => setTimeout(done, left))]);
-    await new Promise((done) => setTimeout(done));
+  while (performance.now() < deadline) {
+    const running = document.getAnimations().filter(isBriefMove);
+    if (!running.length) return;
+    await Promise.race([Promise.allSettled(running.map((each) => each.finished)), pause(deadline - performance.now())]);
+    await pause();
   }
+}
+async function whenStarted() {
+  const entries = (
+    /** @type {PerformanceResourceTiming[]} */
+    performance.getEntriesByType("resource")
+  );
+  let last2 = Math.max(0, ...entries.map((each) => each.responseEnd));
+  const note = () => last2 = performance.now();
+  const requests = new PerformanceObserver(note);
+  requests.observe({ type: "resource" });
+  const deadline = performance.now() + TIMING.restless;
+  while (performance.now() < Math.min(deadline, last2 + TIMING.rest)) {
+    const due = Math.min(deadline, last2 + TIMING.rest);
+    await pause(due - performance.now());
+    if (performance.now() > due + TIMING.churn / 5) note();
+  }
+  requests.disconnect();
+  const isApplication = !!document.querySelector("script[src]");
+  while (isApplication && performance.now() < deadline + TIMING.restless && showsNextToNothing())
+    await pause(TIMING.churn);
+}
+function showsNextToNothing() {
+  const nodes = [...everyNode(pageTree(watchedRows).nodes)];
+  return nodes.length <= MOST_ON_A_SPLASH_SCREEN && !nodes.some(({ usable, role }) => usable || role === "iframe" || role === "heading");
 }
 
 // entries/observer-controls.js

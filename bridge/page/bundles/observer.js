@@ -186,8 +186,19 @@ ${body}`, cancelable: true }));
   var HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
   var FRAMES = "iframe, frame, embed, object, fencedframe";
   function treesIn(root) {
-    const hosts = [...root instanceof Element ? [root] : [], ...root.querySelectorAll("*")];
-    return [root, ...hosts.flatMap(({ shadowRoot }) => shadowRoot instanceof ShadowRoot ? treesIn(shadowRoot) : [])];
+    const trees = [root];
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    for (let each = (
+      /** @type {Node | null} */
+      root
+    ); each; each = walker.nextNode()) {
+      const { shadowRoot } = (
+        /** @type {Element} */
+        each
+      );
+      if (shadowRoot instanceof ShadowRoot) trees.push(...treesIn(shadowRoot));
+    }
+    return trees;
   }
   var everywhere = (selector, root = document) => treesIn(root).flatMap((tree) => [...tree.querySelectorAll(selector)]);
   function drawnAncestors(node) {
@@ -408,6 +419,37 @@ ${body}`, cancelable: true }));
   var isChosen = (control) => !isToggle(control) || stateOf(control) === "true";
   var valuesIn = (control) => control instanceof HTMLSelectElement ? chosenOptions(control).map(({ value }) => value) : isChosen(control) ? [control.value] : [];
 
+  // reading/isolated/put-off.js
+  var MANY_ELEMENTS = 3e3;
+  var sheets = /* @__PURE__ */ new WeakMap();
+  function mayPutOff(sheet) {
+    try {
+      const { cssRules } = sheet;
+      if (sheets.get(sheet)?.rules !== cssRules.length) {
+        const answer = [...cssRules].some(({ cssText }) => /content-visibility|^@import/.test(cssText));
+        sheets.set(sheet, { rules: cssRules.length, answer });
+      }
+      return !!sheets.get(sheet)?.answer;
+    } catch {
+      return true;
+    }
+  }
+  var isUsedInTheDocument = () => (
+    /** @type {(Document | ShadowRoot)[]} */
+    treesIn(document).some(
+      (tree) => tree.querySelector("[style*=content-visibility]") || [...tree.styleSheets, ...tree.adoptedStyleSheets].some(mayPutOff)
+    )
+  );
+  function mayBePutOff(element) {
+    const isVisible2 = (options = {}) => Element.prototype.checkVisibility.call(element, options);
+    return isVisible2() && (!isVisible2({ contentVisibilityAuto: true }) || getComputedStyle(element).contentVisibility === "auto");
+  }
+  function putOffIn(tree) {
+    const inside = tree.querySelectorAll("*");
+    if (inside.length > MANY_ELEMENTS && !isUsedInTheDocument()) return [];
+    return [...tree instanceof Element ? [tree] : [], ...inside].filter(mayBePutOff);
+  }
+
   // reading/isolated/secrets.js
   var secrets_exports = {};
   __export(secrets_exports, {
@@ -518,10 +560,6 @@ ${body}`, cancelable: true }));
     while (next && getComputedStyle(next).display === "none") next = next.nextElementSibling;
     return !!next;
   }
-  function mayBePutOff(element) {
-    const isVisible2 = (options = {}) => Element.prototype.checkVisibility.call(element, options);
-    return isVisible2() && (!isVisible2({ contentVisibilityAuto: true }) || getComputedStyle(element).contentVisibility === "auto");
-  }
   function fieldText(control, labels) {
     if (isToggle(control)) {
       if (![control, ...labels].some(isShown)) return "";
@@ -549,7 +587,7 @@ ${body}`, cancelable: true }));
     const marked = treesIn(root).flatMap((tree) => [
       ...tree instanceof ShadowRoot ? [tree.host] : [],
       ...tree.querySelectorAll(links ? "slot, a[href]" : "slot"),
-      ...[...tree instanceof Element ? [tree] : [], ...tree.querySelectorAll("*")].filter(mayBePutOff)
+      ...putOffIn(tree)
     ]);
     const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(drawnAncestors));
     if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";

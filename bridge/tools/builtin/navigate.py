@@ -61,6 +61,9 @@ class Navigate(Action):
     def landed(self, tab: TabHandle, place: Place | None, told: list[str]) -> Report:
         own = [each.name for each in self.workspace.live.catalog.listed if each.offer.site == tab.plan.label]
         tools = wording.why_no_tools(place) if isinstance(place, PageView) and not own else wording.offered(own)
+        # An agent that has the page's elements needs no word on its tools, unless something has kept them away.
+        if isinstance(place, PageView) and place.elements and not own and wording.simply_has_no_tools(place):
+            tools = ""
         return Report(Result.of_text("\n\n".join(told), status_of(place)), [tools], [tab.position], Shown(tab, place))
 
     def _allowed_url(self, given: str, base: str) -> str:
@@ -96,7 +99,7 @@ def _origin_refused(url: str, allowed: list[str], could_open: bool) -> str:
 
 TOOL = FixedTool(
     "webmcp_navigate",
-    "Go to a URL or path on an allowed site, or 'back', 'forward' or 'reload'. Returns the new page's text and tools.",
+    "Go to a URL or path on an allowed site, or 'back', 'forward' or 'reload'. Returns the new page and its tools.",
     Navigate,
     {"url": TEXT},
     required=("url",),

@@ -7,7 +7,9 @@ export { beginAct, describeTarget, endAct } from "../controls/isolated/acts.js";
 export { offerFrame, offerTarget } from "../controls/isolated/handover.js";
 export { guard, unguard } from "../controls/isolated/kept-forms.js";
 export { dropTarget } from "../controls/isolated/targets.js";
-export { snapshotLines, whenStill } from "../snapshot/isolated/lines.js";
+export { describeElement, elementsMatching, rowsHolding } from "../snapshot/isolated/descriptions.js";
+export { snapshotLines } from "../snapshot/isolated/lines.js";
 export { isCurrent } from "../snapshot/isolated/references.js";
+export { whenStarted, whenStill } from "../snapshot/isolated/settling.js";
 
 watchKeptForms();

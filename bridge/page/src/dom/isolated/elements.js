@@ -21,8 +21,14 @@ export const FRAMES = "iframe, frame, embed, object, fencedframe";
 
 /** `root` and the open shadow trees inside it. @param {Document | Element | ShadowRoot} root @returns {(Document | Element | ShadowRoot)[]} */
 export function treesIn(root) {
-  const hosts = [...(root instanceof Element ? [root] : []), ...root.querySelectorAll("*")];
-  return [root, ...hosts.flatMap(({ shadowRoot }) => (shadowRoot instanceof ShadowRoot ? treesIn(shadowRoot) : []))];
+  const trees = [root];
+  // A walker is several times faster than a list of all elements, which matters on a page with 50,000 of them.
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let each = /** @type {Node | null} */ (root); each; each = walker.nextNode()) {
+    const { shadowRoot } = /** @type {Element} */ (each);
+    if (shadowRoot instanceof ShadowRoot) trees.push(...treesIn(shadowRoot));
+  }
+  return trees;
 }
 
 /** @param {string} selector @param {Document | Element} root */

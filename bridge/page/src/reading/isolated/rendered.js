@@ -3,6 +3,7 @@
 import { addressOf, attribute, drawnAncestors, everywhere, isShown, treesIn } from "../../dom/isolated/elements.js";
 import { isToggle, NOT_FILLED } from "../../forms/isolated/fields.js";
 import { stateOf } from "../../forms/isolated/state.js";
+import { putOffIn } from "./put-off.js";
 import { mayHoldSecret } from "./secrets.js";
 
 /** @param {Element} element @returns {Node[]} */
@@ -24,15 +25,6 @@ function hasCellAfter(cell) {
   let next = cell.nextElementSibling;
   while (next && getComputedStyle(next).display === "none") next = next.nextElementSibling;
   return !!next;
-}
-
-/** `content-visibility: auto` puts off the drawing of what is out of view. @param {Element} element */
-function mayBePutOff(element) {
-  const isVisible = (options = {}) => Element.prototype.checkVisibility.call(element, options);
-  return (
-    isVisible() &&
-    (!isVisible({ contentVisibilityAuto: true }) || getComputedStyle(element).contentVisibility === "auto")
-  );
 }
 
 /** What a person sees in the field. @param {Control} control @param {Element[]} labels */
@@ -73,7 +65,7 @@ export function renderedText(root, framed = new Map(), links = false, values = f
   const marked = treesIn(root).flatMap((tree) => [
     ...(tree instanceof ShadowRoot ? [tree.host] : []),
     ...tree.querySelectorAll(links ? "slot, a[href]" : "slot"),
-    ...[...(tree instanceof Element ? [tree] : []), ...tree.querySelectorAll("*")].filter(mayBePutOff),
+    ...putOffIn(tree),
   ]);
   const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(drawnAncestors));
   if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";

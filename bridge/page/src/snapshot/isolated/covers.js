@@ -25,10 +25,9 @@ function scopeOf({ element, position, outer }) {
   if (area < SMALLEST_OVERLAY * viewport) return null;
   const { pointerEvents, backgroundColor, opacity, visibility } = getComputedStyle(element);
   if (pointerEvents === "none" || visibility !== "visible") return null;
-  if (area >= 0.9 * viewport && position === "fixed") return document.documentElement;
-  const isTinted = backgroundColor !== "rgba(0, 0, 0, 0)" && (backgroundColor.startsWith("rgba") || +opacity < 1);
-  if (!isTinted) return null;
-  if (area >= 0.9 * viewport) return document.documentElement;
+  const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)";
+  if (area >= 0.9 * viewport && (position === "fixed" || isPainted)) return document.documentElement;
+  if (!isPainted || !(backgroundColor.startsWith("rgba") || +opacity < 1)) return null;
   return outer && area >= 0.9 * (partInView(outer.element)?.area ?? viewport) ? outer.element : null;
 }
 

@@ -5,7 +5,7 @@ import { wordsOf } from "../../shared/text.js";
 // Icon fonts draw their pictures with private-use characters, which mean nothing as text.
 const UNREADABLE = /[\p{Co}\u00ad\u200b\ufeff]/gu;
 const ICON_CLASS =
-  /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^(.+?)[-_]icon$/i;
+  /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^([a-z]+)[-_]icon$/i;
 const ICON_STYLE = /^(fw|lg|sm|xs|xl|\d+x?|solid|regular|light|brands|spin|only|left|right|small|large|button|btn)$/;
 
 export const tidy = (/** @type {string | null | undefined} */ text) =>

@@ -2,12 +2,14 @@
 
 import { secretValues } from "../../reading/isolated/secrets.js";
 import { partInView } from "./covers.js";
+import { rowsThatMayHave, watchedRows } from "./long-lists.js";
 import { pageTree } from "./page-tree.js";
 import { destinationOf, nodeFor, numberOf, signatureOf } from "./references.js";
-import { CELLS, CONTAINERS, DIALOGS } from "./roles.js";
+import { CELLS, DIALOGS } from "./roles.js";
 import { compacted, isPlain } from "./shaping.js";
 import { scrollStates } from "./tree.js";
 
+const HEADS = new Set(["link", "heading", "button", "clickable"]);
 const LONGEST_TEXT = 20_000;
 const cut = (/** @type {string} */ text) => (text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "");
 
@@ -22,20 +24,24 @@ function linesOf(nodes, owners, inDetail) {
   const lines = [];
   /** Several runs of text can lie in one element, and only the first line has its reference. @type {Set<Element>} */
   const numbered = new Set();
-  /** @param {TreeNode} node @param {number} depth */
-  function add(node, depth) {
+  /** @param {TreeNode} node @param {number} depth @param {boolean} [headsItem] */
+  function add(node, depth, headsItem = false) {
     const { element, role, usable } = node;
     const staysApart = inDetail && !(node.children.length === 1 && isPlain(node.children[0]));
     const { name, children } = staysApart ? node : compacted(node);
-    const saysNothing =
-      !name && !usable && !node.states.length && (CELLS.has(role) || (role === "row" && children.length < 2));
-    if (saysNothing || (role === "text" && !name)) {
+    const saysNothing = !name && !usable && !node.states.length && !node.value && role !== "iframe";
+    if (saysNothing && (CELLS.has(role) || role === "text" || !children.length)) {
       for (const child of children) add(child, depth);
+      return;
+    }
+    // An item that begins with its title or its link needs no line of its own.
+    if (saysNothing && node.isItem && !inDetail && (children.length === 1 || HEADS.has(children[0].role))) {
+      children.forEach((child, n) => void add(child, n ? depth + 1 : depth, !n));
       return;
     }
     const number = numbered.has(element) ? 0 : numberOf(element);
     numbered.add(element);
-    const states = usable && (CONTAINERS.has(role) || CELLS.has(role)) ? ["clickable", ...node.states] : node.states;
+    const states = node.isClickable && role !== "clickable" ? ["clickable", ...node.states] : node.states;
     const isLoadable = role === "iframe" && /^https?:/.test(Reflect.get(element, "src") ?? "");
     lines.push([
       depth,
@@ -48,7 +54,7 @@ function linesOf(nodes, owners, inDetail) {
       node.options?.map(cut) ?? [],
       destinationOf(node),
       usable,
-      node.isItem || DIALOGS.has(role),
+      headsItem || node.isItem || DIALOGS.has(role),
       node.repeat,
       !!partInView(element),
       role === "iframe" ? owners.indexOf(element) : -1,
@@ -74,38 +80,21 @@ function hasUndrawnEnd(nodes) {
 
 /**
  * As JSON, which crosses to the bridge far faster than a value. Null if the element that is asked for has gone or changed.
- * @param {[number, string] | null} within an element's number and signature
+ * @param {{within: [number, string] | null, rows: "all" | "watched", find: string}} asked `within` is an element's number and signature
  * @param {Element[]} owners
  */
-export function snapshotLines(within, ...owners) {
+export function snapshotLines({ within, rows, find }, ...owners) {
   const node = within && nodeFor(...within);
   if (within && !node) return "null";
-  const { nodes, cover } = node ? { nodes: [node], cover: undefined } : pageTree();
+  const chooseRows = rows === "watched" ? watchedRows : find ? rowsThatMayHave(find) : undefined;
+  const { nodes, cover, isAbridged } = node
+    ? { nodes: [node], cover: undefined, isAbridged: false }
+    : pageTree(chooseRows);
   return JSON.stringify({
     lines: linesOf(nodes, owners, !!node),
     cover: cover ? numberOf(cover) : 0,
-    goes_on: !node && !cover && hasUndrawnEnd(nodes),
+    goes_on: !node && !cover && !isAbridged && !find && hasUndrawnEnd(nodes),
+    is_abridged: isAbridged,
     secrets: secretValues(),
   });
-}
-
-/** Waits for a dialog that is sliding in or fading out, since what it covers depends on where it ends. */
-export async function whenStill() {
-  const endsSoon = (/** @type {Animation} */ each) =>
-    each.playState === "running" && Number(each.effect?.getComputedTiming().endTime) <= TIMING.animation;
-  const moves = (/** @type {Animation} */ each) =>
-    !(each instanceof CSSTransition) ||
-    !/color|shadow|border|outline|background|fill|stroke/.test(each.transitionProperty);
-  const deadline = performance.now() + TIMING.animation;
-  for (;;) {
-    const [running, left] = [
-      document.getAnimations().filter((each) => endsSoon(each) && moves(each)),
-      deadline - performance.now(),
-    ];
-    if (!running.length || left <= 0) return;
-    const ended = Promise.allSettled(running.map((each) => each.finished));
-    await Promise.race([ended, new Promise((done) => setTimeout(done, left))]);
-    // The page's own handler for the end of one step often starts the next.
-    await new Promise((done) => setTimeout(done));
-  }
 }

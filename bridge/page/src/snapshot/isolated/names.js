@@ -16,6 +16,18 @@ export function attributesOf(element) {
   return attributes;
 }
 
+/** A field's own `labels` searches the whole document, so each walk looks them all up once. @type {WeakMap<Node, Map<Element | null, Element[]>>} */
+let labelsIn = new WeakMap();
+export const forgetLabels = () => void (labelsIn = new WeakMap());
+
+/** @param {Element} element */
+export function labelsOf(element) {
+  const root = rootOf(element);
+  const labels = labelsIn.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (each) => each.control);
+  labelsIn.set(root, labels);
+  return labels.get(element) ?? [];
+}
+
 /** The text of a label, without its fields and its hidden parts. @param {Node} node @returns {string} */
 function labelText(node, isOutermost = true) {
   if (node instanceof Text) return node.data;
@@ -48,8 +60,6 @@ export function pictureName(element) {
     (_, has) => markupName(has["data-icon"] ?? has.icon ?? "") || iconName(has.class ?? ""),
     (part, has) => fileName(has.src ?? (part instanceof SVGElement ? (has.href ?? has["xlink:href"] ?? "") : "")),
     (part) => fileName(/^url\("(.*?)"/.exec(getComputedStyle(part).backgroundImage)?.[1] ?? ""),
-    // An icon font with ligatures has the icon's name as its text.
-    (part) => (part === element ? "" : tidy(part.textContent).slice(0, 40)),
     (part) => tidy(/^"(.*?)"/.exec(getComputedStyle(part, "::before").content)?.[1]),
   ];
   for (const source of sources) {

@@ -11,15 +11,15 @@ const comesFirst = ({ role, layer }) =>
   DIALOGS.has(role) ||
   ((role === "menu" || role === "listbox") && ["absolute", "fixed"].includes(layer?.position ?? ""));
 
-/** `cover` is the dialog or overlay that hides the rest. */
-export function pageTree() {
+/** `cover` is the dialog or overlay that hides the rest. @param {RowChoice} [chooseRows] */
+export function pageTree(chooseRows) {
   const modal = nativeModal();
   const root = modal ?? document.body ?? document.documentElement;
-  if (!root) return { nodes: [], cover: undefined };
+  if (!root) return { nodes: [], cover: undefined, isAbridged: false };
   learnListeners();
-  const walk = new Walk();
+  const walk = new Walk(chooseRows);
   const { nodes, cover } = uncovered(walk.nodesOf(root), walk.layers);
-  return { nodes: withFirst(nodes, comesFirst), cover: cover ?? modal };
+  return { nodes: withFirst(nodes, comesFirst), cover: cover ?? modal, isAbridged: walk.isAbridged };
 }
 
 /** @param {Element} element */

@@ -2,6 +2,7 @@
 
 import { addressOf, attribute } from "../../dom/isolated/elements.js";
 import { markOf } from "../../shared/text.js";
+import { watchedRows, watchRowOf } from "./long-lists.js";
 import { pageTree, treeOf } from "./page-tree.js";
 import { compacted, everyNode } from "./shaping.js";
 
@@ -25,7 +26,7 @@ export function numberOf(element) {
 }
 
 /** The name that tells whether it is still the same thing. A container's text may change, unless it is a row or a card. @param {TreeNode} node */
-export const lastingName = (node) => (node.isItem || node.role === "clickable" ? compacted(node).name : node.name);
+export const lastingName = (node) => (node.isItem || node.isClickable ? compacted(node).name : node.name);
 
 /** Where a link leads, if that is another page or route. One to "#edit" is a button by another name. @param {TreeNode} node */
 export const destinationOf = ({ role, element }) =>
@@ -38,12 +39,13 @@ export const signatureOf = (node) => markOf(`${node.role} ${lastingName(node)} $
 export function nodeFor(number, signature) {
   const element = elements.get(number)?.deref();
   if (!element?.isConnected) return undefined;
+  watchRowOf(element);
   const findIn = (/** @type {TreeNode[]} */ nodes) => {
     for (const node of everyNode(nodes)) if (node.element === element && signatureOf(node) === signature) return node;
     return undefined;
   };
   // A few names come from outside the element, such as that of a shape with a label beside it.
-  return findIn(treeOf(element)) ?? findIn(pageTree().nodes);
+  return findIn(treeOf(element)) ?? findIn(pageTree(watchedRows).nodes);
 }
 
 /** @param {number} number @param {string} signature */

@@ -98,7 +98,7 @@ export function statesOf(element, attributes) {
     if (attributes[`aria-${state}`] === "true") states.push(state);
   }
   if (attributes["aria-checked"] === "mixed") states.push("mixed");
-  if (attributes["aria-expanded"] === "false") states.push("collapsed");
+  if (attributes["aria-expanded"] === "false" && attributes.role !== "combobox") states.push("collapsed");
   if ((attributes["aria-current"] ?? "false") !== "false") states.push("current");
   if (Element.prototype.matches.call(element, ":disabled")) states.push("disabled");
   for (const state of ["required", "readonly"]) if (state in attributes) states.push(state);

@@ -30,7 +30,7 @@ export function* everyNode(nodes) {
 export function wordsAndParts(nodes) {
   const [words, parts] = [/** @type {string[]} */ ([]), /** @type {TreeNode[]} */ ([])];
   const take = (/** @type {TreeNode} */ node) => {
-    const isOwn = node.role === "clickable" ? node.isGuessed : node.usable || node.role === "iframe";
+    const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
     if (node.name && !node.isGuessed) words.push(node.name);
     node.children.forEach(take);
@@ -41,7 +41,7 @@ export function wordsAndParts(nodes) {
 
 /**
  * What a container's own line says, and what is left for the lines under it. In a row, each cell of plain text keeps its
- * column. Any other container takes the text that it begins with.
+ * column. A card takes the text at its ends, and any other container the text that it begins with.
  * @param {TreeNode} node
  * @returns {{name: string, children: TreeNode[]}}
  */
@@ -60,18 +60,23 @@ export function compacted(node) {
       children: rest.flatMap((cell) => (CELLS.has(cell.role) && !cell.name && !cell.usable ? cell.children : [cell])),
     };
   }
-  let [taken, length] = [0, 0];
-  const most = node.isItem || role === "clickable" ? children.length : 1;
-  while (taken < most && isPlain(children[taken]) && (!taken || length + children[taken].name.length <= MOST_JOINED)) {
-    length += children[taken++].name.length;
-  }
-  return {
-    name: children
-      .slice(0, taken)
-      .map((each) => each.name)
-      .join(SEPARATOR),
-    children: children.slice(taken),
-  };
+  const isWhole = node.isItem || node.isClickable;
+  const [first, last] = [
+    children.findIndex((each) => !isPlain(each)),
+    children.findLastIndex((each) => !isPlain(each)),
+  ];
+  const hasOneText = children.filter(isPlain).length === 1;
+  const [taken, rest] = [/** @type {string[]} */ ([]), /** @type {TreeNode[]} */ ([])];
+  let length = 0;
+  children.forEach((child, n) => {
+    // Text between two controls belongs with one of them, as a label or as part of a sentence.
+    const mayJoin = isWhole ? hasOneText || n < first || n > last : n === 0;
+    if (mayJoin && isPlain(child) && (!taken.length || length + child.name.length <= MOST_JOINED)) {
+      taken.push(child.name);
+      length += child.name.length;
+    } else rest.push(child);
+  });
+  return { name: taken.join(SEPARATOR), children: rest };
 }
 
 /** The nodes for which `keeps` holds, each with all that is in it. A node that is not kept leaves its place to those. @param {TreeNode[]} nodes @param {(node: TreeNode) => boolean} keeps @returns {TreeNode[]} */

@@ -1,12 +1,13 @@
 // Walks the document as it is drawn, and keeps what can be read or used.
 
-import { attribute, FRAMES, isShown, rootOf } from "../../dom/isolated/elements.js";
-import { describeField, isEditorsInput } from "./fields.js";
-import { tidy, tooltipIn } from "./hints.js";
+import { attribute, FRAMES } from "../../dom/isolated/elements.js";
+import { isEditorsInput } from "./fields.js";
+import { tidy } from "./hints.js";
 import { listenedTo } from "./listeners.js";
-import { attributesOf, givenName, nameInMarkup, pictureName } from "./names.js";
-import { CELLS, CONTAINERS, DIALOGS, FILLED, PRESSED, roleOf, statesOf } from "./roles.js";
-import { isPlain, wordsAndParts } from "./shaping.js";
+import { FIRST_ROWS } from "./long-lists.js";
+import { attributesOf, forgetLabels, givenName } from "./names.js";
+import { asContainer, asControl, asField, asLabel, boxOf } from "./nodes.js";
+import { DIALOGS, FILLED, PRESSED, roleOf } from "./roles.js";
 
 const SKIPPED = new Set([
   "script",
@@ -25,15 +26,13 @@ const FIELD_TAGS = new Set(["input", "select", "textarea"]);
 const HANDLERS = ["onclick", "ondblclick", "oncontextmenu", "onmousedown", "ondrop"];
 const INVITING_CURSORS = new Set(["pointer", "move", "grab", "crosshair"]);
 const ONLY_PUNCTUATION = /^[\s.,:;|·•()/*]*$/;
-/** A repeated box with more nodes than this is a part of the layout, and no card. */
-const MOST_IN_A_CARD = 15;
-/** In pixels. A smaller picture is an icon, and no surface to draw or drop on. */
-const SMALLEST_SURFACE = 150;
+/** In pixels. Text that is placed this far outside the page is there to be measured or read aloud. */
+const OFF_THE_PAGE = -900;
 
 /** A form's field can hide any member of the form by its name. @param {Node} node @param {string} name */
-const member = (node, name) => Reflect.get(name === "localName" ? Element.prototype : Node.prototype, name, node);
+const member = (node, name) => Reflect.get(Node.prototype, name, node);
 
-/** @param {Element} element @param {string} tag @returns {Iterable<Node>} */
+/** @param {Element} element @param {string} tag @returns {Node[]} */
 function drawnChildren(element, tag) {
   if (tag === "slot" && element instanceof HTMLSlotElement && element.assignedNodes().length)
     return element.assignedNodes();
@@ -47,17 +46,6 @@ function drawnChildren(element, tag) {
   return children.filter((child) => child.localName === "summary");
 }
 
-/** @param {Element} element */
-const boxOf = (element) => Element.prototype.getBoundingClientRect.call(element);
-
-/** @param {Element} element @param {string} tag @param {Attributes} attributes */
-function isRepeated(element, tag, attributes) {
-  const kind = attributes.class?.trim().split(/\s/)[0];
-  const isAlike = (/** @type {Element | null} */ other) =>
-    other?.localName === tag && attribute(other, "class")?.trim().split(/\s/)[0] === kind;
-  return isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling);
-}
-
 /** Where a box that scrolls has more than it shows. @param {Element} box */
 export function scrollStates(box) {
   const [above, below] = [box.scrollTop, box.scrollHeight - box.clientHeight - box.scrollTop];
@@ -67,32 +55,28 @@ export function scrollStates(box) {
 export class Walk {
   /** The positioned elements that were passed, any of which may cover others. @type {Layer[]} */
   layers = [];
-  /** @type {Map<Node, Map<Element | null, Element[]>>} */
-  #labels = new Map();
+  /** Whether rows of a long list were passed over. */
+  isAbridged = false;
+  #chooseRows;
   /** The text that the next piece of text continues. @type {TreeNode | null} */
   #run = null;
   /** The input of a code editor, until the walk has left the editor's box. @type {TreeNode | null} */
   #editor = null;
 
+  /** @param {RowChoice} [chooseRows] */
+  constructor(chooseRows) {
+    this.#chooseRows = chooseRows;
+  }
+
   /** @param {Element} root */
   nodesOf(root) {
+    forgetLabels();
     /** @type {TreeNode[]} */
     const nodes = [];
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     this.#visit(root, { cursor, layer: null, repeat: 0, isMuted: false, isInControl: false }, nodes);
     this.#endRun(nodes);
     return nodes;
-  }
-
-  /** A field's own `labels` searches the whole document. @param {Element} element */
-  #labelsOf(element) {
-    const root = rootOf(element);
-    if (!this.#labels.has(root))
-      this.#labels.set(
-        root,
-        Map.groupBy(root.querySelectorAll("label"), (each) => each.control),
-      );
-    return this.#labels.get(root)?.get(element) ?? [];
   }
 
   /** @param {string} role @param {Element} element @param {Surroundings} around @returns {TreeNode} */
@@ -105,6 +89,7 @@ export class Walk {
       value: "",
       children: [],
       usable: false,
+      isClickable: false,
       isGuessed: false,
       isItem: false,
       layer,
@@ -115,7 +100,10 @@ export class Walk {
   /** @param {string} text @param {Element} parent @param {Surroundings} around @param {TreeNode[]} into */
   #write(text, parent, around, into) {
     if (this.#run) {
-      this.#run.name += text;
+      // A style often parts two elements whose words would otherwise run together.
+      const isNewWord =
+        this.#run.element !== parent && /^\p{Lu}/u.test(text) && /\p{Ll}/u.test(this.#run.name.slice(-1));
+      this.#run.name += isNewWord ? ` ${text}` : text;
       if (!text.trim()) return;
       while (!Node.prototype.contains.call(this.#run.element, parent) && member(this.#run.element, "parentElement")) {
         this.#run.element = member(this.#run.element, "parentElement");
@@ -138,7 +126,14 @@ export class Walk {
   /** @param {Element} element @param {string} tag @param {Surroundings} around @param {boolean} isVisible @param {TreeNode[]} into */
   #visitChildren(element, tag, around, isVisible, into) {
     let [count, lastTag] = [0, ""];
-    for (const child of drawnChildren(element, tag)) {
+    const all = drawnChildren(element, tag);
+    const { children, total } = (all.length > FIRST_ROWS && this.#chooseRows?.(element, all)) || { children: all };
+    if (total) {
+      this.#endRun(into);
+      this.isAbridged = true;
+      into.push({ ...this.#node("list", element, around), states: [`${total} rows`] });
+    }
+    for (const child of children) {
       if (child instanceof Text) {
         if (isVisible && !around.isMuted) this.#write(child.data, element, around, into);
       } else if (child instanceof Element) {
@@ -166,16 +161,19 @@ export class Walk {
     const invites = (cursor !== outer.cursor && INVITING_CURSORS.has(cursor)) || attributes.draggable === "true";
     const isClickable = isVisible && tag !== "body" && tag !== "html" && (listens || (invites && !outer.isInControl));
     // An icon is often hidden from screen readers even where it is all there is to click.
-    if (attributes["aria-hidden"] === "true" && !(isClickable && !outer.isInControl && element.childElementCount < 4))
-      return;
+    const isIcon = isClickable && !outer.isInControl && element.childElementCount < 4;
+    if (attributes["aria-hidden"] === "true" && !isIcon && !isInUse(element, attributes)) return;
     const clips =
       overflowY !== "visible" && display !== "inline" && display !== "contents" && tag !== "body" && tag !== "html";
-    if (clips && !FIELD_TAGS.has(tag) && this.#isCollapsed(element)) return;
+    if (clips && !FIELD_TAGS.has(tag) && isCollapsed(element)) return;
 
     let around = cursor === outer.cursor ? outer : { ...outer, cursor };
     if (position !== "static") {
       around = { ...around, layer: { element, position, outer: outer.layer } };
       this.layers.push(/** @type {Layer} */ (around.layer));
+      const isAside = () => Math.min(Number.parseFloat(style.top), Number.parseFloat(style.left)) < OFF_THE_PAGE;
+      if (position === "absolute" && !outer.isInControl && !element.firstElementChild && isAside())
+        around.isMuted = true;
     }
     const role = FRAME_TAGS.has(tag) ? "iframe" : roleOf(element, tag, attributes);
     const control = element instanceof HTMLLabelElement ? /** @type {Control | null} */ (element.control) : null;
@@ -191,8 +189,10 @@ export class Walk {
     this.#endRun(into);
     const node = this.#node(role, element, around);
     if (role === "iframe" || FIELD_TAGS.has(tag)) {
-      if (isVisible)
-        into.push(role === "iframe" ? this.#frame(node, attributes) : this.#field(node, attributes, style));
+      if (!isVisible) return;
+      if (role === "iframe") node.name = givenName(element, attributes) || tidy(attributes.title);
+      else if (isEditorsInput(asField(node, attributes).element, style)) this.#editor = node;
+      into.push(node);
       return;
     }
     const isControl = PRESSED.has(role) || FILLED.has(role);
@@ -212,168 +212,30 @@ export class Walk {
     if (clips && overflowY !== "hidden" && overflowY !== "clip") node.states.push(...scrollStates(element));
 
     let nodes = node.children;
-    if (isVisible && control && !attributes["aria-label"]) nodes = this.#label(node, control, around);
-    else if (isVisible && isControl) nodes = [this.#control(node, attributes, style)];
-    else if (isVisible)
-      nodes = this.#container(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    if (isVisible && control && !attributes["aria-label"]) nodes = asLabel(node, control, around.isMuted);
+    else if (isVisible && isControl) nodes = [asControl(node, attributes, style)];
+    else if (isVisible) nodes = asContainer(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    if (isVisible && role === "textbox" && isEditorsInput(element, style)) this.#editor = node;
     for (const each of nodes) into.push(each);
-  }
-
-  /** A code editor keeps its input in a box with no height. @param {Element} element */
-  #isCollapsed(element) {
-    const { width, height } = boxOf(element);
-    return (
-      (!width || !height) && !Element.prototype.querySelector.call(element, ":scope > textarea, dialog, [role=dialog]")
-    );
-  }
-
-  /** @param {TreeNode} node @param {Attributes} attributes */
-  #frame(node, attributes) {
-    node.name = givenName(node.element, attributes) || tidy(attributes.title);
-    return node;
-  }
-
-  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} [style] */
-  #field(node, attributes, style, field = /** @type {Control} */ (node.element)) {
-    const labels = this.#labelsOf(field);
-    Object.assign(node, {
-      usable: true,
-      name: givenName(field, attributes, labels),
-      states: statesOf(field, attributes),
-    });
-    describeField(node, field, attributes, labels);
-    if (!node.name) Object.assign(node, { name: nameInMarkup(attributes), isGuessed: true });
-    if (style && isEditorsInput(field, style)) this.#editor = node;
-    return node;
   }
 
   /** @param {TreeNode} input @param {Element} box */
   #codeEditor(input, box) {
     this.#editor = null;
-    if (!input.states.includes("value not shown"))
-      input.value = /** @type {HTMLElement} */ (box).innerText?.trim() ?? "";
+    const text = /** @type {HTMLElement} */ (box).innerText?.trim() ?? "";
+    if (!input.states.includes("value not shown")) input.value = text;
     if (input.isGuessed) input.name = "editor";
     return input;
   }
-
-  /** A label stands for a tick box or a file field that the page has hidden. @param {TreeNode} node @param {Control} control @param {Surroundings} around */
-  #label(node, control, around) {
-    if (isShown(control) && attribute(control, "aria-hidden") !== "true") return node.children;
-    const attributes = attributesOf(control);
-    if (["checkbox", "radio", "file"].includes(control.type)) {
-      node.role = roleOf(control, "input", attributes);
-      return [this.#field(node, attributes, undefined, control)];
-    }
-    if (!around.isMuted) return node.children;
-    return [{ ...node, role: "text", name: givenName(control, {}, [node.element]), children: [] }, ...node.children];
-  }
-
-  /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} style */
-  #control(node, attributes, style) {
-    const { element, role } = node;
-    const { words, parts } = wordsAndParts(node.children);
-    const given = givenName(element, attributes, role === "link" ? undefined : this.#labelsOf(element));
-    Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
-    // The only icon in a control is the control's own picture.
-    node.children = words || parts.length > 1 ? parts : parts.filter((part) => part.role !== "clickable");
-    if (FILLED.has(role)) {
-      const text = role === "textbox" ? /** @type {HTMLElement} */ (element).innerText?.trim() : words;
-      node.name =
-        given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
-      node.value = attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "";
-      if (style.getPropertyValue("-webkit-text-security") !== "none") node.value = "";
-      if (isEditorsInput(element, style)) this.#editor = node;
-      return node;
-    }
-    node.name = given || (/[\p{L}\p{N}]/u.test(words) ? words : tooltipIn(attributes) || words);
-    if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
-    if (!node.name) Object.assign(node, { name: pictureName(element) || nameInMarkup(attributes), isGuessed: true });
-    return node;
-  }
-
-  /**
-   * @param {TreeNode} node @param {string} tag @param {Attributes} attributes
-   * @param {false | "invites" | "listens"} sign why it may be clickable. A listener alone may be there for what is inside.
-   * @returns {TreeNode[]} the node, or what takes its place
-   */
-  #container(node, tag, attributes, sign) {
-    const { element, role, children } = node;
-    if (tag === "g") nameShapes(node);
-    node.name = givenName(element, attributes);
-    const isText = children.length === 1 && isPlain(children[0]);
-    if (sign === "invites") node.usable = !children.length || children.some((each) => !each.usable && !each.isItem);
-    else if (sign) node.usable = isText || !children.length || (role === "row" && children.every(isPlain));
-    if (node.usable && !children.length && !hasArea(element)) return [];
-    if (role || node.usable) node.states.unshift(...statesOf(element, attributes));
-    if (attributes["aria-rowcount"]) node.states.push(`rows=${Number.parseInt(attributes["aria-rowcount"], 10) || 0}`);
-    if (attributes["aria-valuenow"] || tag === "progress" || tag === "meter")
-      node.value = attributes["aria-valuenow"] ?? attributes.value ?? "";
-    if (isText && children[0].name === node.name) children.pop();
-
-    if (CELLS.has(role) || role === "heading") {
-      if (!node.name && children.every(isPlain))
-        node.name = children
-          .splice(0)
-          .map((each) => each.name)
-          .join(" ");
-      if (node.usable && !node.name && !children.length)
-        Object.assign(node, { name: pictureName(element), isGuessed: true });
-      return role === "heading" && !node.name ? children : [node];
-    }
-    const isSurface = (tag === "svg" || tag === "canvas") && isLarge(element);
-    if (node.usable && !CONTAINERS.has(role) && !isSurface) node.role = "clickable";
-    if ((node.usable && !children.length) || isSurface) {
-      node.role ||= "graphic";
-      node.name ||= tooltipIn(attributes);
-      if (!node.name)
-        Object.assign(node, {
-          name: (isSurface ? "" : pictureName(element)) || nameInMarkup(attributes),
-          isGuessed: true,
-        });
-      return [node];
-    }
-    if (!node.name && !children.length && !node.value) return [];
-    node.isItem =
-      ["row", "listitem", "article"].includes(role) || (!role && tag !== "form" && isCard(node, tag, attributes));
-    if (node.usable || node.name || node.value || node.states.length) {
-      node.role ||= node.isItem ? "item" : "group";
-      return [node];
-    }
-    if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
-    if (node.isItem) node.role ||= "item";
-    return node.isItem || CONTAINERS.has(role) || DIALOGS.has(role) ? [node] : children;
-  }
 }
 
-/** @param {Element} element */
-function hasArea(element) {
+/** Pages often leave `aria-hidden` on a dialog that they have opened. @param {Element} element @param {Attributes} attributes */
+const isInUse = (element, attributes) =>
+  DIALOGS.has(attributes.role ?? "") && Node.prototype.contains.call(element, document.activeElement);
+
+/** Whether a box with no size clips all that is in it. A code editor keeps its input in such a box. @param {Element} element */
+function isCollapsed(element) {
   const { width, height } = boxOf(element);
-  return element instanceof SVGElement ? width + height > 0 : width > 0 && height > 0;
-}
-
-/** @param {Element} element */
-function isLarge(element) {
-  const { width, height } = boxOf(element);
-  return Math.min(width, height) >= SMALLEST_SURFACE;
-}
-
-/** One of several boxes of a kind, with more in it than a row of buttons. @param {TreeNode} node @param {string} tag @param {Attributes} attributes */
-function isCard({ element, children }, tag, attributes) {
-  if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
-  const isMixed =
-    children.some((each) => each.role !== children[0].role) || (!!attributes.class && children.every(isPlain));
-  return isMixed && tag !== "p" && isRepeated(element, tag, attributes);
-}
-
-/** In a drawing, a label lies beside its shape and not in it. The largest shape of a group takes it. @param {TreeNode} group */
-function nameShapes(group) {
-  const labels = group.children.filter(isPlain);
-  const shapes = group.children.filter((each) => each.usable && each.isGuessed);
-  if (!shapes.length || !labels.length || labels.length > 3) return;
-  const area = (/** @type {TreeNode} */ { element }) => boxOf(element).width * boxOf(element).height;
-  const largest = shapes.reduce((one, other) => (area(other) > area(one) ? other : one));
-  Object.assign(largest, { name: labels.map((each) => each.name).join(" "), isGuessed: false });
-  const others = group.children.filter((each) => each !== largest && !labels.includes(each));
-  largest.children.push(...others);
-  group.children.splice(0, Number.POSITIVE_INFINITY, largest);
+  const clipsAll = (!height && element.scrollHeight > 0) || (!width && element.scrollWidth > 0);
+  return clipsAll && !Element.prototype.querySelector.call(element, ":scope > textarea");
 }
