@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, Protocol
 
 from bridge.approvals.writes import Write
@@ -23,16 +23,31 @@ class Question:
     tool: str
     text: str
     """The tool's description, or the dialog's message. The page wrote it."""
-    values: str = ""
-    """Exactly what will run or be sent."""
+    _: KW_ONLY
     default: str = ""
     page: PageName | None = None
+    action: str = ""
+    """What the agent does, in our words: "Click the button"."""
+    subject: str = ""
+    """The page's name for what it is done to."""
     fields: tuple[str, ...] = ()
-    """The same values, one line each."""
+    """What will run or be sent, one line each, with the page's text quoted."""
+    details: tuple[str, ...] = ()
+    """More such lines, which a person can decide without."""
+    context: tuple[str, ...] = ()
+    """The lines that name an act's dialog and row."""
+    secret_names: frozenset[str] = frozenset()
+    """Those of a form's fields that hold a secret."""
+    goes_to: tuple[str, ...] = ()
+    """The origins that held writes are for."""
     also_in: str = ""
     """Where it is put if the host cancels it."""
     offers: Literal["always", "browse", ""] = ""
     """What the person can add to a yes: see `Answer`."""
+
+    @property
+    def values(self) -> str:
+        return "\n".join([*self.fields, *self.details])
 
 
 @dataclass(frozen=True)
@@ -54,13 +69,20 @@ class Answer:
 
 
 @dataclass(frozen=True)
+class Secret:
+    """Kept only to be recognised in a request, whatever name the page gives it there."""
+
+    text: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Held:
     """Writes that share one question."""
 
     writes: Sequence[Write]
     page: PageName
-    typed: Sequence[tuple[str, str | None]] = ()
-    """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
+    typed: Sequence[tuple[str, str | Secret]] = ()
+    """What acts have put in the page since the last yes, by the name of the control."""
 
 
 WAIVER = "name the tool under waive_tools in the config"

@@ -6,7 +6,6 @@ from playwright.async_api import Error
 
 from bridge.approvals import phrasing
 from bridge.approvals.questions import Answer, Question
-from bridge.base.values import printable, shorten
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
 from bridge.browser.launch.context import Context
@@ -21,8 +20,8 @@ async def ask(beside: Context, question: Question) -> Answer:
     assert browser is not None
     shown = {
         "headline": phrasing.headline(question),
-        "values": printable(question.values),
-        "description": printable(shorten(question.text, 500)),
+        "values": question.values,
+        "about": phrasing.footnote(question),
         "always": phrasing.offer(question),
     }
     try:
@@ -31,7 +30,7 @@ async def ask(beside: Context, question: Question) -> Answer:
         await page.set_content(_PAGE.with_suffix(".html").read_text(encoding="utf-8"))
         await page.bring_to_front()
         script = _PAGE.with_suffix(".js").read_text(encoding="utf-8")
-        choice = await page.evaluate(f"given => {{ {script}; return decide(...given) }}", [shown, question.kind])
+        choice = await page.evaluate(f"given => {{ {script}; return decide(given) }}", shown)
         return Answer(choice != "no", "window", always=choice == "always", browse=choice == "always")
     except Error:
         return Answer(False, "window") if browser.is_connected() else _LOST

@@ -58,7 +58,8 @@ class Asker:
 
     async def ask_about_writes(self, held: Held) -> Answer:
         answer = await self.ask(write_question.about(held, self.action.as_a_step() if self.action else None))
-        self.call.note_writes(AnsweredWrite(each, answer) for each in held.writes)
+        known = write_question.known_of(held, self.call.record.secret_fields)
+        self.call.note_writes(AnsweredWrite(each, answer, known) for each in held.writes)
         if answer.always and self.tab:
             for endpoint in {each.endpoint for each in held.writes if each.endpoint}:
                 standing_writes.allow_request(self.tab.plan.principal, self.tab.plan.sign_in, endpoint)

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from bridge.approvals import write_question
 from bridge.approvals.questions import Answer
+from bridge.approvals.write_values import Known
 from bridge.approvals.writes import Write
 from bridge.base.redaction import redact, redact_url
 from bridge.base.values import JsonObject, shorten
@@ -47,10 +48,11 @@ class AnsweredWrite:
 
     write: Write
     answer: Answer
+    known: Known
 
     def row(self) -> JsonObject:
         decision = {"approved_by" if self.answer.yes else "declined_by": self.answer.by}
-        return write_question.recorded(self.write) | decision
+        return write_question.recorded(self.write, self.known) | decision
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Add tabbridge to a host's MCP config, or take it out. The rest of the file is kept, and a backup is made first.
 
-tabbridge install claude-desktop --forms       # any site that you agree to
+tabbridge install claude-desktop       # any site that you agree to, with its forms and controls
 tabbridge install claude-desktop example.com
 tabbridge install cursor example.com --read-only
 tabbridge install claude-desktop example.com --uninstall
@@ -158,6 +158,9 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
             arguments.max_name_length = limit
     if site == ANY_SITE and arguments.config:  # --any-site would add every site to those that the file names.
         site, arguments.config = f"{CONFIG_PREFIX}{arguments.config}", None
+    elif site == ANY_SITE:  # Few sites have tools of their own. A config file makes this choice itself.
+        arguments.forms = True
+        arguments.controls = arguments.controls or not (arguments.browse or arguments.read_only) or None
     longest_request = max(settings.call_timeout, settings.still_waiting_after or 0)
     # The path is not resolved: in a virtual environment it is a link to a Python that lacks our packages.
     return Launch(sys.executable, site, flags.as_words(arguments), longest_request)

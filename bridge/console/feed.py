@@ -5,7 +5,7 @@ from functools import partial
 
 import anyio
 
-from bridge.approvals import phrasing
+from bridge.approvals import phrasing, readable
 from bridge.approvals.questions import PageName
 from bridge.base.origins import origin_of
 from bridge.base.secret_names import is_secret_name
@@ -131,9 +131,9 @@ def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
         "tool": printable(question.tool),
         "page": _page(pending),
         "client": printable(shorten(pending.client, 100)),
-        "headline": printable(phrasing.headline(question)),
+        "headline": phrasing.heading(question),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
-        "values": printable(question.values),
+        "values": question.values,
         "default": question.default,
         "offers": question.offers,
         "offer": phrasing.offer(question),
@@ -148,7 +148,7 @@ def _page(pending: Pending) -> JsonObject | None:
     has_address = pending.question.page is None or origin_of(page.url) == pending.question.origin
     return {
         "url": _address(page.url if has_address else pending.question.origin),
-        "title": printable(shorten(page.title, 100)),
+        "title": printable(shorten(readable.label(page.title), 100)),
         "framed_by": _address(page.framed_by),
     }
 

@@ -91,7 +91,7 @@ def test_the_demo_walks_through_the_shop_with_a_real_client(home):
         "list_changed: +add_to_cart",
         "was cancelled",
         "search_courses {",
-        "Run gift_course on",
+        'Run "',
         '"order":"K-1002"',
         "tabbridge install",
     ):

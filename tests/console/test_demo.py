@@ -33,7 +33,7 @@ async def test_an_operator_signs_in_through_the_live_view_and_approves_a_purchas
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(agent.call, "checkout", {"name": "Test Buyer", "email": "buyer@example.com"})
             await expect(console.questions.locator("pre")).to_have_text(
-                '"name": "Test Buyer"\n"email": "buyer@example.com"'
+                'Name: "Test Buyer"\nEmail: "buyer@example.com"'
             )
             await console.questions.get_by_role("button", name="Submit").click()
 

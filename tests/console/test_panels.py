@@ -123,7 +123,7 @@ async def test_what_a_page_or_an_agent_writes_stays_text(console, site):
         await console.open()
         await expect((await console.form("hostile")).locator("option").last).to_have_text(markup)
         tasks.start_soon(agent.call, "hostile", {"note": f"{markup}\u202egpj.exe"})
-        await expect(console.questions.locator("pre")).to_contain_text(f"{markup}\\u202egpj.exe")
+        await expect(console.questions.locator("pre")).to_contain_text(f"{markup}\ufffdgpj.exe")
         await expect(console.questions.locator("blockquote")).to_have_text(markup)
         await console.questions.get_by_role("button", name="Approve").click()
         await expect(console.row("gpj.exe").locator("pre").first).to_contain_text(markup)

@@ -203,7 +203,7 @@ async def test_a_form_whose_own_question_is_declined_is_no_success(host, site, p
     await host.go(site.page(page))
     host.answer = yes_to_the_form_only
     assert (await host.call("send")).is_error and not site.hits["sent"]
-    assert "onclick" not in page or '"(button)": "Delete"' in host.asked[0]
+    assert "onclick" not in page or 'with the button "Delete"' in host.asked[0]
 
 
 @pytest.mark.parametrize("leave", ["location = location.pathname", "location = '{other}/'", "location = '/sign-in'"])

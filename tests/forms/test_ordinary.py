@@ -56,7 +56,7 @@ async def test_fields_are_described_by_their_labels_and_sent_after_a_yes(agent, 
     assert sent == [("POST", "/save", expected | {"tag": ["a", "b"]})]
     await agent.go(site.page(post("long", "<input name=first><input name=last><button>Save</button>")))
     await agent.call("form_long", {"last": "z"})
-    assert '"(button)": "Save", "last": "z", "first": ""' in agent.asked[-1]
+    assert 'with the button "Save", last: "z", first: ""' in agent.asked[-1]
     assert json.loads(audit_log.read_text().splitlines()[-1])["source"] == "form"
 
 
@@ -81,7 +81,7 @@ async def test_the_chosen_button_decides_what_is_asked_and_sent(agent, site, sen
         <button name=keep value=1 formmethod=post formaction=/other>Keep</button></form>""")
     await agent.go(page)
     assert "declined" in text(await agent.call("form_search", {"q": "a", "button": "Keep"}))
-    assert '"(button)": "Keep"' in agent.asked[0] and "POST /other" in agent.asked[0]
+    assert 'with the button "Keep"' in agent.asked[0] and "POST /other" in agent.asked[0]
     await agent.call("form_search", {"q": "b"})
     await agent.go(page)
     agent.answer = "accept"
@@ -109,7 +109,7 @@ async def test_a_rule_can_waive_a_form_or_ask_ahead_of_its_filling(agent, site, 
     await agent.go(page)
     agent.answer = "accept"
     await agent.call("form_guarded", {"note": "b", "button": "Drop"})
-    assert len(agent.asked) == 1 and '"Drop"' in agent.asked[0] and "(button)" not in agent.asked[0]
+    assert len(agent.asked) == 1 and '"Drop"' in agent.asked[0] and "with the button" not in agent.asked[0]
     assert [fields for *_, fields in sent] == [{"note": ["a"]}, {"note": ["b"], "x": ["1"]}]
 
 
@@ -154,7 +154,7 @@ async def test_a_script_reads_unnamed_fields_and_a_draft_outlives_a_no(agent, si
     script = "document.forms[0][0].value = 'draft'; tool('look', () => document.forms[0][0].value)"
     await agent.go(site.page(form + js(script)))
     await agent.call("form_add", {"new_task": "no"})
-    assert '"new_task": "no"' in agent.asked[0] and value(await agent.call("look")) == "draft"
+    assert '"New task": "no"' in agent.asked[0] and value(await agent.call("look")) == "draft"
     agent.answer = "accept"
     for task in ("one", "two"):
         assert not (await agent.call("form_add", {"new_task": task})).is_error
@@ -221,7 +221,7 @@ async def test_the_question_shows_what_a_call_unticks_or_removes(agent, site):
         <select multiple name=groups><option selected value=1>Admins</select><button>Save</button>"""
     await agent.go(site.page(post("user", fields)))
     await agent.call("form_user", {"active": False, "with": ["lemon"], "groups": []})
-    for line in ('"active": "(unticked)"', '"with": "(unticked) milk"', '"groups": "(removed) Admins (1)"'):
+    for line in ("active: unticked", 'with: no longer "milk"', 'groups: no longer "Admins (1)"'):
         assert line in agent.asked[0]
     assert "staff" not in agent.asked[0]
 
@@ -243,7 +243,7 @@ async def test_a_cards_form_keeps_its_name_and_says_whose_it_is(agent, site, car
     before, after = await names("Ann", "Bob", "Cy"), await names("Bob", "Cy")
     assert len(set(before.values())) == 3 and after == {who: before[who] for who in ("Bob", "Cy")}
     await agent.call(after["Bob"])
-    assert '"(row)": "Bob Delete"' in agent.asked[0]
+    assert 'in the row "Bob Delete"' in agent.asked[0]
     assert await names("Cy") == {"Cy": "form_delete"}
 
 
@@ -263,7 +263,7 @@ async def test_a_button_in_each_row_of_one_form_is_chosen_and_shown_by_its_row(a
     assert labels == ["Delete (Ann)", "Delete (Bob, delete=1)", "Delete (Bob, delete=2)", "Delete (Cy)"]
     agent.answer = "accept"
     await agent.call("form_delete", {"button": "Delete (Cy)"})
-    assert '"(row)": "Cy Delete"' in agent.asked[0] and '"(button sends)": "delete=3"' in agent.asked[0]
+    assert 'in the row "Cy Delete"' in agent.asked[0] and 'which sends "delete=3"' in agent.asked[0]
     assert sent == [("POST", "/save", {"delete": ["3"]})]
 
 
@@ -300,3 +300,12 @@ async def test_a_form_with_only_a_file_field_is_sent_once_after_a_yes(agent, sit
     agent.answer = "accept"
     assert not (await agent.call("form_avatar", {"u": "a.txt"})).is_error
     assert len(bodies) == 1 and b"A portrait" in bodies[0]
+
+
+async def test_the_question_shows_fields_that_have_no_name_by_their_labels(agent, site):
+    fields = "<input name=flag><input placeholder=Amount value=23.50><label>PIN <input value=4711></label>"
+    await agent.go(site.page(f"<form method=post>{fields}<div contenteditable>Rye</div><button>Book</button></form>"))
+    [name] = await agent.tools()
+    await agent.call(name, {"flag": "!"})
+    in_sight = "\n".join(agent.asked[0].splitlines()[:3])
+    assert all(each in in_sight for each in ('flag: "!"', 'Amount: "23.50"', "PIN: (secret)", '"Rye"'))

@@ -337,10 +337,12 @@ def test_help_imports_nothing_heavy():
 @pytest.mark.parametrize("host", ["claude-desktop", "codex", "opencode"])
 def test_with_no_url_one_entry_serves_any_site_beside_those_for_one(install, file, host):
     install(host, "example.com", "--file", file)
+    assert "--forms" not in line_of(servers(host, file)[NAME])
     install(host, "--file", file)
-    assert install(host, "--forms", "--any-site", "--file", file).out.startswith("Updated tabbridge in")
+    assert line_of(servers(host, file)["tabbridge"])[4:8] == ["serve", "--any-site", "--forms", "--controls"]
+    assert install(host, "--browse", "--any-site", "--file", file).out.startswith("Updated tabbridge in")
     words = line_of(servers(host, file)["tabbridge"])
-    assert words[4:7] == ["serve", "--any-site", "--forms"] and words.count("--any-site") == 1
+    assert words[4:8] == ["serve", "--any-site", "--forms", "--browse"] and words.count("--any-site") == 1
     install(host, "--uninstall", "--file", file)
     assert list(servers(host, file)) == [NAME]
 

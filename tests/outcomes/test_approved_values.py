@@ -64,7 +64,7 @@ async def test_the_person_is_asked_again_when_a_lookup_changes_the_values(host, 
     host.answer = answer
     result = await host.call("pay", FIVE)
     before, after = host.asked
-    assert '"fee (hidden)": "1"' in before and '"fee (hidden)": "7"' in after
+    assert 'fee: "1" (hidden field)' in before and 'fee: "7" (hidden field)' in after
     if second == "accept":
         assert not result.is_error and ledger.received == [FIVE | {"fee": "7"}], text(result)
     else:
@@ -93,7 +93,7 @@ async def test_the_question_names_the_page_and_shows_a_hidden_sum_but_no_csrf_to
     await host.call("pay", FIVE)
     (question,) = host.asked
     assert "Invoice 17" in question and f"{ledger.root}/form" in question
-    assert '"amount": "5"' in question and "4200" in question and "f00d" not in question
+    assert 'amount: "5"' in question and "4200" in question and "f00d" not in question
     assert ledger.received == [FIVE | {"total": "4200", "csrf_token": "f00dfeedf00d"}]
 
 

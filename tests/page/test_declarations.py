@@ -125,7 +125,7 @@ async def test_the_person_the_page_and_the_record_get_the_same_arguments_and_the
         await host.client.session.validate_tool_result("pay", paid)
         while "Still waiting" in value(paid):
             paid = await host.call("webmcp_wait")
-        assert '"sum": 7.5' in host.asked[0] and '"copies": 5' in host.asked[0] and "note" not in host.asked[0]
+        assert "sum: 7.5" in host.asked[0] and "copies: 5" in host.asked[0] and "note" not in host.asked[0]
         assert "Paid" in paid.structured_content.pop("_tabbridge")[0]
         assert (
             paid.structured_content == json.loads(log.read_text().splitlines()[-1])["sent"] == {"sum": 7.5, "copies": 5}

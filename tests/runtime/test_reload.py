@@ -113,7 +113,7 @@ async def test_a_revoked_tokens_approval_can_no_longer_be_given(volume, site):
         wire.stream(url, "POST", "/mcp", "ada", session, json=wire.message("tools/call", {"name": "buy"})),
     ):
         async for line in events.aiter_lines():
-            if "Run buy" in line:
+            if r"Run \"buy" in line:
                 break
         await volume.change(token="new")
     await wire.logged(volume.bridge, "call", tool="buy", outcome="cancelled")

@@ -103,7 +103,7 @@ async def test_a_consequential_tool_runs_once_for_each_yes_and_never_for_a_no(an
     assert value(await any_host.call("pay", {"sum": 12})) == "paid 12"
     assert value(await any_host.call("webmcp_call_tool", {"name": "pay", "arguments": {"sum": 13}})) == "paid 13"
     assert (site.hits["paid"], len(any_host.asked)) == (2, 5)
-    assert '"sum": 13' in any_host.asked[-1] and site.url in any_host.asked[-1]
+    assert "sum: 13" in any_host.asked[-1] and site.url in any_host.asked[-1]
 
 
 async def test_the_pages_own_questions_go_to_the_person_one_after_another(any_host, site):
@@ -124,7 +124,7 @@ async def test_a_manual_form_is_sent_only_after_a_yes_to_its_values(any_host, si
     assert site.hits["sent"] == 0
     any_host.answer = "accept"
     assert value(await any_host.call("order", {"item": "desk"})) == "sent"
-    assert '"item": "desk", "n": "3"' in any_host.asked[-1]
+    assert 'item: "desk", n: "3"' in any_host.asked[-1]
 
 
 async def test_gemini_cli_alone_gets_structured_content_with_a_list(shared_http, site):

@@ -84,7 +84,7 @@ def run(home, *words, stdin="", **env):
 
 
 class Host:
-    """`answer` is what the person at this host says: an action, "untick", "always", or an async function of the question's message."""
+    """`answer` is what the person at this host says: an action, "untick", a box to tick, or an async function of the question's message."""
 
     def __init__(self):
         self.client, self.process = None, None
@@ -138,8 +138,8 @@ class Host:
         self.signal.fire()
         action = await self.answer(params.message) if callable(self.answer) else self.answer
         content = {"text": self.typed} if self.typed else {"approve": action != "untick"}
-        content |= {"always": True} if action == "always" else {}
-        action = "accept" if action in ("untick", "always") else action
+        content |= {action: True} if action in ("always", "browse") else {}
+        action = "accept" if action in ("untick", "always", "browse") else action
         return types.ElicitResult(action=action, content=content if action == "accept" else None)
 
 

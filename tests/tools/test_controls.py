@@ -91,7 +91,7 @@ async def test_an_act_waits_for_a_yes_and_tells_what_came_of_it(agent):
     page = "<button onclick=\"hit('start').then(() => tool('bet', () => 1))\">Start</button>"
     await agent.go(url := agent.asking.page(page + PING))
     assert "declined" in text(await act(agent, "Start")) and not agent.asking.hits["start"]
-    assert url in agent.asked[0].splitlines()[0] and agent.asked[0].splitlines()[1] == 'click button "Start"'
+    assert agent.asked[0].startswith('Click the button "Start" on ') and url in agent.asked[0]
     agent.answer = "accept"
     result = await act(agent, "Start")
     assert not result.is_error and "GET /hit/start -> 200" in text(result) and ": bet." in text(result)
@@ -102,7 +102,7 @@ async def test_an_element_with_no_name_is_asked_about_by_its_text(agent):
     await agent.go(agent.asking.page(f"<p>Cards</p><div style='cursor: pointer'>Deal</div>{PING}"))
     ref = re.search(r'ref=(\w+).*"Deal"', text(await agent.call("webmcp_snapshot")))[1]
     await agent.call("webmcp_act", {"ref": ref, "action": "click"})
-    assert agent.asked[0].splitlines()[1] == 'click generic "Deal"'
+    assert agent.asked[0].startswith('Click "Deal" on ')
 
 
 @pytest.mark.parametrize("key", ["Control+v", "Meta+Shift+V", "Shift+Insert", "Control+KeyV", "two words", None])

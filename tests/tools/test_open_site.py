@@ -140,7 +140,7 @@ async def test_a_host_with_no_elicitation_asks_in_a_window_and_the_site_keeps_it
         result = await host.call("webmcp_open", {"url": url})
         call = re.search(r'"call": "(\w+)"', value(result))[1]
         while "Still waiting" in value(result):  # A window gives no sign of when it starts to take clicks.
-            await anyio.to_thread.run_sync(click_in_window, display, "approval needed", -210, -45)
+            await anyio.to_thread.run_sync(click_in_window, display, "approval needed", -210, -95)
             result = await host.call("webmcp_wait", {"call": call})
         assert value(await host.call("webmcp_call_tool", {"name": name})) == "1"
         await host.call("webmcp_close", {"site": url})

@@ -27,7 +27,7 @@ class Filled:
 
     url: str
     title: str
-    values: list[tuple[str, str]]
+    values: list[list[str]]
     invalid: str
     covered: bool
     """A waiver, or a yes that came before the filling, covers it."""

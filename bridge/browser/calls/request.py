@@ -22,7 +22,7 @@ class Pin:
     """The tab's counts at that time."""
     print: str = ""
     """A form's fingerprint."""
-    values: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, ...], ...] = ()
     """What a form holds besides the call's own values."""
     stale: tuple[str, ...] = ()
     """The fields of a form that would undo an earlier call."""

@@ -84,7 +84,7 @@ class Aim:
     """The text of the row or list item that it is in, which tells one "Delete" from the next."""
     dialog: str
     """The text of the dialog that it is in, which says what "Yes" is a yes to."""
-    holds: tuple[tuple[str, str], ...]
+    holds: tuple[tuple[str, ...], ...]
     """The values of the form that the act would submit."""
     field_names: tuple[str, ...]
     secret: bool

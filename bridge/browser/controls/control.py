@@ -9,7 +9,7 @@ import anyio
 from playwright.async_api import ElementHandle, Error
 
 from bridge.approvals.gate import Clearance
-from bridge.approvals.questions import PageName, Person
+from bridge.approvals.questions import PageName, Person, Secret
 from bridge.base.origins import domain_of, origin_of
 from bridge.base.waiting import remaining
 from bridge.browser import timing
@@ -84,7 +84,8 @@ class Control:
             self._site.gate.guard_until_closed()
             if self._act.action in ("type", "select"):
                 self._site.gate.note_typed(
-                    aim.element.name or aim.element.role, None if aim.takes_a_secret else self._act.text
+                    aim.element.name or aim.element.role,
+                    Secret(self._act.text) if aim.takes_a_secret else self._act.text,
                 )
         call = RunningCall(tab, found.document, tool, request, person, deadline)
         call.report.owes_answer = False

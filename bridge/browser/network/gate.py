@@ -13,6 +13,7 @@ import anyio
 
 from bridge.approvals.gate import Clearance, Rules, Ruling, Situation
 from bridge.approvals.guarded_openings import GuardedOpening
+from bridge.approvals.questions import Secret
 from bridge.approvals.writes import Write
 from bridge.base.origins import same_site
 from bridge.base.waiting import Signal
@@ -42,8 +43,8 @@ class Gate:
         self.frames = SiteFrames()
         self.is_watching = False
         """Whether the site's requests are paused. They are from the first need on, for as long as the site is open."""
-        self.typed: dict[str, str | None] = {}
-        """What acts have put in the page since the last yes, by the name of the control. A secret is None."""
+        self.typed: dict[str, str | Secret] = {}
+        """What acts have put in the page since the last yes, by the name of the control."""
         self.may_be_guarded = opening.starts_guarded
         """Whether its pages pass their socket messages through the gate. Once they do, that stays so."""
         self.refused_outright: list[str] | None = None
@@ -187,7 +188,7 @@ class Gate:
         self._settle(twice, Fate.DROPPED)
         self.send(waiting)
 
-    def note_typed(self, control: str, value: str | None) -> None:
+    def note_typed(self, control: str, value: str | Secret) -> None:
         self.typed.pop(control, None)
         self.typed = dict([*self.typed.items(), (control, value)][-_MOST_TYPED:])
 

@@ -10,10 +10,6 @@ const LINGERING = 1500;
 const LINGERING_AFTER_DOUBT = 10_000;
 const YES = { approval: "Approve", form: "Submit", confirm: "OK", prompt: "OK", site: "Allow once", write: "Send" };
 
-/** @param {Approval} question */
-const heading = ({ kind, tool, headline }) =>
-  kind === "approval" ? `Run ${tool}?` : kind === "form" ? `Submit ${tool}?` : headline;
-
 /** @param {Omit<Answered, "by">} answer */
 const fateOf = ({ yes, always, browse }) =>
   always ? "Always allowed" : browse ? "Browsing allowed" : yes ? "Approved" : "Declined";
@@ -42,7 +38,7 @@ export class Card {
     this.element = h(
       "li",
       { className: "question", tabIndex: -1 },
-      h("h3", {}, heading(question)),
+      h("h3", {}, question.headline),
       h(
         "p",
         { className: "muted" },
@@ -63,7 +59,7 @@ export class Card {
       question.values && h("pre", { tabIndex: 0 }, question.values),
       text && (isSite ? h("p", {}, text) : h("blockquote", { title: "The page's own words" }, text)),
       this.field,
-      h("div", { className: "actions" }, this.no, question.offers && this.always, this.yes, this.lead, this.fate),
+      h("div", { className: "actions" }, this.no, this.yes, question.offers && this.always, this.lead, this.fate),
     );
     this.followView();
     this.holdOff();

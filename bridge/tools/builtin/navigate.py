@@ -4,7 +4,7 @@ from dataclasses import replace
 from urllib.parse import urljoin
 
 from bridge.approvals.policy import SitePermissions
-from bridge.approvals.questions import Person
+from bridge.approvals.questions import PageName, Person, Question
 from bridge.base import origins
 from bridge.base.values import shorten
 from bridge.browser import Destination, SiteHandle, TabHandle
@@ -43,6 +43,10 @@ class Navigate(Action):
             raise NotRun(_NO_HISTORY, "denied")
         self.tab, self._destination, workspace.focus = tab, destination, tab
         self.is_about(destination.url)
+
+    def as_a_step(self) -> Question:
+        page = PageName(self._destination.url, "")
+        return Question("approval", self.details.origin, self.request.name, "", page=page, action="Go to the page")
 
     async def run(self, person: Person) -> Report:
         assert self.tab is not None

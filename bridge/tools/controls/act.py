@@ -7,8 +7,7 @@ import anyio
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Person, Question
-from bridge.base import limits, origins
-from bridge.base.values import dumps, shorten
+from bridge.base import origins
 from bridge.browser import STALE, Act, ActName, Aim, Control, Request
 from bridge.calls.action import Action, Approval
 from bridge.calls.permit import ToolUse
@@ -16,10 +15,10 @@ from bridge.calls.reports import NotRun, PageRun
 from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
+from bridge.tools.controls import act_question
 from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
 from bridge.tools.fixed import TEXT, FixedTool
 
-_VERBS = {"click": "click", "type": "type into", "select": "select in", "press": "press a key on"}
 _DONE = {"click": "Clicked", "type": "Typed into", "select": "Selected in", "press": "Pressed the key on"}
 _CLEARANCES = {Approval.NOT_NEEDED: Clearance.NONE, Approval.WAIVED: Clearance.POLICY, Approval.GIVEN: Clearance.PERSON}
 
@@ -61,7 +60,7 @@ class _Act(Action):
         return replace(self.as_a_step(), offers="browse" if could_browse is Permission.ALLOW else "")
 
     def as_a_step(self) -> Question:
-        return _question(self._act, self._aim)
+        return act_question.about(self._act, self._aim)
 
     async def declined(self) -> None:
         await self._control.note_declined()
@@ -94,18 +93,6 @@ class _Act(Action):
         if isinstance(aim, Refused):
             raise NotRun.of(aim)
         return aim
-
-
-def _question(act: Act, aim: Aim) -> Question:
-    element = aim.element
-    brief = f"{element.role} {dumps(shorten(element.name, 40))}" if element.name else element.role
-    text = [] if act.action == "click" else [f"text: {dumps(act.text)}"]
-    row = [f"in: {dumps(shorten(aim.row, 60))}"] if aim.row not in ("", element.name) else []
-    target = [f"to: {dumps(aim.leads_to)}"] if aim.leads_to else []
-    held = [f"{dumps(name)}: {dumps(value)}" for name, value in aim.holds]
-    fields = (f"{_VERBS[act.action]} {brief}", *text, *row, *target, *held)
-    values = shorten("\n".join(fields), 2 * limits.QUESTION_CHARACTERS)
-    return Question("approval", aim.origin, ACT, element.name or element.role, values, page=aim.page, fields=fields)
 
 
 TOOL = FixedTool(

@@ -95,7 +95,7 @@ class PageToolCall(Action):
             raise NotRun(wording.NOT_RESPONDING)
         if pin.stale:
             raise NotRun(wording.stale(pin.stale))
-        self._pin, held = pin, [(name, value) for name, value in pin.values if value]
+        self._pin, held = pin, [each for each in pin.values if each[1] or "ticked" in each[2:3]]
         return phrasing.approval(self._entry.offer.tool, shown, held, pin.page)
 
     async def voided(self) -> str:

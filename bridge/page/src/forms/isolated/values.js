@@ -1,15 +1,17 @@
 // What a form would send: for a person to read, for the record, and to prove that it has not changed since.
 
-import { attribute } from "../../dom/isolated/elements.js";
-import { buttonLabel } from "../../dom/isolated/labels.js";
+import { attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { ariaName, buttonLabel, fieldLabel, labelOf } from "../../dom/isolated/labels.js";
 import { fileFields, filePrints, filesIn, otherFilesShown } from "../../files/isolated/fields.js";
 import { renderedText } from "../../reading/isolated/rendered.js";
+import { isPassword, mayHoldSecret } from "../../reading/isolated/secrets.js";
 import { oneLine } from "../../shared/text.js";
 import { buttonsOf } from "./buttons.js";
 import { choicesOf } from "./choices.js";
 import { buttonKey, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import { controlsOf, isOrdinary, isSecret, isToggle, keyOf, routeOf, sentBy, submitButtons } from "./fields.js";
-import { chosenOptions } from "./pickers.js";
+import { chosenOptions, isPickerSource } from "./pickers.js";
+import { isWithinReach } from "./reach.js";
 import { recordOf, rowOf } from "./rows.js";
 import { fieldsOf, isChosen, valuesIn } from "./state.js";
 
@@ -30,23 +32,55 @@ export function valuesByName(form) {
   return values;
 }
 
-/** What the form would send, for a person to read. @param {HTMLFormElement} form @param {string[]} [except] */
+/** What the form would send, for a person to read. Each line is a name, a value, and perhaps a kind and a label: see
+ * `form_lines.py`.
+ * @param {HTMLFormElement} form @param {string[]} [except] */
 export function shownValues(form, except = []) {
   const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : undefined;
-  const fields = fieldsOf(form)
-    .filter((control) => !control.disabled && isChosen(control) && !except.includes(keyOf(control)))
-    .map((control) => {
-      const [name, { type, value }] = [keyOf(control), control];
-      if (type === "hidden") return [`${name} (hidden)`, value.length > 500 ? `${value.slice(0, 500)}…` : value];
-      const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : undefined;
-      const text = chosen?.map((o) => (o.label === o.value ? o.value : `${o.label} (${o.value})`)).join(", ");
-      return [name, type === "password" ? "•".repeat(value.length) : (text ?? value)];
-    });
-  fields.push(...otherFilesShown(form));
-  if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
+  const named = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
+  const fields = [...named, ...unnamedFields(form)].sort(byPlace).map(fieldShown);
+  fields.push(...editorsShown(form), ...otherFilesShown(form));
+  if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
   if (isOrdinary(form)) fields.unshift(...(except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form)));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
+
+/** @param {Element} one @param {Element} other */
+const byPlace = (one, other) => (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+
+/** The browser sends none of these, but a page's script may read them all. @param {HTMLFormElement} form */
+const unnamedFields = (form) =>
+  controlsOf(form).filter(
+    (each) =>
+      !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each),
+  );
+
+/** @param {HTMLFormElement} form */
+const editorsShown = (form) =>
+  within(form, "[contenteditable]:not([contenteditable=false])")
+    .filter((each) => isShown(each) && !each.parentElement?.isContentEditable)
+    .map((each) => ["", /** @type {HTMLElement} */ (each).innerText.trim(), "field", labelOf(each)])
+    .filter(([, text]) => text);
+
+/** A placeholder is often an example, so it stands only for a field that has no name. @param {Control} control */
+const labelShown = (control) =>
+  !control.name || control.labels?.length || ariaName(control) ? fieldLabel(control) : "";
+
+/** @param {Control} control */
+function fieldShown(control) {
+  const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
+  if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}…` : value, "hidden"];
+  // Nobody gave an unnamed field its value in this call, so a secret in it is the person's own.
+  if (value && (isPassword(control) || (!name && isSecret(control))))
+    return [name, "•".repeat(value.length), "secret", label];
+  if (type === "checkbox" && value === "on") return [name, "", "ticked", label];
+  if (isToggle(control)) return [name, labelled(label, value)];
+  const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : undefined;
+  return [name, chosen?.map((option) => labelled(option.label, option.value)).join(", ") ?? value, "field", label];
+}
+
+/** @param {string | undefined} label @param {string} value */
+const labelled = (label, value) => (label && label !== value ? `${label} (${value})` : value);
 
 /** A box that is no longer ticked sends nothing, so the values alone would not show it.
  * @param {HTMLFormElement} form @param {Map<string, string[]>} before */
@@ -56,12 +90,12 @@ export function takenAway(form, before) {
   return [...Map.groupBy(removable, keyOf)].flatMap(([name, controls]) => {
     const choices = choicesOf(controls);
     const gone = (before.get(name) ?? []).filter((value) => !now.get(name)?.includes(value));
-    const labelled = gone.map((value) => {
-      const label = choices?.find(([each]) => each.trim() === value)?.[1];
-      return label && label !== value ? `${label} (${value})` : value;
-    });
-    const text = `${isToggle(controls[0]) ? "(unticked)" : "(removed)"}${choices ? ` ${labelled.join(", ")}` : ""}`;
-    return gone.length ? [[name.toWellFormed(), text.toWellFormed()]] : [];
+    const texts = choices
+      ? gone.map((value) => labelled(choices.find(([each]) => each.trim() === value)?.[1], value))
+      : [];
+    const label = choices && isToggle(controls[0]) ? "" : labelShown(controls[0]);
+    const line = [name, texts.join(", "), isToggle(controls[0]) ? "unticked" : "removed", label];
+    return gone.length ? [line.map((text) => text.toWellFormed())] : [];
   });
 }
 
@@ -69,7 +103,7 @@ export function takenAway(form, before) {
 function rowShown(form, button) {
   const record = button && recordOf(button);
   const row = record && !record.contains(form) ? oneLine(renderedText(record)) : rowOf(form);
-  return row ? [["(row)", row]] : [];
+  return row ? [["(row)", row, "row"]] : [];
 }
 
 /** Nobody described an ordinary form, so its button says what it does. @param {HTMLFormElement} form */
@@ -77,12 +111,12 @@ function buttonShown(form) {
   const button = defaultButton(form);
   const { method = "get", url } = routeOf(form, button);
   const elsewhere = url?.protocol.startsWith("http") && url.origin !== window.origin;
-  const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button)]] : [];
+  const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button), "button"]] : [];
   shown.push(...rowShown(form, button));
   if (button?.value && button.value !== buttonLabel(button) && sentBy(button))
-    shown.push(["(button sends)", oneLine(sentBy(button), 500)]);
+    shown.push(["(button sends)", oneLine(sentBy(button), 500), "button sends"]);
   if (elsewhere || button?.matches("[formaction], [formmethod]")) {
-    shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`]);
+    shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`, "sent by"]);
   }
   return shown;
 }
@@ -91,7 +125,16 @@ function buttonShown(form) {
 export function recordedValues(form) {
   const secrets = fieldsOf(form).filter(isSecret).map(keyOf);
   const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => /** @type {const} */ ([name, [text]])) : [];
-  return [...button, ...valuesByName(form)].slice(0, 200).map(([name, values]) => {
+  const unnamed = [
+    ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed()),
+  ];
+  secrets.push(
+    ...unnamed
+      .filter(([, controls]) => controls.some((each) => mayHoldSecret(each, [...(each.labels ?? [])])))
+      .map(([name]) => name),
+  );
+  const others = unnamed.map(([name, controls]) => /** @type {const} */ ([name, controls.flatMap(valuesIn)]));
+  return [...button, ...valuesByName(form), ...others].slice(0, 200).map(([name, values]) => {
     const kept = values.map((value) => value.slice(0, 2000));
     return [name, secrets.includes(name) ? null : kept.length === 1 ? kept[0] : kept];
   });
@@ -126,6 +169,8 @@ export function fingerprint(form) {
     sent,
     button && [button.textContent, button.name, button.value],
     [...valuesByName(form)],
+    unnamedFields(form).map(valuesIn),
+    editorsShown(form),
     filePrints(form),
   ]);
 }
