@@ -55,11 +55,17 @@ async def test_a_reload_turns_browsing_on_and_allows_a_request(home, site, tmp_p
 
 @pytest.mark.long
 async def test_in_the_window(home, site, display):
+    async def keep_clicking():
+        while True:  # A window gives no sign of when it starts to take clicks.
+            await anyio.to_thread.run_sync(click_in_window, display, "approval needed", -210, -95)
+            await anyio.sleep(0.2)
+
     async with over_stdio(home, "serve", site.page(REPORT), "--controls", "--ephemeral", DISPLAY=display) as host:
-        for _ in range(2):
-            async with anyio.create_task_group() as tasks:
-                tasks.start_soon(click_more, host)
-                await anyio.to_thread.run_sync(click_in_window, display, "approval needed", -210, -95)
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(keep_clicking)
+            for _ in range(2):
+                assert not (await click_more(host)).is_error
+            tasks.cancel_scope.cancel()
         assert not (await click_more(host)).is_error
     assert kept(home) == ["browse", "/hit/report"] and site.hits["report"] == 3
 

@@ -17,6 +17,5 @@ async def test_an_operator_can_allow_browsing_and_then_a_request_for_always(own_
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(click_more, agent)
                 await expect(console.questions.locator("pre")).to_contain_text(shown)
-                await anyio.sleep(1); await console.page.screenshot(path=f"/tmp/q_console_{shown[0]}.png")  # SHOT
                 await console.questions.get_by_role("button", name=offer).click()
         assert not (await click_more(agent)).is_error and site.hits["report"] == 3

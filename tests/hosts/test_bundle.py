@@ -41,6 +41,7 @@ async def test_with_the_website_left_blank_any_site_can_be_opened(home, site, us
         host.answer = "accept"
         await host.call("webmcp_open", {"url": site.page(js("tool('ping', () => 'pong')"))})
         assert [name for name in await host.tools() if name.endswith("ping")]
+        assert "webmcp_act" in await host.listed()
 
 
 @pytest.mark.anyio
