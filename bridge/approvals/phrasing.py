@@ -31,6 +31,7 @@ def submission(tool: PageTool, values: FormValues, page: PageName) -> Question:
 def _about_a_tool(
     kind: Literal["approval", "form"], tool: PageTool, fields: tuple[str, ...], form: FormValues, page: PageName
 ) -> Question:
+    name = tool.name.removeprefix("form_") if tool.source == "form" else tool.name
     return Question(
         kind,
         tool.origin,
@@ -39,7 +40,7 @@ def _about_a_tool(
         "" if tool.source == "form" else tool.description,
         page=page,
         action="Run" if tool.kind == "script" else "Submit the form",
-        subject=readable.label(tool.title) or tool.name.replace("_", " "),
+        subject=readable.label(tool.title) or name.replace("_", " "),
         fields=fields,
         secret_names=form_lines.secret_names(form),
     )

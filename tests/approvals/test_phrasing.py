@@ -31,7 +31,9 @@ def test_the_tool_the_page_and_short_values_are_in_the_first_three_lines():
 
 
 def test_an_ordinary_form_is_shown_by_its_labels_and_not_described_twice():
-    form = PageTool("add_entry", 'Fills in and submits the form under "Add entry".', TOOL.origin, kind="manual_form")
+    form = PageTool(
+        "form_add_entry", 'Fills in and submits the form under "Add entry".', TOOL.origin, kind="manual_form"
+    )
     values = [("(button)", "\uf00c Save", "button"), ("", "23.50", "field", "Amount"), ("pw", "•••", "secret", "")]
     assert phrasing.for_a_host(phrasing.submission(replace(form, source="form"), values, PAGE)).splitlines() == [
         'Submit the form "add entry" on https://bank.example/pay ("Payments")?',
