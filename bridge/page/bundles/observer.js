@@ -1191,6 +1191,46 @@ ${body}`, cancelable: true }));
     takenAway: () => takenAway,
     valuesByName: () => valuesByName
   });
+
+  // forms/isolated/reach.js
+  var reach_exports = {};
+  __export(reach_exports, {
+    isWithinReach: () => isWithinReach
+  });
+  var FOLDED = /\b(collapsed|folded)\b/;
+  function canBeOpened(part) {
+    if (part instanceof HTMLFormElement) return false;
+    if (part.matches("[role=tabpanel], .tab-pane, [hidden=until-found]")) return true;
+    const id = CSS.escape(part.id);
+    const openers = id ? [
+      ...rootOf(part).querySelectorAll(
+        `[aria-controls~="${id}"], [href="#${id}"], [data-target="#${id}"], [data-bs-target="#${id}"]`
+      )
+    ] : [];
+    if (openers.some(isShown)) return true;
+    const title = part.previousElementSibling;
+    if (!title || !isShown(title)) return false;
+    const isMarked = [part.parentElement, part, title].some(
+      (each) => each && FOLDED.test(attribute(each, "class") ?? "")
+    );
+    return title.matches(`${HEADING}, legend, button`) && (isMarked || title.matches("[aria-expanded=false], :has([aria-expanded=false])"));
+  }
+  var judgedJustNow = /* @__PURE__ */ new Map();
+  function isFold(part) {
+    if (!judgedJustNow.size) queueMicrotask(() => judgedJustNow.clear());
+    if (!judgedJustNow.has(part)) judgedJustNow.set(part, canBeOpened(part));
+    return judgedJustNow.get(part);
+  }
+  function isWithinReach(control) {
+    if (isShown(control)) return true;
+    const styled = isToggle(control) || control instanceof HTMLSelectElement;
+    const [drawn, ...parts] = drawnAncestors(control).filter((node) => node instanceof Element).slice(+styled);
+    const isHidden = (each) => getComputedStyle(each).display === "none" || attribute(each, "hidden") === "until-found";
+    if (!drawn || getComputedStyle(drawn).visibility !== "visible" || control.closest(".empty-form")) return false;
+    return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(isFold);
+  }
+
+  // forms/isolated/values.js
   function valuesByName(form) {
     const values = /* @__PURE__ */ new Map();
     for (const control of fieldsOf(form)) {
@@ -1208,47 +1248,63 @@ ${body}`, cancelable: true }));
   }
   function shownValues(form, except = []) {
     const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : void 0;
-    const fields = fieldsOf(form).filter((control) => !control.disabled && isChosen(control) && !except.includes(keyOf(control))).map((control) => {
-      const [name, { type, value }] = [keyOf(control), control];
-      if (type === "hidden") return [`${name} (hidden)`, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value];
-      const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : void 0;
-      const text = chosen?.map((o) => o.label === o.value ? o.value : `${o.label} (${o.value})`).join(", ");
-      return [name, type === "password" ? "\u2022".repeat(value.length) : text ?? value];
-    });
-    fields.push(...otherFilesShown(form));
-    if (button) fields.push(["(button)", button.textContent?.trim() || button.value]);
+    const named2 = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
+    const fields = [...named2, ...unnamedFields(form)].sort(byPlace).map(fieldShown);
+    fields.push(...editorsShown(form), ...otherFilesShown(form));
+    if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
     if (isOrdinary(form)) fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
     return fields.map((field) => field.map((text) => text.toWellFormed()));
   }
+  var byPlace = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+  var unnamedFields = (form) => controlsOf(form).filter(
+    (each) => !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each)
+  );
+  var editorsShown = (form) => within(form, "[contenteditable]:not([contenteditable=false])").filter((each) => isShown(each) && !each.parentElement?.isContentEditable).map((each) => [
+    "",
+    /** @type {HTMLElement} */
+    each.innerText.trim(),
+    "field",
+    labelOf(each)
+  ]).filter(([, text]) => text);
+  var labelShown = (control) => !control.name || control.labels?.length || ariaName(control) ? fieldLabel(control) : "";
+  function fieldShown(control) {
+    const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
+    if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value, "hidden"];
+    if (value && (isPassword(control) || !name && isSecret(control)))
+      return [name, "\u2022".repeat(value.length), "secret", label];
+    if (type === "checkbox" && value === "on") return [name, "", "ticked", label];
+    if (isToggle(control)) return [name, labelled(label, value)];
+    const chosen = control instanceof HTMLSelectElement ? chosenOptions(control) : void 0;
+    return [name, chosen?.map((option) => labelled(option.label, option.value)).join(", ") ?? value, "field", label];
+  }
+  var labelled = (label, value) => label && label !== value ? `${label} (${value})` : value;
   function takenAway(form, before) {
     const now = valuesByName(form);
     const removable = fieldsOf(form).filter(({ type }) => type === "checkbox" || type === "select-multiple");
     return [...Map.groupBy(removable, keyOf)].flatMap(([name, controls]) => {
       const choices = choicesOf(controls);
       const gone = (before.get(name) ?? []).filter((value) => !now.get(name)?.includes(value));
-      const labelled = gone.map((value) => {
-        const label = choices?.find(([each]) => each.trim() === value)?.[1];
-        return label && label !== value ? `${label} (${value})` : value;
-      });
-      const text = `${isToggle(controls[0]) ? "(unticked)" : "(removed)"}${choices ? ` ${labelled.join(", ")}` : ""}`;
-      return gone.length ? [[name.toWellFormed(), text.toWellFormed()]] : [];
+      const texts = choices ? gone.map((value) => labelled(choices.find(([each]) => each.trim() === value)?.[1], value)) : [];
+      const label = choices && isToggle(controls[0]) ? "" : labelShown(controls[0]);
+      const line = [name, texts.join(", "), isToggle(controls[0]) ? "unticked" : "removed", label];
+      return gone.length ? [line.map((text) => text.toWellFormed())] : [];
     });
   }
   function rowShown(form, button) {
     const record = button && recordOf(button);
     const row = record && !record.contains(form) ? oneLine(renderedText(record)) : rowOf(form);
-    return row ? [["(row)", row]] : [];
+    return row ? [["(row)", row, "row"]] : [];
   }
   function buttonShown(form) {
     const button = defaultButton(form);
     const { method = "get", url } = routeOf(form, button);
     const elsewhere = url?.protocol.startsWith("http") && url.origin !== window.origin;
-    const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button)]] : [];
+    const shown = button ? [["(button)", chosenButtons.get(form)?.label ?? buttonLabel(button), "button"]] : [];
     shown.push(...rowShown(form, button));
     if (button?.value && button.value !== buttonLabel(button) && sentBy(button))
-      shown.push(["(button sends)", oneLine(sentBy(button), 500)]);
+      shown.push(["(button sends)", oneLine(sentBy(button), 500), "button sends"]);
     if (elsewhere || button?.matches("[formaction], [formmethod]")) {
-      shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`]);
+      shown.push(["(sent by)", `${method.toUpperCase()} ${elsewhere ? url?.origin : ""}${url?.pathname}`, "sent by"]);
     }
     return shown;
   }
@@ -1258,7 +1314,17 @@ ${body}`, cancelable: true }));
       /** @type {const} */
       [name, [text]]
     )) : [];
-    return [...button, ...valuesByName(form)].slice(0, 200).map(([name, values]) => {
+    const unnamed = [
+      ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed())
+    ];
+    secrets.push(
+      ...unnamed.filter(([, controls]) => controls.some((each) => mayHoldSecret(each, [...each.labels ?? []]))).map(([name]) => name)
+    );
+    const others = unnamed.map(([name, controls]) => (
+      /** @type {const} */
+      [name, controls.flatMap(valuesIn)]
+    ));
+    return [...button, ...valuesByName(form), ...others].slice(0, 200).map(([name, values]) => {
       const kept = values.map((value) => value.slice(0, 2e3));
       return [name, secrets.includes(name) ? null : kept.length === 1 ? kept[0] : kept];
     });
@@ -1285,6 +1351,8 @@ ${body}`, cancelable: true }));
       sent,
       button && [button.textContent, button.name, button.value],
       [...valuesByName(form)],
+      unnamedFields(form).map(valuesIn),
+      editorsShown(form),
       filePrints(form)
     ]);
   }
@@ -1802,46 +1870,6 @@ ${body}`, cancelable: true }));
     otherFields: () => otherFields,
     unannounced: () => unannounced
   });
-
-  // forms/isolated/reach.js
-  var reach_exports = {};
-  __export(reach_exports, {
-    isWithinReach: () => isWithinReach
-  });
-  var FOLDED = /\b(collapsed|folded)\b/;
-  function canBeOpened(part) {
-    if (part instanceof HTMLFormElement) return false;
-    if (part.matches("[role=tabpanel], .tab-pane, [hidden=until-found]")) return true;
-    const id = CSS.escape(part.id);
-    const openers = id ? [
-      ...rootOf(part).querySelectorAll(
-        `[aria-controls~="${id}"], [href="#${id}"], [data-target="#${id}"], [data-bs-target="#${id}"]`
-      )
-    ] : [];
-    if (openers.some(isShown)) return true;
-    const title = part.previousElementSibling;
-    if (!title || !isShown(title)) return false;
-    const isMarked = [part.parentElement, part, title].some(
-      (each) => each && FOLDED.test(attribute(each, "class") ?? "")
-    );
-    return title.matches(`${HEADING}, legend, button`) && (isMarked || title.matches("[aria-expanded=false], :has([aria-expanded=false])"));
-  }
-  var judgedJustNow = /* @__PURE__ */ new Map();
-  function isFold(part) {
-    if (!judgedJustNow.size) queueMicrotask(() => judgedJustNow.clear());
-    if (!judgedJustNow.has(part)) judgedJustNow.set(part, canBeOpened(part));
-    return judgedJustNow.get(part);
-  }
-  function isWithinReach(control) {
-    if (isShown(control)) return true;
-    const styled = isToggle(control) || control instanceof HTMLSelectElement;
-    const [drawn, ...parts] = drawnAncestors(control).filter((node) => node instanceof Element).slice(+styled);
-    const isHidden = (each) => getComputedStyle(each).display === "none" || attribute(each, "hidden") === "until-found";
-    if (!drawn || getComputedStyle(drawn).visibility !== "visible" || control.closest(".empty-form")) return false;
-    return (styled || !isHidden(control)) && [drawn, ...parts].filter(isHidden).every(isFold);
-  }
-
-  // forms/isolated/other-fields.js
   function customFields(form) {
     const isCustom = (each) => each.localName.includes("-");
     const named2 = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
