@@ -188,7 +188,7 @@ async def test_one_yes_to_an_approved_form_covers_what_it_holds_already(home, si
     async with over_stdio(home, "serve", page, "--approve-tool", "order", person=True) as host:
         host.answer = "accept"
         assert [value(await host.call("order", {"item": item})) for item in "ab"] == ["sent a", "sent b"]
-        assert len(host.asked) == 2 and all('"amount": "5000"' in message for message in host.asked)
+        assert len(host.asked) == 2 and all('amount: "5000"' in message for message in host.asked)
 
 
 @pytest.mark.parametrize("name", ["pay", "order", "wipe"])
