@@ -182,9 +182,10 @@ def _evidence(facts: Facts) -> Finding:
     # The site's API may be on another site, where nothing tells it from analytics.
     if any(each.writes and not _went_through(each, facts) for each in effects.requests):
         return _unknown("A request that it sent to another site failed, or has no reply yet.")
-    if changes.is_unfinished:
+    searches = facts.form and facts.form.searches
+    if changes.is_unfinished and not (searches and through):
         return _unknown("The form was set going, and the page has not finished with it.")
-    if facts.form and facts.form.searches and (through or changes.has_other_text or effects.route):
+    if searches and (through or changes.has_other_text or effects.route):
         return Finding("ok", "The page's own script ran the search.")
     if changes.form in ("cleared", "gone") or (changes.shows_values and not changes.has_alert):
         return Finding("ok", "The page's own script took the form, with no answer of its own.")

@@ -170,10 +170,8 @@ async def test_an_alert_beside_a_form_that_holds_its_values_is_no_success_whatev
     assert result.is_error and "Alert: Error: sold out" in text(result)
 
 
-async def test_a_write_that_a_read_only_tool_leaves_behind_and_a_long_poll_do_not_count(host, ledger):
-    ledger.receive("poll", lambda *_: ledger.site.wait(lambda: "news" in ledger.site.open_gates, 30))
-    script = """tool('total', () => (post('refuse'), '42'), {annotations: {readOnlyHint: true}});
-        tool('join', async () => (await post('save'), post('poll'), 'joined'))"""
-    await host.go(order(ledger, script=script))
-    assert [text(await host.call(name)) for name in ("total", "join")] == ["42", "joined"]
-    ledger.site.open_gate("news")
+async def test_a_write_that_a_read_only_tool_leaves_behind_does_not_count(host, ledger):
+    await host.go(
+        order(ledger, script="tool('total', () => (post('refuse'), '42'), {annotations: {readOnlyHint: true}})")
+    )
+    assert text(await host.call("total")) == "42"

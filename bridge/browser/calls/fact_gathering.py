@@ -11,7 +11,7 @@ from bridge.base import limits, values
 from bridge.browser import timing
 from bridge.browser.calls.page_report import Said
 from bridge.browser.calls.request import Superseded
-from bridge.browser.calls.requests import refused_writes, requests_of
+from bridge.browser.calls.requests import refused_writes, requests_of, set_polling_aside
 from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.failures import best_effort
 from bridge.browser.network.loads import Load
@@ -44,6 +44,7 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     tab, document, report, activity = call.tab, call.document, call.report, call.activity
     if report.reply is None and document.lost:  # The reply may be right behind the news that the document has gone.
         await call.signal.until(lambda: report.reply, timing.NEXT_EVENT / 10)
+    set_polling_aside(call)
     if not (refusal or report.refusal or timed_out):
         await call.finish_writes(
             waits_for_a_first=not report.answer and call.step.purpose in (Purpose.FORM, Purpose.ACT)
@@ -63,6 +64,7 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     facts.navigation = _navigation(call, loads)
     facts.errors, facts.asked_password = report.errors, report.asked_password
     facts.choosers = report.choosers
+    set_polling_aside(call)
     activity.effects.requests = requests_of(
         call, [*report.requests.values(), *map(_exchange, loads), *_into_new_tabs(call, loads)]
     )

@@ -60,6 +60,8 @@ class PageReport:
         self.form: Submission | None = None
         self.by_hand = self.asked_password = False
         self.requests: dict[int, Exchange] = {}
+        self.polls: set[tuple[str, str]] = set()
+        """The writes that the page sent by itself meanwhile, without the call's values, by method and address."""
         self.errors: list[str] = []
         self.choosers: list[Chooser] = []
         self.claims: dict[str, bool] = {}
@@ -97,6 +99,8 @@ class PageReport:
             case "response" if fact["n"] in self.requests:
                 ending = {key: fact[key] for key in ("status", "landed", "failure")}
                 self.requests[fact["n"]] = replace(self.requests[fact["n"]], ended=True, **ending)
+            case "polls" if len(self.polls) < _MOST:
+                self.polls.add((fact["method"], address(fact["url"])))
             case "navigates" if len(self.claims) < _MOST:
                 self.claims[address(fact["url"])] = fact["own"] or self.claims.get(address(fact["url"]), False)
                 if fact["own"] and fact["method"] and len(self.submissions) < _MOST:

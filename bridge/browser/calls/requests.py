@@ -8,6 +8,14 @@ from bridge.browser.network.transit import Fate, Passage
 from bridge.outcomes.types import Exchange, address
 
 
+def set_polling_aside(call: RunningCall) -> None:
+    """So that it neither holds the call up nor counts. If the call has no write, the page's queue may have sent it."""
+    own = {(each.method, each.address) for each in call.report.requests.values() if each.central and each.writes}
+    if own or call.report.submissions:
+        for each in call.step.passages:
+            each.is_the_pages_own |= each.write.address in call.report.polls - own
+
+
 def requests_of(call: RunningCall, seen_by_the_page: list[Exchange]) -> list[Exchange]:
     """On a site whose requests are not paused, the page's word is all that there is."""
     if not call.gate.is_watching:

@@ -678,8 +678,13 @@ ${body}`, cancelable: true }));
     });
     if (ending) tell(run, { type: "response", n, ...ending });
   }
+  function tellOfPolling(request) {
+    for (const run of runs.values())
+      if (run.open && !carries(run, request)) tell(run, { type: "polls", method: request.method, url: request.url.href });
+  }
   function report(origin, request, answered = true) {
     const { run, role } = origin;
+    if (role === "page" && request.writes) tellOfPolling(request);
     if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
     const { writes, endpoint } = request;
     const central = answered && isCentral(origin, request);

@@ -1,6 +1,6 @@
 // Tells the observer of a call's requests and of how they ended.
 
-import { currentCause, now, pending, resume } from "./causes.js";
+import { currentCause, now, pending, resume, runs } from "./causes.js";
 import { tell } from "./messages.js";
 import { contentOf, nextRequestNumber, signatureOf } from "./outgoing.js";
 import { carries, isCentral, isOwnSite } from "./relevance.js";
@@ -20,6 +20,12 @@ function tellOf(run, { n, request, ending }, central) {
   if (ending) tell(run, { type: "response", n, ...ending });
 }
 
+/** The gate sees this write during each call, and cannot tell it from a worker's. @param {Outgoing} request */
+function tellOfPolling(request) {
+  for (const run of runs.values())
+    if (run.open && !carries(run, request)) tell(run, { type: "polls", method: request.method, url: request.url.href });
+}
+
 /**
  * @param {Cause} origin
  * @param {Outgoing} request
@@ -28,6 +34,7 @@ function tellOf(run, { n, request, ending }, central) {
  */
 export function report(origin, request, answered = true) {
   const { run, role } = origin;
+  if (role === "page" && request.writes) tellOfPolling(request);
   if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
   const { writes, endpoint } = request;
   const central = answered && isCentral(origin, request);
