@@ -180,14 +180,14 @@ def waits_for(question: Question) -> str:
     return f"a person to answer {dumps(shorten(question.text, 200))}"
 
 
-def refusal(question: Question, answer: Answer) -> str:
+def why_not_run(question: Question, answer: Answer) -> str:
     verb = {"form": "submitting", "site": "opening"}.get(question.kind, "running")
     asked = f"{verb} {question.tool or question.origin}"
     if answer == EXPIRED:
-        return f"Not run: nobody approved {asked} in time. Ask the person before you try again."
+        return f"nobody approved {asked} in time. Ask the person before you try again."
     if not answer.why_none:
-        return f"Not run: the person declined {asked}. Do not try again unless they ask."
+        return f"the person declined {asked}. Do not try again unless they ask."
     if question.kind == "site":
-        return f"Not run: {asked} needs a person's approval. {answer.why_none}, or allow it with --allow-origin."
+        return f"{asked} needs a person's approval. {answer.why_none}, or allow it with --allow-origin."
     shown = shorten(f"{heading(question)}\n{question.values}".strip(), 2000)
-    return f"Not run: {asked} on {question.origin} needs a person's approval.\n{shown}\n{answer.why_none}, or {WAIVER}."
+    return f"{asked} on {question.origin} needs a person's approval.\n{shown}\n{answer.why_none}, or {WAIVER}."

@@ -103,7 +103,12 @@ def _address(write: Write, known: Known) -> str:
 
 
 def refusal(writes: Sequence[Write], answer: Answer | None) -> str:
-    """What the agent is told of writes that did not go out. With no `answer`, the bridge is read-only."""
+    """What the agent is told of writes that did not go out."""
+    return f"Not sent: {why_not_sent(writes, answer)}"
+
+
+def why_not_sent(writes: Sequence[Write], answer: Answer | None) -> str:
+    """With no `answer`, the bridge is read-only."""
     named = list(dict.fromkeys(f"{_method(each)} {_address(each, Known())}" for each in writes))
     sent = ", ".join(named[:_MOST_NAMED]) + (f" and {len(named) - _MOST_NAMED} more" if named[_MOST_NAMED:] else "")
     if answer is None:
@@ -115,7 +120,7 @@ def refusal(writes: Sequence[Write], answer: Answer | None) -> str:
         why = f"{sent} needs a person's approval. {answer.why_none}{_way_to_allow(writes)}."
     else:
         why = f"the person declined {sent}. Do not try again unless they ask."
-    return f"Not sent: {why} The page may still show the change as if it were saved."
+    return f"{why} The page may still show the change as if it were saved."
 
 
 def _way_to_allow(writes: Sequence[Write]) -> str:

@@ -32,7 +32,7 @@ async def approve(call: Call, action: Action, need: Need | None, permission: Per
         raise NotRun(answer)
     if not answer.yes:
         await action.declined()
-        raise NotRun(phrasing.refusal(question, answer), "declined")
+        raise NotRun(f"Not run: {phrasing.why_not_run(question, answer)}", "declined")
     if standing and answer.always:
         _keep(standing)
     if answer.browse and isinstance(need, ToolUse):

@@ -32,7 +32,7 @@ _TRY_LATER = (408, 425, 429)
 def judge(facts: Facts) -> Outcome:
     if refusal := facts.refusal or _stopped_in_the_page(facts):
         if _writes(facts):
-            return _unknown(f"The call was stopped, but a write of its own had already gone out. {refusal.reason}")
+            return _unknown(f"A write of the call's own had already gone out. The rest was stopped: {refusal.reason}")
         return replace(refusal, lead="Not submitted") if refusal.lead and facts.effects.requests else refusal
     if isinstance(facts.answer, Failed):
         return facts.answer

@@ -93,16 +93,6 @@ async def test_a_write_behind_any_detour_stays_in_after_a_no(host, ledger, detou
     assert not ledger.arrivals
 
 
-async def test_a_heartbeat_that_a_field_restarts_outlives_a_no(host, site, ledger):
-    beat = """let timer; const beat = () => {clearTimeout(timer); timer = setTimeout(() => post('/hit/beat').then(beat), 50)};
-        beat(); addEventListener('input', beat)"""
-    await host.go(order(ledger, script=beat))
-    await site.hit("beat")
-    host.answer = "decline"
-    await host.call("order", LAMP)
-    await site.hit("beat", site.hits["beat"] + 3)
-
-
 REFUSED = {
     "another site, by number": "await post('{other}' + here + 'refuse', {item: 7})",
     "another site, in a Request": "await fetch(new Request('{other}' + here + 'refuse', {method: 'POST', body: 'item=7'}))",

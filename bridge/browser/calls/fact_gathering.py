@@ -101,9 +101,9 @@ def _declined(call: RunningCall) -> Refused | None:
     """For a call whose write got no yes."""
     refused = [each for each in call.step.passages if each.fate is Fate.REFUSED and not each.is_the_pages_own]
     if answer := call.step.no:
-        return Refused(write_question.refusal([each.write for each in refused], answer), "declined")
+        return Refused(write_question.why_not_sent([each.write for each in refused], answer), "declined", "Not sent")
     if refused and call.step.clearance is Clearance.NONE and not call.step.is_filling:
-        return Refused(write_question.refusal([each.write for each in refused], None), "denied")
+        return Refused(write_question.why_not_sent([each.write for each in refused], None), "denied", "Not sent")
     return None
 
 

@@ -68,7 +68,7 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
         answer = await call.ask(question, lambda: settled() or tab.dialogs.untaken_question())
         call.restart_clock()
         if answer and not answer.yes:
-            return Refused(phrasing.refusal(question, answer), "declined")
+            return Refused(phrasing.why_not_run(question, answer), "declined", "Not run")
         if answer:
             await call.hear_of_routes()
             break
