@@ -726,6 +726,8 @@ ${body}`, cancelable: true }));
     } else if (type === "navigates") {
       tell(call, { type, url, method, own: !!fact.own });
       if (fact.own) update(call, { concluded: true });
+    } else if (type === "polls") {
+      tell(call, { type, method, url });
     } else if (type === "error") {
       tell(call, { type, message: text(fact.message) });
       update(call, { concluded: true });
