@@ -35,6 +35,11 @@ class HttpBridge:
         self.clients.append(client := HttpClient(self.port, self.tokens.get(principal, "")))
         return await client.join()
 
+    @property
+    def can_reload(self) -> bool:
+        """An older bridge has no handler for SIGHUP, and would die of it."""
+        return processes.handles(self.tree.root, signal.SIGHUP)
+
     async def reload(self) -> None:
         """Changes a rule and the operator's token. With principals, one more comes or goes too."""
         self.reloads += 1
@@ -82,9 +87,14 @@ async def over_stdio(url: str) -> AsyncIterator[tuple[Tree, StdioClient]]:
 
 @asynccontextmanager
 async def over_http(
-    url: str, principals: Sequence[str] = (), *, probed: bool = False, kept_in: Path | None = None
+    url: str,
+    principals: Sequence[str] = (),
+    *,
+    probed: bool = False,
+    kept_in: Path | None = None,
+    checkout: Path | None = None,
 ) -> AsyncIterator[HttpBridge]:
-    """`kept_in` is a home that outlasts the bridge."""
+    """`kept_in` is a home that outlasts the bridge. `checkout` holds the `bridge` to run in place of ours."""
     with nullcontext(kept_in) if kept_in else processes.scratch() as home:
         gauge_file, config = home / "gauges", home / "team.toml"
         tokens = {name: secrets.token_hex(24) for name in principals}
@@ -95,7 +105,8 @@ async def over_http(
             *("serve", "--headless", "--transport", "http", "--port", "0"),
             *("--config", str(config), *([] if tokens else [url])),
         ]
-        async with processes.running(command, home, _at(home)) as tree:
+        variables = _at(home) | ({"PYTHONPATH": str(checkout)} if checkout else {})
+        async with processes.running(command, home, variables) as tree:
 
             async def announced() -> re.Match[str] | None:
                 require(tree.child.returncode is None, "the bridge exited at start")

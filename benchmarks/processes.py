@@ -14,6 +14,8 @@ from benchmarks.report import progress
 
 Processes = Iterable[psutil.Process]
 
+_ROLES = {"--type=renderer": "renderers", "--utility-sub-type=network.": "network service"}
+
 
 @dataclass
 class Tree:
@@ -38,13 +40,20 @@ class Tree:
                     found |= {each, *each.children(recursive=True)}
         return list(found)
 
-    def kill_renderers(self) -> int:
-        killed = 0
+    def by_role(self) -> dict[str, list[psutil.Process]]:
+        found = {"Python": [self.root], "driver": self.helpers(), "browser": [], "network service": [], "renderers": []}
         for each in self.browser():
             with suppress(psutil.NoSuchProcess):
-                if "--type=renderer" in " ".join(each.cmdline()):
-                    each.kill()
-                    killed += 1
+                words = " ".join(each.cmdline())
+                found[next((role for mark, role in _ROLES.items() if mark in words), "browser")].append(each)
+        return found
+
+    def kill_renderers(self) -> int:
+        killed = 0
+        for each in self.by_role()["renderers"]:
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
+                killed += 1
         return killed
 
 
@@ -54,11 +63,7 @@ def rss_mb(processes: Processes) -> float:
 
 def peak_rss_mb(processes: Processes) -> float:
     """The kernel's own high-water marks, which miss no spike. Their sum is at least the peak of the sum."""
-
-    def peak(process: psutil.Process) -> float:
-        return float(Path(f"/proc/{process.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
-
-    return _total(processes, peak) / 2**10
+    return _total(processes, lambda each: float(_status(each, "VmHWM"))) / 2**10
 
 
 def pss_mb(processes: Processes) -> float:
@@ -72,6 +77,14 @@ def descriptors(processes: Processes) -> float:
 
 def cpu_seconds(processes: Processes) -> float:
     return _total(processes, lambda each: sum(each.cpu_times()[:2]))
+
+
+def handles(process: psutil.Process, signal: int) -> bool:
+    return bool(int(_status(process, "SigCgt"), 16) >> (signal - 1) & 1)
+
+
+def _status(process: psutil.Process, field: str) -> str:
+    return Path(f"/proc/{process.pid}/status").read_text().partition(f"{field}:")[2].split()[0]
 
 
 def _total(processes: Processes, read: Callable[[psutil.Process], float]) -> float:

@@ -83,6 +83,13 @@ def fraction(text: str) -> float:
     return float(text)
 
 
+def checkout(text: str) -> Path:
+    # Python would quietly fall back on the installed package, which would then be compared with itself.
+    if not (Path(text) / "bridge" / "__init__.py").is_file():
+        raise argparse.ArgumentTypeError(f"{text} holds no `bridge` package; give the root of a checkout")
+    return Path(text).resolve()
+
+
 def browser() -> str:
     """The one that the bridge picks by default, so that the peers can be given the same."""
     found = installed(None)
