@@ -1,5 +1,7 @@
 """Saving and restoring a context's storage, in one browser and with no bridge around it."""
 
+import asyncio
+import time
 from contextlib import asynccontextmanager, suppress
 
 import anyio
@@ -163,6 +165,18 @@ async def test_a_tab_that_is_only_slow_is_waited_for_and_no_other_is_opened(open
             busy = "ms => { setTimeout(() => { console.log('busy'); for (ms += Date.now(); Date.now() < ms;); }) }"
             await page.evaluate(busy, (timing.REPLY + 1) * 1000)
         found = await storage.read(site.url, time_limit=60)
+        assert ({each.database for each in found if "ada" in each.text}, storage.own_tab) == ({None, "auth"}, None)
+
+
+async def test_a_bridge_that_is_behind_with_its_messages_does_not_blame_the_tab_and_open_another(opened, profile, site):
+    async with (
+        opened() as (context, page),
+        Storage(context.playwright, profile.sign_in_files).closing_own_tab() as storage,
+    ):
+        await page.evaluate("signIn('ada')")
+        # The tab has half of the time limit to reply, and nothing reads its reply for longer than that.
+        asyncio.get_running_loop().call_later(0.001, time.sleep, 2.1)
+        found = await storage.read(site.url, time_limit=4)
         assert ({each.database for each in found if "ada" in each.text}, storage.own_tab) == ({None, "auth"}, None)
 
 

@@ -1,9 +1,10 @@
 """Reading and writing an origin's local storage and IndexedDB, within a limit and out of the page's reach."""
 
-from collections.abc import AsyncIterator, Collection, Iterable
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Collection, Iterable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import anyio
 from playwright.async_api import BrowserContext, CDPSession, Error, Page
@@ -15,6 +16,8 @@ from bridge.browser.failures import best_effort
 from bridge.page import scripts
 from bridge.sign_in.saved_files import TOO_LARGE, SignInFiles
 from bridge.sign_in.storage_parts import Part
+
+T = TypeVar("T")
 
 NOT_READ = "the browser did not hand it over"
 _TOO_MANY = f"the origin has more than {limits.DATABASES} databases"
@@ -106,10 +109,10 @@ class Storage:
             raise
 
     async def _run(self, tab: Page, origin: str, name: str, given: object, to_reply: float, seconds: float) -> Any:
-        with anyio.fail_after(to_reply):
-            session = await self._session(tab)
-            frame = (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"]
-            world = await session.send("Page.createIsolatedWorld", {"frameId": frame, "worldName": "tabbridge storage"})
+        session = await self._reply(self._session(tab), to_reply)
+        tree = await self._reply(session.send("Page.getFrameTree"), to_reply)
+        where = {"frameId": tree["frameTree"]["frame"]["id"], "worldName": "tabbridge storage"}
+        world = await self._reply(session.send("Page.createIsolatedWorld", where), to_reply)
         call = {
             "functionDeclaration": scripts.STORAGE,
             "executionContextId": world["executionContextId"],
@@ -122,6 +125,21 @@ class Storage:
         if "exceptionDetails" in reply:  # The exception's text may quote a stored value.
             raise Error("the origin's storage is closed to scripts")
         return reply["result"]["value"]
+
+    async def _reply(self, asking: Awaitable[T], seconds: float) -> T:
+        """Raises TimeoutError if the tab has not replied within `seconds`."""
+        reply = asyncio.ensure_future(asking)
+        try:
+            if not (await asyncio.wait([reply], timeout=seconds))[0]:
+                # On a busy bridge a reply can wait for seconds behind other messages. They arrive in order, so once
+                # the browser has answered a later question, any reply that the tab sent in time is here too.
+                with anyio.move_on_after(timing.SLOW_WORK):
+                    await self._context.cookies()
+            if not reply.done():
+                raise TimeoutError
+            return reply.result()
+        finally:
+            reply.cancel()
 
     async def _session(self, tab: Page) -> CDPSession:
         """Reuses one session for each tab, since every session leaves an isolated world in the page."""
