@@ -1,5 +1,6 @@
 """Listening to Playwright on behalf of a task group."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -7,6 +8,8 @@ from anyio.abc import TaskGroup
 from playwright.async_api import BrowserContext, CDPSession, Page
 
 from bridge.base.log import log
+
+_TAKES_A_PAYLOAD = inspect.signature(lambda payload: None)
 
 
 def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: Any, on: Callable[[Any], Any]) -> None:
@@ -21,4 +24,6 @@ def listen(owner: TaskGroup, source: Page | CDPSession | BrowserContext, event: 
             # Playwright would raise a listener's error from its next call, which may be another principal's.
             log.exception("a browser event could not be handled", browser_event=event)
 
+    # Playwright (1.66) asks for a listener's signature at every event. Working it out costs more than most listeners.
+    vars(guarded)["__signature__"] = _TAKES_A_PAYLOAD
     source.on(event, guarded)
