@@ -206,6 +206,8 @@ class Tab:
             yield activity
         finally:
             self.activities.remove(activity)
+            # It refers back to the call, and that cycle would keep the result in memory until the next collection.
+            activity.caused_navigation = lambda _: False
             self.calls += 1
             self.site.context.schedule_save()
             self.dialogs.settle()
