@@ -24,7 +24,7 @@ NAMES = """id => {
 
 
 async def test_our_labels_leave_out_what_is_typed_where_an_accessible_name_has_it():
-    words = ["npx", "esbuild", "--bundle", "--global-name=both"]
+    words = [ROOT / "node_modules/.bin/esbuild", "--bundle", "--global-name=both"]
     script = subprocess.check_output(words, input=BOTH, text=True, cwd=ROOT)  # noqa: ASYNC221
     async with own_browser() as browser:
         tab = await browser.new_page()

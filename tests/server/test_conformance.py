@@ -1,5 +1,6 @@
 """The scenarios of MCP's own conformance suite that apply to a server with tools and nothing else."""
 
+import json
 from pathlib import Path
 
 import anyio
@@ -30,11 +31,14 @@ PAGE = js("""const text = {type: 'text', text: 'Some text'}, image = {type: 'ima
       properties: {name: {type: 'string'}, address: {$ref: '#/$defs/address'}}, additionalProperties: false}})""")
 
 
-@pytest.mark.timeout(30 * len(SCENARIOS))
 async def test_the_applicable_scenarios_pass(shared_http, site, tmp_path):
     async with shared_http.connect() as host:
         await host.go(site.page(PAGE))
+    # Starting the suite costs more than any scenario, so one process runs them all, and the rest fail unread.
+    command = [NODE, SUITE, "server", "--url", f"{shared_http.url}/mcp", "--suite", "all", "--output-dir", tmp_path]
+    done = await anyio.run_process(command, cwd=tmp_path, check=False)
     for scenario in SCENARIOS:
-        command = [NODE, SUITE, "server", "--url", f"{shared_http.url}/mcp", "--scenario", scenario]
-        done = await anyio.run_process(command, cwd=tmp_path, check=False)
-        assert done.returncode == 0 and b"SUCCESS" in done.stdout, done.stdout.decode()[-2000:]
+        files = list(tmp_path.glob(f"server-{scenario}-[0-9]*/checks.json"))
+        assert len(files) == 1, (scenario, done.stderr.decode()[-2000:])
+        statuses = {check["status"] for check in json.loads(files[0].read_bytes())}
+        assert "SUCCESS" in statuses and "FAILURE" not in statuses, files[0].read_text()
