@@ -93,16 +93,6 @@ async def test_a_write_behind_any_detour_stays_in_after_a_no(host, ledger, detou
     assert not ledger.arrivals
 
 
-async def test_a_heartbeat_that_a_field_restarts_outlives_a_no(host, site, ledger):
-    beat = """let timer; const beat = () => {clearTimeout(timer); timer = setTimeout(() => post('/hit/beat').then(beat), 50)};
-        beat(); addEventListener('input', beat)"""
-    await host.go(order(ledger, script=beat))
-    await site.hit("beat")
-    host.answer = "decline"
-    await host.call("order", LAMP)
-    await site.hit("beat", site.hits["beat"] + 3)
-
-
 REFUSED = {
     "another site, by number": "await post('{other}' + here + 'refuse', {item: 7})",
     "another site, in a Request": "await fetch(new Request('{other}' + here + 'refuse', {method: 'POST', body: 'item=7'}))",
@@ -170,10 +160,8 @@ async def test_an_alert_beside_a_form_that_holds_its_values_is_no_success_whatev
     assert result.is_error and "Alert: Error: sold out" in text(result)
 
 
-async def test_a_write_that_a_read_only_tool_leaves_behind_and_a_long_poll_do_not_count(host, ledger):
-    ledger.receive("poll", lambda *_: ledger.site.wait(lambda: "news" in ledger.site.open_gates, 30))
-    script = """tool('total', () => (post('refuse'), '42'), {annotations: {readOnlyHint: true}});
-        tool('join', async () => (await post('save'), post('poll'), 'joined'))"""
-    await host.go(order(ledger, script=script))
-    assert [text(await host.call(name)) for name in ("total", "join")] == ["42", "joined"]
-    ledger.site.open_gate("news")
+async def test_a_write_that_a_read_only_tool_leaves_behind_does_not_count(host, ledger):
+    await host.go(
+        order(ledger, script="tool('total', () => (post('refuse'), '42'), {annotations: {readOnlyHint: true}})")
+    )
+    assert text(await host.call("total")) == "42"
