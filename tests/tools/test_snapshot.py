@@ -54,7 +54,7 @@ def elements(shown):
 
 async def test_wrappers_go_and_a_row_is_one_line(agent, site):
     page = """<main><div><div><h1>Ledger</h1></div><p>Two <b>new</b> entries</div>
-        <form><label>Payee <input name=id value=Ada></label><input name=firstChild type=hidden>
+        <form><label>Payee <input name=id value=Ada><div role=listbox><div role=option>Bob</div></div></label><input name=firstChild type=hidden>
         <div><div>Size</div><select><option>S<option selected>L</select></div></form>
         <table><tr><td>Bakery<td>4.20<td><button disabled>Remove</button></table></main>
         <p hidden>A</p><p aria-hidden=true>B</p><p inert>C</p><details><summary>More</summary>D</details>
@@ -64,6 +64,8 @@ async def test_wrappers_go_and_a_row_is_one_line(agent, site):
         'heading "Ledger"',
         '"Two new entries"',
         'textbox "Payee": "Ada"',
+        "listbox",
+        ' option "Bob"',
         'combobox "Size": "L" (or "S")',
         "table",
         ' row "Bakery | 4.20"',
@@ -148,6 +150,11 @@ async def test_an_acts_result_is_what_changed_with_the_pages_message_first(agent
     assert elements(result) == ['status "Saved"', 'checkbox "Done" [checked]', 'button "Undo"']
     assert 'Gone: "Old"' in result and "Standing" not in result and ref(result, "Done") == ref(shown, "Done")
     assert "new webmcp_snapshot" in await click(agent, shown, '"Do"')
+
+
+async def test_a_new_part_of_the_page_is_told_once(agent, site):
+    page = "<button onclick='d.hidden = false'>More</button><div id=d hidden><p>North<p>East<p>South<p>West</div>"
+    assert (await click(agent, await show(agent, site, page), "More")).count("South") == 1
 
 
 async def test_after_a_change_of_route_only_links_keep_their_references(agent, site):

@@ -72,7 +72,8 @@ async def facts_of(call: RunningCall, refusal: Refused | None, *, timed_out: boo
     if report.before and not (facts.answer or facts.refusal):
         facts.changes = await _changes(call, facts)
         if not (activity.effects.landing or document.lost):
-            facts.shown = await tab.place(document=document)
+            # An act's result shows elements, so the page's text is not needed.
+            facts.shown = await tab.place(length=0 if activity.is_act else limits.LANDING_TEXT, document=document)
             facts.loss = facts.loss or tab.ended
     return facts
 

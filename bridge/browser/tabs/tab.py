@@ -264,7 +264,7 @@ class Tab:
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
             if view := await self.readable_frames.read(document, offset, length, links=links):
-                pdfs = await self._pdfs(document) if length else ()
+                pdfs = await self._pdfs(document) if length or self.is_acted_on else ()
                 return replace(view, adapter_faults=await self.adapters.faults(), pdfs=pdfs)
         return Unreachable(self.url, "it is still loading, or not responding")
 

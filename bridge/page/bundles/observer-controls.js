@@ -421,10 +421,8 @@ function compacted(node) {
     };
   }
   const isWhole = node.isItem || node.isClickable;
-  const [first, last2] = [
-    children.findIndex((each) => !isPlain(each)),
-    children.findLastIndex((each) => !isPlain(each))
-  ];
+  const first = children.findIndex((each) => !isPlain(each));
+  const last2 = children.findLastIndex((each) => !isPlain(each) && !each.isItem);
   const hasOneText = children.filter(isPlain).length === 1;
   const [taken, rest] = [
     /** @type {string[]} */
@@ -434,7 +432,7 @@ function compacted(node) {
   ];
   let length = 0;
   children.forEach((child, n) => {
-    const mayJoin = isWhole ? hasOneText || n < first || n > last2 : n === 0;
+    const mayJoin = isWhole ? hasOneText || first < 0 || n < first || n > last2 : n === 0;
     if (mayJoin && isPlain(child) && (!taken.length || length + child.name.length <= MOST_JOINED)) {
       taken.push(child.name);
       length += child.name.length;
@@ -633,6 +631,7 @@ function isEditorsInput(field, style) {
 // snapshot/isolated/names.js
 var import_elements7 = require("dom/isolated/elements.js");
 var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
+var FIELDS = "input, select, textarea, [contenteditable], [role=textbox], script, style";
 var { getAttributeNames } = Element.prototype;
 function attributesOf(element) {
   const names = getAttributeNames.call(element);
@@ -652,7 +651,7 @@ function labelsOf(element) {
 function labelText(node, isOutermost = true) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node instanceof HTMLFormElement) return "";
-  if (node.matches("input, select, textarea, script, style")) return "";
+  if (node.matches(isOutermost ? FIELDS : `${FIELDS}, button, [role=listbox], [role=menu]`)) return "";
   const { display } = getComputedStyle(node);
   if (display === "none" && !isOutermost) return "";
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
@@ -1171,7 +1170,7 @@ function rowsHolding(texts) {
 
 // snapshot/isolated/lines.js
 var import_secrets4 = require("reading/isolated/secrets.js");
-var HEADS = /* @__PURE__ */ new Set(["link", "heading", "button", "clickable"]);
+var HEADS = /* @__PURE__ */ new Set(["link", "heading", "clickable"]);
 var LONGEST_TEXT = 2e4;
 var cut = (text) => text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "";
 function linesOf(nodes, owners, inDetail) {

@@ -7,11 +7,17 @@ import { onRun } from "../../tracking/page/messages.js";
 import { observe } from "../../tracking/page/runs.js";
 import { currentActId, setActId, setInputRun } from "./current-act.js";
 
+const { SHOW_ELEMENT } = window.NodeFilter;
+
 /** @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
-const shadowTrees = (root) =>
-  [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
-    shadowRoot instanceof ShadowRoot ? [shadowRoot, ...shadowTrees(shadowRoot)] : [],
-  );
+function shadowTrees(root) {
+  const [trees, walker] = [[], document.createTreeWalker(root, SHOW_ELEMENT)];
+  while (walker.nextNode()) {
+    const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
+    if (shadowRoot instanceof ShadowRoot) trees.push(shadowRoot, ...shadowTrees(shadowRoot));
+  }
+  return trees;
+}
 
 export function trackActs() {
   on("guard", ({ call }) => {

@@ -9,7 +9,7 @@ import { CELLS, DIALOGS } from "./roles.js";
 import { compacted, isPlain } from "./shaping.js";
 import { scrollStates } from "./tree.js";
 
-const HEADS = new Set(["link", "heading", "button", "clickable"]);
+const HEADS = new Set(["link", "heading", "clickable"]);
 const LONGEST_TEXT = 20_000;
 const cut = (/** @type {string} */ text) => (text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "");
 

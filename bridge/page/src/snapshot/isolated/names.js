@@ -5,6 +5,7 @@ import { fileName, iconName, markupName, tidy, tooltipIn } from "./hints.js";
 
 /** @type {Attributes} */
 const NONE = Object.freeze(Object.create(null));
+const FIELDS = "input, select, textarea, [contenteditable], [role=textbox], script, style";
 const { getAttributeNames } = Element.prototype;
 
 /** @param {Element} element @returns {Attributes} */
@@ -32,7 +33,7 @@ export function labelsOf(element) {
 function labelText(node, isOutermost = true) {
   if (node instanceof Text) return node.data;
   if (!(node instanceof Element) || node instanceof HTMLFormElement) return "";
-  if (node.matches("input, select, textarea, script, style")) return "";
+  if (node.matches(isOutermost ? FIELDS : `${FIELDS}, button, [role=listbox], [role=menu]`)) return "";
   const { display } = getComputedStyle(node);
   if (display === "none" && !isOutermost) return "";
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];

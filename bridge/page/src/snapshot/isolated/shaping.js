@@ -61,16 +61,14 @@ export function compacted(node) {
     };
   }
   const isWhole = node.isItem || node.isClickable;
-  const [first, last] = [
-    children.findIndex((each) => !isPlain(each)),
-    children.findLastIndex((each) => !isPlain(each)),
-  ];
+  const first = children.findIndex((each) => !isPlain(each));
+  const last = children.findLastIndex((each) => !isPlain(each) && !each.isItem);
   const hasOneText = children.filter(isPlain).length === 1;
   const [taken, rest] = [/** @type {string[]} */ ([]), /** @type {TreeNode[]} */ ([])];
   let length = 0;
   children.forEach((child, n) => {
     // Text between two controls belongs with one of them, as a label or as part of a sentence.
-    const mayJoin = isWhole ? hasOneText || n < first || n > last : n === 0;
+    const mayJoin = isWhole ? hasOneText || first < 0 || n < first || n > last : n === 0;
     if (mayJoin && isPlain(child) && (!taken.length || length + child.name.length <= MOST_JOINED)) {
       taken.push(child.name);
       length += child.name.length;
