@@ -1008,7 +1008,7 @@ var Walk = class {
       /** @type {HTMLElement} */
       box.innerText?.trim() ?? ""
     );
-    if (!input.states.includes("value not shown")) input.value = text;
+    if (!input.states.includes("value not shown")) input.value = text.replaceAll("\xA0", " ");
     if (input.isGuessed) input.name = "editor";
     return input;
   }

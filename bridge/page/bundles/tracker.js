@@ -866,9 +866,18 @@ ${body}`, cancelable: true }));
   }
 
   // controls/page/acts.js
-  var shadowTrees = (root) => [...root.querySelectorAll("*")].flatMap(
-    ({ shadowRoot }) => shadowRoot instanceof ShadowRoot ? [shadowRoot, ...shadowTrees(shadowRoot)] : []
-  );
+  var { SHOW_ELEMENT } = window.NodeFilter;
+  function shadowTrees(root) {
+    const [trees, walker] = [[], document.createTreeWalker(root, SHOW_ELEMENT)];
+    while (walker.nextNode()) {
+      const { shadowRoot } = (
+        /** @type {Element} */
+        walker.currentNode
+      );
+      if (shadowRoot instanceof ShadowRoot) trees.push(shadowRoot, ...shadowTrees(shadowRoot));
+    }
+    return trees;
+  }
   function trackActs() {
     on("guard", ({ call }) => {
       setActId(call);

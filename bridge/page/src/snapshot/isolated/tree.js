@@ -223,7 +223,7 @@ export class Walk {
   #codeEditor(input, box) {
     this.#editor = null;
     const text = /** @type {HTMLElement} */ (box).innerText?.trim() ?? "";
-    if (!input.states.includes("value not shown")) input.value = text;
+    if (!input.states.includes("value not shown")) input.value = text.replaceAll("\u00a0", " ");
     if (input.isGuessed) input.name = "editor";
     return input;
   }
