@@ -9,7 +9,9 @@ from tests.support.own_browser import own_browser
 
 pytestmark = pytest.mark.anyio
 
-TABLE = "<table><thead><tr><th>Payee<th>Amount<th><tbody id=rows><tr><td>Bakery<td>4.20<td><button>Remove</button></table>"
+TABLE = (
+    "<table><thead><tr><th>Payee<th>Amount<th><tbody id=rows><tr><td>Bakery<td>4.20<td><button>Remove</button></table>"
+)
 VIRTUAL = """<div style='height: 100px; overflow: auto'><div style='height: 5000px'>
     <div class=card><b>Tea</b><button>Buy</button></div><div class=card><b>Jam</b><button>Buy</button></div></div></div>"""
 
@@ -30,5 +32,9 @@ async def test_an_element_is_found_by_its_row_and_a_list_says_whether_it_is_whol
         await tab.evaluate("rows.insertAdjacentHTML('afterbegin', '<tr><td>Bank<td>4.20<td><button>Remove</button>')")
         assert await ask("elementsMatching", described) == [button]
         rows = [["Bank", "4.20", "Remove"], ["Bakery", "4.20", "Remove"]]
-        assert await ask("rowsHolding", ["Bakery"]) == [{"headers": ["Payee", "Amount", ""], "rows": rows, "is_partial": False}]
-        assert await ask("rowsHolding", ["Jam"]) == [{"headers": [], "rows": [["Tea", "Buy"], ["Jam", "Buy"]], "is_partial": True}]
+        assert await ask("rowsHolding", ["Bakery"]) == [
+            {"headers": ["Payee", "Amount", ""], "rows": rows, "is_partial": False}
+        ]
+        assert await ask("rowsHolding", ["Jam"]) == [
+            {"headers": [], "rows": [["Tea", "Buy"], ["Jam", "Buy"]], "is_partial": True}
+        ]

@@ -868,7 +868,8 @@ ${body}`, cancelable: true }));
   // controls/page/acts.js
   var { SHOW_ELEMENT } = window.NodeFilter;
   function shadowTrees(root) {
-    const [trees, walker] = [[], document.createTreeWalker(root, SHOW_ELEMENT)];
+    const trees = [];
+    const walker = document.createTreeWalker(root, SHOW_ELEMENT);
     while (walker.nextNode()) {
       const { shadowRoot } = (
         /** @type {Element} */

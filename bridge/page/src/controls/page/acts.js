@@ -11,7 +11,8 @@ const { SHOW_ELEMENT } = window.NodeFilter;
 
 /** @param {Document | ShadowRoot} root @returns {ShadowRoot[]} */
 function shadowTrees(root) {
-  const [trees, walker] = [[], document.createTreeWalker(root, SHOW_ELEMENT)];
+  const trees = [];
+  const walker = document.createTreeWalker(root, SHOW_ELEMENT);
   while (walker.nextNode()) {
     const { shadowRoot } = /** @type {Element} */ (walker.currentNode);
     if (shadowRoot instanceof ShadowRoot) trees.push(shadowRoot, ...shadowTrees(shadowRoot));
