@@ -34,6 +34,9 @@ PICTURE_CHARACTERS = 700_000
 REQUESTS_SHOWN = 20
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000
+ACT_STEPS = 30
+# How much of the end of a text is typed key by key. What comes before goes in at once.
+TYPED_KEYS = 48
 UPLOAD_FILES = 1_000
 # These three are for each principal. The files of a call stay in memory until it ends.
 UPLOAD_BYTES = 250_000_000

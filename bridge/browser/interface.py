@@ -6,13 +6,15 @@ from bridge.browser.calls.request import Pin, Request, Superseded
 from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls.acts import STALE, Act, ActName, Aim
-from bridge.browser.controls.control import Control
+from bridge.browser.controls.control import Control, Performed
+from bridge.browser.controls.sequence import Planned, run_acts, values_left_alone
 from bridge.browser.launch.browsers import Browsers, open_browsers
 from bridge.browser.launch.executable import has_display, installed, is_headless, is_sandboxed
 from bridge.browser.launch.flags import without_updates
 from bridge.browser.login import deliver_sign_in, export_sign_in, sign_in_by_hand
 from bridge.browser.sites import Sites
 from bridge.browser.tabs.crawl_tab import DocumentRequest, Stopped
+from bridge.browser.tabs.elements import Element
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.links import Link
 from bridge.browser.tabs.navigation import Destination
@@ -30,13 +32,16 @@ __all__ = [
     "Control",
     "Destination",
     "DocumentRequest",
+    "Element",
     "Gesture",
     "HeldWrites",
     "Invocation",
     "Link",
+    "Performed",
     "Picture",
     "Pin",
     "Plan",
+    "Planned",
     "Position",
     "Request",
     "Screencast",
@@ -53,6 +58,8 @@ __all__ = [
     "is_headless",
     "is_sandboxed",
     "open_browsers",
+    "run_acts",
     "sign_in_by_hand",
+    "values_left_alone",
     "without_updates",
 ]

@@ -25,6 +25,7 @@ from bridge.browser.controls.control import Control
 from bridge.browser.failures import summary
 from bridge.browser.inspection import Inspection
 from bridge.browser.tabs import navigation, screenshot
+from bridge.browser.tabs.elements import Element
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
@@ -234,12 +235,20 @@ class Sites:
     async def with_elements(self, tab: TabHandle, place: Place | None, *, after_an_act: bool) -> Place | None:
         return await views.with_elements(as_tab(tab), place, after_an_act=after_an_act)
 
-    def control(self, key: str, act: Act, rules: FormRules) -> Control | None:
-        """The element to act on, if a page that is still open has given that reference."""
+    def element(self, ref: str) -> tuple[TabHandle, Element] | None:
+        """What a reference stands for, if a page that is still open has given it."""
+        for tab in self._tabs:
+            if (main := tab.frames.main.document) and not main.lost and ref in main.seen.references:
+                return tab, main.seen.references.element(ref, tab.url)
+        return None
+
+    def control(
+        self, tab: TabHandle, key: str, act: Act, rules: FormRules, element: Element | None, to: Element | None = None
+    ) -> Control | None:
+        """For one act on `element`, or on the focus. `to` is where a drag ends. None if the tab has no page."""
         for site in self._sites:
-            for tab in site.tabs:
-                if (main := tab.frames.main.document) and not main.lost and act.ref in main.seen.references:
-                    return Control(site, tab, key, act, rules)
+            if as_tab(tab) in site.tabs and as_tab(tab).frames.main.document:
+                return Control(site, as_tab(tab), key, act, rules, element, to)
         return None
 
     def shows_windows(self, tab: TabHandle | None) -> bool:

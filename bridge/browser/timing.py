@@ -96,6 +96,8 @@ NETWORK_AT_REST = 3.0
 
 ACTIONABLE = 4.0
 """For the element of an act to be visible, enabled, at rest and not covered."""
+DRAG_MOVE = 0.03
+"""Between two moves of a drag. Libraries look at the pointer once a frame, or on a timer."""
 AFTER_THE_ANSWER = 20.0
 """The most that a call which has answered spends on what it set off."""
 SCRIPTS = 10.0

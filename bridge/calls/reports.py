@@ -12,7 +12,7 @@ from bridge.outcomes import results, wording
 from bridge.outcomes.facts import Facts
 from bridge.outcomes.judging import judge
 from bridge.outcomes.results import Result
-from bridge.outcomes.types import Place, Refused, Status
+from bridge.outcomes.types import Outcome, Place, Refused, Status
 from bridge.workspace.workspace import Workspace
 
 
@@ -65,13 +65,15 @@ class PageRun:
     """The tab's, when the call began."""
     expected_url: str = ""
     """Where the caller believed the tab to be."""
+    outcome: Outcome | None = None
+    """Where the facts alone do not give it, as when one of several acts has failed."""
 
 
 async def judged(run: PageRun, details: Details, caller: Caller, workspace: Workspace) -> Report:
     facts, tab, position = run.facts, run.tab, run.position
     if excuses := caller.excuses:
         facts = replace(facts, errors=[message for message in facts.errors if not await excuses(message)])
-    outcome = judge(facts)
+    outcome = run.outcome or judge(facts)
     result = results.render(outcome, facts.effects, run.tool.origin, facts.shown)
     # Only what the result names is news to the caller. A move in the meantime is for its next call to hear of.
     names_a_place = facts.effects.landing or facts.effects.route or facts.shown

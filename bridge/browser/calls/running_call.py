@@ -44,6 +44,8 @@ class RunningCall:
         self.step: Step
         self.pressed_by = ""
         """The operator who sent the form from the live view."""
+        self.is_followed = False
+        """Another act follows at once and takes over any late write, so this one need not wait for one."""
         self._began = anyio.current_time()
         self._sent: list[asyncio.Future[Any]] = []
         self._refusals = 0
@@ -137,7 +139,7 @@ class RunningCall:
         def is_busy() -> bool:
             return not (step.no or self.tab.ended) and (step.is_busy or is_leaving())
 
-        if waits_for_a_first:
+        if waits_for_a_first and not self.is_followed:
             await self.signal.until(lambda: self.has_sent_something or is_busy(), timing.QUIET)
         while is_busy():
             in_time = await self.signal.until(lambda: step.is_asking or not is_busy(), remaining(self.deadline))

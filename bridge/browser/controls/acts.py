@@ -1,4 +1,4 @@
-"""A click, some typing, a choice or a key: what may be asked for, and the element that it is aimed at."""
+"""One gesture of the mouse or the keyboard: what may be asked for, and the element that it is aimed at."""
 
 import re
 from dataclasses import dataclass
@@ -9,8 +9,22 @@ from bridge.base import limits
 from bridge.base.secret_names import is_secret_name, may_be_secret
 from bridge.browser.tabs.elements import Element
 from bridge.catalog.tools import PageTool
+from bridge.files.uploads import Upload
 
-ActName = Literal["click", "type", "select", "press"]
+ActName = Literal[
+    "click",
+    "double_click",
+    "right_click",
+    "hover",
+    "type",
+    "select",
+    "check",
+    "uncheck",
+    "press",
+    "scroll",
+    "drag",
+    "upload",
+]
 
 STALE = (
     "Not run: that ref is not in the page as it is now. The page has moved, or the element has gone or changed. "
@@ -26,7 +40,7 @@ NO_FOCUS = "Not run: the element does not take the keyboard's focus. Choose a fi
 _OBSTACLES = {
     "frame": "Not run: the element is a frame, or holds one. Choose an element that the snapshot shows inside it.",
     "password": "Not run: that is a password field. Never ask for a password: the person has to type it.",
-    "file": "Not run: that is a file field. Files go only through a page's tools.",
+    "file": "Not run: that is a file field. Give it a file with the action upload.",
 }
 _HINDRANCES = {
     "intercepts pointer events": "another element covers it",
@@ -41,27 +55,89 @@ _KEY = re.compile(
     r"(?P<key>[ -~]|Enter|Tab|Space|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right))"
 )
 _PASTES = re.compile(r".*(Control|Meta)\+(.*\+)?[vV]")
+_POINT = re.compile(r" *(?P<x>\d{1,5})(?P<unit>%?) *, *(?P<y>\d{1,5})(?P=unit) *")
+_NEED_TEXT = ("type", "select", "press", "scroll", "upload")
+_DONE: dict[ActName, str] = {
+    "click": "Clicked",
+    "double_click": "Double-clicked",
+    "right_click": "Right-clicked",
+    "hover": "Moved the pointer over",
+    "type": "Typed into",
+    "select": "Selected in",
+    "check": "Checked",
+    "uncheck": "Unchecked",
+    "press": "Pressed the key on",
+    "scroll": "Scrolled at",
+    "drag": "Dragged",
+    "upload": "Offered the file to",
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    """Measured from the top left corner of the part of an element that is in view."""
+
+    x: int = 50
+    y: int = 50
+    in_percent: bool = True
+
+    @classmethod
+    def parse(cls, text: str) -> "Point":
+        """Raises ValueError."""
+        if not text:
+            return cls()
+        if found := _POINT.fullmatch(text):
+            point = cls(int(found["x"]), int(found["y"]), bool(found["unit"]))
+            if not point.in_percent or max(point.x, point.y) <= 100:
+                return point
+        raise ValueError("the text of a drag is a point inside to, such as 30%,60% or, in pixels, 200,120")
 
 
 @dataclass(frozen=True)
 class Act:
-    ref: str
+    """What is done, whichever element it is done to."""
+
     action: ActName
-    text: str
+    text: str = ""
+    files: tuple[Upload, ...] = ()
+    """The files at `paths`, once they have been read."""
 
     @classmethod
-    def parse(cls, ref: str, action: ActName, text: str | None) -> "Act":
+    def parse(cls, action: ActName, text: str | None) -> "Act":
         """Raises ValueError."""
-        if text is None and action != "click":
+        if text is None and action in _NEED_TEXT:
             raise ValueError(f"{action} needs text")
-        text = "" if text is None or action == "click" else text
+        text = text if text and action in (*_NEED_TEXT, "drag") else ""
         if len(text) > limits.QUESTION_CHARACTERS:
             raise ValueError(f"text is longer than {limits.QUESTION_CHARACTERS:,} characters")
         if action == "press" and not _KEY.fullmatch(text):
             raise ValueError("text must name one key, such as Enter, Tab, Escape, ArrowDown, a or Shift+Tab")
         if action == "press" and _PASTES.fullmatch(text):
             raise ValueError("the clipboard is the person's, so nothing is pasted. Use type")
-        return cls(ref.strip(" []").removeprefix("ref="), action, text)
+        if action == "scroll" and text not in ("up", "down", "top", "bottom"):
+            raise ValueError("the text of a scroll is up, down, top or bottom")
+        if action == "upload" and not text.strip():
+            raise ValueError("the text of an upload is a path from webmcp_list_files, or several, one on each line")
+        if action == "drag":
+            Point.parse(text)
+        return cls(action, text)
+
+    @property
+    def fills(self) -> bool:
+        """Whether it gives a field a value."""
+        return self.action in ("type", "select", "check", "uncheck", "upload")
+
+    @property
+    def point(self) -> Point:
+        """Where a drag ends."""
+        return Point.parse(self.text)
+
+    @property
+    def paths(self) -> list[str]:
+        return [line for line in self.text.splitlines() if line.strip()] if self.action == "upload" else []
+
+    def done_to(self, aim: "Aim") -> str:
+        return f"{_DONE[self.action]} {aim.element}{f' to {aim.destination.element}' if aim.destination else ''}."
 
     @property
     def key(self) -> str:
@@ -88,9 +164,13 @@ class Aim:
     """The values of the form that the act would submit."""
     field_names: tuple[str, ...]
     secret: bool
+    destination: "Aim | None" = None
+    """Where a drag ends."""
 
     @property
     def refusal(self) -> str:
+        if self.destination and self.destination.refusal:
+            return self.destination.refusal
         return _OBSTACLES.get(self.obstacle) or (f"Not run: {self.kept}" if self.kept else "")
 
     @property

@@ -162,6 +162,13 @@ class Gate:
             self.typed.clear()
         self.send(step.unanswered)
 
+    def adopt(self, step: Step, since: float) -> None:
+        """For a call of several acts: the writes that were held between two of them belong to the later one."""
+        for passage in self.waiting:
+            if passage.came_at >= since:
+                step.add(passage)
+        self.send(step.unanswered if step.clearance is Clearance.PERSON else [])
+
     def end_filling(self, step: Step, clearance: Clearance, submits_to: str = "", *, pressed: bool = False) -> None:
         """The form may be sent. What its filling set off goes too, unless that would send the form twice.
 

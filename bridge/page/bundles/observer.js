@@ -1689,23 +1689,20 @@ ${body}`, cancelable: true }));
   }
   function watchAct(call, control, { action, text, key }) {
     const isButton = control.matches("button, input:is([type=submit], [type=image], [type=button])");
-    const maySend = action === "click" ? isButton : action === "press" && (key === "Enter" || isButton);
-    const fills = action === "type" || action === "select";
-    watchChanges(call, maySend ? control.form : null, fills ? { control, text } : void 0);
+    const maySend = action === "click" || action === "double_click" ? isButton : action === "press" && (key === "Enter" || isButton);
+    watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : void 0);
   }
   function stopWatching(id) {
     watches.get(id)?.text.stop();
     watches.get(id)?.over.abort();
     watches.delete(id);
   }
-  function otherValueOf({ control, text }, lines) {
-    if (!control.isConnected || !isShown(control)) return null;
+  function otherValueOf({ control, text }) {
+    if (!(control instanceof HTMLSelectElement && control.isConnected && isShown(control))) return null;
     const tidy = (value) => value.replace(/[\s\u200b]+/g, " ").trim();
-    const held = control instanceof HTMLSelectElement ? [...control.selectedOptions].flatMap(({ label, value }) => [label, value]) : [control.value ?? control.innerText];
-    if (held.some((value) => tidy(value) === tidy(control.type === "color" ? text.toLowerCase() : text))) return null;
-    if (!held[0] && linesIn(text).some((typed) => lines.some((line) => line.includes(typed)))) return null;
-    const isSecret2 = "labels" in control && mayHoldSecret(control, [...control.labels ?? []]);
-    return isSecret2 ? "[not shown]" : (held[0] ?? "").slice(0, 300).toWellFormed();
+    const held = [...control.selectedOptions].flatMap(({ label, value }) => [label, value]);
+    if (held.some((value) => tidy(value) === tidy(text))) return null;
+    return mayHoldSecret(control, [...control.labels]) ? "[not shown]" : (held[0] ?? "").slice(0, 300).toWellFormed();
   }
   function looksBusy({ foundInvalid }, form, lines) {
     const button = defaultButton(form);
@@ -1738,7 +1735,7 @@ ${body}`, cancelable: true }));
         (value) => says([plainWords(value).split(" ", 8).join(" ").slice(0, 200)], ...outside)
       ),
       is_unfinished: !!form && isKept && (hasOpenedDialog || looksBusy(watch, form, lines)),
-      field_holds: typed ? otherValueOf(typed, lines) : null
+      field_holds: typed ? otherValueOf(typed) : null
     };
   }
   var showsASign = (changes2) => changes2.form !== "kept" || changes2.shows_values || changes2.has_alert;

@@ -230,7 +230,11 @@ interface Watch {
 
 interface ActOrder {
   id: string;
-  action: "click" | "type" | "select" | "press";
+  /** An `ActName` of browser/controls/acts.py. */
+  action: string;
+  /** It goes to the element that has the focus already. */
+  atFocus: boolean;
+  files: Order["files"];
   text: string;
   /** The one that is pressed, without its modifiers. */
   key: string;
@@ -242,6 +246,8 @@ interface ActOrder {
 /** An act as the observer has it. */
 interface Act {
   id: string;
+  /** What it types in. */
+  field?: HTMLElement;
   rules: FormRules;
   over: AbortController;
   /** All of its input has arrived. */

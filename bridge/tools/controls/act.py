@@ -1,108 +1,186 @@
 """`webmcp_act`."""
 
 from dataclasses import replace
-from typing import get_args
+from functools import partial
+from itertools import islice
 
 import anyio
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Person, Question
 from bridge.base import origins
-from bridge.browser import STALE, Act, ActName, Aim, Control, Request
+from bridge.base.values import JsonObject
+from bridge.base.waiting import first
+from bridge.browser import STALE, Aim, Control, Element, Planned, Request, TabHandle, run_acts
 from bridge.calls.action import Action, Approval
 from bridge.calls.permit import ToolUse
 from bridge.calls.reports import NotRun, PageRun
 from bridge.catalog.permission import Permission
+from bridge.catalog.schemas.arguments import ArgumentError
+from bridge.files.uploads import FOR_A_CHOOSER, NO_FOLDER
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
-from bridge.tools.controls import act_question, showing
+from bridge.tools.controls import act_arguments, act_question, showing, steps
+from bridge.tools.controls.act_arguments import Step
 from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed import FixedTool
+from bridge.workspace.remarks import why_no_tab
 
-_DONE = {"click": "Clicked", "type": "Typed into", "select": "Selected in", "press": "Pressed the key on"}
+_ELSEWHERE = "Not run: the steps of one call have to be in one tab, and on one origin. Give this one in another call."
+_ACROSS_FRAMES = "Not run: a drag has to end in the page or frame in which it begins."
 _CLEARANCES = {Approval.NOT_NEEDED: Clearance.NONE, Approval.WAIVED: Clearance.POLICY, Approval.GIVEN: Clearance.PERSON}
 
 
 class _Act(Action):
-    _act: Act
+    _steps: list[Planned]
+    _controls: tuple[Control, ...] = ()
     _aim: Aim
     _control: Control
+    """These two are the first step's. All steps are in one tab and on one origin."""
     _clearance = Clearance.NONE
 
     async def resolve(self) -> ToolUse:
-        given = self.arguments
         try:
-            self._act = Act.parse(given["ref"], given["action"], given.get("text"))
-        except ValueError as error:
+            given = await self._with_files(act_arguments.parse(self.arguments))
+        except (ValueError, ArgumentError) as error:
             raise NotRun(wording.bad_arguments(ACT, str(error))) from None
-        if (
-            control := self.workspace.sites.control(self.request.id, self._act, CatalogFormRules(self.workspace))
-        ) is None:
-            raise NotRun(STALE)
-        self._control, self.tab = control, control.tab
-        self.is_about(control.tab.url)
-        aim = self._aim = await self._look()
-        secrets = ("text",) if aim.may_take_a_secret or aim.obstacle == "password" else ()
-        prepared = {"element": str(aim.element), **given}
-        self.details = replace(self.details, origin=aim.origin, secrets=secrets, prepared=prepared)
+        self.tab = tab = self._tab_of(given)
+        self.is_about(tab.url)
+        self._controls = tuple(self._control_for(tab, given, index) for index in range(len(given)))
+        self._control = self._controls[0]
+        self._aim = await self._look(0)
+        self._steps = [Planned(self._control, self._aim)]
+        for index, step in enumerate(given[1:], 1):
+            self._steps.append(Planned(self._controls[index], await self._look(index) if step.ref else None))
+        self._describe()
         # A waiver covers the act, and not the questions that the page asks because of it.
-        tool = as_tool(aim.origin, browsed=is_browsed(self.workspace, control.tab))
-        return ToolUse(tool, ACT, origins.origin_of(control.tab.url), control.tab, False)
+        tool = as_tool(self._aim.origin, browsed=is_browsed(self.workspace, tab))
+        return ToolUse(tool, ACT, origins.origin_of(tab.url), tab, False)
 
     async def check(self) -> None:
-        if refusal := why_no_controls(self.workspace, origins.origin_of(self._control.tab.url)) or self._aim.refusal:
+        if refusal := why_no_controls(self.workspace, origins.origin_of(self._control.tab.url)):
             raise NotRun(refusal, "denied")
+        for index, aim in enumerate(each.shown for each in self._steps):
+            if aim and aim.refusal:
+                raise NotRun(_because_of(index, len(self._steps), aim.refusal), "denied")
+            if aim and aim.origin != self._aim.origin:
+                raise NotRun(_because_of(index, len(self._steps), _ELSEWHERE))
 
     async def question(self) -> Question:
         browsed = as_tool(self._aim.origin, browsed=True)
         # The operator may want each act asked about, even on a site that is browsed.
         could_browse = self.workspace.policy.permission(browsed, ACT, origins.origin_of(self._control.tab.url))
-        return replace(self.as_a_step(), offers="browse" if could_browse is Permission.ALLOW else "")
+        return replace(
+            act_question.about_steps(self._steps), offers="browse" if could_browse is Permission.ALLOW else ""
+        )
 
     def as_a_step(self) -> Question:
-        return act_question.about(self._act, self._aim)
+        return act_question.about_steps(self._steps, hides_secrets=True)
 
     async def declined(self) -> None:
         await self._control.note_declined()
 
     async def voided(self) -> str:
-        await self._control.voided()
+        await first(*(each.voided for each in self._controls))
         return STALE
 
     async def confirm(self, approval: Approval, person: Person) -> None:
         self._clearance = _CLEARANCES[approval]
-        if approval is Approval.GIVEN and await self._look() != self._aim:
-            raise NotRun(STALE)
+        for index, step in enumerate(self._steps if approval is Approval.GIVEN else ()):
+            if step.shown and await self._look(index) != step.shown:
+                raise NotRun(_because_of(index, len(self._steps), STALE))
 
     async def run(self, person: Person) -> PageRun:
-        workspace, aim, tab = self.workspace, self._aim, self._control.tab
-        settings, tool = workspace.settings, as_tool(aim.origin)
+        workspace, tab = self.workspace, self._control.tab
+        settings, tool = workspace.settings, as_tool(self._aim.origin)
         request = Request(self.request.id, "", settings.call_timeout, settings.person_timeout, self._clearance)
-        workspace.focus, deadline = tab, anyio.current_time() + settings.call_timeout
+        workspace.focus = tab
         with workspace.live.during(tab, ACT):
-            facts = await self._control.perform(aim, tool, request, person, deadline)
-        facts = await showing.after_acts(workspace, tab, facts)
-        gesture = f"{_DONE[self._act.action]} {aim.element}."
-        return PageRun(replace(facts, gesture=gesture), tool, tab, tab.position)
+            done = await run_acts(self._steps, tool, request, person)
+        facts, outcome = steps.ending(done, len(self._steps))
+        return PageRun(await showing.after_acts(workspace, tab, facts), tool, tab, tab.position, outcome=outcome)
 
     async def release(self) -> None:
-        if self.tab:
-            await self._control.release()
+        self.workspace.uploads.release(self.request.id)
+        for control in self._controls:
+            await control.release()
 
-    async def _look(self) -> Aim:
-        aim = await self._control.aim(anyio.current_time() + self.workspace.settings.call_timeout)
+    async def _with_files(self, given: list[Step]) -> list[Step]:
+        """Raises ArgumentError."""
+        paths = [(FOR_A_CHOOSER, path) for each in given for path in each.act.paths]
+        if paths and self.workspace.uploads.folder is None:
+            raise ArgumentError(f"upload takes files, and {NO_FOLDER}")
+        files = iter(await self.workspace.uploads.take(self.request.id, paths))
+        return [replace(each, act=replace(each.act, files=tuple(islice(files, len(each.act.paths))))) for each in given]
+
+    def _tab_of(self, given: list[Step]) -> TabHandle:
+        workspace = self.workspace
+        for index, step in enumerate(given):
+            if step.ref:
+                if (found := workspace.sites.element(step.ref)) is None:
+                    raise NotRun(_because_of(index, len(given), STALE))
+                return found[0]
+        if (tab := workspace.focused_tab) is None:
+            raise NotRun(why_no_tab(workspace, workspace.focused_site))
+        return tab
+
+    def _control_for(self, tab: TabHandle, given: list[Step], index: int) -> Control:
+        sites, step, because = self.workspace.sites, given[index], partial(_because_of, index, len(given))
+
+        def element_of(ref: str) -> Element | None:
+            if not ref:
+                return None
+            if (found := sites.element(ref)) is None or found[0] is not tab:
+                raise NotRun(because(_ELSEWHERE if found else STALE))
+            return found[1]
+
+        element, to = element_of(step.ref), element_of(step.to)
+        if element and to and element.document != to.document:
+            raise NotRun(because(_ACROSS_FRAMES))
+        key = f"{self.request.id}-{index}" if index else self.request.id
+        if (control := sites.control(tab, key, step.act, CatalogFormRules(self.workspace), element, to)) is None:
+            raise NotRun(STALE)
+        return control
+
+    def _describe(self) -> None:
+        hidden = [_is_secret(each) for each in self._steps]
+        if self.arguments.get("steps"):
+            rows = [steps.recorded(each, is_secret=secret) for each, secret in zip(self._steps, hidden, strict=True)]
+            prepared: JsonObject = {"steps": rows}
+        else:
+            place = self._aim.destination
+            prepared = {"element": str(self._aim.element), **self.arguments}
+            prepared |= {"to": str(place.element)} if place else {}
+        files = tuple(file.record for each in self._steps for file in each.act.files)
+        secrets = ("text",) if any(hidden) else ()
+        self.details = replace(self.details, origin=self._aim.origin, secrets=secrets, prepared=prepared, files=files)
+
+    async def _look(self, index: int) -> Aim:
+        aim = await self._controls[index].aim(anyio.current_time() + self.workspace.settings.call_timeout)
         if isinstance(aim, Refused):
-            raise NotRun.of(aim)
+            raise NotRun(_because_of(index, len(self._controls), aim.message), aim.status)
         return aim
+
+
+def _because_of(index: int, count: int, message: str) -> str:
+    return message if count == 1 else f"{message} That is step {index + 1} of {count}, and no step was run."
+
+
+def _is_secret(step: Planned) -> bool:
+    if (aim := step.shown) is None:  # Nobody knows yet which field this character goes to.
+        return len(step.act.key) == 1
+    return aim.may_take_a_secret or aim.obstacle == "password"
 
 
 TOOL = FixedTool(
     ACT,
-    "Act on an element of webmcp_snapshot, where the page has no tool for the job. A person is asked first. text is "
-    "what to type (it replaces the field's value), the option to select, or the key to press, such as Enter.",
+    "Act on elements by ref, where the page has no tool for the job. Put all the acts whose refs you know in steps, "
+    "such as a form's fields and then its button: that is one call and one question to the person, and stops at the "
+    "first failure. text is what to type (it replaces the value), the option to select, the key to press (with no "
+    "ref, at the focus), up, down, top or bottom to scroll, or the path to upload. drag ends on the ref to, or at a "
+    "point in it: text 30%,60%.",
     _Act,
-    {"ref": TEXT, "action": {"type": "string", "enum": list(get_args(ActName))}, "text": TEXT},
-    required=("ref", "action"),
-    secrets=("text",),
+    act_arguments.PROPERTIES,
+    secrets=("text", "steps"),
     offered=has_controls,
 )

@@ -59,9 +59,10 @@ export function watchChanges(call, form, typed) {
 /** @param {Call} call @param {any} control @param {{action: string, text: string, key: string}} act */
 export function watchAct(call, control, { action, text, key }) {
   const isButton = control.matches("button, input:is([type=submit], [type=image], [type=button])");
-  const maySend = action === "click" ? isButton : action === "press" && (key === "Enter" || isButton);
-  const fills = action === "type" || action === "select";
-  watchChanges(call, maySend ? control.form : null, fills ? { control, text } : undefined);
+  const maySend =
+    action === "click" || action === "double_click" ? isButton : action === "press" && (key === "Enter" || isButton);
+  // What was typed is read back by browser/controls/text_entry.py, which can ask an editor for it.
+  watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : undefined);
 }
 
 /** @param {string} id */
@@ -71,20 +72,13 @@ export function stopWatching(id) {
   watches.delete(id);
 }
 
-/** What the field holds, if that is not what the act gave it. @param {NonNullable<Watch["typed"]>} typed @param {string[]} lines */
-function otherValueOf({ control, text }, lines) {
-  if (!control.isConnected || !isShown(control)) return null;
+/** What the list holds, if that is not what the act chose. @param {NonNullable<Watch["typed"]>} typed */
+function otherValueOf({ control, text }) {
+  if (!(control instanceof HTMLSelectElement && control.isConnected && isShown(control))) return null;
   const tidy = (/** @type {string} */ value) => value.replace(/[\s\u200b]+/g, " ").trim();
-  const held =
-    control instanceof HTMLSelectElement
-      ? [...control.selectedOptions].flatMap(({ label, value }) => [label, value])
-      : [control.value ?? control.innerText];
-  // A browser spells a colour in lower case.
-  if (held.some((value) => tidy(value) === tidy(control.type === "color" ? text.toLowerCase() : text))) return null;
-  // An editor, or a field for tags, empties its input and draws the text itself.
-  if (!held[0] && linesIn(text).some((typed) => lines.some((line) => line.includes(typed)))) return null;
-  const isSecret = "labels" in control && mayHoldSecret(control, [...(control.labels ?? [])]);
-  return isSecret ? "[not shown]" : (held[0] ?? "").slice(0, 300).toWellFormed();
+  const held = [...control.selectedOptions].flatMap(({ label, value }) => [label, value]);
+  if (held.some((value) => tidy(value) === tidy(text))) return null;
+  return mayHoldSecret(control, [...control.labels]) ? "[not shown]" : (held[0] ?? "").slice(0, 300).toWellFormed();
 }
 
 /** @param {Watch} watch @param {HTMLFormElement} form @param {string[]} lines */
@@ -131,7 +125,7 @@ function changesSince(watch) {
       says([plainWords(value).split(" ", 8).join(" ").slice(0, 200)], ...outside),
     ),
     is_unfinished: !!form && isKept && (hasOpenedDialog || looksBusy(watch, form, lines)),
-    field_holds: typed ? otherValueOf(typed, lines) : null,
+    field_holds: typed ? otherValueOf(typed) : null,
   };
 }
 

@@ -15,12 +15,15 @@ import {
   focused,
   isVisible,
 } from "../../dom/isolated/elements.js";
+import { takeFiles } from "../../files/isolated/call-files.js";
 import { isSecret } from "../../forms/isolated/fields.js";
 import { shownValues } from "../../forms/isolated/values.js";
 import { lineOf } from "../../reading/isolated/alerts.js";
 import { isPassword } from "../../reading/isolated/secrets.js";
 import { asksPassword } from "../../reading/isolated/sign-in-fields.js";
 import { emit } from "../../shared/channel.js";
+import { CLICKS, OWN_EVENTS, USES_KEYS, USES_POINTER } from "./actions.js";
+import { hasFocus } from "./focus.js";
 import { keptAs } from "./kept-forms.js";
 import { acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
 
@@ -53,12 +56,13 @@ export function describeTarget({ id, action, key, rules }, ...owners) {
     (control instanceof HTMLInputElement
       ? !["button", "reset"].includes(control.type)
       : control instanceof HTMLSelectElement);
-  const submits = enters || (isSubmitButton(control) && (action === "click" || ["Enter", "Space", " "].includes(key)));
-  const frames = action === "click" ? [...owners, ...everywhere(FRAMES)].filter(isVisible) : [];
+  const submits =
+    enters || (isSubmitButton(control) && (CLICKS.includes(action) || ["Enter", "Space", " "].includes(key)));
+  const frames = USES_POINTER.includes(action) ? [...owners, ...everywhere(FRAMES)].filter(isVisible) : [];
   const obstacles = {
     frame: element.matches(FRAMES) || frames.some((frame) => drawnAncestors(frame).includes(element)),
-    password: action !== "click" && isPassword(control),
-    file: control.matches("input[type=file]"),
+    password: !["click", "scroll"].includes(action) && isPassword(control),
+    file: !["upload", "scroll"].includes(action) && control.matches("input[type=file]"),
   };
   const row = element.closest("tr, li, [role=row], [role=listitem]");
   const dialog = around(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
@@ -99,7 +103,7 @@ function takeFocus(element, exactly) {
 }
 
 /** From here on, input in this document is the act's. False if the element does not take the focus. @param {ActOrder} order */
-export function beginAct({ id, action, text, key, domain, finished }) {
+export function beginAct({ id, action, text, key, domain, finished, files, atFocus }) {
   const [element, act] = [targets.get(id), acts.get(id)];
   if (!element || !act) return false;
   for (const each of finished) if (calls.get(each)?.lingering) close(/** @type {Call} */ (calls.get(each)));
@@ -114,14 +118,18 @@ export function beginAct({ id, action, text, key, domain, finished }) {
     files: [],
   });
   calls.set(id, call);
+  takeFiles(call, /** @type {Order} */ ({ files }));
   if (asksPassword()) tell(call, { type: "asks_password" });
   anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
-  emit("watch", { call: id, given: action === "press" ? [] : fieldsIn({ "": text }), domain, onlyReads: false });
+  const given = ["type", "select"].includes(action) ? fieldsIn({ "": text }) : [];
+  emit("watch", { call: id, given, domain, onlyReads: false });
   emit("act-input-begins", { call: id });
   watchAct(call, controlFor(element), { action, text, key });
 
   const listening = { capture: true, signal: act.over.signal };
-  for (const type of INPUT_EVENTS) {
+  // The browser's own menu is of no use to an agent, and would stay open over a visible window.
+  addEventListener("contextmenu", (event) => event.preventDefault(), { signal: act.over.signal });
+  for (const type of [...INPUT_EVENTS, ...(OWN_EVENTS[action] ?? [])]) {
     addEventListener(
       type,
       (event) => {
@@ -136,7 +144,7 @@ export function beginAct({ id, action, text, key, domain, finished }) {
     );
   }
   emit("acts", { call: id });
-  return action === "click" || action === "select" || takeFocus(element, action === "type");
+  return !USES_KEYS.includes(action) || (atFocus ? hasFocus(element) : takeFocus(element, action === "type"));
 }
 
 /** Replies once what the input set off has ended. @param {ActOrder} order */
