@@ -70,7 +70,9 @@ class TextEntry:
         await self._press("ControlOrMeta+a")
         await self._press("Delete")
         if (pasted := text.removesuffix(last)) and not await self._field.ask("pasteInField", pasted):
-            await self._insert(pasted)
+            # Chromium 150 leaves the caret short of the end of several inserted paragraphs, so no letter follows them.
+            last = "" if "\n" in text else last
+            await self._insert(text.removesuffix(last))
         await self._type(last)
         if self._kind == "code":
             await self._press("ControlOrMeta+a")
@@ -79,7 +81,7 @@ class TextEntry:
             self._copied = copied if text or copied is None else copied.strip()
             await self._press("ArrowRight")
         elif not last:
-            await self._press("Shift")  # For a page that looks at the text when a key is let go.
+            await self._press("End")  # Also for a page that looks at the text when a key is let go.
 
     async def _type(self, text: str) -> None:
         for character in text:
