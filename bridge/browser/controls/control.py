@@ -127,6 +127,8 @@ class Control:
         if not await self._site.prepare_gate(found.document, may_guard=True):
             refusal = Refused(acts.STALE if self._has_moved() else wording.NO_GATE)
             return Performed(Facts(refusal=refusal), request.clearance)
+        if refusal := await self._turn(deadline):  # Another act may have begun while the gate was being prepared.
+            return Performed(Facts(refusal=refusal), request.clearance)
         if request.clearance is Clearance.NONE:
             self._site.gate.guard_until_closed()
             if self._act.action in ("type", "select"):

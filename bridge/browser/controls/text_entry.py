@@ -70,7 +70,7 @@ class TextEntry:
         await self._press("ControlOrMeta+a")
         await self._press("Delete")
         if (pasted := text.removesuffix(last)) and not await self._field.ask("pasteInField", pasted):
-            # Chromium 150 leaves the caret short of the end of several inserted paragraphs, so no letter follows them.
+            # Chromium 156 leaves the caret short of the end of several inserted paragraphs, so no letter follows them.
             last = "" if "\n" in text else last
             await self._insert(text.removesuffix(last))
         await self._type(last)

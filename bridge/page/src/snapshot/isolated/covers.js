@@ -21,7 +21,12 @@ export function partInView(element) {
 /** The element whose content a positioned one is laid over, if it is large and fills that. @param {Layer} layer */
 function scopeOf({ element, position, outer }) {
   if (position !== "fixed" && position !== "absolute") return null;
-  const [area, viewport] = [partInView(element)?.area ?? 0, innerWidth * innerHeight];
+  const viewport = innerWidth * innerHeight;
+  let area = partInView(element)?.area ?? 0;
+  // Monaco 0.52 draws its lines on a painted sheet far larger than the window, which the box around it cuts off.
+  if (area >= SMALLEST_OVERLAY * viewport && position === "absolute" && outer)
+    if (getComputedStyle(outer.element).overflow !== "visible")
+      area = Math.min(area, partInView(outer.element)?.area ?? 0);
   if (area < SMALLEST_OVERLAY * viewport) return null;
   const { pointerEvents, backgroundColor, opacity, visibility } = getComputedStyle(element);
   if (pointerEvents === "none" || visibility !== "visible") return null;

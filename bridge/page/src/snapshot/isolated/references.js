@@ -2,6 +2,7 @@
 
 import { addressOf, attribute } from "../../dom/isolated/elements.js";
 import { markOf } from "../../shared/text.js";
+import { isEditorsInput } from "./fields.js";
 import { watchedRows, watchRowOf } from "./long-lists.js";
 import { pageTree, treeOf } from "./page-tree.js";
 import { compacted, everyNode } from "./shaping.js";
@@ -26,7 +27,11 @@ export function numberOf(element) {
 }
 
 /** The name that tells whether it is still the same thing. A container's text may change, unless it is a row or a card. @param {TreeNode} node */
-export const lastingName = (node) => (node.isItem || node.isClickable ? compacted(node).name : node.name);
+export function lastingName(node) {
+  // Ace 1.45 names its input after the row that the cursor is in.
+  if (node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element))) return "";
+  return node.isItem || node.isClickable ? compacted(node).name : node.name;
+}
 
 /** Where a link leads, if that is another page or route. One to "#edit" is a button by another name. @param {TreeNode} node */
 export const destinationOf = ({ role, element }) =>
