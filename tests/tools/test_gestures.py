@@ -270,6 +270,17 @@ async def test_steps_have_one_question_and_keep_secrets_off_the_record(agent, wh
     assert last_record(agent)["sent"]["steps"][0]["input"] == "Ada" and "7Z31" not in agent.audit.read_text()
 
 
+async def test_steps_in_a_dialog_that_saves_as_one_types_have_one_question(agent):
+    page = """<div role=dialog><input aria-label=Title oninput="echo.textContent = value; clearTimeout(window.t);
+        t = setTimeout(() => fetch('/hit/draft', {method: 'POST', body: value}), 600)"><p id=echo></p>
+        <input aria-label=Number name=pin><button onclick="fetch('/hit/final', {method: 'POST'})">Save</button></div>"""
+    ref = await visit(agent, agent.browsed, page)
+    typed = [step(ref('textbox "Title'), "type", "Plan"), step(ref('textbox "Number'), "type", "7Z31")]
+    await call(agent, {"steps": [*typed, step(ref('button "Save'), "click")]})
+    assert agent.browsed.hits["draft"] == agent.browsed.hits["final"] == len(agent.asked) == 1
+    assert "7Z31" not in agent.asked[0]
+
+
 async def test_a_no_at_the_first_write_ends_the_steps(agent):
     agent.answer = "decline"
     agent.browsed.hits.clear()
