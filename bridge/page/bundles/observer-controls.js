@@ -21,17 +21,32 @@ var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: tru
 var observer_controls_exports = {};
 __export(observer_controls_exports, {
   beginAct: () => beginAct,
+  copyFromField: () => copyFromField,
   describeElement: () => describeElement,
   describeTarget: () => describeTarget,
+  dropPoint: () => dropPoint,
   dropTarget: () => dropTarget,
   elementsMatching: () => elementsMatching,
   endAct: () => endAct,
+  fieldHasFocus: () => fieldHasFocus,
+  fieldKind: () => fieldKind,
+  fieldText: () => fieldText,
+  fillFileField: () => fillFileField,
   guard: () => guard,
+  hasPointer: () => hasPointer,
   isCurrent: () => isCurrent,
+  isFrameAtDropPoint: () => isFrameAtDropPoint,
+  isOverStandIn: () => isOverStandIn,
+  isTicked: () => isTicked,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
+  pasteInField: () => pasteInField,
   rowsHolding: () => rowsHolding,
+  scrollTarget: () => scrollTarget,
+  selectField: () => selectField,
   snapshotLines: () => snapshotLines,
+  standInPoint: () => standInPoint,
+  targetFocus: () => targetFocus,
   unguard: () => unguard,
   whenStarted: () => whenStarted,
   whenStill: () => whenStill
@@ -116,175 +131,37 @@ var import_changes = require("calls/isolated/changes.js");
 var import_conclude = require("calls/isolated/conclude.js");
 var import_state = require("calls/isolated/state.js");
 var import_document = require("dom/isolated/document.js");
-var import_elements3 = require("dom/isolated/elements.js");
-var import_fields = require("forms/isolated/fields.js");
+var import_elements11 = require("dom/isolated/elements.js");
+var import_call_files = require("files/isolated/call-files.js");
+var import_fields4 = require("forms/isolated/fields.js");
 var import_values = require("forms/isolated/values.js");
 var import_alerts = require("reading/isolated/alerts.js");
-var import_secrets2 = require("reading/isolated/secrets.js");
+var import_secrets3 = require("reading/isolated/secrets.js");
 var import_sign_in_fields = require("reading/isolated/sign-in-fields.js");
-var import_channel2 = require("shared/channel.js");
-var INPUT_EVENTS = [
-  "pointerdown",
-  "mousedown",
-  "pointerup",
-  "mouseup",
-  "click",
-  "keydown",
-  "keypress",
-  "keyup",
-  "beforeinput",
-  "input",
-  "change"
-];
-function describeTarget({ id, action, key, rules }, ...owners) {
-  const element = targets.get(id);
-  if (!element?.isConnected) return null;
-  const control = controlFor(element);
-  const form = formAround(control);
-  const enters = key === "Enter" && (control instanceof HTMLInputElement ? !["button", "reset"].includes(control.type) : control instanceof HTMLSelectElement);
-  const submits = enters || isSubmitButton(control) && (action === "click" || ["Enter", "Space", " "].includes(key));
-  const frames = action === "click" ? [...owners, ...(0, import_elements3.everywhere)(import_elements3.FRAMES)].filter(import_elements3.isVisible) : [];
-  const obstacles = {
-    frame: element.matches(import_elements3.FRAMES) || frames.some((frame) => (0, import_elements3.drawnAncestors)(frame).includes(element)),
-    password: action !== "click" && (0, import_secrets2.isPassword)(control),
-    file: control.matches("input[type=file]")
-  };
-  const row = element.closest("tr, li, [role=row], [role=listitem]");
-  const dialog = (0, import_elements3.around)(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
-  const sendsTo = submits && form ? URL.parse((0, import_elements3.attribute)(control, "formaction") ?? (0, import_elements3.attribute)(form, "action") ?? "", document.baseURI) : null;
-  return {
-    ...(0, import_document.pageName)(),
-    obstacle: Object.entries(obstacles).find(([, holds2]) => holds2)?.[0] ?? "",
-    // A field's handler or a plain button can send a form as well as its submit button can.
-    kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
-    leads_to: control.matches("a[href]") ? (0, import_elements3.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
-    shows: element.matches("input, select, textarea") ? "" : (0, import_alerts.lineOf)(element),
-    row: row ? (0, import_alerts.lineOf)(row) : "",
-    dialog: dialog ? (0, import_alerts.lineOf)(dialog) : "",
-    holds: submits && form ? (0, import_values.shownValues)(form) : [],
-    field_names: ["name", "id", "placeholder"].map((name) => (0, import_elements3.attribute)(control, name) ?? "").filter(Boolean).map((name) => name.toWellFormed()),
-    secret: control instanceof HTMLInputElement && (0, import_fields.isSecret)(control)
-  };
-}
-function takeFocus(element, exactly) {
-  const control = (
-    /** @type {HTMLElement} */
-    controlFor(element)
-  );
-  ((0, import_elements3.focused)() === control ? null : (0, import_elements3.focused)())?.blur();
-  window.focus();
-  control.focus();
-  const now = (0, import_elements3.focused)();
-  if (!now || now.matches(import_elements3.FRAMES) || (0, import_secrets2.isPassword)(now)) return false;
-  return (0, import_elements3.drawnAncestors)(now).includes(control) || (0, import_elements3.drawnAncestors)(control).includes(now) && (!exactly || /** @type {HTMLElement} */
-  now.isContentEditable);
-}
-function beginAct({ id, action, text, key, domain, finished }) {
-  const [element, act] = [targets.get(id), acts.get(id)];
-  if (!element || !act) return false;
-  for (const each of finished) if (import_state.calls.get(each)?.lingering) (0, import_state.close)(
-    /** @type {Call} */
-    import_state.calls.get(each)
-  );
-  const call = (
-    /** @type {Call} */
-    { id, stop: new AbortController(), waiters: /* @__PURE__ */ new Set(), refusedWrites: 0 }
-  );
-  Object.assign(call, {
-    reads: /* @__PURE__ */ new Set(),
-    writes: /* @__PURE__ */ new Set(),
-    state: { quiet: true },
-    mutations: (0, import_state.mutationCount)(),
-    downloads: (0, import_state.downloadCount)(),
-    modals: [],
-    files: []
-  });
-  import_state.calls.set(id, call);
-  if ((0, import_sign_in_fields.asksPassword)()) (0, import_state.tell)(call, { type: "asks_password" });
-  import_state.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
-  (0, import_channel2.emit)("watch", { call: id, given: action === "press" ? [] : (0, import_arguments.fieldsIn)({ "": text }), domain, onlyReads: false });
-  (0, import_channel2.emit)("act-input-begins", { call: id });
-  (0, import_changes.watchAct)(call, controlFor(element), { action, text, key });
-  const listening = { capture: true, signal: act.over.signal };
-  for (const type of INPUT_EVENTS) {
-    addEventListener(
-      type,
-      (event) => {
-        const [target] = (
-          /** @type {Element[]} */
-          event.composedPath()
-        );
-        if (act.given || !(event.isTrusted || target === controlFor(element))) return;
-        (0, import_channel2.emit)("acts", { call: id });
-        if (!call.touched) (0, import_state.tell)(call, { type: "touched" });
-        call.touched = true;
-      },
-      listening
-    );
-  }
-  (0, import_channel2.emit)("acts", { call: id });
-  return action === "click" || action === "select" || takeFocus(element, action === "type");
-}
-async function endAct({ id, action }) {
-  const [element, act, call] = [targets.get(id), acts.get(id), import_state.calls.get(id)];
-  if (!element || !act || !call) return null;
-  act.given = true;
-  (0, import_channel2.emit)("act-input-ended", { call: id, decided: action === "type" });
-  return (0, import_conclude.conclude)(call);
-}
+var import_channel3 = require("shared/channel.js");
 
-// controls/isolated/handover.js
-var import_channel4 = require("shared/channel.js");
-
-// snapshot/isolated/references.js
-var import_elements10 = require("dom/isolated/elements.js");
-var import_text2 = require("shared/text.js");
-
-// snapshot/isolated/long-lists.js
-var import_elements4 = require("dom/isolated/elements.js");
-var FIRST_ROWS = 100;
-var LONGEST_WALKED = 500;
-var MOST_CHANGED = 50;
-var watched = /* @__PURE__ */ new WeakSet();
-var lists = /* @__PURE__ */ new WeakSet();
-var changes = new MutationObserver((records) => {
-  const changed = records.flatMap(({ target, addedNodes }) => lists.has(target) ? [...addedNodes] : [target]);
-  changed.slice(0, MOST_CHANGED).forEach(watchRowOf);
-});
-function watchRowOf(node) {
-  (0, import_elements4.drawnAncestors)(node).forEach((each, n, all) => void (lists.has(all[n + 1]) && watched.add(each)));
-}
-var rowsAmong = (children) => {
-  const rows = children.filter((child) => child instanceof Element);
-  const isInline = (row) => /^(inline|contents)$/.test(getComputedStyle(row).display);
-  return rows.length <= FIRST_ROWS || isInline(rows[0]) ? [] : rows;
+// controls/isolated/actions.js
+var MOVES = ["pointerover", "mouseover", "pointermove", "mousemove"];
+var CLICKS = ["click", "double_click", "check", "uncheck", "upload"];
+var USES_POINTER = [...CLICKS, "right_click", "hover", "drag"];
+var USES_KEYS = ["type", "press"];
+var OWN_EVENTS = {
+  double_click: ["dblclick"],
+  right_click: ["contextmenu"],
+  hover: MOVES,
+  drag: [...MOVES, "dragstart", "dragenter", "dragover", "drop", "dragend"],
+  scroll: ["scroll"],
+  type: ["paste"]
 };
-function watchedRows(list, children) {
-  const rows = rowsAmong(children);
-  if (!rows.length) return { children };
-  if (!lists.has(list))
-    changes.observe(list, { childList: true, characterData: true, attributes: true, subtree: true });
-  lists.add(list);
-  const shown = rows.filter((row) => Element.prototype.checkVisibility.call(row));
-  for (const row of rows.length > LONGEST_WALKED ? shown.slice(0, FIRST_ROWS) : rows) watched.add(row);
-  const chosen = children.filter((child) => !(child instanceof Element) || watched.has(child));
-  return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
-}
-function rowsThatMayHave(text) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-  const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
-  const mayHave = (row) => {
-    const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
-    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
-  };
-  return (_, children) => rowsAmong(children).length > LONGEST_WALKED ? { children: children.filter((child) => !(child instanceof Element) || mayHave(child)) } : { children };
-}
+
+// controls/isolated/focus.js
+var import_elements10 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/covers.js
-var import_elements6 = require("dom/isolated/elements.js");
+var import_elements4 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/roles.js
-var import_elements5 = require("dom/isolated/elements.js");
+var import_elements3 = require("dom/isolated/elements.js");
 var setOf = (words) => new Set(words.split(" "));
 var PRESSED = setOf(
   "button link tab menuitem menuitemcheckbox menuitemradio option treeitem checkbox radio switch"
@@ -376,7 +253,7 @@ function statesOf(element, attributes) {
   if (Element.prototype.matches.call(element, ":disabled")) states.push("disabled");
   for (const state of ["required", "readonly"]) if (state in attributes) states.push(state);
   if (element.localName === "summary" && element.parentElement) {
-    states.push((0, import_elements5.attribute)(element.parentElement, "open") === null ? "collapsed" : "expanded");
+    states.push((0, import_elements3.attribute)(element.parentElement, "open") === null ? "collapsed" : "expanded");
   }
   return states.length > 1 ? [...new Set(states)] : states;
 }
@@ -464,7 +341,12 @@ function partInView(element) {
 }
 function scopeOf({ element, position, outer }) {
   if (position !== "fixed" && position !== "absolute") return null;
-  const [area, viewport] = [partInView(element)?.area ?? 0, innerWidth * innerHeight];
+  const viewport = innerWidth * innerHeight;
+  let area = partInView(element)?.area ?? 0;
+  if (area >= SMALLEST_OVERLAY * viewport && position === "absolute" && outer) {
+    if (getComputedStyle(outer.element).overflow !== "visible")
+      area = Math.min(area, partInView(outer.element)?.area ?? 0);
+  }
   if (area < SMALLEST_OVERLAY * viewport) return null;
   const { pointerEvents, backgroundColor, opacity, visibility } = getComputedStyle(element);
   if (pointerEvents === "none" || visibility !== "visible") return null;
@@ -476,11 +358,11 @@ function scopeOf({ element, position, outer }) {
 function order(element, overlay) {
   const point = partInView(element);
   if (!point) return "unknown";
-  const stack = (0, import_elements6.rootOf)(element).elementsFromPoint(point.x, point.y);
+  const stack = (0, import_elements4.rootOf)(element).elementsFromPoint(point.x, point.y);
   const own = stack.indexOf(element);
   if (own < 0) return "unknown";
-  const hosts = (0, import_elements6.drawnAncestors)(overlay).flatMap(
-    (each) => each instanceof ShadowRoot && each !== (0, import_elements6.rootOf)(element) ? [each.host] : []
+  const hosts = (0, import_elements4.drawnAncestors)(overlay).flatMap(
+    (each) => each instanceof ShadowRoot && each !== (0, import_elements4.rootOf)(element) ? [each.host] : []
   );
   const other = stack.findIndex((each) => each === overlay || hosts.includes(each));
   return other < 0 ? "apart" : own < other ? "above" : "below";
@@ -532,11 +414,11 @@ function nativeModal() {
   let element = hit(document);
   while (element?.shadowRoot instanceof ShadowRoot) {
     const inner = hit(element.shadowRoot);
-    if (!inner || inner === element || (0, import_elements6.rootOf)(inner) !== element.shadowRoot) break;
+    if (!inner || inner === element || (0, import_elements4.rootOf)(inner) !== element.shadowRoot) break;
     element = inner;
   }
   const isModal = (node) => node instanceof HTMLDialogElement && node.matches(":modal");
-  const found = element && (0, import_elements6.drawnAncestors)(element).find(isModal);
+  const found = element && (0, import_elements4.drawnAncestors)(element).find(isModal);
   return (
     /** @type {Element | undefined} */
     found ?? [...document.querySelectorAll("dialog:modal")].at(-1)
@@ -544,12 +426,12 @@ function nativeModal() {
 }
 
 // snapshot/isolated/listeners.js
-var import_channel3 = require("shared/channel.js");
+var import_channel2 = require("shared/channel.js");
 var listenedTo = /* @__PURE__ */ new WeakSet();
 var hasAsked = false;
 function learnListeners() {
   if (!hasAsked) {
-    import_channel3.channel.addEventListener("tabbridge:listened-to", (event) => {
+    import_channel2.channel.addEventListener("tabbridge:listened-to", (event) => {
       const { relatedTarget } = (
         /** @type {FocusEvent} */
         event
@@ -557,15 +439,15 @@ function learnListeners() {
       if (relatedTarget) listenedTo.add(relatedTarget);
     });
   }
-  (0, import_channel3.emit)("listeners?", { again: !hasAsked });
+  (0, import_channel2.emit)("listeners?", { again: !hasAsked });
   hasAsked = true;
 }
 
 // snapshot/isolated/tree.js
-var import_elements9 = require("dom/isolated/elements.js");
+var import_elements8 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/fields.js
-var import_secrets3 = require("reading/isolated/secrets.js");
+var import_secrets2 = require("reading/isolated/secrets.js");
 
 // snapshot/isolated/hints.js
 var import_text = require("shared/text.js");
@@ -615,7 +497,7 @@ function describeField(node, field, attributes, labels) {
   } else {
     node.value = field.value;
   }
-  if ((0, import_secrets3.mayHoldSecret)(field, labels) && node.value) {
+  if ((0, import_secrets2.mayHoldSecret)(field, labels) && node.value) {
     node.value = "";
     node.states.push("value not shown");
   }
@@ -628,8 +510,48 @@ function isEditorsInput(field, style) {
   return isAside && (style.opacity === "0" || isTiny(field) || clips && isTiny(field.parentElement) || +style.zIndex < 0);
 }
 
+// snapshot/isolated/long-lists.js
+var import_elements5 = require("dom/isolated/elements.js");
+var FIRST_ROWS = 100;
+var LONGEST_WALKED = 500;
+var MOST_CHANGED = 50;
+var watched = /* @__PURE__ */ new WeakSet();
+var lists = /* @__PURE__ */ new WeakSet();
+var changes = new MutationObserver((records) => {
+  const changed = records.flatMap(({ target, addedNodes }) => lists.has(target) ? [...addedNodes] : [target]);
+  changed.slice(0, MOST_CHANGED).forEach(watchRowOf);
+});
+function watchRowOf(node) {
+  (0, import_elements5.drawnAncestors)(node).forEach((each, n, all) => void (lists.has(all[n + 1]) && watched.add(each)));
+}
+var rowsAmong = (children) => {
+  const rows = children.filter((child) => child instanceof Element);
+  const isInline = (row) => /^(inline|contents)$/.test(getComputedStyle(row).display);
+  return rows.length <= FIRST_ROWS || isInline(rows[0]) ? [] : rows;
+};
+function watchedRows(list, children) {
+  const rows = rowsAmong(children);
+  if (!rows.length) return { children };
+  if (!lists.has(list))
+    changes.observe(list, { childList: true, characterData: true, attributes: true, subtree: true });
+  lists.add(list);
+  const shown = rows.filter((row) => Element.prototype.checkVisibility.call(row));
+  for (const row of rows.length > LONGEST_WALKED ? shown.slice(0, FIRST_ROWS) : rows) watched.add(row);
+  const chosen = children.filter((child) => !(child instanceof Element) || watched.has(child));
+  return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
+}
+function rowsThatMayHave(text) {
+  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
+  const mayHave = (row) => {
+    const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
+    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
+  };
+  return (_, children) => rowsAmong(children).length > LONGEST_WALKED ? { children: children.filter((child) => !(child instanceof Element) || mayHave(child)) } : { children };
+}
+
 // snapshot/isolated/names.js
-var import_elements7 = require("dom/isolated/elements.js");
+var import_elements6 = require("dom/isolated/elements.js");
 var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
 var FIELDS = "input, select, textarea, [contenteditable], [role=textbox], script, style";
 var { getAttributeNames } = Element.prototype;
@@ -637,13 +559,13 @@ function attributesOf(element) {
   const names = getAttributeNames.call(element);
   if (!names.length) return NONE;
   const attributes = /* @__PURE__ */ Object.create(null);
-  for (const name of names) attributes[name] = (0, import_elements7.attribute)(element, name);
+  for (const name of names) attributes[name] = (0, import_elements6.attribute)(element, name);
   return attributes;
 }
 var labelsIn = /* @__PURE__ */ new WeakMap();
 var forgetLabels = () => void (labelsIn = /* @__PURE__ */ new WeakMap());
 function labelsOf(element) {
-  const root = (0, import_elements7.rootOf)(element);
+  const root = (0, import_elements6.rootOf)(element);
   const labels = labelsIn.get(root) ?? Map.groupBy(root.querySelectorAll("label"), (each) => each.control);
   labelsIn.set(root, labels);
   return labels.get(element) ?? [];
@@ -656,16 +578,16 @@ function labelText(node, isOutermost = true) {
   if (display === "none" && !isOutermost) return "";
   const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
   const parts = assigned.length ? assigned : [...(node.shadowRoot ?? node).childNodes];
-  const text = (0, import_elements7.attribute)(node, "alt") ?? parts.map((each) => labelText(each, false)).join("");
+  const text = (0, import_elements6.attribute)(node, "alt") ?? parts.map((each) => labelText(each, false)).join("");
   return display === "inline" ? text : ` ${text} `;
 }
 function givenName(element, attributes, labels) {
-  const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements7.rootOf)(element).getElementById(id) ?? []);
+  const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements6.rootOf)(element).getElementById(id) ?? []);
   const textOf = (these) => tidy(these?.map((each) => labelText(each)).join(" "));
   return textOf(named) || tidy(attributes["aria-label"]) || textOf(labels) || tidy(attributes.alt);
 }
 function pictureName(element) {
-  const parts = [element, ...(0, import_elements7.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
+  const parts = [element, ...(0, import_elements6.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
   const sources = [
     (part, has) => tooltipIn(has) || tidy(has["aria-label"] ?? has.alt) || (part.localName === "title" ? tidy(part.textContent) : ""),
     (_, has) => markupName(has["data-icon"] ?? has.icon ?? "") || iconName(has.class ?? ""),
@@ -684,7 +606,7 @@ function pictureName(element) {
 var nameInMarkup = (attributes) => markupName(attributes.name ?? "") || markupName(attributes.id ?? "") || fileName(attributes.href ?? "") || markupName(attributes.class ?? "");
 
 // snapshot/isolated/nodes.js
-var import_elements8 = require("dom/isolated/elements.js");
+var import_elements7 = require("dom/isolated/elements.js");
 var MOST_IN_A_CARD = 15;
 var LONGEST_LABEL = 60;
 var SMALLEST_SURFACE = 150;
@@ -704,7 +626,7 @@ function asField(node, attributes, field = (
   return node.name ? node : guess(node, nameInMarkup(attributes));
 }
 function asLabel(node, control, wasMuted) {
-  if ((0, import_elements8.isShown)(control) && (0, import_elements8.attribute)(control, "aria-hidden") !== "true") return node.children;
+  if ((0, import_elements7.isShown)(control) && (0, import_elements7.attribute)(control, "aria-hidden") !== "true") return node.children;
   const attributes = attributesOf(control);
   if (["checkbox", "radio", "file"].includes(control.type)) {
     node.role = roleOf(control, "input", attributes);
@@ -784,7 +706,7 @@ function isCard({ element, children }, tag, attributes) {
   if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
   if (FILLED.has(children[0].role)) return false;
   const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
-  const kindOf2 = (box) => (0, import_elements8.attribute)(box, "class")?.trim().split(/\s/)[0];
+  const kindOf2 = (box) => (0, import_elements7.attribute)(box, "class")?.trim().split(/\s/)[0];
   const isAlike = (other) => other?.localName === tag && kindOf2(other) === kindOf2(element);
   if (!isMixed || tag === "p" || !(isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling)))
     return false;
@@ -823,7 +745,7 @@ var SKIPPED = /* @__PURE__ */ new Set([
   "symbol",
   "metadata"
 ]);
-var FRAME_TAGS = new Set(import_elements9.FRAMES.split(", "));
+var FRAME_TAGS = new Set(import_elements8.FRAMES.split(", "));
 var FIELD_TAGS = /* @__PURE__ */ new Set(["input", "select", "textarea"]);
 var HANDLERS = ["onclick", "ondblclick", "oncontextmenu", "onmousedown", "ondrop"];
 var INVITING_CURSORS = /* @__PURE__ */ new Set(["pointer", "move", "grab", "crosshair"]);
@@ -839,7 +761,7 @@ function drawnChildren(element, tag) {
     children.push(child);
     child = child instanceof HTMLFormElement ? member(child, "nextSibling") : child.nextSibling;
   }
-  if (tag !== "details" || (0, import_elements9.attribute)(element, "open") !== null) return children;
+  if (tag !== "details" || (0, import_elements8.attribute)(element, "open") !== null) return children;
   return children.filter((child) => child.localName === "summary");
 }
 function scrollStates(box) {
@@ -909,7 +831,7 @@ var Walk = class {
     this.#run = null;
   }
   /** @param {Element} element @param {string} tag @param {Surroundings} around @param {boolean} isVisible @param {TreeNode[]} into */
-  #visitChildren(element, tag, around3, isVisible2, into) {
+  #visitChildren(element, tag, around3, isVisible3, into) {
     let [count, lastTag] = [0, ""];
     const all = drawnChildren(element, tag);
     const { children, total } = all.length > FIRST_ROWS && this.#chooseRows?.(element, all) || { children: all };
@@ -920,7 +842,7 @@ var Walk = class {
     }
     for (const child of children) {
       if (child instanceof Text) {
-        if (isVisible2 && !around3.isMuted) this.#write(child.data, element, around3, into);
+        if (isVisible3 && !around3.isMuted) this.#write(child.data, element, around3, into);
       } else if (child instanceof Element) {
         const [before, childTag] = [into.length, child.localName];
         if (childTag !== lastTag) count = 0;
@@ -940,10 +862,10 @@ var Walk = class {
     const attributes = attributesOf(element);
     if ("inert" in attributes || attributes.hidden === "until-found") return;
     const { cursor, position, overflowY } = style;
-    const isVisible2 = style.visibility === "visible";
+    const isVisible3 = style.visibility === "visible";
     const listens = listenedTo.has(element) || HANDLERS.some((name) => name in attributes);
     const invites = cursor !== outer.cursor && INVITING_CURSORS.has(cursor) || attributes.draggable === "true";
-    const isClickable = isVisible2 && tag !== "body" && tag !== "html" && (listens || invites && !outer.isInControl);
+    const isClickable = isVisible3 && tag !== "body" && tag !== "html" && (listens || invites && !outer.isInControl);
     const isIcon = isClickable && !outer.isInControl && element.childElementCount < 4;
     if (attributes["aria-hidden"] === "true" && !isIcon && !isInUse(element, attributes)) return;
     const clips = overflowY !== "visible" && display !== "inline" && display !== "contents" && tag !== "body" && tag !== "html";
@@ -968,13 +890,13 @@ var Walk = class {
     if (!role && !isBlock && !isClickable && !control && !attributes["aria-label"]) {
       const gap = display === "inline" || display === "contents" ? "" : " ";
       this.#write(gap, element, around3, into);
-      this.#visitChildren(element, tag, around3, isVisible2, into);
+      this.#visitChildren(element, tag, around3, isVisible3, into);
       return this.#write(gap, element, around3, into);
     }
     this.#endRun(into);
     const node = this.#node(role, element, around3);
     if (role === "iframe" || FIELD_TAGS.has(tag)) {
-      if (!isVisible2) return;
+      if (!isVisible3) return;
       if (role === "iframe") node.name = givenName(element, attributes) || tidy(attributes.title);
       else if (isEditorsInput(asField(node, attributes).element, style)) this.#editor = node;
       into.push(node);
@@ -985,8 +907,8 @@ var Walk = class {
     else if (control && !control.matches("[aria-label], [aria-labelledby], button"))
       around3 = { ...around3, isMuted: true };
     const editorBefore = this.#editor;
-    if (style.contentVisibility !== "hidden" && role !== "canvas" && !(role === "textbox" && isVisible2)) {
-      this.#visitChildren(element, tag, around3, isVisible2, node.children);
+    if (style.contentVisibility !== "hidden" && role !== "canvas" && !(role === "textbox" && isVisible3)) {
+      this.#visitChildren(element, tag, around3, isVisible3, node.children);
       this.#endRun(node.children);
     }
     if (this.#editor && !editorBefore && element.clientHeight >= 15 && element.clientWidth >= 50) {
@@ -995,10 +917,10 @@ var Walk = class {
     }
     if (clips && overflowY !== "hidden" && overflowY !== "clip") node.states.push(...scrollStates(element));
     let nodes = node.children;
-    if (isVisible2 && control && !attributes["aria-label"]) nodes = asLabel(node, control, around3.isMuted);
-    else if (isVisible2 && isControl) nodes = [asControl(node, attributes, style)];
-    else if (isVisible2) nodes = asContainer(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
-    if (isVisible2 && role === "textbox" && isEditorsInput(element, style)) this.#editor = node;
+    if (isVisible3 && control && !attributes["aria-label"]) nodes = asLabel(node, control, around3.isMuted);
+    else if (isVisible3 && isControl) nodes = [asControl(node, attributes, style)];
+    else if (isVisible3) nodes = asContainer(node, tag, attributes, isClickable && (invites ? "invites" : "listens"));
+    if (isVisible3 && role === "textbox" && isEditorsInput(element, style)) this.#editor = node;
     for (const each of nodes) into.push(each);
   }
   /** @param {TreeNode} input @param {Element} box */
@@ -1034,6 +956,8 @@ function pageTree(chooseRows) {
 var treeOf = (element) => new Walk().nodesOf(element);
 
 // snapshot/isolated/references.js
+var import_elements9 = require("dom/isolated/elements.js");
+var import_text2 = require("shared/text.js");
 var numbers = /* @__PURE__ */ new WeakMap();
 var elements = /* @__PURE__ */ new Map();
 var [last, sweepAt] = [0, 5e4];
@@ -1048,8 +972,11 @@ function numberOf(element) {
   elements.set(last, new WeakRef(element));
   return last;
 }
-var lastingName = (node) => node.isItem || node.isClickable ? compacted(node).name : node.name;
-var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements10.attribute)(element, "href") ?? "") ? (0, import_elements10.addressOf)(element) : "";
+function lastingName(node) {
+  if (node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element))) return "";
+  return node.isItem || node.isClickable ? compacted(node).name : node.name;
+}
+var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements9.attribute)(element, "href") ?? "") ? (0, import_elements9.addressOf)(element) : "";
 var signatureOf = (node) => (0, import_text2.markOf)(`${node.role} ${lastingName(node)} ${destinationOf(node)}`);
 function nodeFor(number, signature) {
   const element = elements.get(number)?.deref();
@@ -1063,7 +990,138 @@ function nodeFor(number, signature) {
 }
 var isCurrent = (number, signature) => !!nodeFor(number, signature);
 
+// controls/isolated/focus.js
+function targetFocus(id, ...owners) {
+  const element = (0, import_elements10.focused)() ?? document.documentElement;
+  targets.set(id, element);
+  const found = { number: numberOf(element), frame: owners.indexOf(element) };
+  if (element.matches("html, body") || element.matches(import_elements10.FRAMES))
+    return { ...found, role: "page", name: (document.title || location.pathname).toWellFormed() };
+  const node = [...everyNode(treeOf(element))].find((each) => each.element === element);
+  return { ...found, role: node?.role || "element", name: (node?.name ?? "").slice(0, 1e3).toWellFormed() };
+}
+var hasFocus = (element) => element === ((0, import_elements10.focused)() ?? document.documentElement);
+
+// controls/isolated/acts.js
+var INPUT_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "keydown",
+  "keypress",
+  "keyup",
+  "beforeinput",
+  "input",
+  "change"
+];
+function describeTarget({ id, action, key, rules }, ...owners) {
+  const element = targets.get(id);
+  if (!element?.isConnected) return null;
+  const control = controlFor(element);
+  const form = formAround(control);
+  const enters = key === "Enter" && (control instanceof HTMLInputElement ? !["button", "reset"].includes(control.type) : control instanceof HTMLSelectElement);
+  const submits = enters || isSubmitButton(control) && (CLICKS.includes(action) || ["Enter", "Space", " "].includes(key));
+  const frames = USES_POINTER.includes(action) ? [...owners, ...(0, import_elements11.everywhere)(import_elements11.FRAMES)].filter(import_elements11.isVisible) : [];
+  const obstacles = {
+    frame: element.matches(import_elements11.FRAMES) || frames.some((frame) => (0, import_elements11.drawnAncestors)(frame).includes(element)),
+    password: !["click", "scroll"].includes(action) && (0, import_secrets3.isPassword)(control),
+    file: !["upload", "scroll"].includes(action) && control.matches("input[type=file]")
+  };
+  const row = element.closest("tr, li, [role=row], [role=listitem]");
+  const dialog = (0, import_elements11.around)(element, "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]");
+  const sendsTo = submits && form ? URL.parse((0, import_elements11.attribute)(control, "formaction") ?? (0, import_elements11.attribute)(form, "action") ?? "", document.baseURI) : null;
+  return {
+    ...(0, import_document.pageName)(),
+    obstacle: Object.entries(obstacles).find(([, holds2]) => holds2)?.[0] ?? "",
+    // A field's handler or a plain button can send a form as well as its submit button can.
+    kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
+    leads_to: control.matches("a[href]") ? (0, import_elements11.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
+    shows: element.matches("input, select, textarea") ? "" : (0, import_alerts.lineOf)(element),
+    row: row ? (0, import_alerts.lineOf)(row) : "",
+    dialog: dialog ? (0, import_alerts.lineOf)(dialog) : "",
+    holds: submits && form ? (0, import_values.shownValues)(form) : [],
+    field_names: ["name", "id", "placeholder"].map((name) => (0, import_elements11.attribute)(control, name) ?? "").filter(Boolean).map((name) => name.toWellFormed()),
+    secret: control instanceof HTMLInputElement && (0, import_fields4.isSecret)(control)
+  };
+}
+function takeFocus(element, exactly) {
+  const control = (
+    /** @type {HTMLElement} */
+    controlFor(element)
+  );
+  ((0, import_elements11.focused)() === control ? null : (0, import_elements11.focused)())?.blur();
+  window.focus();
+  control.focus();
+  const now = (0, import_elements11.focused)();
+  if (!now || now.matches(import_elements11.FRAMES) || (0, import_secrets3.isPassword)(now)) return false;
+  return (0, import_elements11.drawnAncestors)(now).includes(control) || (0, import_elements11.drawnAncestors)(control).includes(now) && (!exactly || /** @type {HTMLElement} */
+  now.isContentEditable);
+}
+function beginAct({ id, action, text, key, domain, finished, files, atFocus }) {
+  const [element, act] = [targets.get(id), acts.get(id)];
+  if (!element || !act) return false;
+  for (const each of finished) if (import_state.calls.get(each)?.lingering) (0, import_state.close)(
+    /** @type {Call} */
+    import_state.calls.get(each)
+  );
+  const call = (
+    /** @type {Call} */
+    { id, stop: new AbortController(), waiters: /* @__PURE__ */ new Set(), refusedWrites: 0 }
+  );
+  Object.assign(call, {
+    reads: /* @__PURE__ */ new Set(),
+    writes: /* @__PURE__ */ new Set(),
+    state: { quiet: true },
+    mutations: (0, import_state.mutationCount)(),
+    downloads: (0, import_state.downloadCount)(),
+    modals: [],
+    files: []
+  });
+  import_state.calls.set(id, call);
+  (0, import_call_files.takeFiles)(
+    call,
+    /** @type {Order} */
+    { files }
+  );
+  if ((0, import_sign_in_fields.asksPassword)()) (0, import_state.tell)(call, { type: "asks_password" });
+  import_state.anyMutation.observe(document, { childList: true, attributes: true, subtree: true });
+  const given = ["type", "select"].includes(action) ? (0, import_arguments.fieldsIn)({ "": text }) : [];
+  (0, import_channel3.emit)("watch", { call: id, given, domain, onlyReads: false });
+  (0, import_channel3.emit)("act-input-begins", { call: id });
+  (0, import_changes.watchAct)(call, controlFor(element), { action, text, key });
+  const listening = { capture: true, signal: act.over.signal };
+  addEventListener("contextmenu", (event) => event.preventDefault(), { signal: act.over.signal });
+  for (const type of [...INPUT_EVENTS, ...OWN_EVENTS[action] ?? []]) {
+    addEventListener(
+      type,
+      (event) => {
+        const [target] = (
+          /** @type {Element[]} */
+          event.composedPath()
+        );
+        if (act.given || !(event.isTrusted || target === controlFor(element))) return;
+        (0, import_channel3.emit)("acts", { call: id });
+        if (!call.touched) (0, import_state.tell)(call, { type: "touched" });
+        call.touched = true;
+      },
+      listening
+    );
+  }
+  (0, import_channel3.emit)("acts", { call: id });
+  return !USES_KEYS.includes(action) || (atFocus ? hasFocus(element) : takeFocus(element, action === "type"));
+}
+async function endAct({ id, action }) {
+  const [element, act, call] = [targets.get(id), acts.get(id), import_state.calls.get(id)];
+  if (!element || !act || !call) return null;
+  act.given = true;
+  (0, import_channel3.emit)("act-input-ended", { call: id, decided: action === "type" });
+  return (0, import_conclude.conclude)(call);
+}
+
 // controls/isolated/handover.js
+var import_channel4 = require("shared/channel.js");
 function offer(key, element) {
   const answer = () => (0, import_channel4.send)(new FocusEvent(`${key}:element`, { relatedTarget: element }));
   import_channel4.channel.addEventListener(key, answer, { once: true, signal: AbortSignal.timeout(TIMING.held) });
@@ -1079,8 +1137,183 @@ function offerTarget(key, id, number, signature) {
   return true;
 }
 
+// controls/isolated/pointer.js
+var import_elements12 = require("dom/isolated/elements.js");
+var USABLE = `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [onclick], dialog, ${import_elements12.FRAMES}`;
+var DECORATION_MARGIN = 48;
+function elementAt(x, y) {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; (inner = hit?.shadowRoot?.elementFromPoint(x, y)) && inner !== hit; ) hit = inner;
+  return hit;
+}
+function partInView2(element) {
+  let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
+  for (const each of (0, import_elements12.drawnAncestors)(element)) {
+    if (!(each instanceof Element) || each !== element && each.matches("html, body")) continue;
+    const { overflow, position } = getComputedStyle(each);
+    if (each === element || overflow !== "visible") {
+      const box = each.getBoundingClientRect();
+      [left, top] = [Math.max(left, box.left), Math.max(top, box.top)];
+      [right, bottom] = [Math.min(right, box.right), Math.min(bottom, box.bottom)];
+    }
+    if (position === "fixed") break;
+  }
+  return right > left && bottom > top ? new DOMRect(left, top, right - left, bottom - top) : null;
+}
+function bringIntoView(element) {
+  const [part, whole] = [partInView2(element), element.getBoundingClientRect()];
+  if (!part || part.height < Math.min(whole.height, 40))
+    element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return partInView2(element);
+}
+function standsFor(hit, control, labels) {
+  const around3 = (0, import_elements12.drawnAncestors)(hit).filter((each) => each instanceof Element);
+  const nearest = around3.find((each) => labels.includes(each) || each.contains(control) || each.matches(USABLE));
+  if (!nearest || labels.includes(nearest)) return !!nearest;
+  if (!nearest.contains(control) || (0, import_elements12.within)(nearest, USABLE).some((each) => each !== control)) return false;
+  const [outer, inner] = [hit.getBoundingClientRect(), control.getBoundingClientRect()];
+  return !hit.contains(control) && control.matches("input, select") && outer.height <= inner.height + DECORATION_MARGIN;
+}
+var standIn = null;
+function standInPoint(id) {
+  const control = (
+    /** @type {Control | undefined} */
+    targets.get(id)
+  );
+  if (!control?.labels || control.matches(":disabled")) return null;
+  const labels = [...control.labels].filter(import_elements12.isVisible);
+  for (const each of [control, ...labels]) {
+    const part = bringIntoView(each);
+    for (const across of each === control ? [0.5] : [0.5, 0.05, 0.95, 0.25, 0.75]) {
+      if (!part) break;
+      const [x, y] = [part.left + part.width * across, part.top + part.height / 2];
+      standIn = elementAt(x, y);
+      if (standIn && (0, import_elements12.drawnAncestors)(standIn).includes(control)) return null;
+      const corner = control.getBoundingClientRect();
+      if (standIn && standsFor(standIn, control, labels)) return [x - corner.left, y - corner.top];
+    }
+  }
+  return null;
+}
+var isOverStandIn = () => !!standIn?.matches(":hover");
+var droppedAt = [0, 0];
+var isFrameAtDropPoint = () => !!elementAt(...droppedAt)?.matches(import_elements12.FRAMES);
+function dropPoint(id, { x, y, in_percent }) {
+  const element = targets.get(id);
+  const part = element?.isConnected && bringIntoView(element);
+  if (!element || !part) return { problem: "the place to drop it is not visible" };
+  const [dx, dy] = in_percent ? [part.width * x / 100, part.height * y / 100] : [x, y];
+  if (dx > part.width || dy > part.height)
+    return {
+      problem: `the place to drop it shows only ${Math.floor(part.width)} by ${Math.floor(part.height)} pixels`
+    };
+  const [left, top] = [part.left + Math.min(dx, part.width - 1), part.top + Math.min(dy, part.height - 1)];
+  droppedAt = [left, top];
+  if (isFrameAtDropPoint()) return { problem: "a frame covers the place to drop it" };
+  const corner = element.getBoundingClientRect();
+  return { point: [left - corner.left, top - corner.top] };
+}
+var hasPointer = () => document.documentElement.matches(":hover");
+function isTicked(id) {
+  const element = targets.get(id);
+  if (!element?.isConnected) return null;
+  const control = controlFor(element);
+  if (control instanceof HTMLInputElement && ["checkbox", "radio"].includes(control.type))
+    return control.indeterminate ? "mixed" : control.checked;
+  const state = element.ariaChecked ?? element.ariaPressed;
+  return state === null ? null : state === "mixed" ? state : state === "true";
+}
+
+// controls/isolated/scrolling.js
+var import_elements13 = require("dom/isolated/elements.js");
+var import_waiting = require("shared/waiting.js");
+var nextFrames = () => Promise.race([
+  new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  (0, import_waiting.sleep)(TIMING.animation)
+]);
+function scrolls(node) {
+  if (!(node instanceof Element) || node.scrollHeight <= node.clientHeight + 1) return false;
+  if (node === document.body && getComputedStyle(document.documentElement).overflowY === "visible") return false;
+  return ["auto", "scroll"].includes(getComputedStyle(node).overflowY);
+}
+async function scrollTarget(id, where) {
+  const element = targets.get(id);
+  const box = element && ((0, import_elements13.drawnAncestors)(element).find(scrolls) ?? document.scrollingElement);
+  if (!box) return false;
+  const [from, height, whole] = [box.scrollTop, box.clientHeight, box.scrollHeight];
+  box.scrollBy({ top: { up: -height, down: height, top: -whole, bottom: whole }[where], behavior: "instant" });
+  const moved = box.scrollTop !== from;
+  await nextFrames();
+  return moved;
+}
+
+// controls/isolated/typing.js
+var import_elements14 = require("dom/isolated/elements.js");
+var LINES = ["text", "search", "email", "url", "tel", "number"];
+var PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+var fieldOf = (id) => (
+  /** @type {HTMLTextAreaElement | undefined} */
+  acts.get(id)?.field
+);
+function fieldKind(id) {
+  const [act, field] = [acts.get(id), (0, import_elements14.focused)()];
+  if (!act || !(field instanceof HTMLElement)) return "none";
+  act.field = field;
+  const style = getComputedStyle(field);
+  if (field.matches("input[readonly], textarea[readonly]")) return "read-only";
+  if (field instanceof HTMLInputElement)
+    return LINES.includes(field.type) ? "line" : PICKERS.includes(field.type) ? "picker" : "none";
+  if (isEditorsInput(field, style)) return "code";
+  if (field instanceof HTMLTextAreaElement) return "lines";
+  if (!field.isContentEditable) return "none";
+  return style.whiteSpace !== "normal" && style.fontFamily.includes("monospace") ? "code" : "rich";
+}
+var fieldHasFocus = (id) => (0, import_elements14.focused)() === fieldOf(id);
+var selectField = (id) => void fieldOf(id)?.select();
+var sendClipboardEvent = (id, type, clipboardData) => fieldOf(id)?.dispatchEvent(
+  new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true })
+);
+async function pasteInField(id, text) {
+  const data = new DataTransfer();
+  data.setData("text/plain", text);
+  const taken = sendClipboardEvent(id, "paste", data) === false;
+  await nextFrames();
+  return taken;
+}
+async function copyFromField(id) {
+  await nextFrames();
+  const data = new DataTransfer();
+  sendClipboardEvent(id, "copy", data);
+  return data.types.includes("text/plain") ? data.getData("text/plain").toWellFormed() : fieldText(id);
+}
+function fieldText(id) {
+  const field = fieldOf(id);
+  return field?.isConnected ? (field.value ?? field.innerText).toWellFormed() : null;
+}
+
+// controls/isolated/uploading.js
+var import_state2 = require("calls/isolated/state.js");
+var import_fields6 = require("files/isolated/fields.js");
+function fillFileField(id) {
+  const [element, call] = [targets.get(id), import_state2.calls.get(id)];
+  const input = element && controlFor(element);
+  if (!call || !(input instanceof HTMLInputElement) || input.type !== "file") return { is_field: false };
+  const problems = {
+    "it is disabled": input.matches(":disabled"),
+    "it takes a folder": input.webkitdirectory,
+    "it takes only one file": call.files.length > 1 && !input.multiple
+  };
+  const problem = Object.entries(problems).find(([, holds2]) => holds2)?.[0];
+  if (!problem) {
+    const files = call.files.splice(0).map(({ file }) => file);
+    (0, import_state2.tell)(call, { type: "chooser", wants: "files", given: files.length });
+    (0, import_fields6.setFiles)(input, files);
+  }
+  return { is_field: true, problem };
+}
+
 // snapshot/isolated/descriptions.js
-var import_elements11 = require("dom/isolated/elements.js");
+var import_elements15 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/matching.js
 var isContext = (node) => node.isItem || DIALOGS.has(node.role);
@@ -1103,8 +1336,8 @@ function describe(nodes, isIt) {
     within: context ? { kind: kindOf(context), cells: cellsOf(context) } : null
   };
 }
-function matching(nodes, { role, name, within: within3 }) {
-  const fits = (context) => within3 ? !!context && kindOf(context) === within3.kind && holds(context, within3.cells) : true;
+function matching(nodes, { role, name, within: within4 }) {
+  const fits = (context) => within4 ? !!context && kindOf(context) === within4.kind && holds(context, within4.cells) : true;
   return withContexts(nodes).filter(([node, context]) => node.role === role && nameOf(node) === name && fits(context)).map(([node]) => node);
 }
 function holds(item, texts) {
@@ -1142,25 +1375,25 @@ var elementsMatching = (description) => matching(pageTree().nodes, description).
   lastingName(node)
 ]);
 function hasUndrawnRows(rows) {
-  const scrolls = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
+  const scrolls2 = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
   const box = (
     /** @type {Element | undefined} */
-    (0, import_elements11.drawnAncestors)(rows[0]).slice(1).find(scrolls) ?? document.documentElement
+    (0, import_elements15.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
   );
   const boxes = rows.map(boxOf);
   const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
-  const list = (0, import_elements11.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const list = (0, import_elements15.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
   const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
   return room - drawn > box.clientHeight;
 }
 function isPartial(rows) {
-  const counts = [(0, import_elements11.attribute)((0, import_elements11.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements11.attribute)(rows[0], "aria-setsize")];
+  const counts = [(0, import_elements15.attribute)((0, import_elements15.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements15.attribute)(rows[0], "aria-setsize")];
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
-  const pagers = (0, import_elements11.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  const pagers = (0, import_elements15.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
   return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
 }
 function rowsHolding(texts) {
-  const listOf = ({ role, element }) => role === "row" && (0, import_elements11.around)(element, TABLE) || element.parentNode;
+  const listOf = ({ role, element }) => role === "row" && (0, import_elements15.around)(element, TABLE) || element.parentNode;
   return listsHolding(pageTree().nodes, texts, listOf).map(({ headers, rows, items }) => ({
     headers,
     rows,
@@ -1223,9 +1456,9 @@ function hasUndrawnEnd(nodes) {
   }, 0);
   return page.scrollHeight - page.scrollTop - bottomOf(nodes) > 2 * innerHeight;
 }
-function snapshotLines({ within: within3, rows, find }, ...owners) {
-  const node = within3 && nodeFor(...within3);
-  if (within3 && !node) return "null";
+function snapshotLines({ within: within4, rows, find }, ...owners) {
+  const node = within4 && nodeFor(...within4);
+  if (within4 && !node) return "null";
   const chooseRows = rows === "watched" ? watchedRows : find ? rowsThatMayHave(find) : void 0;
   const { nodes, cover, isAbridged } = node ? { nodes: [node], cover: void 0, isAbridged: false } : pageTree(chooseRows);
   return JSON.stringify({
