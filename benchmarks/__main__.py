@@ -8,9 +8,9 @@ import traceback
 
 import uvloop
 
-from benchmarks import compare, report, soak, storage, stress, team
+from benchmarks import compare, gate, report, soak, storage, stress, team
 
-COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress, "storage": storage}
+COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress, "storage": storage, "gate": gate}
 
 
 def main() -> int:

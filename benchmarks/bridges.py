@@ -79,9 +79,11 @@ async def connect(tree: Tree) -> StdioClient:
 
 
 @asynccontextmanager
-async def over_stdio(url: str) -> AsyncIterator[tuple[Tree, StdioClient]]:
+async def over_stdio(url: str, *flags: str, checkout: Path | None = None) -> AsyncIterator[tuple[Tree, StdioClient]]:
+    """`checkout` is another version of the project, which runs on this one's dependencies."""
+    source = {"PYTHONPATH": str(checkout)} if checkout else {}
     with processes.scratch() as home:
-        async with processes.running([*_COMMAND, "serve", url, "--headless"], home, _at(home)) as tree:
+        async with processes.running([*_COMMAND, "serve", url, "--headless", *flags], home, _at(home) | source) as tree:
             yield tree, await connect(tree)
 
 

@@ -11,6 +11,7 @@ from benchmarks.rpc import read_head
 
 _BLANK = "<!doctype html><meta charset=utf-8><title>Benchmark</title><link rel=icon href=data:,><body>"
 _PAGE = f"{_BLANK}<script>{Path(__file__).with_name('page.js').read_text()}</script>"
+_APPLICATION = f"{_BLANK}<script>{Path(__file__).with_name('application.js').read_text()}</script>"
 
 
 def large_text(size: int) -> str:
@@ -43,11 +44,15 @@ class Website:
                 if "visit" in query:
                     self.visits[int(query["visit"])] += 1
                 return _PAGE, ""
+            case "/application":
+                return _APPLICATION, ""
             case "/record":
                 self.hangs[int(query["hang"])] += 1
                 return "recorded", ""
             case "/sign-in":
                 return "signed in", f"Set-Cookie: user={query['name']}; HttpOnly\r\n"
+            case "/data" | "/asset":
+                return "0", ""
             case "/whoami":
                 return cookie, ""
             case _:

@@ -55,18 +55,21 @@ class Rules:
         self._own_addresses: set[tuple[str, str]] = set()
         self._between_calls: Counter[tuple[str, str]] = Counter()
         self._refused: set[tuple[str, str]] = set()
+        self._needs_a_person: set[tuple[str, str]] = set()
+        """The addresses that have been refused, and have had no yes since."""
 
     def rule(self, write: Write, now: Situation) -> Ruling:
         if not now.guarded or now.follows_a_person or now.clearance is Clearance.PERSON:
             return Ruling.SEND
         if self.is_harmless(write) or now.is_always_allowed(write):
             return Ruling.SEND
-        refused = write.address in self._refused
-        if now.clearance is Clearance.POLICY and not (refused or write.address in now.held):
+        if now.clearance is Clearance.POLICY and not (
+            write.address in self._needs_a_person or write.address in now.held
+        ):
             return Ruling.SEND
         if write.carrier == "beacon" and now.to_another_site:
             return Ruling.DROP
-        return Ruling.REFUSE if refused or now.read_only else Ruling.HOLD
+        return Ruling.REFUSE if write.address in self._refused or now.read_only else Ruling.HOLD
 
     def is_harmless(self, write: Write) -> bool:
         """Whether it is known to carry no change of the agent's."""
@@ -94,6 +97,12 @@ class Rules:
 
     def refuse(self, writes: Collection[Write]) -> None:
         self._refused.update(each.address for each in writes)
+        self._needs_a_person |= self._refused
+
+    def note_approved(self, write: Write) -> None:
+        """It has gone out under a person's yes."""
+        self._refused.discard(write.address)
+        self._needs_a_person.discard(write.address)
 
     def ask_again(self) -> None:
         """For the agent's next navigation, act or form call, which may be meant to send what was refused before."""

@@ -34,6 +34,7 @@ async def submit_with_approval(call: RunningCall) -> Refused | None:
         if refusal is None and not (report.form or call.is_over):
             refusal = await _press(call, approved=not call.request.waived)
         if refusal:
+            call.gate.refuse(call.step.held if call.step.is_filling else [])
             # A person in the tab may have been quicker, and then the form is on its way whatever the answer was.
             await call.document.try_ask(remaining(call.deadline), "withdrawForm", call.request.id)
             return None if report.form else refusal
@@ -54,6 +55,7 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
         return None
     if not call.step.is_filling:  # It was to submit itself under an earlier yes, and has changed since.
         call.gate.resume_filling(call.step)
+        await call.tab.site.update_sockets()
     page = PageName(filled.url, filled.title, tab.url if call.frame.parent else "")
     question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
     question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
@@ -93,13 +95,16 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
     await call.until(lambda: report.form or not any(each.was_held and each.is_on_its_way for each in step.passages))
     if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
         return None
+    step.awaits_press = False
+    await call.tab.site.update_sockets()
     replies: list[str] = []
-    report.acted, step.awaits_press = True, False  # From here on, a page that is lost may have sent it.
+    report.acted = True  # From here on, a page that is lost may have sent it.
     call.post("submitForm", call.request.id, approved, then=replies.append)
     await call.until(lambda: replies or report.form)
     if replies and replies[0] != "pressed" and report.form is None:
         report.acted = False
         call.gate.resume_filling(step)
+        await call.tab.site.update_sockets()
     elif step.from_the_filling and await _settle(call, writes_released=False):
         # The page may be waiting for one of those writes before it sends the form, or may send nothing else.
         await call.until(lambda: not step.from_the_filling, timing.QUIET)

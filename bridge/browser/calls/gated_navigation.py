@@ -7,9 +7,11 @@ import anyio
 from bridge.approvals import write_question
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Person
+from bridge.base.waiting import remaining
 from bridge.browser import timing
 from bridge.browser.network.asking import asking_for
-from bridge.browser.network.step import Purpose
+from bridge.browser.network.gate import Gate
+from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Fate
 from bridge.browser.tabs import navigation
 from bridge.browser.tabs.site import Site
@@ -36,10 +38,13 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
         gate.guard_until_next_document(tab)
     with gate.step(Purpose.NAVIGATION, Clearance.NONE) as step:
         async with asking_for(step, gate, person, lambda: tab.page_name):
-            effects = await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION)
+            effects = await navigation.go(tab, to, deadline := anyio.current_time() + timing.NAVIGATION)
             await gate.signal.until(lambda: not step.is_asking and not step.held)
+            if step.clearance is Clearance.PERSON and not remaining(deadline) and await _was_given_up(step, gate):
+                effects = await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION)
             asked_about = [each for each in step.passages if each.was_held and each.fate is Fate.SENT]
             await gate.signal.until(lambda: all(each.ending for each in asked_about), timing.WORK)
+    await tab.site.update_sockets()
     effects.requests = [each.exchange() for each in asked_about]
     refused = [each.write for each in step.passages if each.fate is Fate.REFUSED]
     if not refused:
@@ -48,3 +53,10 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
     if any(each.carrier == "navigation" or each.address[1] == to.url.partition("?")[0] for each in refused):
         return Arrival(effects, Refused(said, "declined" if step.no else "denied"))
     return Arrival(effects, remark=said)
+
+
+async def _was_given_up(step: Step, gate: Gate) -> bool:
+    """Whether the navigation ran out of time while the person thought, so that none of what they allowed has left."""
+    held = [each for each in step.passages if each.was_held]
+    await gate.signal.until(lambda: all(each.ending for each in held), timing.REPLY)
+    return bool(held) and all(each.fate is Fate.DROPPED for each in held)

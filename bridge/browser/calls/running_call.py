@@ -61,9 +61,14 @@ class RunningCall:
     async def open(self, purpose: Purpose, *, fills: bool = False) -> AsyncIterator[None]:
         """`fills` is for a form that may not be sent until `Gate.end_filling`."""
         clearance = Clearance.NONE if fills else self.request.clearance
-        with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
-            async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
-                yield
+        try:
+            with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
+                async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
+                    yield
+        finally:
+            if self.gate.may_be_guarded:
+                with anyio.CancelScope(shield=True):
+                    await self.tab.site.update_sockets()
 
     @contextmanager
     def _listening(self) -> Iterator[None]:
@@ -187,6 +192,7 @@ class RunningCall:
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
+            self.gate.note_person()
             self.gate.end_filling(self.step, Clearance.PERSON, pressed=True)
         self.signal.fire()
 

@@ -184,6 +184,7 @@ class Control:
         for each in guarded:
             if not await each.try_ask(timing.REPLY, "guard", self._id, self._rules_in(each)) and not each.lost:
                 return Refused(f"Not run: {wording.NOT_RESPONDING}")
+        await self._site.update_sockets()
         finished, document.finished = document.finished, []
         ready: list[bool] = []
         call.post("beginAct", self._order(document) | {"finished": finished}, then=ready.append)

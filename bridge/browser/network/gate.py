@@ -46,7 +46,7 @@ class Gate:
         self.typed: dict[str, str | Secret] = {}
         """What acts have put in the page since the last yes, by the name of the control."""
         self.may_be_guarded = opening.starts_guarded
-        """Whether its pages pass their socket messages through the gate. Once they do, that stays so."""
+        """Whether its pages are prepared to pass their socket messages through the gate. That then stays so."""
         self.refused_outright: list[str] | None = None
         """The first addresses that were written to since `refuse_every_write`, and None before."""
         self._site, self._opening, self._rules = site, opening, Rules()
@@ -66,6 +66,14 @@ class Gate:
     def is_guarded(self) -> bool:
         filling = any(step.is_filling for step in self._steps)
         return self._guarded_until_closed or bool(self._guarded_until_next_document) or filling
+
+    @property
+    def holds_sockets(self) -> bool:
+        """Whether a socket message might have to wait. One that need not must leave at once, or a page that sends it
+        and then navigates would lose it."""
+        if any(step.is_filling or step.awaits_press for step in self._steps):
+            return True
+        return self.is_guarded and not any(step.clearance is Clearance.PERSON for step in self._steps)
 
     def guard_until_closed(self, *, next_opening_too: bool = False) -> None:
         self._guarded_until_closed = True
@@ -140,7 +148,7 @@ class Gate:
             self._rules.ask_again()
         if purpose not in (Purpose.READ, Purpose.NAVIGATION):
             self._rules.note_change()
-        if purpose is Purpose.ACT:
+        if purpose in (Purpose.ACT, Purpose.FORM):  # What the page sends from now on may be the agent's.
             self._person_at = -math.inf
         try:
             yield step
@@ -176,6 +184,7 @@ class Gate:
 
     def resume_filling(self, step: Step) -> None:
         """The form was not submitted under its yes, which therefore covers nothing more."""
+        self.may_be_guarded = True
         step.is_filling, step.clearance, step.awaits_press, step.from_the_filling = True, Clearance.NONE, False, []
 
     def release_filling(self, step: Step) -> None:
@@ -197,8 +206,11 @@ class Gate:
     def note_person(self) -> None:
         """A person has clicked or typed in the page. That news can be overtaken by the write that it caused."""
         if not any(step.purpose is Purpose.ACT for step in self._steps):
-            self._person_at = now = anyio.current_time()
-            self.send([each for each in self._held if now - each.came_at < timing.NEXT_EVENT])
+            self._person_at = anyio.current_time()
+            overtaking = [each for each in self._held if self._person_at - each.came_at < timing.NEXT_EVENT]
+            for each in overtaking:
+                each.was_held = False
+            self.send(overtaking)
 
     def note_submission(self, action: str) -> None:
         """The page is sending a form by GET that is not a search, so the request that follows is a write."""
@@ -254,6 +266,8 @@ class Gate:
     def send(self, passages: Sequence[Passage]) -> None:
         between_calls = self.waiting
         self._note_untold([each for each in passages if each in between_calls])
+        for each in passages:
+            self._rules.note_approved(each.write)
         self._settle(passages, Fate.SENT)
 
     def refuse(self, passages: Sequence[Passage]) -> None:
@@ -299,6 +313,13 @@ class Gate:
         now, steps = anyio.current_time(), self._steps
         fate = {Ruling.SEND: Fate.SENT, Ruling.HOLD: Fate.HELD, Ruling.REFUSE: Fate.REFUSED}.get(ruling, Fate.DROPPED)
         passage = Passage(write, transit, fate, now, self._rules.is_the_pages_own(write), fate is Fate.HELD)
+        passage.to_another_site = not same_site(write.origin, self._site.page_url())
+        if (
+            fate is Fate.SENT
+            and not self._rules.is_harmless(write)
+            and any(s.clearance is Clearance.PERSON for s in steps)
+        ):
+            self._rules.note_approved(write)
         changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
         if fate is Fate.SENT and not changing and not self._follows_a_person:
             is_late = not steps and now - self._call_ended_at < timing.LATE_WRITE

@@ -18,7 +18,7 @@ from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
-from bridge.browser.network.paused import PausedRequest, Replies, write_in
+from bridge.browser.network.paused import PausedRequest, Replies, is_reply, write_in
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.transit import Transit
 
@@ -68,13 +68,15 @@ class Interceptor:
             with best_effort(timing.REPLY):
                 await self._switch()
 
+    async def learn_context(self, frames: SiteFrames) -> None:
+        for tab in list(frames.tabs) if frames.context_id is None else ():
+            frames.context_id = (await self._describe(tab)).get("browserContextId", frames.context_id)
+
     async def is_worker_of(self, frames: SiteFrames, worker: dict[str, Any]) -> bool:
         if origin_of(worker["url"]) not in frames.origins:
             return False
-        for tab in list(frames.tabs) if frames.context_id is None else ():
-            frames.context_id = (await self._describe(tab)).get("browserContextId", frames.context_id)
-        # If its tabs have all closed, it cannot be told. Only a guarded site then holds anything.
-        return frames.context_id in (None, worker.get("browserContextId"))
+        await self.learn_context(frames)
+        return frames.context_id == worker.get("browserContextId")
 
     async def _describe(self, target_id: str) -> dict[str, Any]:
         """Empty for a frame that shares its parent's process, which is no target of its own."""
@@ -92,6 +94,9 @@ class Interceptor:
         if self._replies.take(event):
             return
         request, url = PausedRequest(self.session, event, self._replies), event["request"]["url"]
+        if is_reply(event):  # Its request is no longer followed.
+            await request.send(follow=False)
+            return
         reads = event["request"]["method"] in READING_METHODS
         may_write = not reads or any(each.expects_submission(url) for each in self._receivers)
         site = await self._site_of(event.get("frameId", "")) if may_write else None

@@ -29,6 +29,10 @@ def write_in(event: Any) -> Write:
     return Write(request["method"], request["url"], body, content_type, _CARRIERS.get(event["resourceType"], "request"))
 
 
+def is_reply(event: Any) -> bool:
+    return "responseStatusCode" in event or "responseErrorReason" in event
+
+
 class Replies:
     """The later pauses of the requests that are being followed: at each reply, and at each redirect."""
 
@@ -37,8 +41,7 @@ class Replies:
         self.awaited: dict[str, list[Any]] = {}
 
     def take(self, event: Any) -> bool:
-        is_reply = "responseStatusCode" in event or "responseErrorReason" in event
-        events = self.awaited.get(event["requestId"] if is_reply else event.get("redirectedRequestId", ""))
+        events = self.awaited.get(event["requestId"] if is_reply(event) else event.get("redirectedRequestId", ""))
         if events is not None:
             events.append(event)
             self.signal.fire()

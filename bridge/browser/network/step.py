@@ -50,5 +50,7 @@ class Step:
     @property
     def is_busy(self) -> bool:
         """Whether one of its writes waits for an answer, or for the site's reply."""
-        awaited = (each for each in self.passages if each.was_held or not each.is_the_pages_own)
+        awaited = (
+            each for each in self.passages if each.was_held or not (each.is_the_pages_own or each.to_another_site)
+        )
         return self.is_asking or bool(self.held) or any(each.is_on_its_way for each in awaited)

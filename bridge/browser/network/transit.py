@@ -49,6 +49,7 @@ class Passage:
     is_the_pages_own: bool = False
     was_held: bool = False
     ending: Ending | None = None
+    to_another_site: bool = False
 
     @property
     def is_on_its_way(self) -> bool:

@@ -27,6 +27,7 @@ class WorkerSockets:
         """That of each worker, by the id of our session with it."""
 
     async def follow(self) -> None:
+        await self._interceptor.learn_context(self._frames)  # A worker can outlive the tabs that this is learned from.
         session, workers = self._interceptor.session, {"filter": [{"type": kind} for kind in WORKERS]}
         for target in (await session.send("Target.getTargets", workers))["targetInfos"]:
             if target["targetId"] not in self._targets and await self._interceptor.is_worker_of(self._frames, target):

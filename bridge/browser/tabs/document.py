@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -40,14 +40,20 @@ class Document:
         self.busy_forms: set[str] = set()
         self.finished: list[str] = []
         """The ids of finished calls, which the observer is told to forget along with the next call."""
-        self.is_ready_for_gate = False
+        self.holds_sockets: bool | None = None
+        """What its page was last told. None until it has been prepared for the gate."""
         self.watching = anyio.CancelScope()
         self._observer, self._world = "", 0
         self._parts: set[str | None] = set()
         """The optional parts of the observer that it is known to have."""
 
     async def watch(
-        self, changed: Callable[[], None], *, takes_files: bool, forms: bool, guarded: Callable[[], bool]
+        self,
+        changed: Callable[[], None],
+        *,
+        takes_files: bool,
+        forms: bool,
+        prepare_gate: Callable[["Document"], Awaitable[None]],
     ) -> None:
         """Follows the document's tools until it is lost. Raises Playwright's Error if the observer is unreachable."""
         with self.watching:
@@ -61,8 +67,7 @@ class Document:
             )
             # An object id, unlike a context id, can never come to mean another document after a navigation.
             self._observer = _result(await self.session.send("Runtime.evaluate", script))["objectId"]
-            if guarded():
-                self.is_ready_for_gate = await self.ask("prepareGate")
+            await prepare_gate(self)
             if forms:
                 await self.ask("offerForms")
             while True:

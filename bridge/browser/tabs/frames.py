@@ -239,7 +239,7 @@ class Frames:
                         await frame.evaluate(scripts.IN_THE_PAGE)
             forms = self._offers_forms(self.owner_url(document))
             await document.watch(
-                self._changed, takes_files=self._takes_files, forms=forms, guarded=self._gate.may_be_guarded
+                self._changed, takes_files=self._takes_files, forms=forms, prepare_gate=self._gate.prepare_new_document
             )
         except Error as error:
             # The event that says why the document was lost usually follows at once.

@@ -111,11 +111,19 @@ class Site:
             await gate.watch()
             if may_guard:
                 gate.may_be_guarded = True
-                for tab in list(self.tabs):
-                    await tab.gate.prepare_documents(tab.frames.documents())
+                await self._hold_sockets(holds=True)
                 await gate.follow_workers()
-            return gate.is_watching and (not may_guard or document is None or document.is_ready_for_gate)
+            return gate.is_watching and (not may_guard or document is None or bool(document.holds_sockets))
         return False
+
+    async def update_sockets(self) -> None:
+        """For when a yes has opened the gate, and for the end of each call."""
+        if self.gate.may_be_guarded:
+            await self._hold_sockets(holds=self.gate.holds_sockets)
+
+    async def _hold_sockets(self, *, holds: bool) -> None:
+        for tab in list(self.tabs):
+            await tab.gate.hold_sockets(tab.frames.documents(), holds=holds)
 
     def wake(self) -> None:
         """Call this when the tab is needed. It cuts a back-off short, or reopens a closed window."""
@@ -176,6 +184,7 @@ class Site:
                 self._downloaded,
                 self._records_errors,
                 self.gate,
+                self.update_sockets,
             )
             if not self.plan.disposable:
                 context.follow_user_tabs(tasks, lambda page: self._adopt_if_ours(page, services))
@@ -257,6 +266,8 @@ class Site:
             self._changed()
             useless = self.plan.disposable or tab.ended in ("crashed", "frozen")
             await tab.site.context.release(tab.page, broken=useless)
+            if not tab.page.is_closed():
+                await tab.gate.let_go()
 
     async def _recover(self, lost: str) -> None:
         if self.closed:

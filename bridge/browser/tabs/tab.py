@@ -1,6 +1,6 @@
 """One bridged tab: where it is, what it offers, and what happens in it."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -48,6 +48,7 @@ class SiteServices:
     """Called for each saved download, except those that a person started in a window."""
     records_errors: Callable[[], bool]
     gate: Gate
+    update_sockets: Callable[[], Awaitable[None]]
 
 
 @dataclass(eq=False)

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
 import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error
 
 from bridge.browser import timing
+from bridge.browser.failures import best_effort
 from bridge.browser.network.gate import Gate
 from bridge.browser.network.sockets import TabSockets
 from bridge.browser.tabs.document import Document
@@ -20,10 +22,9 @@ class TabGate:
         """`origins` are those on which the tab's next document is sure to get an observer."""
         self._gate, self._origins = gate, origins
         self.sockets = TabSockets(gate, tasks)
-        self._prepared: set[CDPSession] = set()
-
-    def may_be_guarded(self) -> bool:
-        return self._gate.may_be_guarded
+        self._scripts: dict[CDPSession, str] = {}
+        """The id of the script that has each session's next documents hold their sockets."""
+        self._told = WeakSet[Document]()
 
     def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
         self._gate.note_frame(frame_id, url, is_tab=is_tab)
@@ -42,20 +43,44 @@ class TabGate:
                 self.sockets.on_held(fact, release, lambda: not sender.lost)
 
     async def prepare_session(self, session: CDPSession) -> None:
-        if self._gate.may_be_guarded and session not in self._prepared:
+        if self._gate.may_be_guarded and session not in self._scripts:
             script = scripts.holding_sockets_at(self._origins())
-            await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": script})
-            self._prepared.add(session)
+            added = await session.send("Page.addScriptToEvaluateOnNewDocument", {"source": script})
+            self._scripts[session] = added["identifier"]
 
-    async def prepare_documents(self, documents: Sequence[Document]) -> None:
-        """One that does not answer in time is left as it is. The browser still reports what its sockets send."""
+    async def prepare_new_document(self, document: Document) -> None:
+        """Raises Playwright's Error."""
+        if self._gate.may_be_guarded:
+            await self._tell(document, holds=self._gate.holds_sockets)
+
+    async def hold_sockets(self, documents: Sequence[Document], *, holds: bool) -> None:
+        """One that does not answer in time is told later. The browser still reports what its sockets send."""
 
         async def prepare(document: Document) -> None:
             with suppress(Error), anyio.move_on_after(timing.REPLY):
                 await self.prepare_session(document.session)
-                document.is_ready_for_gate = await document.ask("prepareGate")
+                await self._tell(document, holds=holds)
 
         async with anyio.create_task_group() as preparing:
             for document in documents:
-                if not document.is_ready_for_gate:
+                if document.holds_sockets != holds:
                     preparing.start_soon(prepare, document)
+
+    async def let_go(self) -> None:
+        """For a tab that outlives the bridge's use of it, as in an attached Chrome. Its sockets must work again."""
+        for session, script in self._scripts.items():
+            with best_effort(timing.OPTIONAL_REPLY):
+                await session.send("Page.removeScriptToEvaluateOnNewDocument", {"identifier": script})
+        for document in [each for each in self._told if each.holds_sockets]:
+            with best_effort(timing.OPTIONAL_REPLY):
+                await document.ask("leaveGate")
+
+    async def _tell(self, document: Document, *, holds: bool) -> None:
+        """A page gets its messages in order, so the last one that was sent counts, whenever it is answered."""
+        document.holds_sockets = holds
+        self._told.add(document)
+        try:
+            await document.ask("prepareGate", holds)
+        except Error:
+            document.holds_sockets = None
+            raise

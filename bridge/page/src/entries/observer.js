@@ -14,7 +14,7 @@ export { followCall, scriptsLoaded } from "../calls/isolated/conclude.js";
 export { pin, prefilled, runCall } from "../calls/isolated/run.js";
 export { abortCall, waitsOnPerson } from "../calls/isolated/state.js";
 export { settleForm, submitForm, withdrawForm } from "../forms/isolated/calls.js";
-export { prepareGate, releaseMessage } from "../gate/isolated/reports.js";
+export { leaveGate, prepareGate, releaseMessage } from "../gate/isolated/reports.js";
 export { pageLinks, whenAtRest } from "../reading/isolated/links.js";
 export { readPage } from "../reading/isolated/page-view.js";
 export { readFrame } from "../reading/isolated/rendered.js";

@@ -3,6 +3,7 @@
 
 import { attribute, treesIn } from "../../dom/isolated/elements.js";
 import { isForSigningIn } from "../../forms/isolated/sign-in.js";
+import { reportSubmissions } from "../../gate/isolated/reports.js";
 import { isPassword } from "../../reading/isolated/secrets.js";
 import { channel, emit, on, VETO } from "../../shared/channel.js";
 import { liveTools } from "../../webmcp/isolated/tools.js";
@@ -28,8 +29,10 @@ export function guard(id, rules) {
   const halt = (/** @type {Event} */ event) => (event.preventDefault(), event.stopImmediatePropagation());
   const haltIfKept = (/** @type {Event} */ event, /** @type {unknown} */ form) =>
     keptAs(form, rules) && (halt(event), noteKept(id, keptAs(form, rules)));
-  for (const tree of [window, ...treesIn(document).slice(1)])
+  for (const tree of [window, ...treesIn(document).slice(1)]) {
     tree.addEventListener("submit", (event) => haltIfKept(event, event.target), listening);
+    reportSubmissions(tree);
+  }
   addEventListener(
     "click",
     (event) => {

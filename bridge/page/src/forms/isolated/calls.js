@@ -8,6 +8,7 @@ import { attribute } from "../../dom/isolated/elements.js";
 import { fillFiles } from "../../files/isolated/call-files.js";
 import { dropFiles, emptyFileFields, filePrints, hasTakenFiles, missingFiles } from "../../files/isolated/fields.js";
 import { openModals } from "../../reading/isolated/alerts.js";
+import { reportSubmissions } from "../../gate/isolated/reports.js";
 import { emit, send } from "../../shared/channel.js";
 import { nextTask } from "../../shared/waiting.js";
 import { executeTool, toolEvents } from "../../webmcp/isolated/context.js";
@@ -89,6 +90,8 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   call.approved = !!order.print;
   call.mustSearch = ordinary && order.onlyReads;
   calls.set(`form:${name}`, call);
+  const root = Node.prototype.getRootNode.call(form);
+  if (root !== document) reportSubmissions(root);
   const listening = { signal: call.over?.signal, capture: true };
   for (const type of ["click", "keydown"])
     addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);

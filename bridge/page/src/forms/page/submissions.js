@@ -20,6 +20,8 @@ export const toolNameOf = (/** @type {unknown} */ form) =>
   form instanceof HTMLFormElement ? (formAttribute(form, "toolname") ?? ordinaryNames.get(form) ?? null) : null;
 const isAsking = (/** @type {Run} */ run) => run.open && !!run.form?.needsYes && !run.acted;
 
+export const awaitsAYes = () => [...runs.values()].some(isAsking);
+
 /** The form whose approved values a `formdata` handler has just replaced. @type {HTMLFormElement | undefined} */
 let rewrittenForm;
 export const formWithRewrittenValues = () => rewrittenForm;

@@ -6,7 +6,7 @@ import { isSearch } from "../../forms/isolated/search.js";
 import { emit, on } from "../../shared/channel.js";
 
 const tellGate = (/** @type {object} */ fact) => tellBridge(JSON.stringify(fact));
-let holding = false;
+let isPrepared = false;
 
 /** An act's input is trusted too. The gate knows when one is under way. */
 export function reportInput() {
@@ -24,7 +24,8 @@ export function reportInput() {
   }
 }
 
-/** `formdata` fires for each way of sending a form, `submit()` and a script's `new FormData()` included. @param {EventTarget} root */
+/** `formdata` fires for each way of sending a form, `submit()` and a script's `new FormData()` included. Neither event leaves
+ * a shadow tree. @param {EventTarget} root */
 export function reportSubmissions(root) {
   root.addEventListener("submit", noteButton, true);
   root.addEventListener("formdata", noteSubmission, true);
@@ -48,17 +49,20 @@ function noteSubmission({ target: form }) {
   }
 }
 
-/** For a site that may be guarded from now on. */
-export function prepareGate() {
-  if (holding) return true;
-  holding = true;
-  reportSubmissions(window);
-  on("socket-message", ({ n, url, binary, shown }, text) =>
-    tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null }),
-  );
-  emit("hold-sockets");
-  return true;
+/** For a site that may be guarded from now on. @param {boolean} holds whether socket messages are to wait for the gate */
+export function prepareGate(holds) {
+  if (!isPrepared) {
+    reportSubmissions(window);
+    on("socket-message", ({ n, url, binary, shown }, text) =>
+      tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null }),
+    );
+  }
+  emit("hold-sockets", { holds, isFirst: !isPrepared });
+  isPrepared = true;
 }
+
+/** The page is the person's again. What is still held never had a yes. */
+export const leaveGate = () => emit("leave-gate");
 
 /** False if the message did not leave. @param {number} n @param {boolean} sends */
 export const releaseMessage = (n, sends) => emit("release-message", { n, sends });

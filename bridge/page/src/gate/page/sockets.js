@@ -8,10 +8,15 @@ const STARTS_HOLDING = Symbol.for("tabbridge.holdsSockets");
 /** The most of a message that is shown to the bridge, in characters or bytes. */
 const LONGEST_SHOWN = 1_000_000;
 
-let holding = false;
+/** Undefined until the observer has said. @type {boolean | undefined} */
+let holding;
 let lastNumber = 0;
 /** @type {Map<number, {socket: WebSocket, data: string | Blob | Uint8Array, send: Function}>} */
 const held = new Map();
+
+/** For each socket that the page has closed behind a held message, what really closes it. @type {Map<WebSocket, () => void>} */
+const closing = new Map();
+const hasHeld = (/** @type {WebSocket} */ socket) => [...held.values()].some((each) => each.socket === socket);
 
 /** A page may reuse its buffer as soon as `send` returns. @param {any} data */
 function copyOf(data) {
@@ -31,22 +36,42 @@ function announce(n) {
   emit("socket-message", { n, url: socket.url, binary, shown }, text);
 }
 
+/** False if the message did not leave. @param {number} n @param {boolean} sends */
+function release(n, sends) {
+  const message = held.get(n);
+  if (!message) return false;
+  const { socket, send, data } = message;
+  const leaves = sends && socket.readyState === socket.OPEN;
+  held.delete(n);
+  if (leaves) Reflect.apply(send, socket, [data]);
+  if (!hasHeld(socket)) {
+    const close = closing.get(socket);
+    closing.delete(socket);
+    close?.();
+  }
+  return leaves;
+}
+
 export function holdSockets() {
   wrap(WebSocket.prototype, "send", (send, socket, values) => {
-    const holds = (holding || STARTS_HOLDING in window) && values.length && socket.readyState === socket.OPEN;
-    if (!holds) return Reflect.apply(send, socket, values);
+    // A message never overtakes one that is still waiting, unless the gate decides so.
+    const holds = (holding ?? STARTS_HOLDING in window) || hasHeld(socket);
+    if (!holds || !values.length || socket.readyState !== socket.OPEN) return Reflect.apply(send, socket, values);
     held.set(++lastNumber, { socket, data: copyOf(values[0]), send });
     announce(lastNumber);
   });
-  on("hold-sockets", () => {
-    holding = true;
-    for (const n of held.keys()) announce(n);
+  wrap(WebSocket.prototype, "close", (close, socket, values) =>
+    hasHeld(socket)
+      ? void closing.set(socket, () => Reflect.apply(close, socket, values))
+      : Reflect.apply(close, socket, values),
+  );
+  on("hold-sockets", ({ holds, isFirst }) => {
+    holding = holds;
+    if (isFirst) for (const n of held.keys()) announce(n);
   });
-  on("release-message", ({ n, sends }) => {
-    const message = held.get(n);
-    held.delete(n);
-    if (!message || !sends || message.socket.readyState !== message.socket.OPEN) return VETO;
-    Reflect.apply(message.send, message.socket, [message.data]);
-    return undefined;
+  on("release-message", ({ n, sends }) => (release(n, sends) ? undefined : VETO));
+  on("leave-gate", () => {
+    holding = false;
+    for (const n of held.keys()) release(n, false);
   });
 }

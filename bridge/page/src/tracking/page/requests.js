@@ -1,7 +1,7 @@
 // Wraps each way of sending a request, so that a call's requests are reported and their replies keep their cause.
 
 import { hasReadAKeptForm } from "../../controls/page/kept-forms.js";
-import { isAsApproved, notePersonSends } from "../../forms/page/submissions.js";
+import { awaitsAYes, isAsApproved, notePersonSends } from "../../forms/page/submissions.js";
 import { carried, cause, currentCause, isTracked, PAGE, restoreCause, resume, then } from "./causes.js";
 import { bodies, outgoing } from "./outgoing.js";
 import { carries } from "./relevance.js";
@@ -21,7 +21,9 @@ function originOf(request) {
   notePersonSends(request);
   const origin = cause();
   const { role, run } = origin;
-  if (!isTracked(origin) && routine.size < 400) routine.add(request.endpoint);
+  // Putting a form's defaults back is the bridge's own doing. An autosave of those could undo what was just saved.
+  if (role === "restore" && request.writes && !routine.has(request.endpoint)) return undefined;
+  if (!isTracked(origin) && role !== "fill" && routine.size < 400) routine.add(request.endpoint);
   if (!run) return origin;
   // The page's polling, in a task of unknown origin or on a timer that a field's event has restarted.
   if (routine.has(request.endpoint) && (role === "guess" || (role === "fill" && !carries(run, request)))) return PAGE;
@@ -93,8 +95,10 @@ export function trackRequests() {
     const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
     if (!sent || !request) return Reflect.apply(original, xhr, values);
     const origin = originOf(request);
+    const blocks = sent.opened.length > 2 && !sent.opened[2];
+    // Held at the gate, it would freeze the page, and the form could not be shown to anyone.
+    if (blocks && (!origin || (request.writes && origin.role !== "person" && awaitsAYes()))) throw stopped();
     if (!origin) {
-      if (sent.opened.length > 2 && !sent.opened[2]) throw stopped();
       return queueMicrotask(() => ["abort", "loadend"].forEach((type) => xhr.dispatchEvent(new ProgressEvent(type))));
     }
     Object.assign(sent, { origin, end: report(origin, request), url: request.url.href.split("#")[0] });
