@@ -29,7 +29,7 @@ _WORKERS = {
     "shared": "onconnect = ({ports}) => ports[0].onmessage = e => post('shared_worker', e.data)",
     "service": """oninstall = () => skipWaiting(); onactivate = e => e.waitUntil(clients.claim());
         onmessage = e => e.waitUntil(post('service_worker', e.data));
-        onfetch = e => e.request.url.includes('/through_') && e.respondWith(fetch(e.request))""",
+        onfetch = e => {if (e.request.url.includes('/through_')) e.respondWith(fetch(e.request))}""",
 }
 NOTE = """<form id=note %s><input name=title aria-label=Title value=Old><button>Save</button></form>"""
 KEPT_NOTE = NOTE % "toolname=note tooldescription=Note method=post action=/save/form"

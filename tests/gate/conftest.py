@@ -37,11 +37,12 @@ class Agent:
     def __init__(self, host):
         self.host = host
 
-    async def open(self, record, url, answer="decline"):
+    async def open(self, record, url, answer="decline", *, reports_ready=True):
         ready, self.host.answer = record.hits["ready"], "accept"
         result = await self.host.call("webmcp_open", {"url": url})
         assert not result.is_error, text(result)
-        await record.hit("ready", ready + 1)
+        if reports_ready:
+            await record.hit("ready", ready + 1)
         self.host.answer, self.host.asked = answer, []
 
     async def close(self, record):

@@ -6,6 +6,7 @@ import pytest
 from mcp import MCPError
 
 from tests.gate.carriers import CARRIERS, KEPT_NOTE, NEW
+from tests.runtime.test_endpoints import Server
 from tests.support.chrome import running_chrome
 from tests.support.host import over_http, over_stdio, text
 
@@ -41,6 +42,35 @@ async def test_a_second_copy_that_joins_the_profiles_browser_has_its_own_gate(ho
             await record.hit("ready")
             await says_no(second, record)
             await says_yes(second, record)
+
+
+@pytest.fixture
+def remote_browser():
+    (server := Server()).start()
+    yield server.url
+    server.kill()
+
+
+async def test_a_remote_browser_holds_like_a_local_one(home, record, remote_browser):
+    url, config = record.with_every_carrier(KEPT_NOTE, AUTOSAVE), f'browser_endpoints = ["{remote_browser}"]'
+    async with over_stdio(home, "serve", url, "--ephemeral", person=True, config=config) as host:
+        await host.tools()
+        await record.hit("ready")
+        await says_no(host, record)
+        await says_yes(host, record)
+
+
+async def test_under_read_only_a_searchs_writes_are_refused_unasked(home, record):
+    search = "<form id=find role=search><input type=search name=q><button>Search</button></form>"
+    script = "document.forms[0].onsubmit = e => {e.preventDefault(); send(e.target.q.value)}"
+    url = record.with_every_carrier(search, script)
+    async with over_stdio(home, "serve", url, "--forms", "--read-only", person=True) as host:
+        await host.until_tools("form_search")
+        await record.hit("ready")
+        result = await host.call("form_search", {"q": "Plan"})
+        await record.hit("tried")
+        await record.let_it_try()
+    assert result.is_error and not host.asked and not record.arrivals, text(result)
 
 
 async def test_one_principals_no_holds_nothing_of_anothers(home, record):

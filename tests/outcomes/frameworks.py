@@ -1,4 +1,4 @@
-"""One booking form in each of Turbo, htmx and React, with the server that each of them expects."""
+"""One booking form in each of Turbo, htmx, React and Vue, with the server that each of them expects."""
 
 from pathlib import Path
 
@@ -40,7 +40,7 @@ class App(Ledger):
     def form(self, attributes, on_field, complaint):
         invalid, alert = ("aria-invalid=true", f"<p role=alert>{complaint}</p>") if complaint else ("", "")
         return f"""<form toolname=book tooldescription=Book {"" if self.manual else "toolautosubmit"} {attributes}>
-            <input name=guest value=me {on_field} {invalid}>{alert}<button>Book</button></form>"""
+            <input name=guest aria-label=Guest value=me {on_field} {invalid}>{alert}<button>Book</button></form>"""
 
     def _book(self, request, values):
         if self.reply == "booked":
@@ -120,7 +120,7 @@ class React(App):
               if (reply.expired) return h('div', {{dangerouslySetInnerHTML: {{__html: '{SIGN_IN}'}}}});
               return h('form', {{toolname: 'book', tooldescription: 'Book', toolautosubmit: {"null" if self.manual else "''"},
                                 onSubmit: e => {{e.preventDefault(); {self.on_submit}}}}},
-                h('input', {{name: 'guest', value: guest, 'aria-invalid': !!reply.guest, onChange: e => setGuest(e.target.value)}}),
+                h('input', {{name: 'guest', value: guest, 'aria-label': 'Guest', 'aria-invalid': !!reply.guest, onChange: e => setGuest(e.target.value)}}),
                 reply.guest && h('p', {{role: 'alert'}}, reply.guest), h('button', null, 'Book'));
             }}
             ReactDOM.createRoot(root).render(h(Booking))""")
@@ -133,6 +133,28 @@ class React(App):
 
     def expired(self, request):
         request.reply('{"expired": true}', 401, {"Content-Type": "application/json"})
+
+
+class Vue(React):
+    """It has React's server."""
+
+    libraries = ("vue/dist/vue.global.prod.js",)
+
+    def body(self):
+        save = "post('draft').catch(() => {})"
+        if self.saves_after:
+            save = f"clearTimeout(timer); timer = setTimeout(() => {save}, {self.saves_after})"
+        template = f"""<p v-if=reply.booked>{CONFIRMATION}</p><div v-else-if=reply.expired>{SIGN_IN}</div>
+            <form v-else toolname=book tooldescription=Book {"" if self.manual else "toolautosubmit"} @submit.prevent=book>
+            <input name=guest aria-label=Guest v-model=guest :aria-invalid=!!reply.guest>
+            <p v-if=reply.guest role=alert v-text=reply.guest></p><button>Book</button></form>"""
+        return "<div id=root></div>" + js(f"""Vue.createApp({{template: `{template}`, setup() {{
+              const guest = Vue.ref('me'), reply = Vue.ref({{}});
+              const post = path => fetch(path, {{method: 'POST', body: new URLSearchParams({{guest: guest.value}})}});
+              let timer;
+              Vue.watch(guest, () => {{{"" if self.saves_after is None else save}}});
+              return {{guest, reply, book: () => post('book').then(r => r.json()).then(r => reply.value = r, () => {{}})}};
+            }}}}).mount(root)""")
 
 
 class ReactEffect(React):

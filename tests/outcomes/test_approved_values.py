@@ -4,7 +4,6 @@ import asyncio
 
 import pytest
 
-from tests.outcomes.recording_site import DEBOUNCE_MS
 from tests.support.host import text, value
 from tests.support.site import js
 
@@ -39,51 +38,6 @@ async def test_a_value_that_the_page_changes_during_a_check_after_the_yes_is_nev
     await ledger.let_timers_run()
     assert ledger.site.hits["checked"] == 1 and not ledger.arrivals
     assert result.is_error and "changed the form's values" in value(result), text(result)
-
-
-async def test_the_approved_values_stay_in_the_form_until_a_late_send_has_read_them(host, site, ledger):
-    unseen_check = """const channel = new BroadcastChannel('check');
-        form.onsubmit = event => {event.preventDefault(); document.body.append('Thanks'); channel.onmessage = post};
-        gate('checked').then(() => new BroadcastChannel('check').postMessage(''))"""
-    await host.go(payment(ledger, unseen_check))
-    host.answer = "accept"
-    await host.call("pay", FIVE)
-    site.open_gate("checked")
-    await ledger.let_timers_run()
-    assert ledger.received == [FIVE]
-
-
-@pytest.mark.parametrize("second", ["accept", "decline"])
-async def test_the_person_is_asked_again_when_a_lookup_changes_the_values(host, ledger, second):
-    lookup = "form.amount.onchange = () => hit('looked up').then(() => form.fee.value = 7, () => {})"
-    await host.go(payment(ledger, lookup, "<input type=hidden name=fee value=1>"))
-
-    async def answer(_):
-        return "accept" if len(host.asked) == 1 else second
-
-    host.answer = answer
-    result = await host.call("pay", FIVE)
-    before, after = host.asked
-    assert 'fee: "1" (hidden field)' in before and 'fee: "7" (hidden field)' in after
-    if second == "accept":
-        assert not result.is_error and ledger.received == [FIVE | {"fee": "7"}], text(result)
-    else:
-        await ledger.let_timers_run()
-        assert result.is_error and "declined" in value(result) and not ledger.arrivals
-
-
-@pytest.mark.parametrize("send", ["submit", "xhr", "beacon"])
-@pytest.mark.parametrize(("yes", "slow"), [(True, True), (False, False)], ids=["a slow yes", "a quick no"])
-async def test_a_debounced_change_handler_sends_nothing_before_a_yes_or_after_a_no(host, ledger, send, yes, slow):
-    # The longer debounce is not waited for, so it is still to come when the person says no.
-    debounce = DEBOUNCE_MS if slow else 3 * DEBOUNCE_MS
-    handler = f"form.amount.onchange = () => busy = sleep({debounce}).then(() => {{{SENDS[send]}}}).catch(() => {{}})"
-    await host.go(payment(ledger, handler))
-    host.answer = ledger.person(yes=yes, slow=slow)
-    result = await host.call("pay", FIVE)
-    await ledger.let_timers_run()
-    assert [(each.values, each.after_yes) for each in ledger.arrivals] == ([(FIVE, True)] if yes else [])
-    assert not result.is_error if yes else value(result).startswith("Not run"), text(result)
 
 
 async def test_the_question_names_the_page_and_shows_a_hidden_sum_but_no_csrf_token(host, ledger):

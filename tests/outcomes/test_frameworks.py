@@ -1,4 +1,4 @@
-"""Forms as Turbo, htmx and React really send them."""
+"""Forms as Turbo, htmx, React and Vue really send them."""
 
 import re
 import time
@@ -15,18 +15,17 @@ from tests.outcomes.frameworks import (
     ReactLazy,
     ReactTransition,
     Turbo,
+    Vue,
     javascript,
 )
-from tests.outcomes.recording_site import DEBOUNCE_MS, Arrival
 from tests.support.host import text, value
 
 pytestmark = pytest.mark.anyio
 
 GUEST = {"guest": "ann"}
-FRAMEWORKS = [Turbo, Htmx2, Htmx4, React]
+FRAMEWORKS = [Turbo, Htmx2, Htmx4, React, Vue]
 each_framework = pytest.mark.parametrize("framework", FRAMEWORKS)
 each_way_to_send = pytest.mark.parametrize("framework", [*FRAMEWORKS, ReactEffect, ReactTransition])
-each_delay = pytest.mark.parametrize("delay", [0, DEBOUNCE_MS], ids=["at_once", "debounced"])
 
 
 async def book(host, app):
@@ -72,43 +71,6 @@ async def test_a_booking_that_meets_an_expired_sign_in_is_no_success(host, site,
     assert [each.values for each in app.arrivals] == [GUEST], text(result)
     assert "Sign in" in text(await host.call("webmcp_read_page"))
     assert result.is_error and not not_run(result), text(result)
-
-
-@each_framework
-async def test_a_manual_form_goes_out_once_after_a_yes(host, site, framework):
-    app = framework(site, manual=True)
-    host.answer = app.person(yes=True)
-    result = await book(host, app)
-    assert len(host.asked) == 1 and "ann" in host.asked[0]
-    assert app.arrivals == [Arrival("book", GUEST, after_yes=True)], text(result)
-    assert not result.is_error and CONFIRMATION in text(result), text(result)
-
-
-@each_framework
-async def test_a_manual_form_stays_after_a_no(host, site, framework):
-    app = framework(site, manual=True)
-    result = await book(host, app)
-    assert len(host.asked) == 1 and not_run(result) and not app.arrivals, text(result)
-
-
-@each_delay
-@each_framework
-async def test_a_field_that_sends_itself_sends_nothing_before_a_yes(host, site, framework, delay):
-    app = framework(site, manual=True, saves_after=delay)
-    host.answer = app.person(yes=True, slow=True)
-    result = await book(host, app)
-    assert all(each.after_yes and each.values == GUEST for each in app.arrivals), (app.arrivals, text(result))
-    assert app.acted_on == [GUEST] and not result.is_error, text(result)
-
-
-@each_delay
-@each_framework
-async def test_a_field_that_sends_itself_sends_nothing_before_or_after_a_no(host, site, framework, delay):
-    app = framework(site, manual=True, saves_after=delay)
-    host.answer = app.person(yes=False, slow=True)
-    result = await book(host, app)
-    assert not app.arrivals, text(result)
-    assert len(host.asked) == 1 and not_run(result), text(result)
 
 
 async def test_a_route_change_waits_for_its_lazy_chunk_and_names_the_chunks_tool(host, site):

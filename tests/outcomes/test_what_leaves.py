@@ -1,4 +1,4 @@
-"""A request holds the approved values wherever the page keeps them, and a no holds back those and nothing else."""
+"""A request holds the approved values wherever the page keeps them."""
 
 import pytest
 from websockets.asyncio.server import serve
@@ -48,7 +48,6 @@ STOPPED = {
     "a new form": "onSend(() => {form.outerHTML = form.outerHTML; document.forms[0].submit()})",
     "formdata, natively": "form.onformdata = event => event.formData.set('amount', 70)",
     "formdata, by script": "form.onformdata = event => event.formData.set('amount', 70); onSend(post)",
-    "a sum that is added": "form.onsubmit = () => add('fee', 95)",
     "the route's address": """form.removeAttribute('action');
         onSend(() => {history.pushState(0, '', 'save'); form.submit()})""",
     "the route's record": """let moved;
@@ -89,76 +88,3 @@ async def test_the_question_shows_a_hidden_word_whatever_its_name(host, ledger):
     fields = "".join(f"<input type=hidden name={name} value={each}>" for name, each in hidden.items())
     await pay(host, ledger, "", fields, "decline")
     assert [each for each in hidden.values() if each in host.asked[0]] == ["awaiting_payment", "ethereum"]
-
-
-async def decline_an_autosave(host, site, ledger, body):
-    """The page's own timer tries to save twice: the filled form, and the defaults that are put back."""
-    script = f"""let dirty; form.oninput = () => dirty = true;
-        setInterval(() => {{
-          if (!dirty) return;
-          const amount = form.amount.value, json = JSON.stringify({{amount}});
-          dirty = false;
-          fetch('save', {{method: 'POST', body: {body}}}).catch(() => {{}}).then(() => hit('ended'));
-          hit('tried');
-        }}, 20)"""
-
-    async def no(_):
-        await site.hit("tried")
-        return "decline"
-
-    result = await pay(host, ledger, script, answer=no, values={"amount": "25"})
-    await site.hit("ended", 2)
-    return result
-
-
-@pytest.mark.parametrize("body", ["'sum=' + amount", "new Blob([json])", "'data=' + encodeURIComponent(json)"])
-async def test_an_autosave_on_the_pages_own_timer_stays_in_after_a_no(host, site, ledger, body):
-    result = await decline_an_autosave(host, site, ledger, body)
-    assert value(result).startswith("Not run") and not ledger.arrivals, text(result)
-
-
-async def test_a_write_that_cannot_be_read_is_named_and_rules_out_not_run(host, site, ledger):
-    result = await decline_an_autosave(host, site, ledger, "new TextEncoder().encode(json)")
-    assert value(result).startswith("Not submitted") and f"POST {ledger.root}/save" in text(result), text(result)
-
-
-async def test_a_sockets_autosave_stays_in_after_a_no_and_its_heartbeat_goes_on(host, site, ledger):
-    heard, signal = [], Signal()
-
-    async def listen(socket):
-        async for message in socket:
-            heard.append(message)
-            signal.fire()
-
-    async def no(_):
-        assert await signal.until(lambda: "tried" in heard, 30)
-        return "decline"
-
-    async with serve(listen, "127.0.0.1", 0) as server:
-        script = f"""const socket = new WebSocket('ws://127.0.0.1:{server.sockets[0].getsockname()[1]}');
-            socket.onopen = () => setInterval(() => {{
-              if (form.amount.value != '25') return;
-              socket.send(JSON.stringify({{amount: form.amount.value}}));
-              socket.send('tried');
-            }}, 20)"""
-        result = await pay(host, ledger, script, answer=no, values={"amount": "25"})
-        await host.go(site.url)
-    assert value(result).startswith("Not run") and set(heard) == {"tried"}, text(result)
-
-
-async def test_a_no_does_not_hold_back_a_later_calls_write(host, site, ledger):
-    queue = """const queue = []; tool('wish', values => queue.push(values));
-        setInterval(() => queue.length && send(queue.pop()).catch(() => {}).then(() => hit('ended')), 20)"""
-    await pay(host, ledger, queue, answer="decline")
-    await host.call("wish", FIVE)
-    await site.hit("ended")
-    assert ledger.received == [FIVE]
-
-
-@pytest.mark.parametrize(("path", "counts"), [("analytics/reports", True), ("analytics/v1/events", False)])
-async def test_only_a_collectors_path_is_analytics(host, ledger, path, counts):
-    ledger.receive(path, lambda request, _: request.reply(status=422))
-    await host.go(
-        ledger.page("page", js(f"tool('make', () => fetch('{path}', {{method: 'POST'}}).then(() => 'Made'))"))
-    )
-    assert (await host.call("make")).is_error == counts

@@ -45,9 +45,9 @@ async def with_forms(shared_site, tmp_path_factory):
     config = f"""
         allow_origins = ["{asking.url}"]
         deny_tools = ["form_denied"]
-        approve_tools = ["form_search_2"]
+        approve_tools = ["form_asked"]
         [origins."{shared_site.url}"]
-        waive_tools = ["webmcp_act", "form_waived"]
+        waive_tools = ["webmcp_act"]
     """
     async with over_stdio(home, "serve", shared_site.url, "--controls", "--forms", person=True, config=config) as host:
         host.asking, host.answer = asking, "accept"
@@ -182,43 +182,14 @@ async def test_no_act_sends_a_form_that_is_kept_for_a_person(agent, site, attrib
         <iframe srcdoc="<button onclick=parent.f.submit()>Framed</button>"></iframe>"""
     await agent.go(site.page(page.replace("<button id=b>", "<button id=b aria-label=Pay>") + PING))
     clicks = ["Pay", "Inside", "Outside", "Label", "Submit", "Later", "Fetch", "Framed"]
-    for attempt in [("To", "press", "Enter"), *zip(clicks if "pay" in attributes else ["Submit"])]:
+    for attempt in [("To", "press", "Enter"), ("To", "type", "eve"), *zip(clicks if "pay" in attributes else ["Submit"])]:
         assert "kept for a person" in text(await act(agent, *attempt)), attempt
     assert not site.hits["sent"]
 
 
-async def test_with_forms_as_tools_no_act_sends_an_ordinary_one(with_forms, site):
-    page = """<form id=f method=post action=/hit/sent><input name=to value=bob><button>Pay</button></form>
-        <button onclick=f.submit()>Submit</button>"""
-    await with_forms.go(site.page(page + PING))
-    for name in ("Pay", "Submit"):
-        assert "kept for a person" in text(await act(with_forms, name))
-    assert not site.hits["sent"]
-
-
-@pytest.mark.parametrize(
-    ("fields", "action"),
-    [
-        ("<input name=n aria-label=N onchange=f.submit()></form>", "type"),
-        ("<input name=n aria-label=N onchange=f.submit()></form>", "press"),
-        ("<input name=n aria-label=N onblur=f.submit()></form>", "type"),
-        ("<input name=n></form><input aria-label=N onchange=f.submit()>", "type"),
-    ],
-)
-async def test_what_an_act_typed_is_not_sent_when_the_focus_moves_later(with_forms, site, fields, action):
-    page = f"<input id=x><form id=f method=post action=/hit/sent>{fields}"
-    await with_forms.go(site.page(page + js("tool('move', () => (x.focus(), hit('moved').then(() => 'moved')))")))
-    await act(with_forms, "N", action, "a")
-    assert "moved" in text(await with_forms.call("move")) and not site.hits["sent"]
-
-
-async def test_typing_in_a_kept_form_leaves_its_suggestions_open(with_forms, site):
-    page = """<form method=post action=/hit/sent><input name=n aria-label=N oninput="o.textContent = 'Anna'"
-        onblur="o.textContent = ''" onchange="c.textContent = 'Changed'"><p id=o></p><p id=c></p></form>"""
-    await with_forms.go(site.page(page + js("tool('focused', () => document.activeElement.localName)")))
-    result = await act(with_forms, "N", "type", "An")
-    assert not result.is_error and "Anna" in text(result) and "Changed" in text(result)
-    assert "input" in text(await with_forms.call("focused"))
+async def test_with_forms_as_tools_an_act_may_still_send_an_ordinary_one(with_forms, site):
+    await with_forms.go(site.page("<form method=post action=/hit/sent><input name=to><button>Pay</button></form>" + PING))
+    assert not (await act(with_forms, "Pay")).is_error and site.hits["sent"] == 1
 
 
 async def test_showing_or_hiding_a_form_is_evidence_and_marking_it_is_not(agent, site):
@@ -234,8 +205,7 @@ async def test_showing_or_hiding_a_form_is_evidence_and_marking_it_is_not(agent,
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("plain", "kept for a person.* Call form_plain"),
-        ("waived", "sent only through its tool.* Call form_waived"),
+        ("asked", "kept for a person.* Call form_asked"),
         ("denied", "No tool is offered"),
     ],
 )
@@ -248,53 +218,13 @@ async def test_a_refusal_gives_the_true_reason_and_names_only_a_tool_that_is_off
     assert not site.hits["sent"]
 
 
-async def test_a_form_that_has_no_tool_goes_only_after_a_yes_to_the_act(with_forms, site):
-    page = """<button onclick="const f = document.createElement('form'); f.method = 'post'; f.action = '/hit/sent';
-        f.hidden = true; document.body.append(f); f.submit()">Destroy</button>
-        <form id=kept method=post action=/hit/kept><input name=n value=abc></form>
-        <button onclick="const f = kept.cloneNode(true); f.id = ''; f.hidden = true; document.body.append(f);
-        f.submit(); f.remove()">Copy</button>
-        <button onclick="kept.hidden = true; kept.submit()">Hide</button>
-        <form method=post action=/hit/kept><input type=password name=p><button>Enter</button></form>"""
-    await with_forms.go(site.page(page + PING))
-    assert "No tool is offered" in text(await act(with_forms, "Destroy")) and not site.hits["sent"]
+async def test_not_even_a_yes_lets_an_act_send_a_sign_in_form(with_forms):
+    page = """<form method=post action=/hit/sent><input type=password name=p><button>Enter</button></form>
+        <button onclick=document.forms[0].submit()>Script</button>"""
     await with_forms.go(with_forms.asking.page(page + PING))
-    for name in ("Copy", "Hide", "Enter"):
+    for name in ("Enter", "Script"):
         assert "kept for a person" in text(await act(with_forms, name))
-    assert not (await act(with_forms, "Destroy")).is_error
-    assert with_forms.asking.hits["sent"] == 1 and not with_forms.asking.hits["kept"]
-
-
-async def test_an_act_may_press_the_search_button_of_a_form_that_has_others(with_forms, site):
-    form = (
-        "<form action=/hit/{}><input name=q aria-label={}><button>{}</button><button name=clear>Clear</button></form>"
-    )
-    url = site.page(form.format("found", "Q", "Search") + form.format("asks", "R", "Find") + PING)
-    await with_forms.go(url)
-    for name in ("Clear", "Find"):
-        assert "kept for a person" in text(await act(with_forms, name))
-    assert not (await act(with_forms, "Search")).is_error
-    await with_forms.go(url)
-    await act(with_forms, "Q", "type", "tea")
-    assert "/hit/found?q=tea" in text(await act(with_forms, "Q", "press", "Enter"))
-    assert site.hits["found"] == 2 and not site.hits["asks"]
-
-
-async def test_only_a_get_to_a_forms_own_address_counts_as_sending_it(with_forms, site):
-    page = """<form method=post action=/hit/sent><input name=who aria-label=Who
-        oninput="fetch('/hit/suggest?who=' + value)"></form>
-        <form action=/hit/delete><input name=page value=2><button>Delete</button></form>
-        <form action=/hit/found onsubmit="fetch('/hit/found?q=tea'); return false"><input name=q value=tea>
-        <button>Search</button><button name=clear>Clear</button></form>
-        <button onclick="fetch('/hit/more?page=2')">More</button>
-        <button onclick="fetch('/hit/delete?page=2')">Same</button>
-        <button onclick="fetch('/hit/found?q=tea&clear=')">Other</button>"""
-    await with_forms.go(site.page(page + PING))
-    for attempt in [("Who", "type", "Ann"), ("More",), ("Search",)]:
-        assert not (result := await act(with_forms, *attempt)).is_error, text(result)
-    for name in ("Same", "Other"):
-        assert "kept for a person" in text(await act(with_forms, name))
-    assert [site.hits[name] for name in ("suggest", "more", "found", "delete")] == [1, 1, 1, 0]
+    assert not with_forms.asking.hits["sent"]
 
 
 async def test_a_lazy_frame_that_has_not_loaded_does_not_cost_the_snapshot(agent, site):

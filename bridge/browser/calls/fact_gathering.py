@@ -100,7 +100,9 @@ async def _changes(call: RunningCall, facts: Facts) -> PageChanges:
 def _declined(call: RunningCall) -> Refused | None:
     """For a call whose write got no yes."""
     refused = [each for each in call.step.passages if each.fate is Fate.REFUSED and not each.is_the_pages_own]
-    if answer := call.step.no:
+    claimed = {each.address for each in call.report.requests.values() if each.central}
+    was_its_own = any(each.write.carrier == "navigation" or address(each.write.url) in claimed for each in refused)
+    if (answer := call.step.no) and (call.step.is_declined or was_its_own):
         return Refused(write_question.why_not_sent([each.write for each in refused], answer), "declined", "Not sent")
     if refused and call.step.clearance is Clearance.NONE and not call.step.is_filling:
         return Refused(write_question.why_not_sent([each.write for each in refused], None), "denied", "Not sent")

@@ -51,7 +51,7 @@ class RunningCall:
     @property
     def is_over(self) -> bool:
         """The page has nothing more to tell, or a person has said no to what it wanted to send."""
-        return self.has_left_the_page or self.step.no is not None
+        return self.has_left_the_page or self.step.is_declined
 
     @property
     def has_left_the_page(self) -> bool:
@@ -140,7 +140,7 @@ class RunningCall:
             return is_closed and any(each.departure and each.departure.started for each in (main, self.frame))
 
         def is_busy() -> bool:
-            return not (step.no or self.tab.ended) and (step.is_busy or is_leaving())
+            return not (step.is_declined or self.tab.ended) and (step.is_busy or is_leaving())
 
         if waits_for_a_first:
             await self.signal.until(lambda: self.has_sent_something or is_busy(), timing.QUIET)
@@ -151,7 +151,7 @@ class RunningCall:
                 self.restart_clock()
             elif not in_time:
                 return
-            elif not step.no:  # The page needs a moment to show the reply, or to send what follows from it.
+            elif not step.is_declined:  # The page needs a moment to show the reply, or to send what follows from it.
                 await self.signal.until(is_busy, timing.HELD_TOGETHER)
 
     @property

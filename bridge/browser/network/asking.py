@@ -24,8 +24,10 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     """Meanwhile, a write of the step's that no yes covers gets its question. A yes covers the rest of the step."""
 
     async def ask_when_needed() -> None:
-        while not step.no:
-            await gate.signal.until(lambda: step.unanswered)
+        while await gate.signal.until(lambda: step.unanswered):
+            if step.no:
+                gate.refuse(step.unanswered)
+                continue
             step.is_asking = True
             try:
                 await anyio.sleep(timing.HELD_TOGETHER)

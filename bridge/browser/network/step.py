@@ -32,11 +32,16 @@ class Step:
         """The form's own address, if that is known."""
         self.is_asking = False
         self.no: Answer | None = None
-        """The answer that refused its writes, which ends the call."""
+        """The answer that refused its writes. It is not asked about any more."""
 
     def add(self, passage: Passage) -> None:
         if len(self.passages) < _MOST:
             self.passages.append(passage)
+
+    @property
+    def is_declined(self) -> bool:
+        """A no ends the call, unless policy lets it run: what was refused then may be the page's retry of an older write."""
+        return self.no is not None and self.clearance is Clearance.NONE
 
     @property
     def held(self) -> list[Passage]:

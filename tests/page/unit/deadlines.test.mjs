@@ -13,6 +13,12 @@ test("a write is waited for even after the answer", () => {
   assert.equal(deadlineFor(answered, { kind: "write", began: 9000 }), Infinity);
 });
 
+test("a write that the gate may be holding is waited for only once it has been released", () => {
+  const write = { kind: "write", began: 1000, mayBeHeld: true };
+  assert.equal(deadlineFor({ since: 1000 }, write), 0);
+  assert.equal(deadlineFor({ since: 1000, writesReleased: true }, write), Infinity);
+});
+
 test("a timer that may send something is waited for, but after the answer only a short one", () => {
   assert.deepEqual(
     [1100, 1101].map((due) => deadlineFor(running, timer(due))),

@@ -11,7 +11,7 @@ let isPrepared = false;
 /** An act's input is trusted too. The gate knows when one is under way. */
 export function reportInput() {
   let toldAt = -Infinity;
-  for (const type of ["pointerdown", "pointerup", "keydown"]) {
+  for (const type of ["pointerdown", "pointerup", "keydown", "beforeinput"]) {
     addEventListener(
       type,
       ({ isTrusted }) => {
