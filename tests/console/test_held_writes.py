@@ -17,7 +17,7 @@ async def test_a_write_between_calls_is_asked_in_the_console_and_the_operators_c
     script = "gate('sync').then(() => post('other', 'Plan')); mine.onclick = () => post('fetch', 'Mine')"
     with closing(RecordingSite()) as record:
         async with own_console("serve", record.plain(PAGE, script)) as console, console.agent() as agent:
-            await agent.until_tools("note")
+            await agent.until_tools("note", "ping")
             assert (await agent.call("note", NEW | {"other": ""})).is_error  # Filled and never approved, so guarded.
             await console.open()
             record.open_gate("sync")

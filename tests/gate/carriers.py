@@ -62,7 +62,7 @@ class RecordingSite(Site):
         self.page(lambda request: request.reply(source, headers={"Content-Type": "text/javascript"}), path)
 
     def plain(self, body, script="", path=None):
-        """A page with `post` and `socket`. It reports `ready`, and takes part in `let_it_try`."""
+        """A page with `post`, `socket` and the tool `ping`. It reports `ready`, and takes part in `let_it_try`."""
         return self._page(body, script, "", path)
 
     def with_every_carrier(self, body, script, path=None):
@@ -75,7 +75,7 @@ class RecordingSite(Site):
         return self._page(body + frames, setup + script, controlled, path)
 
     def _page(self, body, script, awaited, path):
-        start = f"""{POST} const socket = new WebSocket('{self.socket_url}');
+        start = f"""{POST} tool('ping', () => 'pong'); const socket = new WebSocket('{self.socket_url}');
             const once = (target, type) => new Promise(done => target.addEventListener(type, done));
             (async () => {{for (let turn = {self._turns}; ; turn++) await gate(turn), await sleep(400), hit(turn)}})();"""
         ready = f"Promise.all([once(socket, 'open'), once(window, 'load'), {awaited}]).then(() => hit('ready'))"

@@ -18,7 +18,7 @@ AUTOSAVE = """note.title.onchange = () => note.title.value == 'Plan' && send('Pl
 
 
 async def says_no(host, record):
-    await host.until_tools("note", "send")
+    await host.until_tools("note", "send", "ping")
     host.answer = record.person("decline", after="tried")
     result = await host.call("note", NEW)
     await record.let_it_try()
@@ -65,7 +65,7 @@ async def test_under_read_only_a_searchs_writes_are_refused_unasked(home, record
     script = "document.forms[0].onsubmit = e => {e.preventDefault(); send(e.target.q.value)}"
     url = record.with_every_carrier(search, script)
     async with over_stdio(home, "serve", url, "--forms", "--read-only", person=True) as host:
-        await host.until_tools("form_search")
+        await host.until_tools("form_search", "ping")
         await record.hit("ready")
         result = await host.call("form_search", {"q": "Plan"})
         await record.hit("tried")
@@ -95,7 +95,7 @@ async def test_a_bridge_that_ends_while_it_asks_sends_nothing_and_the_next_start
         onpagehide = flush; flush()"""
     url = record.with_every_carrier(KEPT_NOTE, outbox)
     async with over_stdio(home, "serve", url, person=True) as host:
-        await host.until_tools("note")
+        await host.until_tools("note", "ping")
         await record.hit("ready")
 
         async def stop_the_bridge(_):
@@ -107,7 +107,7 @@ async def test_a_bridge_that_ends_while_it_asks_sends_nothing_and_the_next_start
         with suppress(MCPError):
             await host.call("note", NEW)
     async with over_stdio(home, "serve", url) as host:
-        await host.until_tools("note")
+        await host.until_tools("note", "ping")
         await record.hit("ready", 2)
         assert "/save/beacon" in text(await host.call("webmcp_read_page"))
     assert record.hits["tried"] == 1 and not record.arrivals

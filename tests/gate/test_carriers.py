@@ -69,7 +69,7 @@ async def test_a_call_that_the_host_cancels_sends_nothing(agent, record):
 
 @pytest.mark.parametrize("answer", ["accept", "decline"])
 async def test_a_write_between_calls_is_asked_about_by_the_next_which_still_runs(agent, record, answer):
-    url = record.with_every_carrier(SAVE, "gate('sync').then(() => send('Plan')); tool('ping', () => 'pong')")
+    url = record.with_every_carrier(SAVE, "gate('sync').then(() => send('Plan'))")
     await agent.open(record, url, record.person(answer))
     await agent.act("Save")
     record.open_gate("sync")
@@ -186,7 +186,7 @@ async def test_a_workers_socket_cannot_be_held_so_the_result_does_not_say_not_ru
 
 
 async def test_a_late_write_on_a_site_that_is_not_guarded_is_told_in_the_next_result(agent, record):
-    script = """note.onsubmit = e => {e.preventDefault(); note.remove()}; tool('ping', () => 'pong');
+    script = """note.onsubmit = e => {e.preventDefault(); note.remove()};
         gate('late').then(() => post('other', 'Plan'))"""
     await agent.open(record, record.plain(KEPT_NOTE, script), "accept")
     await agent.call("note", NEW)
@@ -194,6 +194,15 @@ async def test_a_late_write_on_a_site_that_is_not_guarded_is_told_in_the_next_re
     await record.has(1)
     await record.let_it_try()
     assert "/save/other" in text(await agent.call("ping")) and len(agent.asked) == 1
+
+
+async def test_a_page_of_another_site_that_the_tab_has_gone_to_is_not_held(agent, record):
+    away = record.plain("", "post('other', 'Theirs')").replace(record.url, record.other)
+    await agent.open(record, record.plain(f"<a href={away}>Leave</a>", "onpagehide = () => navigator.sendBeacon('/save/beacon', 'Plan')"))
+    await agent.act("Leave")
+    await record.hit("ready", 2)
+    await record.let_it_try()
+    assert record.ways == ["other"] and "Theirs" not in "".join(agent.asked)
 
 
 async def test_the_pages_heartbeat_and_its_graphql_queries_go_on_unasked(agent, record):

@@ -118,8 +118,8 @@ class Gate:
         """Raises Playwright's Error."""
         await self._workers.follow()
 
-    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
-        self.frames.add(frame_id, url, is_tab=is_tab)
+    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False, is_away: bool = False) -> None:
+        self.frames.add(frame_id, url, is_tab=is_tab, is_away=is_away)
         if self._interceptor:
             self._interceptor.frames_changed.fire()
 
@@ -217,6 +217,10 @@ class Gate:
         now = anyio.current_time()
         self._submissions = {each: at for each, at in self._submissions.items() if now - at < timing.FIRST_SIGN}
         self._submissions[_without_query(action)] = now
+
+    def has_say_over(self, frame_id: str, sender: str) -> bool:
+        """A page that is not allowed, such as one where a person signs in, is neither held nor shown."""
+        return self.refused_outright is not None or not self.frames.is_away(frame_id, sender)
 
     def expects_submission(self, url: str) -> bool:
         noted_at = self._submissions.get(_without_query(url), -math.inf) if self._submissions else -math.inf

@@ -18,7 +18,7 @@ from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
-from bridge.browser.network.paused import PausedRequest, Replies, is_reply, write_in
+from bridge.browser.network.paused import PausedRequest, Replies, header, is_reply, write_in
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.transit import Transit
 
@@ -38,6 +38,7 @@ class Receiver(Protocol):
     def is_guarded(self) -> bool: ...
     @property
     def has_a_call(self) -> bool: ...
+    def has_say_over(self, frame_id: str, sender: str) -> bool: ...
     def expects_submission(self, url: str) -> bool: ...
     async def receive(self, write: Write, transit: Transit) -> None: ...
 
@@ -100,7 +101,8 @@ class Interceptor:
         reads = event["request"]["method"] in READING_METHODS
         may_write = not reads or any(each.expects_submission(url) for each in self._receivers)
         site = await self._site_of(event.get("frameId", "")) if may_write else None
-        if site and self._receivers.get(site) and (not reads or site.expects_submission(url)):
+        is_ours = site and self._receivers.get(site) and site.has_say_over(event["frameId"], header(event, "origin"))
+        if site and is_ours and (not reads or site.expects_submission(url)):
             await site.receive(write_in(event), request)
         else:
             await request.send(follow=False)

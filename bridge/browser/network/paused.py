@@ -20,12 +20,16 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _LARGEST_REPLY_READ = 1_000_000
 
 
+def header(event: Any, wanted: str) -> str:
+    return next((value for name, value in event["request"]["headers"].items() if name.lower() == wanted), "")
+
+
 def write_in(event: Any) -> Write:
     request = event["request"]
     parts = request.get("postDataEntries", ())
     is_whole = all("bytes" in part for part in parts) and (parts or not request.get("hasPostData"))
     body = b"".join(base64.b64decode(part["bytes"]) for part in parts) if is_whole else None
-    content_type = next((value for name, value in request["headers"].items() if name.lower() == "content-type"), "")
+    content_type = header(event, "content-type")
     return Write(request["method"], request["url"], body, content_type, _CARRIERS.get(event["resourceType"], "request"))
 
 

@@ -210,10 +210,11 @@ class Frames:
         frame.departure = None
         frame.unreachable = "unreachableUrl" in described
         frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
-        self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main)
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
             self._tasks.start_soon(self._watch, frame.document)
+        is_away = not (frame.unreachable or frame.document)
+        self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main, is_away=is_away)
         if event.get("type") == "BackForwardCacheRestore":  # A restored page's frames fire no events.
             self._tasks.start_soon(self.rescan, session)
         if frame is self.main:

@@ -26,8 +26,8 @@ class TabGate:
         """The id of the script that has each session's next documents hold their sockets."""
         self._told = WeakSet[Document]()
 
-    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
-        self._gate.note_frame(frame_id, url, is_tab=is_tab)
+    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False, is_away: bool = False) -> None:
+        self._gate.note_frame(frame_id, url, is_tab=is_tab, is_away=is_away)
 
     def on_report(self, fact: dict[str, Any], sender: Document | None) -> None:
         match fact.get("type"):

@@ -33,6 +33,7 @@ module.exports = __toCommonJS(observer_controls_exports);
 // controls/isolated/kept-forms.js
 var import_elements2 = require("dom/isolated/elements.js");
 var import_sign_in = require("forms/isolated/sign-in.js");
+var import_reports = require("gate/isolated/reports.js");
 var import_secrets = require("reading/isolated/secrets.js");
 var import_channel = require("shared/channel.js");
 var import_tools = require("webmcp/isolated/tools.js");
@@ -77,8 +78,10 @@ function guard(id, rules) {
   const listening = { capture: true, signal: act.over.signal };
   const halt = (event) => (event.preventDefault(), event.stopImmediatePropagation());
   const haltIfKept = (event, form) => keptAs(form, rules) && (halt(event), noteKept(id, keptAs(form, rules)));
-  for (const tree of [window, ...(0, import_elements2.treesIn)(document).slice(1)])
+  for (const tree of [window, ...(0, import_elements2.treesIn)(document).slice(1)]) {
     tree.addEventListener("submit", (event) => haltIfKept(event, event.target), listening);
+    (0, import_reports.reportSubmissions)(tree);
+  }
   addEventListener(
     "click",
     (event) => {
