@@ -65,7 +65,7 @@ async def test_under_read_only_a_searchs_writes_are_refused_unasked(home, record
     script = "document.forms[0].onsubmit = e => {e.preventDefault(); send(e.target.q.value)}"
     url = record.with_every_carrier(search, script)
     async with over_stdio(home, "serve", url, "--forms", "--read-only", person=True) as host:
-        await host.until_tools("form_search", "ping")
+        await host.until_tools("form_search")
         await record.hit("ready")
         result = await host.call("form_search", {"q": "Plan"})
         await record.hit("tried")
@@ -117,9 +117,9 @@ async def test_an_attached_chrome_is_held_only_in_our_tabs_and_works_again_after
     url = record.with_every_carrier(KEPT_NOTE, AUTOSAVE)
     private_page = record.plain("").replace(record.url, record.other)
     async with running_chrome(tmp_path / "chromium", display) as chrome:
-        ours = chrome.open(url)
-        await record.hit("ready")
         async with over_stdio(home, "serve", url, "--cdp-url", chrome.http, person=True) as host:
+            await host.tools()
+            await record.hit("ready")
             await says_no(host, record)
             private = chrome.open(private_page)
             await record.hit("ready", 2)
@@ -127,12 +127,16 @@ async def test_an_attached_chrome_is_held_only_in_our_tabs_and_works_again_after
             await record.has(1)
             chrome.send("Target.closeTarget", targetId=private)
             await says_yes(host, record)
-            await host.go(url)
-            await record.hit("ready", 3)
-            record.arrivals.clear()
-            record.hits["tried"] = 0
-            await says_no(host, record)
-        await record.let_it_try()
-        assert not record.arrivals
+        (ours,) = [each["targetId"] for each in chrome.send("Target.getTargets")["targetInfos"] if each["url"] == url]
+        record.arrivals.clear()
         chrome.run(ours, "send('Theirs')")
         await record.has(len(ALL))
+
+        # This bridge finds the page and its workers running, and a shared worker is then out of its reach.
+        record.arrivals.clear()
+        async with over_stdio(home, "serve", url, "--cdp-url", chrome.http, person=True) as host:
+            await host.until_tools("note", "send", "ping")
+            record.hits["tried"], host.answer = 0, record.person("decline", after="tried")
+            result = await host.call("note", NEW)
+        assert record.ways in ([], ["shared_worker"]), text(result)
+        assert ("/save/shared_worker" in text(result) and "Not " not in text(result)) == bool(record.ways), text(result)

@@ -198,7 +198,10 @@ async def test_a_late_write_on_a_site_that_is_not_guarded_is_told_in_the_next_re
 
 async def test_a_page_of_another_site_that_the_tab_has_gone_to_is_not_held(agent, record):
     away = record.plain("", "post('other', 'Theirs')").replace(record.url, record.other)
-    await agent.open(record, record.plain(f"<a href={away}>Leave</a>", "onpagehide = () => navigator.sendBeacon('/save/beacon', 'Plan')"))
+    await agent.open(
+        record,
+        record.plain(f"<a href={away}>Leave</a>", "onpagehide = () => navigator.sendBeacon('/save/beacon', 'Plan')"),
+    )
     await agent.act("Leave")
     await record.hit("ready", 2)
     await record.let_it_try()

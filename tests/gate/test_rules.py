@@ -18,7 +18,9 @@ def writes_and_situations():
     for n in range(1000):
         carrier = pick(["request", "navigation", "beacon", "socket"])
         method = SOCKET if carrier == "socket" else pick(["POST", "PUT", "PATCH", "DELETE"])
-        body = pick([None, b"", b"title=%d" % n, b'{"n": %d}' % n, b"\xff\x00", b"[" * 5000, b"[]", b'{"query": "tea"}'])
+        body = pick(
+            [None, b"", b"title=%d" % n, b'{"n": %d}' % n, b"\xff\x00", b"[" * 5000, b"[]", b'{"query": "tea"}']
+        )
         write = Write(method, f"{URL}/{pick('abc')}?try={n}", body, carrier=carrier)
         yield write, Situation(True, read_only=pick([False, True]), to_another_site=pick([False, True]))
 
@@ -30,7 +32,9 @@ def posted(message, url=URL):
 def test_on_a_guarded_site_nothing_goes_without_a_yes_and_read_only_asks_nobody():
     for write, now in writes_and_situations():
         is_dropped = write.carrier == "beacon" and now.to_another_site
-        assert Rules().rule(write, now) is (Ruling.DROP if is_dropped else Ruling.REFUSE if now.read_only else Ruling.HOLD)
+        assert Rules().rule(write, now) is (
+            Ruling.DROP if is_dropped else Ruling.REFUSE if now.read_only else Ruling.HOLD
+        )
 
 
 def test_a_person_lets_out_even_what_was_refused_and_policy_only_what_is_neither_held_nor_refused():

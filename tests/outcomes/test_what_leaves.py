@@ -1,12 +1,9 @@
 """A request holds the approved values wherever the page keeps them."""
 
 import pytest
-from websockets.asyncio.server import serve
 
-from bridge.base.waiting import Signal
 from tests.outcomes.test_approved_values import FIVE, payment
 from tests.support.host import over_stdio, text, value
-from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 

@@ -182,13 +182,19 @@ async def test_no_act_sends_a_form_that_is_kept_for_a_person(agent, site, attrib
         <iframe srcdoc="<button onclick=parent.f.submit()>Framed</button>"></iframe>"""
     await agent.go(site.page(page.replace("<button id=b>", "<button id=b aria-label=Pay>") + PING))
     clicks = ["Pay", "Inside", "Outside", "Label", "Submit", "Later", "Fetch", "Framed"]
-    for attempt in [("To", "press", "Enter"), ("To", "type", "eve"), *zip(clicks if "pay" in attributes else ["Submit"])]:
+    for attempt in [
+        ("To", "press", "Enter"),
+        ("To", "type", "eve"),
+        *zip(clicks if "pay" in attributes else ["Submit"]),
+    ]:
         assert "kept for a person" in text(await act(agent, *attempt)), attempt
     assert not site.hits["sent"]
 
 
 async def test_with_forms_as_tools_an_act_may_still_send_an_ordinary_one(with_forms, site):
-    await with_forms.go(site.page("<form method=post action=/hit/sent><input name=to><button>Pay</button></form>" + PING))
+    await with_forms.go(
+        site.page("<form method=post action=/hit/sent><input name=to><button>Pay</button></form>" + PING)
+    )
     assert not (await act(with_forms, "Pay")).is_error and site.hits["sent"] == 1
 
 

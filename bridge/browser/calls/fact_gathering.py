@@ -99,7 +99,11 @@ async def _changes(call: RunningCall, facts: Facts) -> PageChanges:
 
 def _declined(call: RunningCall) -> Refused | None:
     """For a call whose write got no yes."""
-    refused = [each for each in call.step.passages if each.fate is Fate.REFUSED and (each.was_held or not each.is_the_pages_own)]
+    refused = [
+        each
+        for each in call.step.passages
+        if each.fate is Fate.REFUSED and (each.was_held or not each.is_the_pages_own)
+    ]
     claimed = {each.address for each in call.report.requests.values() if each.central}
     was_its_own = any(each.write.carrier == "navigation" or address(each.write.url) in claimed for each in refused)
     if (answer := call.step.no) and (call.step.is_declined or was_its_own):

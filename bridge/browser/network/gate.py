@@ -22,7 +22,7 @@ from bridge.browser.network.interceptor import Interceptor
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Ending, Fate, Passage, Transit
-from bridge.browser.network.worker_sockets import WorkerSockets
+from bridge.browser.network.unheld_writes import UnheldWrites
 from bridge.outcomes.types import Exchange
 
 _MOST_HELD, _MOST_UNTOLD, _MOST_TYPED = 200, 20, 50
@@ -51,7 +51,7 @@ class Gate:
         """The first addresses that were written to since `refuse_every_write`, and None before."""
         self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
-        self._workers: WorkerSockets
+        self._workers: UnheldWrites
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
         self._guarded_until_next_document: set[Hashable] = set()
         self._steps: list[Step] = []
@@ -97,7 +97,7 @@ class Gate:
     async def serving(self, interceptor: Interceptor) -> AsyncIterator[None]:
         """For as long as the site has tabs in this browser. They must have closed by the time that it ends."""
         self._interceptor, self.frames, self._is_closing = interceptor, SiteFrames(), False
-        self._workers = WorkerSockets(self.frames, interceptor, self.note_sent)
+        self._workers = UnheldWrites(self.frames, interceptor, self.note_sent)
         interceptor.add(self)
         try:
             yield
@@ -252,7 +252,7 @@ class Gate:
         self.signal.fire()
 
     def note_sent(self, write: Write) -> None:
-        """For a socket message that did not pass through `receive`, such as a worker's."""
+        """For a write that did not pass through `receive`, such as a worker's socket message."""
         if self.is_watching:
             self._admit(write, None, Ruling.SEND).ending = Ending()
 

@@ -114,6 +114,8 @@ class Interceptor:
         target = await self._describe(frame_id)
         if target.get("type") in WORKERS:
             sites = [each for each in list(self._receivers) if await self.is_worker_of(each.frames, target)]
+            for each in sites:
+                each.frames.paused_workers.add(frame_id)
             return max(sites, key=lambda each: (each.has_a_call, each.is_guarded), default=None)
         if target:  # A new tab or a cross-site frame can send before we have attached to it.
             outer = target.get("openerFrameId") or target.get("openerId") or target.get("parentFrameId")

@@ -13,6 +13,8 @@ class SiteFrames:
         self._ids: dict[str, str] = {}
         """For a frame whose tab has left the allowed origins, its own origin. Otherwise empty."""
         self.tabs: set[str] = set()
+        self.paused_workers: set[str] = set()
+        """The shared and service workers whose requests the browser has been seen to pause."""
         self.origins: set[str] = set()
 
     def __contains__(self, frame_id: str) -> bool:

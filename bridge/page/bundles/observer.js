@@ -25,6 +25,7 @@ var bundle = (() => {
     fitPicture: () => fitPicture,
     followCall: () => followCall,
     hideFrames: () => hideFrames,
+    leaveGate: () => leaveGate,
     modules: () => modules,
     nextReport: () => nextReport,
     pageLinks: () => pageLinks,
@@ -1761,6 +1762,65 @@ ${body}`, cancelable: true }));
   }
   var fillFiles = (call, form) => uploads?.fill(call, form);
 
+  // gate/isolated/reports.js
+  var reports_exports = {};
+  __export(reports_exports, {
+    leaveGate: () => leaveGate,
+    prepareGate: () => prepareGate,
+    releaseMessage: () => releaseMessage,
+    reportInput: () => reportInput,
+    reportSubmissions: () => reportSubmissions
+  });
+  var tellGate = (fact) => tellBridge(JSON.stringify(fact));
+  var isPrepared = false;
+  function reportInput() {
+    let toldAt = -Infinity;
+    for (const type of ["pointerdown", "pointerup", "keydown", "beforeinput"]) {
+      addEventListener(
+        type,
+        ({ isTrusted }) => {
+          if (!isTrusted || performance.now() - toldAt < TIMING.inputReported) return;
+          toldAt = performance.now();
+          tellGate({ type: "input" });
+        },
+        { capture: true, passive: true }
+      );
+    }
+  }
+  function reportSubmissions(root) {
+    root.addEventListener("submit", noteButton, true);
+    root.addEventListener("formdata", noteSubmission, true);
+  }
+  var buttons = /* @__PURE__ */ new WeakMap();
+  function noteButton(event) {
+    if (event.target) buttons.set(
+      event.target,
+      /** @type {SubmitEvent} */
+      event.submitter ?? void 0
+    );
+  }
+  function noteSubmission({ target: form }) {
+    if (!(form instanceof HTMLFormElement)) return;
+    const button = buttons.get(form);
+    const { method, url } = routeOf(form, button);
+    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
+      tellGate({ type: "submission", url: url.href });
+    }
+  }
+  function prepareGate(holds) {
+    if (!isPrepared) {
+      reportSubmissions(window);
+      on(
+        "socket-message",
+        ({ n, url, binary, shown }, text) => tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null })
+      );
+    }
+    emit("hold-sockets", { holds, isFirst: !isPrepared });
+    isPrepared = true;
+  }
+  var leaveGate = () => emit("leave-gate");
+  var releaseMessage = (n, sends) => emit("release-message", { n, sends });
+
   // shared/execute-tool.js
   var inputFor = (executeTool2, input, isNative2) => isNative2 && executeTool2.length === 2 ? toJson(input ?? {}) : input;
 
@@ -2342,6 +2402,8 @@ ${body}`, cancelable: true }));
     call.approved = !!order.print;
     call.mustSearch = ordinary && order.onlyReads;
     calls.set(`form:${name}`, call);
+    const root = Node.prototype.getRootNode.call(form);
+    if (root !== document) reportSubmissions(root);
     const listening = { signal: call.over?.signal, capture: true };
     for (const type of ["click", "keydown"])
       addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
@@ -2559,56 +2621,6 @@ ${body}`, cancelable: true }));
     const twins = [...root.querySelectorAll("form")].filter((each) => attribute(each, key) === attribute(form, key));
     return twins.length === 1 ? twins[0] : form;
   }
-
-  // gate/isolated/reports.js
-  var tellGate = (fact) => tellBridge(JSON.stringify(fact));
-  var holding = false;
-  function reportInput() {
-    let toldAt = -Infinity;
-    for (const type of ["pointerdown", "pointerup", "keydown"]) {
-      addEventListener(
-        type,
-        ({ isTrusted }) => {
-          if (!isTrusted || performance.now() - toldAt < TIMING.inputReported) return;
-          toldAt = performance.now();
-          tellGate({ type: "input" });
-        },
-        { capture: true, passive: true }
-      );
-    }
-  }
-  function reportSubmissions(root) {
-    root.addEventListener("submit", noteButton, true);
-    root.addEventListener("formdata", noteSubmission, true);
-  }
-  var buttons = /* @__PURE__ */ new WeakMap();
-  function noteButton(event) {
-    if (event.target) buttons.set(
-      event.target,
-      /** @type {SubmitEvent} */
-      event.submitter ?? void 0
-    );
-  }
-  function noteSubmission({ target: form }) {
-    if (!(form instanceof HTMLFormElement)) return;
-    const button = buttons.get(form);
-    const { method, url } = routeOf(form, button);
-    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
-      tellGate({ type: "submission", url: url.href });
-    }
-  }
-  function prepareGate() {
-    if (holding) return true;
-    holding = true;
-    reportSubmissions(window);
-    on(
-      "socket-message",
-      ({ n, url, binary, shown }, text) => tellGate({ type: "socket", n: n | 0, url: `${url}`, binary: !!binary, data: shown ? text.toWellFormed() : null })
-    );
-    emit("hold-sockets");
-    return true;
-  }
-  var releaseMessage = (n, sends) => emit("release-message", { n, sends });
 
   // calls/isolated/conclude.js
   var conclude_exports = {};
@@ -2943,6 +2955,7 @@ ${body}`, cancelable: true }));
     "forms/isolated/sign-in.js": sign_in_exports,
     "forms/isolated/state.js": state_exports,
     "forms/isolated/values.js": values_exports,
+    "gate/isolated/reports.js": reports_exports,
     "reading/isolated/alerts.js": alerts_exports,
     "reading/isolated/secrets.js": secrets_exports,
     "reading/isolated/sign-in-fields.js": sign_in_fields_exports,

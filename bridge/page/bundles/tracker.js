@@ -475,6 +475,7 @@ ${body}`, cancelable: true }));
   var ordinaryNames = /* @__PURE__ */ new WeakMap();
   var toolNameOf = (form) => form instanceof HTMLFormElement ? formAttribute(form, "toolname") ?? ordinaryNames.get(form) ?? null : null;
   var isAsking = (run) => run.open && !!run.form?.needsYes && !run.acted;
+  var awaitsAYes = () => [...runs.values()].some(isAsking);
   var rewrittenForm;
   var formWithRewrittenValues = () => rewrittenForm;
   function runFor(form) {
@@ -993,9 +994,11 @@ ${body}`, cancelable: true }));
   // gate/page/sockets.js
   var STARTS_HOLDING = /* @__PURE__ */ Symbol.for("tabbridge.holdsSockets");
   var LONGEST_SHOWN = 1e6;
-  var holding = false;
+  var holding;
   var lastNumber = 0;
   var held = /* @__PURE__ */ new Map();
+  var closing = /* @__PURE__ */ new Map();
+  var hasHeld = (socket) => [...held.values()].some((each) => each.socket === socket);
   function copyOf(data) {
     if (data instanceof Blob) return data;
     if (window.ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
@@ -1010,23 +1013,40 @@ ${body}`, cancelable: true }));
     const text = !shown ? "" : binary ? btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join("")) : data;
     emit("socket-message", { n, url: socket.url, binary, shown }, text);
   }
+  function release(n, sends) {
+    const message = held.get(n);
+    if (!message) return false;
+    const { socket, send: send2, data } = message;
+    const leaves = sends && socket.readyState === socket.OPEN;
+    held.delete(n);
+    if (leaves) Reflect.apply(send2, socket, [data]);
+    if (!hasHeld(socket)) {
+      const close = closing.get(socket);
+      closing.delete(socket);
+      close?.();
+    }
+    return leaves;
+  }
   function holdSockets() {
     wrap(WebSocket.prototype, "send", (send2, socket, values) => {
-      const holds = (holding || STARTS_HOLDING in window) && values.length && socket.readyState === socket.OPEN;
-      if (!holds) return Reflect.apply(send2, socket, values);
+      const holds = (holding ?? STARTS_HOLDING in window) || hasHeld(socket);
+      if (!holds || !values.length || socket.readyState !== socket.OPEN) return Reflect.apply(send2, socket, values);
       held.set(++lastNumber, { socket, data: copyOf(values[0]), send: send2 });
       announce(lastNumber);
     });
-    on("hold-sockets", () => {
-      holding = true;
-      for (const n of held.keys()) announce(n);
+    wrap(
+      WebSocket.prototype,
+      "close",
+      (close, socket, values) => hasHeld(socket) ? void closing.set(socket, () => Reflect.apply(close, socket, values)) : Reflect.apply(close, socket, values)
+    );
+    on("hold-sockets", ({ holds, isFirst }) => {
+      holding = holds;
+      if (isFirst) for (const n of held.keys()) announce(n);
     });
-    on("release-message", ({ n, sends }) => {
-      const message = held.get(n);
-      held.delete(n);
-      if (!message || !sends || message.socket.readyState !== message.socket.OPEN) return VETO;
-      Reflect.apply(message.send, message.socket, [message.data]);
-      return void 0;
+    on("release-message", ({ n, sends }) => release(n, sends) ? void 0 : VETO);
+    on("leave-gate", () => {
+      holding = false;
+      for (const n of held.keys()) release(n, false);
     });
   }
 
@@ -1036,7 +1056,8 @@ ${body}`, cancelable: true }));
     notePersonSends(request);
     const origin = cause();
     const { role, run } = origin;
-    if (!isTracked(origin) && routine.size < 400) routine.add(request.endpoint);
+    if (role === "restore" && request.writes && !routine.has(request.endpoint)) return void 0;
+    if (!isTracked(origin) && role !== "fill" && routine.size < 400) routine.add(request.endpoint);
     if (!run) return origin;
     if (routine.has(request.endpoint) && (role === "guess" || role === "fill" && !carries(run, request))) return PAGE;
     if (request.writes && hasReadAKeptForm(run)) return void 0;
@@ -1101,8 +1122,9 @@ ${body}`, cancelable: true }));
       const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
       if (!sent || !request) return Reflect.apply(original, xhr, values);
       const origin = originOf(request);
+      const blocks = sent.opened.length > 2 && !sent.opened[2];
+      if (blocks && (!origin || request.writes && origin.role !== "person" && awaitsAYes())) throw stopped();
       if (!origin) {
-        if (sent.opened.length > 2 && !sent.opened[2]) throw stopped();
         return queueMicrotask(() => ["abort", "loadend"].forEach((type) => xhr.dispatchEvent(new ProgressEvent(type))));
       }
       Object.assign(sent, { origin, end: report(origin, request), url: request.url.href.split("#")[0] });
