@@ -53,7 +53,7 @@ class RunningCall:
     @property
     def is_over(self) -> bool:
         """The page has nothing more to tell, or a person has said no to what it wanted to send."""
-        return self.has_left_the_page or self.step.no is not None
+        return self.has_left_the_page or self.step.is_declined
 
     @property
     def has_left_the_page(self) -> bool:
@@ -63,9 +63,14 @@ class RunningCall:
     async def open(self, purpose: Purpose, *, fills: bool = False) -> AsyncIterator[None]:
         """`fills` is for a form that may not be sent until `Gate.end_filling`."""
         clearance = Clearance.NONE if fills else self.request.clearance
-        with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
-            async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
-                yield
+        try:
+            with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
+                async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
+                    yield
+        finally:
+            if self.gate.may_be_guarded:
+                with anyio.CancelScope(shield=True):
+                    await self.tab.site.update_sockets()
 
     @contextmanager
     def _listening(self) -> Iterator[None]:
@@ -137,7 +142,7 @@ class RunningCall:
             return is_closed and any(each.departure and each.departure.started for each in (main, self.frame))
 
         def is_busy() -> bool:
-            return not (step.no or self.tab.ended) and (step.is_busy or is_leaving())
+            return not (step.is_declined or self.tab.ended) and (step.is_busy or is_leaving())
 
         if waits_for_a_first and not self.is_followed:
             await self.signal.until(lambda: self.has_sent_something or is_busy(), timing.QUIET)
@@ -148,7 +153,7 @@ class RunningCall:
                 self.restart_clock()
             elif not in_time:
                 return
-            elif not step.no:  # The page needs a moment to show the reply, or to send what follows from it.
+            elif not step.is_declined:  # The page needs a moment to show the reply, or to send what follows from it.
                 await self.signal.until(is_busy, timing.HELD_TOGETHER)
 
     @property
@@ -189,6 +194,7 @@ class RunningCall:
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
+            self.gate.note_person()
             self.gate.end_filling(self.step, Clearance.PERSON, pressed=True)
         self.signal.fire()
 

@@ -22,7 +22,7 @@ from bridge.browser.network.interceptor import Interceptor
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Ending, Fate, Passage, Transit
-from bridge.browser.network.worker_sockets import WorkerSockets
+from bridge.browser.network.unheld_writes import UnheldWrites
 from bridge.outcomes.types import Exchange
 
 _MOST_HELD, _MOST_UNTOLD, _MOST_TYPED = 200, 20, 50
@@ -46,12 +46,12 @@ class Gate:
         self.typed: dict[str, str | Secret] = {}
         """What acts have put in the page since the last yes, by the name of the control."""
         self.may_be_guarded = opening.starts_guarded
-        """Whether its pages pass their socket messages through the gate. Once they do, that stays so."""
+        """Whether its pages are prepared to pass their socket messages through the gate. That then stays so."""
         self.refused_outright: list[str] | None = None
         """The first addresses that were written to since `refuse_every_write`, and None before."""
         self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
-        self._workers: WorkerSockets
+        self._workers: UnheldWrites
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
         self._guarded_until_next_document: set[Hashable] = set()
         self._steps: list[Step] = []
@@ -66,6 +66,14 @@ class Gate:
     def is_guarded(self) -> bool:
         filling = any(step.is_filling for step in self._steps)
         return self._guarded_until_closed or bool(self._guarded_until_next_document) or filling
+
+    @property
+    def holds_sockets(self) -> bool:
+        """Whether a socket message might have to wait. One that need not must leave at once, or a page that sends it
+        and then navigates would lose it."""
+        if any(step.is_filling or step.awaits_press for step in self._steps):
+            return True
+        return self.is_guarded and not any(step.clearance is Clearance.PERSON for step in self._steps)
 
     def guard_until_closed(self, *, next_opening_too: bool = False) -> None:
         self._guarded_until_closed = True
@@ -89,7 +97,7 @@ class Gate:
     async def serving(self, interceptor: Interceptor) -> AsyncIterator[None]:
         """For as long as the site has tabs in this browser. They must have closed by the time that it ends."""
         self._interceptor, self.frames, self._is_closing = interceptor, SiteFrames(), False
-        self._workers = WorkerSockets(self.frames, interceptor, self.note_sent)
+        self._workers = UnheldWrites(self.frames, interceptor, self.note_sent)
         interceptor.add(self)
         try:
             yield
@@ -110,8 +118,8 @@ class Gate:
         """Raises Playwright's Error."""
         await self._workers.follow()
 
-    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False) -> None:
-        self.frames.add(frame_id, url, is_tab=is_tab)
+    def note_frame(self, frame_id: str, url: str = "", *, is_tab: bool = False, is_away: bool = False) -> None:
+        self.frames.add(frame_id, url, is_tab=is_tab, is_away=is_away)
         if self._interceptor:
             self._interceptor.frames_changed.fire()
 
@@ -140,7 +148,7 @@ class Gate:
             self._rules.ask_again()
         if purpose not in (Purpose.READ, Purpose.NAVIGATION):
             self._rules.note_change()
-        if purpose is Purpose.ACT:
+        if purpose in (Purpose.ACT, Purpose.FORM):  # What the page sends from now on may be the agent's.
             self._person_at = -math.inf
         try:
             yield step
@@ -183,6 +191,7 @@ class Gate:
 
     def resume_filling(self, step: Step) -> None:
         """The form was not submitted under its yes, which therefore covers nothing more."""
+        self.may_be_guarded = True
         step.is_filling, step.clearance, step.awaits_press, step.from_the_filling = True, Clearance.NONE, False, []
 
     def release_filling(self, step: Step) -> None:
@@ -204,14 +213,21 @@ class Gate:
     def note_person(self) -> None:
         """A person has clicked or typed in the page. That news can be overtaken by the write that it caused."""
         if not any(step.purpose is Purpose.ACT for step in self._steps):
-            self._person_at = now = anyio.current_time()
-            self.send([each for each in self._held if now - each.came_at < timing.NEXT_EVENT])
+            self._person_at = anyio.current_time()
+            overtaking = [each for each in self._held if self._person_at - each.came_at < timing.NEXT_EVENT]
+            for each in overtaking:
+                each.was_held = False
+            self.send(overtaking)
 
     def note_submission(self, action: str) -> None:
         """The page is sending a form by GET that is not a search, so the request that follows is a write."""
         now = anyio.current_time()
         self._submissions = {each: at for each, at in self._submissions.items() if now - at < timing.FIRST_SIGN}
         self._submissions[_without_query(action)] = now
+
+    def has_say_over(self, frame_id: str, sender: str) -> bool:
+        """A page that is not allowed, such as one where a person signs in, is neither held nor shown."""
+        return self.refused_outright is not None or not self.frames.is_away(frame_id, sender)
 
     def expects_submission(self, url: str) -> bool:
         noted_at = self._submissions.get(_without_query(url), -math.inf) if self._submissions else -math.inf
@@ -243,7 +259,7 @@ class Gate:
         self.signal.fire()
 
     def note_sent(self, write: Write) -> None:
-        """For a socket message that did not pass through `receive`, such as a worker's."""
+        """For a write that did not pass through `receive`, such as a worker's socket message."""
         if self.is_watching:
             self._admit(write, None, Ruling.SEND).ending = Ending()
 
@@ -261,6 +277,8 @@ class Gate:
     def send(self, passages: Sequence[Passage]) -> None:
         between_calls = self.waiting
         self._note_untold([each for each in passages if each in between_calls])
+        for each in passages:
+            self._rules.note_approved(each.write)
         self._settle(passages, Fate.SENT)
 
     def refuse(self, passages: Sequence[Passage]) -> None:
@@ -306,6 +324,13 @@ class Gate:
         now, steps = anyio.current_time(), self._steps
         fate = {Ruling.SEND: Fate.SENT, Ruling.HOLD: Fate.HELD, Ruling.REFUSE: Fate.REFUSED}.get(ruling, Fate.DROPPED)
         passage = Passage(write, transit, fate, now, self._rules.is_the_pages_own(write), fate is Fate.HELD)
+        passage.to_another_site = not same_site(write.origin, self._site.page_url())
+        if (
+            fate is Fate.SENT
+            and not self._rules.is_harmless(write)
+            and any(s.clearance is Clearance.PERSON for s in steps)
+        ):
+            self._rules.note_approved(write)
         changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
         if fate is Fate.SENT and not changing and not self._follows_a_person:
             is_late = not steps and now - self._call_ended_at < timing.LATE_WRITE

@@ -210,11 +210,12 @@ class Frames:
         frame.departure = None
         frame.unreachable = "unreachableUrl" in described
         frame.url = described.get("unreachableUrl") or described["url"] + described.get("urlFragment", "")
-        self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main)
         if not frame.unreachable and (self._admit(frame.url) if frame is self.main else self.main.document):
             frame.document = Document(session, described["id"], described["loaderId"], frame.url)
             frame.document.is_pdf = described.get("mimeType") == "application/pdf"
             self._tasks.start_soon(self._watch, frame.document)
+        is_away = not (frame.unreachable or frame.document)
+        self._gate.note_frame(described["id"], frame.url, is_tab=frame is self.main, is_away=is_away)
         if event.get("type") == "BackForwardCacheRestore":  # A restored page's frames fire no events.
             self._tasks.start_soon(self.rescan, session)
         if frame is self.main:
@@ -240,7 +241,7 @@ class Frames:
                         await frame.evaluate(scripts.IN_THE_PAGE)
             forms = self._offers_forms(self.owner_url(document))
             await document.watch(
-                self._changed, takes_files=self._takes_files, forms=forms, guarded=self._gate.may_be_guarded
+                self._changed, takes_files=self._takes_files, forms=forms, prepare_gate=self._gate.prepare_new_document
             )
         except Error as error:
             # The event that says why the document was lost usually follows at once.

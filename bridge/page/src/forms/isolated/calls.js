@@ -7,6 +7,7 @@ import { pageName } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
 import { fillFiles } from "../../files/isolated/call-files.js";
 import { dropFiles, emptyFileFields, filePrints, hasTakenFiles, missingFiles } from "../../files/isolated/fields.js";
+import { reportSubmissions } from "../../gate/isolated/reports.js";
 import { openModals } from "../../reading/isolated/alerts.js";
 import { emit, send } from "../../shared/channel.js";
 import { nextTask } from "../../shared/waiting.js";
@@ -89,6 +90,8 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   call.approved = !!order.print;
   call.mustSearch = ordinary && order.onlyReads;
   calls.set(`form:${name}`, call);
+  const root = Node.prototype.getRootNode.call(form);
+  if (root !== document) reportSubmissions(root);
   const listening = { signal: call.over?.signal, capture: true };
   for (const type of ["click", "keydown"])
     addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
