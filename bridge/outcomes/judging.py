@@ -43,8 +43,8 @@ def judge(facts: Facts) -> Outcome:
         return Unknown(facts.loss)
     finding = fault or (Finding("ok", "") if facts.gesture else _evidence(facts))
     nothing = wording.nothing_sent(may_yet=facts.postponed) if _sent_nothing(facts) else ""
-    verdict = " ".join(filter(None, [facts.gesture, finding.text, nothing]))
-    return replace(finding, text="\n".join([*wording.newly_said(facts.changes), verdict]))
+    conclusion = " ".join(filter(None, [facts.gesture, finding.text, nothing]))
+    return replace(finding, text="\n".join([*wording.newly_said(facts.changes), conclusion]))
 
 
 def _stopped_in_the_page(facts: Facts) -> Refused | None:
@@ -108,6 +108,9 @@ def _faults_in_the_page(facts: Facts, through: list[Exchange]) -> Iterator[Findi
     dialogs = facts.effects.dialogs[facts.earlier_dialogs :]
     if changes.form == "kept" and (changes.has_alert or any(each.kind == "alert" for each in dialogs)):
         yield _unknown("The form still holds its values beside an alert.")
+    # A script that refuses a form may well report that to the site's own analytics.
+    if changes.form == "kept" and changes.has_new_text and facts.form and not any(each.carries for each in through):
+        yield _unknown("The form still holds its values beside new text, and none was seen in what the page sent.")
     if changes.has_error and (changes.form != "gone" or facts.navigation):
         yield _unknown("The page shows a new message that is styled as an error.")
 

@@ -210,8 +210,8 @@ class Exchange:
     failure: str = ""
     content: int = 0
     """The same for requests with the same fields, and 0 for one with none."""
-    carries: bool = False
-    """It has some of the call's values in it."""
+    carries: bool = True
+    """False if the page saw it leave with none of the values that the call gave."""
     only_queries: bool = False
     """It is a GraphQL query, which reads whatever its method."""
     reply: Reply | None = None

@@ -53,7 +53,6 @@ async def test_a_reload_turns_browsing_on_and_allows_a_request(home, site, tmp_p
         assert not (await click_more(host)).is_error and site.hits["report"] == 1
 
 
-@pytest.mark.long
 async def test_in_the_window(home, site, display):
     async def keep_clicking():
         while True:  # A window gives no sign of when it starts to take clicks.

@@ -141,7 +141,6 @@ def test_only_the_pages_that_are_named_get_the_sign_in_and_no_page_writes(home, 
     assert not {"/seen", "/zahlen/k3y"} & set(own.hits)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize(
     ("more", "advice"), [([], "--signed-in PAGE"), (["--signed-in", "/orders"], "signed out. Run: tabbridge login")]
 )
@@ -160,7 +159,6 @@ def test_a_crawl_leaves_out_the_password_of_its_url(home, own):
     assert (done.returncode, set(given)) == (1, {None}), done.stderr
 
 
-@pytest.mark.long
 def test_doctor_checks_every_page_and_the_manifest_against_them(home, own):
     sound = """{description: 'Finds a book by title',
       inputSchema: {type: 'object', properties: {q: {type: 'string', description: 'Words'}}}}"""
@@ -208,7 +206,6 @@ def test_doctor_checks_every_page_and_the_manifest_against_them(home, own):
     assert all(each["fix"] and "Call document" not in each["fix"] for each in found)
 
 
-@pytest.mark.long
 def test_tools_says_what_stopped_a_page(home, site):
     done = run(home, "tools", url := site.page(js("setUpShop(); tool('ping', () => 1)")))
     assert (done.returncode, f"setUpShop is not defined ({url}:" in done.stderr) == (1, True), done.stderr

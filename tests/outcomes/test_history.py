@@ -35,7 +35,6 @@ async def test_going_forward_to_a_forms_result_shows_it_from_the_cache(host, led
     assert "Reply to POST" in text(await host.go("forward")) and methods == ["POST"]
 
 
-@pytest.mark.long
 async def test_going_back_sends_no_form_where_a_password_has_switched_the_cache_off(home, site, ledger):
     async with over_stdio(home, "serve", site.url.replace("//", "//ann:pw@"), "--ephemeral") as host:
         methods = await pay(host, ledger, "pay")

@@ -1,4 +1,4 @@
-"""From facts to an outcome: examples, then seeded random facts. VERDICT_SEED asks for others."""
+"""From facts to an outcome: examples, then seeded random facts. JUDGING_SEED asks for others."""
 
 import os
 import random
@@ -27,7 +27,7 @@ from bridge.outcomes.types import (
 )
 from bridge.outcomes.wording import why_no_tools
 
-SEED = int(os.environ.get("VERDICT_SEED", 1))
+SEED = int(os.environ.get("JUDGING_SEED", 1))
 SITE = "https://shop.example"
 DONE, NO = Answered("done"), Refused("the person declined.", "declined", "Not run")
 SENT, SEARCH = Submission(), Submission(searches=True)
@@ -359,3 +359,10 @@ def test_analytics_never_count_for_a_success_nor_against_one_that_has_more_evide
         without = replace(facts, effects=replace(facts.effects, requests=central))
         plain = result_of(without)
         assert plain.is_error == result.is_error or "The page's own script" in plain.text, facts
+
+
+def test_a_form_that_is_refused_beside_a_report_to_the_sites_analytics_is_no_success():
+    refused = page(has_new_text=True, said=("Zu kurz",))
+    assert result_of(form(post(204, "/t", carries=False), changes=refused)).status == "unknown"
+    assert result_of(form(post(204, "/t", carries=False), post(201), changes=refused)).status == "ok"
+    assert result_of(form(post(201, carries=False), changes=page("cleared", has_new_text=True))).status == "ok"

@@ -40,7 +40,7 @@ def refused_writes(call: RunningCall) -> list[Exchange]:
 def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchange]) -> Exchange | None:
     write = passage.write
     claims = [each for each in seen_by_the_page if (each.method, each.address) == (write.method, address(write.url))]
-    carries = any(each.carries for each in claims)
+    carries = not claims or call.request.arguments == "{}" or any(each.carries for each in claims)
     if write.keeps_alive:
         return None
     if claims or passage.was_held:

@@ -133,6 +133,7 @@ class Control:
             self._site.gate.guard_until_closed()
             if self._act.action in ("type", "select"):
                 self._site.gate.note_typed(
+                    found.element,
                     aim.element.name or aim.element.role,
                     Secret(self._act.text) if aim.takes_a_secret else self._act.text,
                 )

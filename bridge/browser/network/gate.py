@@ -43,8 +43,8 @@ class Gate:
         self.frames = SiteFrames()
         self.is_watching = False
         """Whether the site's requests are paused. They are from the first need on, for as long as the site is open."""
-        self.typed: dict[str, str | Secret] = {}
-        """What acts have put in the page since the last yes, by the name of the control."""
+        self.typed: dict[Hashable, tuple[str, str | Secret]] = {}
+        """What acts have put in the page since the last yes: for each element, its name and the text."""
         self.may_be_guarded = opening.starts_guarded
         """Whether its pages are prepared to pass their socket messages through the gate. That then stays so."""
         self.refused_outright: list[str] | None = None
@@ -204,9 +204,9 @@ class Gate:
         self._settle(twice, Fate.DROPPED)
         self.send(waiting)
 
-    def note_typed(self, control: str, value: str | Secret) -> None:
-        self.typed.pop(control, None)
-        self.typed = dict([*self.typed.items(), (control, value)][-_MOST_TYPED:])
+    def note_typed(self, element: Hashable, name: str, value: str | Secret) -> None:
+        self.typed.pop(element, None)
+        self.typed = dict([*self.typed.items(), (element, (name, value))][-_MOST_TYPED:])
 
     # What the page reports
 

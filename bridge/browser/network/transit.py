@@ -55,7 +55,7 @@ class Passage:
     def is_on_its_way(self) -> bool:
         return self.fate is Fate.SENT and self.ending is None
 
-    def exchange(self, *, central: bool = True, navigates: bool = False, carries: bool = False) -> Exchange:
+    def exchange(self, *, central: bool = True, navigates: bool = False, carries: bool = True) -> Exchange:
         write, ending = self.write, self.ending or Ending()
         return Exchange(
             write.method,
