@@ -21,7 +21,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.types import Unreachable
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.local import open_bridge
-from bridge.workspace.remarks import remarks
+from bridge.workspace.missing_tools import remarks
 from tabbridge._values import Change, Question, Reply, Result, Tool
 
 Ask = Callable[[Question], Awaitable[Reply]]

@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from pydantic_core import Url, ValidationError
 
-from bridge.base import url_logins
+from bridge.base import url_credentials
 from bridge.base.words import WORDS
 
 _HAS_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+([/?#]|$))", re.IGNORECASE)
@@ -45,7 +45,7 @@ def normalize(url: str) -> str:
         fault = "is not an http:, https: or file: URL"
     except ValidationError as error:
         fault = f"is not a URL ({error.errors()[0]['msg'].partition(', ')[2]})"
-    raise ValueError(f"{url_logins.masked(url)[:200]!r} {fault}")
+    raise ValueError(f"{url_credentials.masked(url)[:200]!r} {fault}")
 
 
 @lru_cache(256)
@@ -68,11 +68,13 @@ def parse_origin(text: str) -> str:
     wild = _WILDCARD in text or text.startswith("*.")
     plain = text.replace("*.", "", 1) if wild else text
     if "*" in plain:
-        raise ValueError(f"{url_logins.masked(text)!r}: a * can only stand for subdomains, as in https://*.example.com")
+        raise ValueError(
+            f"{url_credentials.masked(text)!r}: a * can only stand for subdomains, as in https://*.example.com"
+        )
     url = parse_url(plain)
     if not url.startswith("file:") and urlsplit(url).path != "/":
         raise ValueError(
-            f"{url_logins.masked(text)!r} has a path, but an origin covers a whole site: write {origin_of(url)}"
+            f"{url_credentials.masked(text)!r} has a path, but an origin covers a whole site: write {origin_of(url)}"
         )
     return origin_of(url).replace("://", _WILDCARD) if wild else origin_of(url)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bridge.base.waiting import Signal
-from bridge.browser.tabs import crawl_tab, links, page_errors, site_files
+from bridge.browser.tabs import crawl_tab, links, page_errors, published_files
 from bridge.browser.tabs.crawl_tab import CrawlTab, DocumentRequest, Reason
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.links import Link
@@ -51,7 +51,7 @@ class Inspection:
 
     async def published_file(self, site: SiteHandle, path: str, most: int) -> tuple[str, str] | None:
         """The URL and text of a file on the origin that the site's tab is on, cut soon after `most` bytes."""
-        return await site_files.read(as_site(site), self._changed, path, most)
+        return await published_files.read(as_site(site), self._changed, path, most)
 
     def browser_version(self, tab: TabHandle) -> str:
         return as_tab(tab).site.context.version

@@ -11,7 +11,7 @@ from bridge.base.origins import origin_of
 from bridge.browser import timing
 from bridge.browser.contexts.profile import OwnBrowser, launch
 from bridge.browser.failures import best_effort
-from bridge.browser.launch import executable, flags, plain_browser, user_data
+from bridge.browser.launch import executable, flags, unautomated_browser, user_data
 from bridge.browser.launch.browsers import Browsers
 from bridge.browser.sign_in import transfer
 from bridge.config import intranet
@@ -41,7 +41,7 @@ async def sign_in_by_hand(
         more = user_data.keep_session_cookies(Path(name))
         more += [] if executable.is_sandboxed(settings) else ["--no-sandbox"]
         user_data.trust(Path(name), intranet.authorities(settings))
-        await plain_browser.run(program, Path(name), [*flags.plain(settings, *more), url], done)
+        await unautomated_browser.run(program, Path(name), [*flags.plain(settings, *more), url], done)
         visited = {origin_of(url), *_visited_origins(Path(name))}
         async with browsers.driver() as driver:
             unseen = flags.without_updates(settings).model_copy(update={"headless": True})

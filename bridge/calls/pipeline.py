@@ -21,8 +21,8 @@ from bridge.calls.reports import NotRun, PageRun, Report, judged
 from bridge.catalog.permission import Permission
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.workspace.quota import AtCapacity
 from bridge.workspace.services import Services
+from bridge.workspace.tab_limits import AtCapacity
 from bridge.workspace.workspace import Workspace
 
 # A tool that changes between our look and the page's is looked at again. Nothing has run by then.

@@ -64,7 +64,7 @@ async def _ask(
     from bridge.outcomes import wording
     from bridge.outcomes.types import Unreachable
     from bridge.runtime.local import open_bridge
-    from bridge.workspace.remarks import remarks
+    from bridge.workspace.missing_tools import remarks
 
     async with model_flags.opened(choice) as model, open_bridge(settings) as bridge:
         if not bridge.live.catalog.listed:

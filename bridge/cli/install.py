@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bridge.base import url_logins
+from bridge.base import url_credentials
 from bridge.base.errors import UsageError
 from bridge.cli import flags
 from bridge.hosts.known import HOSTS, Host, Machine
@@ -145,7 +145,7 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
     for access in settings.accesses.values():
         if folder := access.upload_dir or settings.upload_dir:
             UploadFolder(folder)
-    if url_logins.split(site)[1] or url_logins.of(settings.proxy):
+    if url_credentials.split(site)[1] or url_credentials.of(settings.proxy):
         _warn(
             f"the password goes into {host.title}'s config as plain text, and shows in the list of processes. "
             "Keep it in a file instead, with --basic-auth-file or --proxy-auth-file."
@@ -167,12 +167,12 @@ def _launch(host: Host, name: str, site: str, arguments: argparse.Namespace) -> 
 
 
 def _shown(words: list[str]) -> str:
-    return shlex.join(url_logins.masked(word) if _has_login(word) else word for word in words)
+    return shlex.join(url_credentials.masked(word) if _has_login(word) else word for word in words)
 
 
 def _has_login(word: str) -> bool:
     """A proxy may be written with no scheme."""
-    return bool(url_logins.split(word)[1] if "://" in word else ":" in word.partition("@")[0] and "@" in word)
+    return bool(url_credentials.split(word)[1] if "://" in word else ":" in word.partition("@")[0] and "@" in word)
 
 
 def _warn(message: str) -> None:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from bridge.cli import flags, running
 
 if TYPE_CHECKING:
-    from bridge.cli.watching import Watcher
+    from bridge.cli.reload_triggers import Watcher
     from bridge.config.settings import Settings
     from bridge.runtime.hub import Hub
 
@@ -43,7 +43,7 @@ def serve(load_settings: Callable[[], "Settings"]) -> int:
 
 async def _start(load_settings: Callable[[], "Settings"]) -> None:
     from bridge import browser
-    from bridge.cli.watching import Watcher
+    from bridge.cli.reload_triggers import Watcher
 
     watcher = Watcher()
     async with browser.head_start():

@@ -47,7 +47,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
     from bridge.base.waiting import first
     from bridge.outcomes import wording
     from bridge.runtime.local import open_bridge
-    from bridge.workspace.remarks import remarks
+    from bridge.workspace.missing_tools import remarks
 
     async def follow() -> int:
         told = catalog

@@ -6,9 +6,9 @@ No message here quotes a file's content, since any part of a wrong line may be a
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from bridge.base import origins, url_logins
+from bridge.base import origins, url_credentials
 from bridge.base.errors import UsageError
-from bridge.base.url_logins import Login
+from bridge.base.url_credentials import Login
 from bridge.config.settings import Access, Settings
 
 
@@ -26,12 +26,12 @@ def site_logins(settings: Settings, access: Access) -> dict[str, Login]:
     for layer in [settings] if access is settings else [settings, access]:
         found |= _site_logins_in(layer.basic_auth_file) if layer.basic_auth_file else {}
         urls = layer.urls if layer is access or not access.urls else []
-        found |= {origins.origin_of(url): login for url in urls if (login := url_logins.of(url))}
+        found |= {origins.origin_of(url): login for url in urls if (login := url_credentials.of(url))}
     return found
 
 
 def proxy_login(settings: Settings) -> Login | None:
-    login = url_logins.of(settings.proxy)
+    login = url_credentials.of(settings.proxy)
     if file := settings.proxy_auth_file:
         if not settings.proxy:
             raise UsageError("proxy_auth_file needs proxy, the address that the password is for")

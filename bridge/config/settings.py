@@ -25,7 +25,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from bridge.base import limits, origins, url_logins
+from bridge.base import limits, origins, url_credentials
 from bridge.base.errors import UsageError
 from bridge.config import write_rules
 
@@ -46,16 +46,18 @@ def _beside_its_file(path: Path, info: ValidationInfo) -> Path:
 
 def _page(text: str, info: ValidationInfo) -> str:
     beside = _beside_its_file(Path(text), info) if "://" not in text else None
-    url, login = url_logins.split(origins.parse_url(str(beside) if beside and beside.is_file() else text))
-    return url_logins.attach(url, login)
+    url, login = url_credentials.split(origins.parse_url(str(beside) if beside and beside.is_file() else text))
+    return url_credentials.attach(url, login)
 
 
 def _proxy(text: str) -> str:
-    url, login = url_logins.split(text.strip() if "://" in text else f"http://{text.strip()}")
+    url, login = url_credentials.split(text.strip() if "://" in text else f"http://{text.strip()}")
     found = re.fullmatch(r"((?:https?|socks5)://(?:[\w.-]+|\[[0-9a-f:.]+\])(?::(\d{1,5}))?)/?", url.lower())
     if not found or int(found[2] or 0) > 65535:
-        raise ValueError(f"{url_logins.masked(text)!r} is not a proxy: write http://HOST:PORT, https://… or socks5://…")
-    return url_logins.attach(found[1], login)
+        raise ValueError(
+            f"{url_credentials.masked(text)!r} is not a proxy: write http://HOST:PORT, https://… or socks5://…"
+        )
+    return url_credentials.attach(found[1], login)
 
 
 def _endpoint(text: str) -> str:
@@ -75,7 +77,7 @@ def _endpoint(text: str) -> str:
 
 def _keeping_its_login(value: object, validate: ValidatorFunctionWrapHandler) -> object:
     """Skips the second validation, of the merged layers, which would turn a `UrlWithLogin` into a plain string."""
-    return value if isinstance(value, url_logins.UrlWithLogin) else validate(value)
+    return value if isinstance(value, url_credentials.UrlWithLogin) else validate(value)
 
 
 def check_name(name: str) -> str:
@@ -344,5 +346,5 @@ def _explain(error: ErrorDetails, source: str) -> str:
         and not re.search("token|notify", key, re.I)
         and not isinstance(error["input"], dict | list)
     )
-    given = url_logins.masked(error["input"]) if isinstance(error["input"], str) else error["input"]
+    given = url_credentials.masked(error["input"]) if isinstance(error["input"], str) else error["input"]
     return f"{key}: {error['msg']}" + (f", not {given!r}" if shown else "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from bridge.base import origins, url_logins
+from bridge.base import origins, url_credentials
 
 _EXAMPLES = "write METHOD PATH, as in 'POST /api/report' or 'POST https://api.example.com/graphql TrackView'"
 _ADDRESS = re.compile(r"(?P<origin>https?://[^/@]+)?(?P<path>/(?!/).*)", re.IGNORECASE)
@@ -25,7 +25,7 @@ class WriteRule:
 def parse(text: str) -> WriteRule:
     """Raises ValueError."""
     words = text.split()
-    shown = repr(" ".join(map(url_logins.masked, words)))
+    shown = repr(" ".join(map(url_credentials.masked, words)))
     if any(re.match(r"websocket$|wss?://", word, re.IGNORECASE) for word in words[:2]):
         raise ValueError(f"{shown} names a socket, which cannot be allowed: its messages can do anything")
     if len(words) not in (2, 3) or not re.fullmatch(r"[A-Za-z-]+|\*", words[0]):

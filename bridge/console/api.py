@@ -16,11 +16,11 @@ from bridge.base.values import JsonObject
 from bridge.browser import Gesture, Screencast
 from bridge.calls.request import Caller
 from bridge.console import feed, screens
-from bridge.console.stream import event_stream
+from bridge.console.event_stream import event_stream
 from bridge.console.timeline import BY_HAND, Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
-from bridge.workspace.quota import AtCapacity
+from bridge.workspace.tab_limits import AtCapacity
 
 _BODY_BYTES = 1_000_000
 _KEYS_KEPT = 1000

@@ -14,8 +14,8 @@ from bridge.base.waiting import first
 from bridge.catalog.catalog import Catalog, Entry
 from bridge.catalog.permission import Permission
 from bridge.catalog.schemas.input import Schema
+from bridge.console.event_stream import HEARTBEAT, Messages
 from bridge.console.screens import Screens
-from bridge.console.stream import HEARTBEAT, Messages
 from bridge.console.timeline import Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub

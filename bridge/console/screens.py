@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from bridge.base.waiting import first
 from bridge.browser import Picture, Screencast, TabHandle
-from bridge.console.stream import HEARTBEAT, Messages
+from bridge.console.event_stream import HEARTBEAT, Messages
 from bridge.runtime.bridge import Bridge
 
 

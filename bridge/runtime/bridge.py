@@ -8,8 +8,8 @@ from bridge.adapters.files import AdapterFiles
 from bridge.base.values import JsonObject
 from bridge.calls import pipeline
 from bridge.calls.call import Call
+from bridge.calls.call_limits import CallLimits
 from bridge.calls.caller_views import CallerViews
-from bridge.calls.caps import Caps
 from bridge.calls.record import Details
 from bridge.calls.request import Caller, CallRequest
 from bridge.calls.undelivered import Undelivered, not_again
@@ -22,7 +22,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.results import Result
 from bridge.runtime.workspaces import Workspaces
 from bridge.tools.builtin import call_tool, wait
-from bridge.tools.fixed import FixedTool
+from bridge.tools.fixed_tool import FixedTool
 from bridge.tools.registry import FIXED
 from bridge.tools.webmcp.action import PageToolCall
 from bridge.workspace.live_catalog import LiveCatalog
@@ -46,7 +46,7 @@ class Bridge:
         self.undelivered = Undelivered()
         self.closed = anyio.Event()
         """Set when a reload has removed its principal."""
-        self._views, self._caps = CallerViews(), Caps()
+        self._views, self._limits = CallerViews(), CallLimits()
 
     @property
     def settings(self) -> Settings:
@@ -162,7 +162,7 @@ class Bridge:
         return workspace
 
     def _why_no_room(self) -> str:
-        return wording.SHUTTING_DOWN if self._services.draining else self._caps.admit(self.settings, len(self.calls))
+        return wording.SHUTTING_DOWN if self._services.draining else self._limits.admit(self.settings, len(self.calls))
 
 
 def _fixed_tools(planner: Planner) -> dict[str, FixedTool]:

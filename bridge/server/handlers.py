@@ -27,13 +27,13 @@ from bridge.outcomes import wording
 from bridge.outcomes.results import Result
 from bridge.runtime.bridge import Bridge
 from bridge.server import eliciting
-from bridge.server.identity import Context, caller_of, invents_structure, is_modern, lists_once
+from bridge.server.host_traits import Context, caller_of, invents_structure, is_modern, lists_once
 from bridge.server.list_changes import Listener, Listeners, Send
 from bridge.server.open_call import OpenCall
 from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
 from bridge.tools.builtin import wait
-from bridge.workspace.quota import AtCapacity
+from bridge.workspace.tab_limits import AtCapacity
 
 
 class McpServer(Server[Any]):

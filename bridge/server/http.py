@@ -19,7 +19,7 @@ from bridge.config.tokens import Credentials
 from bridge.runtime.hub import Hub
 from bridge.server.auth import METADATA_PATH, Authenticator, Identity, Rejection
 from bridge.server.endpoints import Endpoints
-from bridge.server.identity import SUBJECT
+from bridge.server.host_traits import SUBJECT
 from bridge.server.metrics import Metrics
 from bridge.web import listening
 from bridge.web.guard import HostAndOriginCheck, address_of, bearer, for_operators

@@ -12,7 +12,7 @@ from bridge.calls.call import Call
 from bridge.calls.undelivered import SHORTEST_PATIENCE
 from bridge.outcomes import wording
 from bridge.server import eliciting
-from bridge.server.identity import Context, is_modern
+from bridge.server.host_traits import Context, is_modern
 from bridge.tools.builtin import wait
 
 ON_HANGUP = "tabbridge.on_hangup"

@@ -11,7 +11,7 @@ from bridge.base import note_mark
 from bridge.base.values import JsonObject
 from bridge.calls.request import Caller
 from bridge.files.resources import NoSuchResource, Resources
-from bridge.server.identity import Context, is_modern
+from bridge.server.host_traits import Context, is_modern
 from bridge.server.list_changes import Send
 from bridge.server.paging import page_of
 

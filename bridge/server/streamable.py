@@ -10,7 +10,7 @@ from starlette.types import Message, Receive, Scope, Send
 
 from bridge.config.settings import Settings
 from bridge.server.handlers import McpServer
-from bridge.server.identity import SESSION_HEADER
+from bridge.server.host_traits import SESSION_HEADER
 from bridge.server.open_call import ON_HANGUP
 
 # Past this many idle sessions the oldest is ended, unless its client may only be between two requests.

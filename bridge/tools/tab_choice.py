@@ -10,7 +10,7 @@ from bridge.browser import TabHandle
 from bridge.calls.action import Action
 from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
-from bridge.workspace.remarks import why_no_tab
+from bridge.workspace.missing_tools import why_no_tab
 
 _CLOSED = "The site was closed while it was being read. webmcp_open opens it again."
 

@@ -11,7 +11,7 @@ from bridge.storage.audit_log import AuditLog
 from bridge.workspace.alerts import Alerts
 from bridge.workspace.console_questions import Approvals
 from bridge.workspace.events import Event
-from bridge.workspace.quota import Quota
+from bridge.workspace.tab_limits import TabLimits
 
 
 class Services:
@@ -19,7 +19,7 @@ class Services:
         self.settings, self.tasks = settings, tasks
         self.browsers = Browsers(settings, tasks)
         self.contexts = Contexts(self.browsers, tasks)
-        self.quota = Quota()
+        self.tab_limits = TabLimits()
         self.audit = AuditLog(settings.audit_log) if settings.audit_log else None
         self.approvals = Approvals()
         self.alerts = Alerts()

@@ -20,8 +20,8 @@ from bridge.workspace.events import Restarted, ToolsChanged
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.opened_sites import OpenedSites
 from bridge.workspace.planning import Planner
-from bridge.workspace.quota import AtCapacity, Use
 from bridge.workspace.services import Services
+from bridge.workspace.tab_limits import AtCapacity, Use
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Workspace:
         """Raises AtCapacity."""
         site = self.opened_sites.open(url, asked=asked)
         try:
-            self.services.quota.claim(self, self._use, self.settings)
+            self.services.tab_limits.claim(self, self._use, self.settings)
         except AtCapacity:
             self.close_site(site)
             raise
@@ -120,7 +120,7 @@ class Workspace:
 
     def close_site(self, site: SiteHandle) -> None:
         self.opened_sites.close(site)
-        self._update_quota()
+        self._update_use()
 
     def reconfigure(self, planner: Planner) -> None:
         """A tab stays as it is wherever it can."""
@@ -137,7 +137,7 @@ class Workspace:
             live.add(plan.anew())
         live.apply(planner.policy(self.services.forbidden_origins))
         self.sites.review()
-        self._update_quota()
+        self._update_use()
         self._signal.fire()
 
     # Lifetime
@@ -151,19 +151,19 @@ class Workspace:
                     await self._until_idle(idle_timeout)
                     log.info(f"closing an idle {'tab' if self.title else 'context'}", principal=self.planner.principal)
                     self.awake, self.live.running, self.was_closed = False, False, True
-                    self._update_quota()
+                    self._update_use()
                     tasks.cancel_scope.cancel()
 
     def close(self) -> None:
         self.awake = False
-        self._update_quota()
+        self._update_use()
         self._life.cancel()
 
     def wake(self) -> None:
         """Raises AtCapacity."""
         self._last_use = anyio.current_time()
         if not (self.awake or self._life.cancel_called):
-            self.services.quota.claim(self, self._use, self.settings)
+            self.services.tab_limits.claim(self, self._use, self.settings)
             self.awake = True
             self._signal.fire()
 
@@ -204,11 +204,11 @@ class Workspace:
             self.planner.principal, bool(self.title), frozenset(site.plan.context_key for site in self.sites.all)
         )
 
-    def _update_quota(self) -> None:
+    def _update_use(self) -> None:
         if self.awake:
-            self.services.quota.update(self, self._use)
+            self.services.tab_limits.update(self, self._use)
         else:
-            self.services.quota.release(self)
+            self.services.tab_limits.release(self)
 
     def _announce(self, change: Change) -> None:
         principal = self.planner.principal

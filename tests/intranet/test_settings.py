@@ -4,7 +4,7 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding
 
 from bridge.base.errors import UsageError
-from bridge.base.url_logins import Login
+from bridge.base.url_credentials import Login
 from bridge.browser.launch import flags, user_data
 from bridge.config import intranet
 from bridge.config.settings import load

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
 
-from bridge.base import url_logins
+from bridge.base import url_credentials
 from bridge.base.errors import UsageError
 
 Api = Literal["chat", "responses", "anthropic", "gemini"]
@@ -96,7 +96,9 @@ def _address(text: str, source: str, provider: _Provider) -> str:
     except ValueError:
         parts, port = urlsplit(""), None
     if parts.scheme not in ("http", "https") or not parts.hostname or re.search(r"\s", text):
-        raise UsageError(f"{source}: {url_logins.masked(text)!r} is not an address such as http://localhost:8080/v1")
+        raise UsageError(
+            f"{source}: {url_credentials.masked(text)!r} is not an address such as http://localhost:8080/v1"
+        )
     if "@" in parts.netloc or parts.query:
         raise UsageError(f"{source}: give the address with no password or query, and any key in {OWN_KEY}")
     host = f"{parts.netloc}:{_OLLAMA_PORT}" if provider is _OLLAMA and not port and "://" not in text else parts.netloc

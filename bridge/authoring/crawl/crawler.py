@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from bridge.authoring.crawl.frontier import Frontier, page_key
 from bridge.authoring.crawl.links import Skip
 from bridge.authoring.crawl.survey import Survey, Visit
-from bridge.base import origins, url_logins
+from bridge.base import origins, url_credentials
 from bridge.base.errors import BridgeError, UsageError
 from bridge.browser import DocumentRequest, Link, Stopped, TabHandle
 from bridge.catalog.catalog import Sighting
@@ -61,7 +61,7 @@ async def crawl(settings: Settings, most: int, signed_in_pages: Sequence[str], p
 def _address_of(page: str, start: str) -> str:
     url = urljoin(start, page)
     if origins.origin_of(url) != origins.origin_of(start):
-        raise UsageError(f"--signed-in takes a page of {origins.origin_of(start)}, not {url_logins.masked(page)}")
+        raise UsageError(f"--signed-in takes a page of {origins.origin_of(start)}, not {url_credentials.masked(page)}")
     return url
 
 

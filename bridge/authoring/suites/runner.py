@@ -20,7 +20,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.page_errors import PageError
 from bridge.outcomes.types import Unreachable
 from bridge.runtime.bridge import Bridge
-from bridge.workspace.remarks import remarks as workspace_remarks
+from bridge.workspace.missing_tools import remarks as workspace_remarks
 from bridge.workspace.sign_in_hints import sign_in_hint
 
 if TYPE_CHECKING:

@@ -17,7 +17,7 @@ from bridge.browser.failures import best_effort
 from bridge.browser.network.loads import Load
 from bridge.browser.network.step import Purpose
 from bridge.browser.network.transit import Fate
-from bridge.browser.tabs import following
+from bridge.browser.tabs import navigation_effects
 from bridge.files import uploads
 from bridge.outcomes import wording
 from bridge.outcomes.facts import Facts
@@ -175,19 +175,19 @@ async def _follow(call: RunningCall, *, expects_download: bool) -> None:
     deadline = max(call.deadline, anyio.current_time() + timing.CATCH_UP)
 
     def has_activity() -> bool:
-        return call.document.lost is not None or following.has_activity(tab, activity, frame)
+        return call.document.lost is not None or navigation_effects.has_activity(tab, activity, frame)
 
     if expects_download:
-        await following.expect_download(tab, activity, deadline)
+        await navigation_effects.expect_download(tab, activity, deadline)
     if call.report.submissions:
         await call.signal.until(
             lambda: has_activity() or _own_documents(call) or tab.url != activity.url, timing.FIRST_SIGN
         )
     for load in _own_documents(call):
         if load.frame_id not in _own_frames(call):
-            await following.follow_target(tab, activity, load, deadline)
+            await navigation_effects.follow_target(tab, activity, load, deadline)
     if has_activity():
-        await following.follow(tab, activity, frame, call.document, deadline)
+        await navigation_effects.follow(tab, activity, frame, call.document, deadline)
     elif tab.url != activity.url:
         activity.effects.route = tab.url
 

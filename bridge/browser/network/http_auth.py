@@ -7,7 +7,7 @@ from typing import Any, Self
 from playwright.async_api import CDPSession
 
 from bridge.base.origins import origin_of
-from bridge.base.url_logins import Login
+from bridge.base.url_credentials import Login
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
 from bridge.browser.network import console_block

@@ -14,7 +14,7 @@ from bridge.base.waiting import first, remaining
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort, shown_failure, summary
-from bridge.browser.tabs import following
+from bridge.browser.tabs import navigation_effects
 from bridge.browser.tabs.tab import Tab
 from bridge.outcomes import load_failures
 from bridge.outcomes.types import Effects, PageView, Unreachable
@@ -148,12 +148,13 @@ async def _go(
             tab.resume_url = url
         if not tab.failure and not activity.downloads_begun:
             await tab.signal.until(
-                lambda: following.has_activity(tab, activity, main) or (tab.url == url and not reload), timing.CATCH_UP
+                lambda: navigation_effects.has_activity(tab, activity, main) or (tab.url == url and not reload),
+                timing.CATCH_UP,
             )
         if not read:
             await tab.arrived(deadline)
             return activity.effects
-        await following.follow(tab, activity, main, activity.document, deadline)
+        await navigation_effects.follow(tab, activity, main, activity.document, deadline)
         effects = activity.effects
         if tab.failure and main.document is activity.document:
             effects.landing = Unreachable(url, tab.failure)

@@ -32,7 +32,7 @@ var import_text2 = require("shared/text.js");
 var import_tools = require("webmcp/isolated/tools.js");
 var import_buttons2 = require("forms/isolated/buttons.js");
 var import_fields2 = require("forms/isolated/fields.js");
-var import_offerable = require("forms/isolated/offerable.js");
+var import_offerable_forms = require("forms/isolated/offerable-forms.js");
 
 // forms/isolated/ordinary-arguments.js
 var import_state = require("calls/isolated/state.js");
@@ -46,10 +46,10 @@ var import_buttons = require("forms/isolated/buttons.js");
 var import_choices = require("forms/isolated/choices.js");
 var import_chosen_button = require("forms/isolated/chosen-button.js");
 var import_fields = require("forms/isolated/fields.js");
-var import_pickers = require("forms/isolated/pickers.js");
-var import_reach = require("forms/isolated/reach.js");
+var import_reachable_fields = require("forms/isolated/reachable-fields.js");
 var import_sign_in = require("forms/isolated/sign-in.js");
 var import_state2 = require("forms/isolated/state.js");
+var import_two_list_pickers = require("forms/isolated/two-list-pickers.js");
 var FORMATS = (
   /** @type {Record<string, string>} */
   {
@@ -65,7 +65,7 @@ var isDecoy = (control) => control.type === "text" && control.tabIndex < 0 && !!
 function argumentsOf(form) {
   const all = (0, import_fields.controlsOf)(form);
   const usable = all.filter(
-    (each) => !each.matches(":disabled, [readonly]") && (0, import_reach.isWithinReach)(each) && !(0, import_pickers.isPickerSource)(each) && !(0, import_sign_in.takesCredential)(each) && !isDecoy(each)
+    (each) => !each.matches(":disabled, [readonly]") && (0, import_reachable_fields.isWithinReach)(each) && !(0, import_two_list_pickers.isPickerSource)(each) && !(0, import_sign_in.takesCredential)(each) && !isDecoy(each)
   );
   const scripted = !all.some(({ name }) => name);
   const found = /* @__PURE__ */ new Map();
@@ -185,9 +185,9 @@ async function fillOrdinary(call, form, input) {
 }
 
 // forms/isolated/ordinary-tools.js
-var import_other_fields = require("forms/isolated/other-fields.js");
 var import_rows = require("forms/isolated/rows.js");
 var import_search = require("forms/isolated/search.js");
+var import_unlisted_fields = require("forms/isolated/unlisted-fields.js");
 var import_values = require("forms/isolated/values.js");
 var tieBreakers = /* @__PURE__ */ new WeakMap();
 function headingOf(form) {
@@ -243,14 +243,14 @@ function defineOrdinary(form, name) {
     schema,
     kind: searches ? "form" : "manual_form",
     reads: searches,
-    fields: schema ? (0, import_other_fields.fieldsBeside)(form, JSON.parse(schema).properties) : [],
+    fields: schema ? (0, import_unlisted_fields.fieldsBeside)(form, JSON.parse(schema).properties) : [],
     hints: searches ? ["readOnlyHint"] : [],
     source: "form"
   });
 }
 function ordinaryTools(isTaken) {
   const tools = /* @__PURE__ */ new Map();
-  const all = (0, import_offerable.offerableForms)().map((form) => ({ form, stem: stemOf(form) }));
+  const all = (0, import_offerable_forms.offerableForms)().map((form) => ({ form, stem: stemOf(form) }));
   const alike = Map.groupBy(all, ({ stem }) => stem);
   const count = ({ stem }) => alike.get(stem)?.length ?? 0;
   const marks = new Map(
@@ -274,6 +274,6 @@ function ordinaryTools(isTaken) {
 }
 async function offerForms() {
   (0, import_tools.includeOrdinaryTools)(ordinaryTools);
-  (0, import_offerable.watchOrdinaryForms)();
+  (0, import_offerable_forms.watchOrdinaryForms)();
   await (0, import_tools.followForms)();
 }

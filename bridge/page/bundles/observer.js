@@ -336,9 +336,17 @@ ${body}`, cancelable: true }));
     valuesIn: () => valuesIn
   });
 
-  // forms/isolated/pickers.js
-  var pickers_exports = {};
-  __export(pickers_exports, {
+  // forms/isolated/hidden-tokens.js
+  var READABLE = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
+  function isMachineToken({ type, name, value }) {
+    if (type !== "hidden") return false;
+    if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
+    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !READABLE.test(value);
+  }
+
+  // forms/isolated/two-list-pickers.js
+  var two_list_pickers_exports = {};
+  __export(two_list_pickers_exports, {
     chosenOptions: () => chosenOptions,
     isPickerSource: () => isPickerSource,
     pick: () => pick,
@@ -360,14 +368,6 @@ ${body}`, cancelable: true }));
       for (const option of list.options) option.selected = values.includes(option.value) === (list === source);
       list.selectedOptions[0]?.dispatchEvent(new MouseEvent("dblclick", { bubbles: true }));
     }
-  }
-
-  // forms/isolated/tokens.js
-  var READABLE = new RegExp("^(\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20})(\\p{Lu}\\p{Ll}{2,20}|[-_.:/](\\p{Lu}?\\p{Ll}{1,20}|\\p{Lu}{1,20}|\\d{1,4}))*\\d?$", "u");
-  function isMachineToken({ type, name, value }) {
-    if (type !== "hidden") return false;
-    if (/csrf|xsrf|authenticity|captcha|turnstile|(?<!an)nonce|^__|^utf8$|^_charset_$/i.test(name)) return true;
-    return /token|signature|hash|checksum|state$/i.test(name) && /^\S{8,}$/.test(value) && !/^[\d.,]+$/.test(value) && !READABLE.test(value);
   }
 
   // forms/isolated/state.js
@@ -1233,9 +1233,9 @@ ${body}`, cancelable: true }));
     valuesByName: () => valuesByName
   });
 
-  // forms/isolated/reach.js
-  var reach_exports = {};
-  __export(reach_exports, {
+  // forms/isolated/reachable-fields.js
+  var reachable_fields_exports = {};
+  __export(reachable_fields_exports, {
     isWithinReach: () => isWithinReach
   });
   var FOLDED = /\b(collapsed|folded)\b/;
@@ -1958,9 +1958,9 @@ ${body}`, cancelable: true }));
     emit("form-cancelled", { toolName: attribute(form, "toolname") });
   }
 
-  // forms/isolated/other-fields.js
-  var other_fields_exports = {};
-  __export(other_fields_exports, {
+  // forms/isolated/unlisted-fields.js
+  var unlisted_fields_exports = {};
+  __export(unlisted_fields_exports, {
     describedForms: () => describedForms,
     fieldsBeside: () => fieldsBeside,
     lockedFields: () => lockedFields,
@@ -2231,9 +2231,9 @@ ${body}`, cancelable: true }));
     return !same;
   }
 
-  // forms/isolated/offerable.js
-  var offerable_exports = {};
-  __export(offerable_exports, {
+  // forms/isolated/offerable-forms.js
+  var offerable_forms_exports = {};
+  __export(offerable_forms_exports, {
     formsLeftOut: () => formsLeftOut,
     isOfferable: () => isOfferable,
     offerableForms: () => offerableForms,
@@ -2320,7 +2320,7 @@ ${body}`, cancelable: true }));
     return says(WORDS.caution.sign_in, ...signs) || typedFields(form).filter(canBeSeen).slice(0, 1).some(isFirstStep);
   }
 
-  // forms/isolated/offerable.js
+  // forms/isolated/offerable-forms.js
   var WATCHED = [
     "class",
     "style",
@@ -2981,14 +2981,14 @@ ${body}`, cancelable: true }));
     "forms/isolated/choices.js": choices_exports,
     "forms/isolated/chosen-button.js": chosen_button_exports,
     "forms/isolated/fields.js": fields_exports,
-    "forms/isolated/offerable.js": offerable_exports,
-    "forms/isolated/other-fields.js": other_fields_exports,
-    "forms/isolated/pickers.js": pickers_exports,
-    "forms/isolated/reach.js": reach_exports,
+    "forms/isolated/offerable-forms.js": offerable_forms_exports,
+    "forms/isolated/reachable-fields.js": reachable_fields_exports,
     "forms/isolated/rows.js": rows_exports,
     "forms/isolated/search.js": search_exports,
     "forms/isolated/sign-in.js": sign_in_exports,
     "forms/isolated/state.js": state_exports,
+    "forms/isolated/two-list-pickers.js": two_list_pickers_exports,
+    "forms/isolated/unlisted-fields.js": unlisted_fields_exports,
     "forms/isolated/values.js": values_exports,
     "gate/isolated/reports.js": reports_exports,
     "reading/isolated/alerts.js": alerts_exports,

@@ -56,7 +56,7 @@ ${body}`, cancelable: true }));
     });
   }
 
-  // webmcp/page/stand-in.js
+  // webmcp/page/fallback-api.js
   function standIn() {
     const tools = /* @__PURE__ */ new Map();
     const listed = () => [...tools.values()].map(({ name, title, description, inputSchema, annotations }) => ({

@@ -5,7 +5,7 @@ from bridge.base.values import JsonObject
 from bridge.calls.action import Action
 from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 
 
 def unwrap(given: JsonObject) -> tuple[str, JsonObject]:

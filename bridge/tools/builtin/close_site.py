@@ -9,7 +9,7 @@ from bridge.browser import SiteHandle
 from bridge.calls.action import Action
 from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 from bridge.workspace.workspace import Workspace
 
 

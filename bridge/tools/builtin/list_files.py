@@ -11,7 +11,7 @@ from bridge.catalog.schemas.arguments import ArgumentError
 from bridge.files import uploads
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 
 
 class _ListFiles(Action):

@@ -5,8 +5,8 @@ from bridge.base import values
 from bridge.calls.action import Action
 from bridge.calls.reports import Report
 from bridge.outcomes.results import Result
-from bridge.tools.fixed import FixedTool
-from bridge.workspace.remarks import remarks
+from bridge.tools.fixed_tool import FixedTool
+from bridge.workspace.missing_tools import remarks
 
 
 class _ListTools(Action):

@@ -15,8 +15,8 @@ from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Place
 from bridge.tools.controls import showing
-from bridge.tools.fixed import TEXT, FixedTool
-from bridge.workspace.remarks import why_no_tab
+from bridge.tools.fixed_tool import TEXT, FixedTool
+from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.workspace import Workspace
 
 _NO_HISTORY = "There is no such page in this tab's history on an allowed origin."

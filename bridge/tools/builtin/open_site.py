@@ -13,8 +13,8 @@ from bridge.outcomes import wording
 from bridge.outcomes.types import Away, Unreachable
 from bridge.tools.builtin.navigate import Navigate
 from bridge.tools.controls import showing
-from bridge.tools.fixed import TEXT, FixedTool
-from bridge.workspace.remarks import why_no_tab
+from bridge.tools.fixed_tool import TEXT, FixedTool
+from bridge.workspace.missing_tools import why_no_tab
 
 _LONGEST_URL = 8000
 _HOW_TO_CALL = "If they are not in your list, see webmcp_list_tools and call them with webmcp_call_tool."

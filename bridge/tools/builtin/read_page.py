@@ -8,7 +8,7 @@ from bridge.calls.reports import Report, Shown
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 from bridge.tools.tab_choice import ReadsATab
 
 # For the picture's own block, and the notes that are added later.

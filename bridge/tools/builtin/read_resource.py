@@ -7,7 +7,7 @@ from bridge.calls.reports import Report
 from bridge.files.resources import READ_TOOL, NoSuchResource
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 
 _NOT_TEXT = "It is not text. The host can fetch it with resources/read, and the person can open the saved file."
 

@@ -12,8 +12,8 @@ from bridge.calls.action import Action
 from bridge.calls.reports import NotRun, Report
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.tools.fixed import FixedTool
-from bridge.workspace.remarks import troubles
+from bridge.tools.fixed_tool import FixedTool
+from bridge.workspace.missing_tools import troubles
 from bridge.workspace.sign_in_hints import can_open_sign_in
 
 _WAITS_FOR = "the person to sign in in the new browser window, and then close that window"

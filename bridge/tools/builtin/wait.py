@@ -12,7 +12,7 @@ from bridge.calls.request import Caller
 from bridge.config.settings import Settings
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 
 NO_SUCH_CALL = "No such call is waiting: its result was already collected, or has expired."
 NOTHING_TO_WAIT_FOR = "No call is waiting. Give call (from a waiting result) or tool (a name to wait for)."

@@ -23,8 +23,8 @@ from bridge.outcomes.types import Refused
 from bridge.tools.controls import act_arguments, act_question, showing, steps
 from bridge.tools.controls.act_arguments import Step
 from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
-from bridge.tools.fixed import FixedTool
-from bridge.workspace.remarks import why_no_tab
+from bridge.tools.fixed_tool import FixedTool
+from bridge.workspace.missing_tools import why_no_tab
 
 _ELSEWHERE = "Not run: the steps of one call have to be in one tab, and on one origin. Give this one in another call."
 _ACROSS_FRAMES = "Not run: a drag has to end in the page or frame in which it begins."

@@ -6,7 +6,7 @@ from typing import get_args
 from bridge.base import limits
 from bridge.base.values import JsonObject
 from bridge.browser import Act, ActName
-from bridge.tools.fixed import TEXT
+from bridge.tools.fixed_tool import TEXT
 
 _ONE_ACT = {"ref": TEXT, "action": {"type": "string", "enum": list(get_args(ActName))}, "text": TEXT, "to": TEXT}
 _STEP = {"type": "object", "properties": _ONE_ACT, "required": ["action"]}

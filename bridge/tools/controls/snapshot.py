@@ -8,7 +8,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Refused
 from bridge.tools.controls.rules import has_controls, why_no_controls
-from bridge.tools.fixed import TEXT, FixedTool
+from bridge.tools.fixed_tool import TEXT, FixedTool
 from bridge.tools.tab_choice import ReadsATab
 
 

@@ -22,7 +22,7 @@ from bridge.catalog.schemas.input import Schema
 from bridge.files import uploads
 from bridge.files.uploads import Upload
 from bridge.outcomes import wording
-from bridge.workspace.remarks import troubles
+from bridge.workspace.missing_tools import troubles
 from bridge.workspace.workspace import Workspace
 
 # Hosts give a call 60 s, whatever part of it goes to opening the browser.

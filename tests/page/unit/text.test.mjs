@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fieldsIn } from "../../../bridge/page/src/calls/isolated/arguments.js";
-import { isMachineToken } from "../../../bridge/page/src/forms/isolated/tokens.js";
+import { isMachineToken } from "../../../bridge/page/src/forms/isolated/hidden-tokens.js";
 import { isCardNumber } from "../../../bridge/page/src/reading/isolated/card-numbers.js";
 import { markOf, oneLine, slug, wordsOf } from "../../../bridge/page/src/shared/text.js";
 

@@ -18,7 +18,7 @@ import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chose
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
 import { controlsOf, hasRoute, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
-import { isOfferable } from "./offerable.js";
+import { isOfferable } from "./offerable-forms.js";
 import { pressedForms } from "./pressed-forms.js";
 import { isSearch } from "./search.js";
 import { tellReactOfToggles } from "./state.js";

@@ -4,7 +4,7 @@ import { fieldLabel } from "../../dom/isolated/labels.js";
 import { says } from "../../reading/isolated/words.js";
 import { oneLine } from "../../shared/text.js";
 import { isToggle } from "./fields.js";
-import { pickerSource } from "./pickers.js";
+import { pickerSource } from "./two-list-pickers.js";
 
 /** What there is to choose from, as values and labels. Undefined for a field that is typed in or only ticked. @param {Control[]} controls */
 export function choicesOf(controls) {

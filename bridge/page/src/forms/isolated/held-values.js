@@ -6,8 +6,8 @@ import { buttonLabel, fieldLabel } from "../../dom/isolated/labels.js";
 import { MARKED_INVALID } from "../../reading/isolated/alerts.js";
 import { markOf } from "../../shared/text.js";
 import { controlsOf, elementsOf, isSecret, isToggle, keyOf, submitButtons } from "./fields.js";
+import { isMachineToken } from "./hidden-tokens.js";
 import { valuesIn } from "./state.js";
-import { isMachineToken } from "./tokens.js";
 
 const nameOf = (/** @type {Control} */ control) => (control.name || fieldLabel(control)).toWellFormed();
 const isTyped = (/** @type {Control} */ control) => !isToggle(control) && !(control instanceof HTMLSelectElement);

@@ -11,10 +11,10 @@ import { buttonsOf, needsAChoice } from "./buttons.js";
 import { choicesOf, isDependent } from "./choices.js";
 import { buttonKey } from "./chosen-button.js";
 import { controlsOf, isSecret, isToggle, keyOf, madeUpNames } from "./fields.js";
-import { isPickerSource } from "./pickers.js";
-import { isWithinReach } from "./reach.js";
+import { isWithinReach } from "./reachable-fields.js";
 import { takesCredential } from "./sign-in.js";
 import { setState } from "./state.js";
+import { isPickerSource } from "./two-list-pickers.js";
 
 const FORMATS = /** @type {Record<string, string>} */ ({
   date: "YYYY-MM-DD",

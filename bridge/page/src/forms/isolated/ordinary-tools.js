@@ -8,11 +8,11 @@ import { markOf, oneLine, slug, wordsOf } from "../../shared/text.js";
 import { followForms, includeOrdinaryTools } from "../../webmcp/isolated/tools.js";
 import { buttonsOf } from "./buttons.js";
 import { controlsOf, offeredAs, routeOf } from "./fields.js";
-import { offerableForms, watchOrdinaryForms } from "./offerable.js";
+import { offerableForms, watchOrdinaryForms } from "./offerable-forms.js";
 import { fillOrdinary, schemaOf } from "./ordinary-arguments.js";
-import { fieldsBeside } from "./other-fields.js";
 import { rowOf, sharedBy, sharedWithTwins } from "./rows.js";
 import { isSearch } from "./search.js";
+import { fieldsBeside } from "./unlisted-fields.js";
 import { identityOf } from "./values.js";
 
 /** A random number for each of the forms that nothing else tells apart. @type {WeakMap<HTMLFormElement, number>} */

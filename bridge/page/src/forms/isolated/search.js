@@ -4,7 +4,7 @@ import { around, attribute, within } from "../../dom/isolated/elements.js";
 import { ariaName, fieldLabel } from "../../dom/isolated/labels.js";
 import { plainWords, says, saysOnly, startsWith } from "../../reading/isolated/words.js";
 import { controlsOf, elementsOf, isToggle, routeOf, submitButtons, typedFields } from "./fields.js";
-import { isMachineToken } from "./tokens.js";
+import { isMachineToken } from "./hidden-tokens.js";
 
 const { words: SEARCHING, neutral_buttons: NEUTRAL, echo_fields: ECHOES } = WORDS.search;
 const { orders: ORDERS, actions: ACTIONS, command_fields: COMMANDS } = WORDS.caution;

@@ -7,7 +7,7 @@ import { canBeSeen, isFirstStep } from "../../reading/isolated/sign-in-fields.js
 import { says } from "../../reading/isolated/words.js";
 import { wordsOf } from "../../shared/text.js";
 import { controlsOf, routeOf, submitButtons, typedFields } from "./fields.js";
-import { isWithinReach } from "./reach.js";
+import { isWithinReach } from "./reachable-fields.js";
 
 /** @param {Control} control */
 export const takesCredential = ({ type, autocomplete, name }) =>

@@ -1,8 +1,8 @@
 // Reads and sets what a field holds.
 
 import { elementsOf, isToggle, keyOf, NOT_FILLED } from "./fields.js";
-import { chosenOptions, isPickerSource, pick, pickerSource } from "./pickers.js";
-import { isMachineToken } from "./tokens.js";
+import { isMachineToken } from "./hidden-tokens.js";
+import { chosenOptions, isPickerSource, pick, pickerSource } from "./two-list-pickers.js";
 
 /** @param {Control} control @param {boolean} [initial] the state that the markup gives it */
 export function stateOf(control, initial = false) {

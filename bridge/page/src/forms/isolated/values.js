@@ -10,10 +10,10 @@ import { buttonsOf } from "./buttons.js";
 import { choicesOf } from "./choices.js";
 import { buttonKey, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import { controlsOf, isOrdinary, isSecret, isToggle, keyOf, routeOf, sentBy, submitButtons } from "./fields.js";
-import { chosenOptions, isPickerSource } from "./pickers.js";
-import { isWithinReach } from "./reach.js";
+import { isWithinReach } from "./reachable-fields.js";
 import { recordOf, rowOf } from "./rows.js";
 import { fieldsOf, isChosen, valuesIn } from "./state.js";
+import { chosenOptions, isPickerSource } from "./two-list-pickers.js";
 
 /** @param {HTMLFormElement} form @returns {Map<string, string[]>} */
 export function valuesByName(form) {

@@ -2,8 +2,8 @@
 
 import { navigationEntry, pageName } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
-import { formsLeftOut } from "../../forms/isolated/offerable.js";
-import { lockedFields } from "../../forms/isolated/other-fields.js";
+import { formsLeftOut } from "../../forms/isolated/offerable-forms.js";
+import { lockedFields } from "../../forms/isolated/unlisted-fields.js";
 import { emit } from "../../shared/channel.js";
 import { isNative } from "../../webmcp/isolated/context.js";
 import { registrationRefusals, wrappedTools } from "../../webmcp/isolated/registrations.js";

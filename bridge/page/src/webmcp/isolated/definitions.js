@@ -2,7 +2,7 @@
 
 import { attribute } from "../../dom/isolated/elements.js";
 import { describeFields } from "../../forms/isolated/declared.js";
-import { otherFields } from "../../forms/isolated/other-fields.js";
+import { otherFields } from "../../forms/isolated/unlisted-fields.js";
 import { onlyReads } from "../../forms/isolated/values.js";
 import { asDeclared } from "../../shared/channel.js";
 import { wrappedTools } from "./registrations.js";

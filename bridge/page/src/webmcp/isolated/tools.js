@@ -2,7 +2,7 @@
 // changing its tools costs the bridge a few messages a second.
 
 import { toolForms } from "../../forms/isolated/declared.js";
-import { describedForms, fieldsBeside, unannounced } from "../../forms/isolated/other-fields.js";
+import { describedForms, fieldsBeside, unannounced } from "../../forms/isolated/unlisted-fields.js";
 import { emit, on } from "../../shared/channel.js";
 import { nextId } from "../../shared/ids.js";
 import { sleep } from "../../shared/waiting.js";

@@ -3,7 +3,7 @@
 // The first document of a frame or a popup takes over the window of the blank one before it, if they have the same
 // origin. A shim that was put into the blank one is not run again, and has to serve both.
 
-import { standIn } from "./stand-in.js";
+import { standIn } from "./fallback-api.js";
 
 export const isNative = "ModelContext" in window && "modelContext" in Document.prototype;
 const fallback = isNative ? undefined : standIn();

@@ -4,8 +4,8 @@ import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { labelOf } from "../../dom/isolated/labels.js";
 import { fileFields } from "../../files/isolated/fields.js";
 import { controlsOf, elementsOf, isOrdinary, isToggle, keyOf } from "./fields.js";
-import { isPickerSource } from "./pickers.js";
-import { isWithinReach } from "./reach.js";
+import { isWithinReach } from "./reachable-fields.js";
+import { isPickerSource } from "./two-list-pickers.js";
 
 /** Web components, with or without `formAssociated`, and editors. @param {HTMLFormElement} form */
 function customFields(form) {

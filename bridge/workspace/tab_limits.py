@@ -20,7 +20,7 @@ class Use:
     contexts: frozenset[Hashable]
 
 
-class Quota:
+class TabLimits:
     def __init__(self) -> None:
         self._uses: dict[Hashable, Use] = {}
 

@@ -8,7 +8,7 @@ from bridge.config.settings import Settings
 from bridge.outcomes import wording
 
 
-class Caps:
+class CallLimits:
     def __init__(self) -> None:
         self._calls_left, self._counted_at = math.inf, anyio.current_time()
 
