@@ -127,8 +127,14 @@ async def test_an_attached_chrome_is_held_only_in_our_tabs_and_works_again_after
             await record.has(1)
             chrome.send("Target.closeTarget", targetId=private)
             await says_yes(host, record)
+            await host.go(url)
+            await record.hit("ready", 3)
+            record.arrivals.clear()
+            record.hits["tried"] = 0
+            await says_no(host, record)
         (ours,) = [each["targetId"] for each in chrome.send("Target.getTargets")["targetInfos"] if each["url"] == url]
-        record.arrivals.clear()
+        await record.let_it_try()
+        assert not record.arrivals
         chrome.run(ours, "send('Theirs')")
         await record.has(len(ALL))
 

@@ -40,7 +40,7 @@ class Step:
 
     @property
     def is_declined(self) -> bool:
-        """A no ends the call, unless policy lets it run: what was refused then may be the page's retry of an older write."""
+        """A no ends the call, unless policy lets it run: the page may then only be retrying an older write."""
         return self.no is not None and self.clearance is Clearance.NONE
 
     @property
