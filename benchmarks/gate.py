@@ -17,7 +17,7 @@ _JOBS = {"load": "a page's load", "fetch": "100 fetches in a row"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkout", type=_checkout, help="the folder of the version to compare with")
+    parser.add_argument("--beside", required=True, type=_checkout, help="the folder of the version to compare with")
     parser.add_argument("--rounds", type=report.count, default=30, help="how many turns each bridge gets")
 
 
@@ -26,7 +26,7 @@ async def run(arguments: argparse.Namespace) -> bool:
     async with website.serving() as site, AsyncExitStack() as stack:
         url = f"{site.origin}/application"
         starts = {
-            _BASE: bridges.over_stdio(url, checkout=arguments.checkout),
+            _BASE: bridges.over_stdio(url, checkout=arguments.beside),
             _IDLE: bridges.over_stdio(url),
             _GUARDED: bridges.over_stdio(url, "--browse"),
         }

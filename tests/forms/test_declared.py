@@ -102,7 +102,7 @@ async def test_react_controlled_inputs_follow_each_call_and_forget_it(host, site
 
 
 async def test_a_form_that_is_handled_without_an_answer_shows_the_page(host, site):
-    handler = js("document.forms[0].onsubmit = e => {e.preventDefault(); document.body.append('3 results')}")
+    handler = js("document.forms[0].onsubmit = e => {e.preventDefault(); document.body.append('3 results for tea')}")
     await host.go(site.page(form("<input name=q>") + handler))
     result = await host.call("send", {"q": "tea"})
     assert not result.is_error and "3 results" in text(result)

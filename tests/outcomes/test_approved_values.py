@@ -60,7 +60,10 @@ ROUTE_CHANGES = {
 
 
 def yes_after_a_move(host, site, *, is_news_late):
-    """A person who says yes once the page has passed the gate `move`. A stopped driver holds its events back."""
+    """A person who says yes once the page has passed the gate `move`. A stopped driver holds its events back.
+
+    The page reports by an image, since a fetch would wait for that driver at the gate.
+    """
     (driver,) = host.descendants("run-driver")
 
     async def answer(_):
@@ -84,7 +87,7 @@ def yes_after_a_move(host, site, *, is_news_late):
 async def test_a_route_change_voids_a_yes(host, site, ledger, name, change, is_news_late):
     script = f"""tool('remove', () => form.submit(), {{annotations: {{consequentialHint: true}}}});
         const go = url => history.pushState(0, '', url); form.action = form.action;
-        gate('move').then(() => {{{ROUTE_CHANGES[change]}; hit('moved')}})"""
+        gate('move').then(() => {{{ROUTE_CHANGES[change]}; new Image().src = '/hit/moved'}})"""
     await host.go(payment(ledger, script))
     host.answer = yes_after_a_move(host, site, is_news_late=is_news_late)
     result = await host.call(name, FIVE)
@@ -95,7 +98,7 @@ async def test_a_route_change_voids_a_yes(host, site, ledger, name, change, is_n
 
 @pytest.mark.parametrize("is_framed_too", [False, True])
 async def test_a_late_heard_route_change_around_a_frame_voids_a_yes_to_its_form(host, site, ledger, is_framed_too):
-    move = js("gate('move').then(() => {history.pushState(0, '', '/doc/2'); hit('moved')})")
+    move = js("gate('move').then(() => {history.pushState(0, '', '/doc/2'); new Image().src = '/hit/moved'})")
     around = site.page(f"<iframe src={payment(ledger)}></iframe>{move}")
     await host.go(site.page(f"<iframe src={around}></iframe>") if is_framed_too else around)
     await host.until_tools("pay")

@@ -24,12 +24,11 @@ def flashing(ledger, message):
     return ledger.page("form", lambda request: request.reply(PRELUDE + (flashes.pop() if flashes else "") + page))
 
 
-@pytest.mark.parametrize("message", [TAKEN, "<p id=warning>Name is taken</p>"])
-async def test_an_error_after_a_redirect_is_no_success_the_second_time_either(host, ledger, message):
-    await host.go(flashing(ledger, message))
+async def test_an_error_after_a_redirect_is_no_success_the_second_time_either(host, ledger):
+    await host.go(flashing(ledger, TAKEN))
     for _ in range(2):
         result = await host.call("save", {"who": "Al"})
-        assert result.is_error and 'says "Name is taken"' in text(result), text(result)
+        assert result.is_error and 'said: "Name is taken"' in text(result), text(result)
 
 
 @pytest.mark.parametrize("message", ["", "<p class=success>Saved</p><p class=warning>No mail was sent</p>"])

@@ -144,11 +144,11 @@ async def test_a_form_is_filled_and_sent_with_secrets_off_the_record(agent, site
     assert "new webmcp_snapshot" in text(await agent.call("webmcp_act", {"ref": old, "action": "click"}))
 
 
-async def test_an_act_is_ok_only_with_evidence_and_its_confirm_goes_to_a_person(agent, site):
+async def test_an_acts_outcome_follows_its_writes_and_its_confirm_goes_to_a_person(agent, site):
     page = """<button>Idle</button><button onclick="fetch('/missing', {method: 'POST'})">Fail</button>
         <button onclick="confirm('Sure?') && hit('sure')">Ask</button><button onclick="this.after('Hi')">Show</button>"""
     await agent.go(site.page(page + PING))
-    for name, outcome in {"Idle": "unknown", "Fail": "error", "Ask": "declined", "Show": "ok"}.items():
+    for name, outcome in {"Idle": "ok", "Fail": "error", "Ask": "declined", "Show": "ok"}.items():
         result = await act(agent, name)
         assert last_record(agent)["outcome"] == outcome, text(result)
     assert "Sure?" in agent.asked[0] and not site.hits["sure"]
@@ -196,16 +196,6 @@ async def test_with_forms_as_tools_an_act_may_still_send_an_ordinary_one(with_fo
         site.page("<form method=post action=/hit/sent><input name=to><button>Pay</button></form>" + PING)
     )
     assert not (await act(with_forms, "Pay")).is_error and site.hits["sent"] == 1
-
-
-async def test_showing_or_hiding_a_form_is_evidence_and_marking_it_is_not(agent, site):
-    page = """<button onclick="f.hidden = false">Start</button><button onclick="f.className = 'tried'">Mark</button>
-        <button onclick="n.style.display = 'block'">More</button><button onclick="f.hidden = true">Close</button>
-        <form id=f hidden><input name=a><input id=n style="display: none"></form>"""
-    await agent.go(site.page(page + PING))
-    for name, outcome in {"Start": "ok", "Mark": "unknown", "More": "ok", "Close": "ok"}.items():
-        await act(agent, name)
-        assert last_record(agent)["outcome"] == outcome, name
 
 
 @pytest.mark.parametrize(

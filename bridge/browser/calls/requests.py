@@ -1,5 +1,7 @@
 """A call's requests. The gate knows which writes really left and how they ended, and the page which were the call's."""
 
+from dataclasses import replace
+
 from bridge.approvals.writes import SOCKET
 from bridge.base.origins import same_site
 from bridge.browser.calls.running_call import RunningCall
@@ -45,7 +47,10 @@ def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchan
         return None
     if claims or passage.was_held:
         is_central = passage.was_held or any(each.central for each in claims) or write.method == SOCKET
-        return passage.exchange(central=is_central, navigates=any(each.navigates for each in claims), carries=carries)
+        sent = passage.exchange(central=is_central, navigates=any(each.navigates for each in claims), carries=carries)
+        # The gate cannot tell a redirect that the page did not follow from one that a service worker passed on.
+        failure = next((each.failure for each in claims if each.failure), "")
+        return replace(sent, status=0, failure=failure) if failure and 300 <= sent.status < 400 else sent
     # A script tool's own answer says more than a write that nothing ties to it.
     is_script = call.step.purpose in (Purpose.READ, Purpose.SCRIPT)
     if passage.is_the_pages_own or call.activity.overlapped or is_script:
