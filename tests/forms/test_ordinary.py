@@ -40,9 +40,10 @@ async def test_fields_are_described_by_their_labels_and_sent_after_a_yes(agent, 
     await agent.go(site.page("<h2>Order tea</h2>" + post("order", fields)))
     tool = (await agent.tools())["form_order"]
     described = tool.input_schema["properties"]
-    assert all(words in tool.description for words in ('"Order tea"', '"Order"', '"Filter" (a field without a name)'))
-    assert list(described) == ["who", "n", "day", "size", "gift", "by", "with", "tag"]
-    assert [described[name]["description"] for name in ("who", "size")] == ["Your name", "Size. s = Small; l = Large"]
+    assert all(words in tool.description for words in ('"Order tea"', '"Order"'))
+    assert list(described) == ["who", "n", "day", "size", "gift", "by", "with", "tag", "filter"]
+    assert described["who"]["description"] == "Your name"
+    assert described["size"]["description"].endswith('Now: "s" = Small; "l" = Large')
 
     for wrong, named in [({"day": "Monday"}, "day"), ({"trap": "x"}, "trap"), ({"size": "xl"}, "size")]:
         result = await agent.call("form_order", {"who": "Ada"} | wrong)

@@ -26,18 +26,17 @@ module.exports = __toCommonJS(observer_forms_exports);
 
 // forms/isolated/ordinary-tools.js
 var import_state3 = require("calls/isolated/state.js");
-var import_elements2 = require("dom/isolated/elements.js");
+var import_elements3 = require("dom/isolated/elements.js");
 var import_labels2 = require("dom/isolated/labels.js");
 var import_text2 = require("shared/text.js");
 var import_tools = require("webmcp/isolated/tools.js");
-var import_buttons2 = require("forms/isolated/buttons.js");
-var import_fields2 = require("forms/isolated/fields.js");
+var import_buttons3 = require("forms/isolated/buttons.js");
+var import_fields3 = require("forms/isolated/fields.js");
 var import_offerable_forms = require("forms/isolated/offerable-forms.js");
 
 // forms/isolated/ordinary-arguments.js
 var import_state = require("calls/isolated/state.js");
 var import_elements = require("dom/isolated/elements.js");
-var import_labels = require("dom/isolated/labels.js");
 var import_alerts = require("reading/isolated/alerts.js");
 var import_channel = require("shared/channel.js");
 var import_text = require("shared/text.js");
@@ -50,6 +49,7 @@ var import_reachable_fields = require("forms/isolated/reachable-fields.js");
 var import_sign_in = require("forms/isolated/sign-in.js");
 var import_state2 = require("forms/isolated/state.js");
 var import_two_list_pickers = require("forms/isolated/two-list-pickers.js");
+var import_unnamed_fields = require("forms/isolated/unnamed-fields.js");
 var FORMATS = (
   /** @type {Record<string, string>} */
   {
@@ -63,19 +63,12 @@ var FORMATS = (
 );
 var isDecoy = (control) => control.type === "text" && control.tabIndex < 0 && !!control.closest("[aria-hidden=true]");
 function argumentsOf(form) {
-  const all = (0, import_fields.controlsOf)(form);
-  const usable = all.filter(
-    (each) => !each.matches(":disabled, [readonly]") && (0, import_reachable_fields.isWithinReach)(each) && !(0, import_two_list_pickers.isPickerSource)(each) && !(0, import_sign_in.takesCredential)(each) && !isDecoy(each)
+  const usable = (0, import_fields.controlsOf)(form).filter(
+    (each) => (!each.matches(":disabled, [readonly]") || (0, import_choices.awaitsOptions)(each)) && !(0, import_unnamed_fields.isPartOfAWidget)(each) && (0, import_reachable_fields.isWithinReach)(each) && !(0, import_two_list_pickers.isPickerSource)(each) && !(0, import_sign_in.takesCredential)(each) && !isDecoy(each)
   );
-  const scripted = !all.some(({ name }) => name);
+  (0, import_unnamed_fields.nameFields)(form, usable);
   const found = /* @__PURE__ */ new Map();
   for (const control of usable) {
-    if (scripted) {
-      const wanted = (0, import_text.slug)((0, import_labels.fieldLabel)(control)) || "field";
-      let key2 = wanted;
-      for (let n = 2; found.has(key2); n++) key2 = `${wanted}_${n}`;
-      import_fields.madeUpNames.set(control, key2);
-    }
     const key = (0, import_fields.keyOf)(control).toWellFormed();
     if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
   }
@@ -83,15 +76,18 @@ function argumentsOf(form) {
     if (!controls.some(import_fields.isToggle) && controls.some(import_elements.isShown)) found.set(key, controls.filter(import_elements.isShown));
   return found;
 }
+var listed = (choices) => choices.map(([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`).join("; ") || "none";
+var choiceFor = (choices, text) => (choices.find(([value]) => value === text) ?? choices.find(([, label]) => label === text))?.[0];
 function propertyOf(controls, remark) {
   const [first] = controls;
   const choices = (0, import_choices.choicesOf)(controls);
   const group = choices && (0, import_fields.isToggle)(first);
   const hints = ((0, import_elements.attribute)(first, "aria-describedby") ?? "").split(/\s+/).flatMap((id) => (0, import_elements.rootOf)(first).getElementById(id) ?? []);
   const said = [
-    group ? (0, import_text.oneLine)(first.closest("fieldset")?.querySelector("legend")?.textContent) : (0, import_labels.fieldLabel)(first),
+    group ? (0, import_text.oneLine)(first.closest("fieldset")?.querySelector("legend")?.textContent) : (0, import_unnamed_fields.captionOf)(first),
     ...hints.filter((hint) => !hint.matches(import_alerts.ERROR)).map((hint) => (0, import_text.oneLine)(hint.textContent, 300)),
     FORMATS[first.type] && `As ${FORMATS[first.type]}`,
+    !first.name && first.form && (0, import_fields.hasRoute)(first.form) ? "It has no name, so only the page's script can send it" : "",
     remark
   ];
   let shape = {
@@ -100,10 +96,7 @@ function propertyOf(controls, remark) {
   if (choices && choices.length > LIMITS.choices) {
     said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
   } else if (choices && (0, import_choices.isDependent)(first)) {
-    const listed = choices.map(
-      ([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`
-    );
-    said.push(`Its choices may change with an earlier field. Now: ${listed.join("; ") || "none"}`);
+    said.push(`Its choices may change with an earlier field. Now: ${listed(choices)}`);
   } else if (choices?.length) {
     shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
     said.push(
@@ -118,7 +111,7 @@ function schemaOf(form) {
   const buttons = (0, import_buttons.buttonsOf)(form);
   const lenient = buttons.size > 1 && ((0, import_elements.attribute)(form, "novalidate") !== null || [...buttons.values()].some((each) => each.matches("[formnovalidate]")));
   const fields = [...argumentsOf(form)];
-  const isNeeded = (each) => each.required && ((0, import_elements.attribute)(form, "novalidate") === null || (0, import_elements.isShown)(each.parentElement ?? each));
+  const isNeeded = (each) => each.required && !each.disabled && ((0, import_elements.attribute)(form, "novalidate") === null || (0, import_elements.isShown)(each.parentElement ?? each));
   const required = fields.filter(([, controls]) => controls.some(isNeeded)).map(([key]) => key);
   const properties = Object.fromEntries(
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")])
@@ -137,13 +130,12 @@ function fillField(controls, value) {
   const texts = [value].flat().map(String);
   const choices = (0, import_choices.choicesOf)(controls);
   if (choices) {
-    const values = texts.map(
-      (text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0]
-    );
+    const values = texts.map((text) => choiceFor(choices, text));
     if (values.includes(void 0)) {
-      const fault = `${JSON.stringify(texts[values.indexOf(void 0)])} is not one of its choices`;
-      return (0, import_choices.isDependent)(controls[0]) ? `${fault}, which are ${(0, import_text.oneLine)(JSON.stringify(choices.map(([value2]) => value2)), 1e3)}` : fault;
+      const wrong = JSON.stringify(texts[values.indexOf(void 0)]);
+      return `${wrong} is not one of its choices, which are ${(0, import_text.oneLine)(listed(choices), 1e3)}`;
     }
+    if (controls.some(({ disabled }) => disabled)) return "it is disabled";
     for (const control of controls) {
       if (control instanceof HTMLSelectElement) (0, import_state2.setState)(control, JSON.stringify(values));
       else if (control.type === "checkbox" || values.includes(control.value))
@@ -163,18 +155,30 @@ function fillField(controls, value) {
     trial.value = text;
     const dropped = control.type === "range" ? +trial.value !== +text : control.type === "color" ? trial.value !== text.toLowerCase() : text.trim() && !trial.value;
     if (dropped) return `it does not take ${JSON.stringify(text)}`;
+    import_fields.givenTexts.set(control, text);
     (0, import_state2.setState)(control, control instanceof HTMLSelectElement ? JSON.stringify([text]) : text);
   }
   return "";
 }
+async function awaitField(call, form, key, value) {
+  const isReady = () => {
+    const controls2 = argumentsOf(form).get(key);
+    if (!controls2 || controls2.some(({ disabled }) => disabled)) return false;
+    const choices = (0, import_choices.choicesOf)(controls2);
+    return !choices || [value].flat().every((each) => choiceFor(choices, `${each}`) !== void 0);
+  };
+  const controls = argumentsOf(form).get(key);
+  if (controls && !controls.some(import_choices.isDependent)) return;
+  await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
+  const end = performance.now() + TIMING.noSign;
+  while (!isReady() && !call.refusal && performance.now() < end) await (0, import_waiting.sleep)(TIMING.grace);
+}
 async function fillOrdinary(call, form, input) {
-  const known = [...argumentsOf(form).keys()];
+  const known2 = [...argumentsOf(form).keys()];
   const given = Object.keys(input).filter((key) => key !== (0, import_chosen_button.buttonKey)(form) && input[key] !== null);
-  for (const key of [
-    ...known.filter((each) => given.includes(each)),
-    ...given.filter((each) => !known.includes(each))
-  ]) {
-    if (argumentsOf(form).get(key)?.some(import_choices.isDependent)) await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
+  const keys = [...known2.filter((each) => given.includes(each)), ...given.filter((each) => !known2.includes(each))];
+  for (const key of keys) {
+    if (key !== keys[0]) await awaitField(call, form, key, input[key]);
     if (call.refusal || call.pressed) return;
     const controls = argumentsOf(form).get(key);
     (0, import_channel.emit)("fills", { call: call.id });
@@ -187,35 +191,78 @@ async function fillOrdinary(call, form, input) {
 // forms/isolated/ordinary-tools.js
 var import_rows = require("forms/isolated/rows.js");
 var import_search = require("forms/isolated/search.js");
-var import_unlisted_fields = require("forms/isolated/unlisted-fields.js");
+
+// forms/isolated/steady-names.js
+var import_elements2 = require("dom/isolated/elements.js");
+var import_labels = require("dom/isolated/labels.js");
+var import_new_text = require("reading/isolated/new-text.js");
+var import_buttons2 = require("forms/isolated/buttons.js");
+var import_fields2 = require("forms/isolated/fields.js");
 var import_values = require("forms/isolated/values.js");
+var known = /* @__PURE__ */ new Map();
+var fieldNamesOf = (form) => (0, import_fields2.controlsOf)(form).map((each) => each.name || (0, import_labels.fieldLabel)(each));
+var looksOf = (form, heading) => JSON.stringify([
+  location.pathname,
+  location.hash,
+  heading,
+  (0, import_labels.ariaName)(form),
+  (0, import_elements2.attribute)(form, "action"),
+  (0, import_values.identityOf)(form),
+  fieldNamesOf(form)
+]);
+function keepStems(all, headingOf2) {
+  const candidates = all.filter(({ form, stem }) => stem !== "search" && (0, import_fields2.controlsOf)(form).length);
+  const groups = Map.groupBy(candidates.slice(0, LIMITS.forms), ({ form }) => looksOf(form, headingOf2(form)));
+  for (const [looks, [entry, twin]] of groups) {
+    const earlier = known.get(looks);
+    known.delete(looks);
+    if (twin) continue;
+    const { form } = entry;
+    const [button] = (0, import_buttons2.buttonsOf)(form).values();
+    const label = button ? (0, import_labels.buttonLabel)(button) : "";
+    const earlierForm = earlier?.form.deref();
+    const isSame = earlier && (earlierForm === form || !earlierForm?.isConnected) && (label === earlier.label || import_new_text.TRAILS_OFF.test(label));
+    if (isSame) entry.stem = earlier.stem;
+    known.set(looks, { form: new WeakRef(form), label: isSame ? earlier.label : label, stem: entry.stem });
+  }
+  for (const looks of [...known.keys()].slice(0, -2 * LIMITS.forms)) known.delete(looks);
+}
+
+// forms/isolated/ordinary-tools.js
+var import_unlisted_fields = require("forms/isolated/unlisted-fields.js");
+var import_values2 = require("forms/isolated/values.js");
 var tieBreakers = /* @__PURE__ */ new WeakMap();
 function headingOf(form) {
   const isBefore = (each) => each.compareDocumentPosition(form) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const [first] = (0, import_fields2.controlsOf)(form).filter(import_elements2.isShown);
+  const [first] = (0, import_fields3.controlsOf)(form).filter(import_elements3.isShown);
   const leads = (each) => !first || each.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const region = (0, import_elements2.around)(form, "dialog, [role=dialog], section, article, aside, nav, header, footer, main, body");
-  const before = (region ? (0, import_elements2.within)(region, import_elements2.HEADING) : []).findLast(
-    (each) => isBefore(each) && (0, import_elements2.isShown)(each) && !(0, import_elements2.around)(each, "form")
+  const region = (0, import_elements3.around)(form, "dialog, [role=dialog], section, article, aside, nav, header, footer, main, body");
+  const before = (region ? (0, import_elements3.within)(region, import_elements3.HEADING) : []).findLast(
+    (each) => isBefore(each) && (0, import_elements3.isShown)(each) && !(0, import_elements3.around)(each, "form")
   );
-  const own = (0, import_elements2.within)(form, `${import_elements2.HEADING}, legend`).find((each) => leads(each) && (0, import_elements2.isShown)(each));
+  const own = (0, import_elements3.within)(form, `${import_elements3.HEADING}, legend`).find((each) => leads(each) && (0, import_elements3.isShown)(each));
   return [...new Set([before, own].map((each) => (0, import_text2.oneLine)(each?.textContent)))].filter(Boolean).join(": ");
 }
 function stemOf(form) {
-  const [button] = (0, import_buttons2.buttonsOf)(form).values();
+  const [button] = (0, import_buttons3.buttonsOf)(form).values();
   const label = button && (0, import_labels2.buttonLabel)(button);
   if ((0, import_search.isSearch)(form, button)) return "search";
-  const ids = [(0, import_elements2.attribute)(form, "id"), (0, import_elements2.attribute)(form, "name")].filter((id) => /^[a-z][a-z_-]*$/i.test(id ?? ""));
-  const path = (0, import_elements2.attribute)(form, "action") ? (0, import_fields2.routeOf)(form, void 0).url?.pathname.split("/").findLast((part) => /^[a-z_.-]+$/i.test(part)) : "";
+  const ids = [(0, import_elements3.attribute)(form, "id"), (0, import_elements3.attribute)(form, "name")].filter((id) => /^[a-z][a-z_-]*$/i.test(id ?? ""));
+  const path = (0, import_elements3.attribute)(form, "action") ? (0, import_fields3.routeOf)(form, void 0).url?.pathname.split("/").findLast((part) => /^[a-z_.-]+$/i.test(part)) : "";
   const candidates = [...ids, (0, import_labels2.ariaName)(form), label === "Submit" ? "" : label, path?.replace(/\.\w+$/, "")];
   return candidates.map((text) => (0, import_text2.slug)((0, import_text2.wordsOf)(text).replace(/\bform\b|form$|\d+/g, ""))).find(Boolean) ?? "submit";
 }
 function marksOf(twins) {
   const tieBreakerOf = (form) => tieBreakers.get(form) ?? tieBreakers.set(form, Math.random()).get(form);
+  const byFirstField = Map.groupBy(twins, (form) => fieldNamesOf(form)[0]);
+  const placeOf = (form) => {
+    const [first] = fieldNamesOf(form);
+    return first && byFirstField.get(first)?.length === 1 && !(0, import_elements3.around)(form, import_rows.ROW) ? [headingOf(form), first] : (0, import_rows.rowOf)(form);
+  };
   const texts = new Map(
     twins.map((form) => {
-      const identity = (0, import_values.identityOf)(form);
-      return [form, JSON.stringify([(0, import_elements2.attribute)(form, "action"), identity.length ? identity : (0, import_rows.rowOf)(form)])];
+      const identity = (0, import_values2.identityOf)(form);
+      return [form, JSON.stringify([(0, import_elements3.attribute)(form, "action"), identity.length ? identity : placeOf(form)])];
     })
   );
   for (const more of [import_rows.rowOf, tieBreakerOf]) {
@@ -225,7 +272,7 @@ function marksOf(twins) {
   return new Map([...texts].map(([form, text]) => [form, (0, import_text2.markOf)(text)]));
 }
 function defineOrdinary(form, name) {
-  const buttons = (0, import_buttons2.buttonsOf)(form);
+  const buttons = (0, import_buttons3.buttonsOf)(form);
   const searches = (buttons.size ? [...buttons.values()] : [void 0]).every((button) => (0, import_search.isSearch)(form, button));
   const [label, heading, row] = [(0, import_labels2.ariaName)(form), headingOf(form), (0, import_rows.rowOf)(form)];
   const quoted = (text2) => JSON.stringify(text2);
@@ -251,6 +298,7 @@ function defineOrdinary(form, name) {
 function ordinaryTools(isTaken) {
   const tools = /* @__PURE__ */ new Map();
   const all = (0, import_offerable_forms.offerableForms)().map((form) => ({ form, stem: stemOf(form) }));
+  keepStems(all, headingOf);
   const alike = Map.groupBy(all, ({ stem }) => stem);
   const count = ({ stem }) => alike.get(stem)?.length ?? 0;
   const marks = new Map(
@@ -263,11 +311,11 @@ function ordinaryTools(isTaken) {
   );
   const kept = new Set(all.toSorted((a, b) => count(a) - count(b)).slice(0, LIMITS.forms));
   for (const { form, stem } of all.filter((each) => kept.has(each))) {
-    const inUse = import_state3.calls.get(`form:${import_fields2.offeredAs.get(form)}`)?.form === form && import_fields2.offeredAs.get(form);
+    const inUse = import_state3.calls.get(`form:${import_fields3.offeredAs.get(form)}`)?.form === form && import_fields3.offeredAs.get(form);
     const wanted = inUse || (marks.has(form) ? `form_${stem}_${marks.get(form)}` : `form_${stem}`);
     let name = wanted;
     for (let n = 2; tools.has(name) || isTaken(name); n++) name = `${wanted}_${n}`;
-    import_fields2.offeredAs.set(form, name);
+    import_fields3.offeredAs.set(form, name);
     tools.set(name, { form, definition: defineOrdinary(form, name), fill: fillOrdinary });
   }
   return tools;

@@ -231,6 +231,7 @@ ${body}`, cancelable: true }));
     NOT_FILLED: () => NOT_FILLED,
     controlsOf: () => controlsOf,
     elementsOf: () => elementsOf,
+    givenTexts: () => givenTexts,
     hasRoute: () => hasRoute,
     isOrdinary: () => isOrdinary,
     isSecret: () => isSecret,
@@ -320,6 +321,7 @@ ${body}`, cancelable: true }));
     return { method, action, url: URL.parse(action || location.href, document.baseURI) };
   }
   var madeUpNames = /* @__PURE__ */ new WeakMap();
+  var givenTexts = /* @__PURE__ */ new WeakMap();
   var keyOf = (control) => control.name || madeUpNames.get(control) || "";
   var offeredAs = /* @__PURE__ */ new WeakMap();
   var isOrdinary = (form) => offeredAs.has(form) && attribute(form, "toolname") === null;
@@ -761,6 +763,7 @@ ${body}`, cancelable: true }));
     } else if (type === "response") {
       tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
       call.lookedUp = true;
+      call.lookupFailed = fact.status >= 400 || !!fact.failure;
       if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
     } else if (type === "navigates") {
       tell(call, { type, url, method, own: !!fact.own });
@@ -853,6 +856,7 @@ ${body}`, cancelable: true }));
   // forms/isolated/rows.js
   var rows_exports = {};
   __export(rows_exports, {
+    ROW: () => ROW,
     labelsApart: () => labelsApart,
     recordOf: () => recordOf,
     rowOf: () => rowOf,
@@ -1195,6 +1199,7 @@ ${body}`, cancelable: true }));
   // forms/isolated/choices.js
   var choices_exports = {};
   __export(choices_exports, {
+    awaitsOptions: () => awaitsOptions,
     choicesOf: () => choicesOf,
     isDependent: () => isDependent
   });
@@ -1210,14 +1215,8 @@ ${body}`, cancelable: true }));
     const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
     return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : void 0;
   }
-  function isDependent(control) {
-    if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-    const lists = Element.prototype.getElementsByTagName.call(control.form, "select");
-    const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
-    if (!earlier) return false;
-    const isBare = [...control.options].filter(({ value }) => value).length < 2;
-    return isBare || earlier.matches("[onchange], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
-  }
+  var isDependent = (control) => control instanceof HTMLSelectElement && !!control.form && controlsOf(control.form)[0] !== control;
+  var awaitsOptions = (control) => control instanceof HTMLSelectElement && control.disabled && control.options.length < 2 && isDependent(control);
 
   // forms/isolated/values.js
   var values_exports = {};
@@ -1311,7 +1310,7 @@ ${body}`, cancelable: true }));
   function fieldShown(control) {
     const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
     if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value, "hidden"];
-    if (value && (isPassword(control) || !name && isSecret(control)))
+    if (value && (isPassword(control) || !control.name && isSecret(control) && givenTexts.get(control) !== value))
       return [name, "\u2022".repeat(value.length), "secret", label];
     if (type === "checkbox" && value === "on") return [name, "", "ticked", label];
     if (isToggle(control)) return [name, labelled(label, value)];
@@ -1350,7 +1349,7 @@ ${body}`, cancelable: true }));
     return shown;
   }
   function recordedValues(form) {
-    const secrets = fieldsOf(form).filter(isSecret).map(keyOf);
+    const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, [...each.labels ?? []])).map(keyOf);
     const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => (
       /** @type {const} */
       [name, [text]]
@@ -1558,6 +1557,13 @@ ${body}`, cancelable: true }));
   }
 
   // reading/isolated/new-text.js
+  var new_text_exports = {};
+  __export(new_text_exports, {
+    NewText: () => NewText,
+    TRAILS_OFF: () => TRAILS_OFF,
+    marksOf: () => marksOf,
+    noteQuoted: () => noteQuoted
+  });
   var TRAILS_OFF = /^\S+( \S+){0,2} ?(…|\.\.\.)$/;
   var MOST_LOOKS = 300;
   var LONGEST_TOAST = 300;
@@ -1665,7 +1671,7 @@ ${body}`, cancelable: true }));
   var MOST_WATCHES = 10;
   function watchChanges(call, form, typed) {
     const given = call.given ?? [];
-    const lines = linesIn(pageText());
+    const lines = call.earlierLines ?? linesIn(pageText());
     const before = { marks: marksOf(lines), form: form ? remember(form, given) : null };
     tell(call, { type: "before", before });
     const text = new NewText(before.marks, lines, (line) => tell(call, { type: "said", line }));
@@ -1967,12 +1973,61 @@ ${body}`, cancelable: true }));
     otherFields: () => otherFields,
     unannounced: () => unannounced
   });
+
+  // forms/isolated/unnamed-fields.js
+  var unnamed_fields_exports = {};
+  __export(unnamed_fields_exports, {
+    captionOf: () => captionOf,
+    isPartOfAWidget: () => isPartOfAWidget,
+    nameFields: () => nameFields
+  });
+  var FIELD = "input, select, textarea";
+  var CODE_EDITOR = ".CodeMirror, .ace_editor, .monaco-editor";
+  function wrappersOf(control) {
+    const own = [];
+    for (let each = control.parentElement; each && !(each instanceof HTMLFormElement); each = each.parentElement) {
+      const others = (
+        /** @type {Control[]} */
+        within(each, FIELD).filter((field) => field !== control)
+      );
+      if (others.length) return { own, others };
+      own.push(each);
+    }
+    return { own, others: [] };
+  }
+  function captionOf(control) {
+    const label = fieldLabel(control);
+    if (label || control.name) return label;
+    const beside = [control, ...wrappersOf(control).own].map((each) => each.previousElementSibling).find((each) => each instanceof HTMLLabelElement && !each.control);
+    return oneLine(beside?.textContent).replace(/[\s:*]+$/, "");
+  }
+  function isPartOfAWidget(control) {
+    if (control.name || control instanceof HTMLSelectElement) return false;
+    if (control.closest(CODE_EDITOR)) return true;
+    const { others } = wrappersOf(control);
+    if (others.some((each) => isPickerSource(each) || pickerSource(each))) return true;
+    return control.matches("[role=combobox], [aria-autocomplete]") && others.length > 0 && !others.some(isShown);
+  }
+  function nameFields(form, offered) {
+    const taken = new Set(elementsOf(form).map((each) => attribute(each, "name")));
+    for (const control of controlsOf(form).filter(({ name }) => !name)) {
+      const wanted = slug(captionOf(control)) || "field";
+      let key = wanted;
+      for (let n = 2; taken.has(key); n++) key = `${wanted}_${n}`;
+      taken.add(key);
+      if (madeUpNames.has(control) || offered.includes(control)) madeUpNames.set(control, key);
+    }
+  }
+
+  // forms/isolated/unlisted-fields.js
   function customFields(form) {
     const isCustom = (each) => each.localName.includes("-");
-    const named2 = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
+    const custom = [...Element.prototype.querySelectorAll.call(form, "*")].filter(isCustom);
     const found = /* @__PURE__ */ new Set([
       ...elementsOf(form).filter(isCustom),
-      ...named2.filter(({ shadowRoot }) => shadowRoot?.querySelector("input, select, textarea")),
+      ...custom.filter(
+        (each) => each.shadowRoot?.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each))
+      ),
       ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])")
     ]);
     return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
@@ -2010,7 +2065,8 @@ ${body}`, cancelable: true }));
     const controls = controlsOf(form).filter((each) => !Object.hasOwn(properties, keyOf(each)) && matters(each)).slice(0, 200);
     for (const control of controls) {
       const shared = controls.some((each) => each !== control && each.name === control.name);
-      add(control, !control.name ? "unnamed" : shared ? "shared" : "other");
+      if (isOrdinary(form) && isPartOfAWidget(control)) add(control, "widget");
+      else add(control, !control.name ? "unnamed" : shared ? "shared" : "other");
     }
     return [...fields.values()].slice(0, 200);
   }
@@ -2394,6 +2450,35 @@ ${body}`, cancelable: true }));
   // forms/isolated/pressed-forms.js
   var pressedForms = /* @__PURE__ */ new Map();
 
+  // forms/isolated/search-as-typed.js
+  var linesBefore = /* @__PURE__ */ new WeakMap();
+  function noteUnfilledPage(call) {
+    linesBefore.set(call, linesIn(pageText()));
+  }
+  function linesBeforeReaction(call) {
+    const before = linesBefore.get(call);
+    return before && !call.lookupFailed && before.join("\n") !== linesIn(pageText()).join("\n") ? before : void 0;
+  }
+  function pressEnter(field) {
+    const key = { key: "Enter", code: "Enter", keyCode: 13, which: 13, bubbles: true, cancelable: true, composed: true };
+    const send2 = (type, more = {}) => field.dispatchEvent(new KeyboardEvent(type, { ...key, ...more }));
+    const submits = send2("keydown") && send2("keypress", { charCode: 13 });
+    send2("keyup");
+    return submits;
+  }
+  function finishSearch(call, form, submit) {
+    const [button, hasReacted] = [defaultButton(form), !!call.earlierLines];
+    const filled = controlsOf(form).filter((each) => call.given.includes(keyOf(each)));
+    const field = typedFields(form).findLast((each) => filled.includes(each) && isShown(each));
+    const byEnter = !button || hasReacted && button.type === "submit" && !call.given.includes(buttonKey(form));
+    if (field && byEnter && (!pressEnter(field) || call.leaving)) return;
+    const over = new AbortController();
+    if (hasReacted && filled.length && !filled.some(({ name }) => name))
+      rootOf(form).addEventListener("submit", (event) => event.preventDefault(), { signal: over.signal });
+    submit();
+    over.abort();
+  }
+
   // forms/isolated/calls.js
   var unfilled = /* @__PURE__ */ new WeakMap();
   function resetForm(form) {
@@ -2506,6 +2591,7 @@ ${body}`, cancelable: true }));
     if (!defaultButton(form) && !controlsOf(form).length && !call.files.length && !call.attended) {
       return refuse(call, "rejected", "It is sent by choosing a file, and the call gave none.");
     }
+    if (isSearch(form, defaultButton(form))) noteUnfilledPage(call);
     await fill(call, form, input);
     emit("filled", { call: call.id });
     await until(call, () => call.state.quiet || call.refusal);
@@ -2590,9 +2676,12 @@ ${body}`, cancelable: true }));
       return "over";
     }
     call.approved = approved;
+    const searches = isOrdinary(form) && isSearch(form, button);
+    if (searches) call.earlierLines = linesBeforeReaction(call);
     emit("press", { call: id });
-    if (button) button.click();
-    else HTMLFormElement.prototype.requestSubmit.call(form);
+    const submit = () => button ? button.click() : HTMLFormElement.prototype.requestSubmit.call(form);
+    if (searches) finishSearch(call, form, submit);
+    else submit();
     return "pressed";
   }
   var withdrawForm = (id) => !calls.get(id)?.pressed && abortCall(id);
@@ -2989,9 +3078,11 @@ ${body}`, cancelable: true }));
     "forms/isolated/state.js": state_exports,
     "forms/isolated/two-list-pickers.js": two_list_pickers_exports,
     "forms/isolated/unlisted-fields.js": unlisted_fields_exports,
+    "forms/isolated/unnamed-fields.js": unnamed_fields_exports,
     "forms/isolated/values.js": values_exports,
     "gate/isolated/reports.js": reports_exports,
     "reading/isolated/alerts.js": alerts_exports,
+    "reading/isolated/new-text.js": new_text_exports,
     "reading/isolated/secrets.js": secrets_exports,
     "reading/isolated/sign-in-fields.js": sign_in_fields_exports,
     "shared/channel.js": channel_exports,

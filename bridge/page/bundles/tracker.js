@@ -819,7 +819,10 @@ ${body}`, cancelable: true }));
       run.acted = true;
       enter(run.act);
     });
-    onRun("fills", (run) => enter(run.fill));
+    onRun("fills", (run) => {
+      run.since = now();
+      enter(run.fill);
+    });
     onRun("filled", (run) => {
       if (!run.acted) Object.assign(run, { filling: false, since: now(), filledAt: run.filledAt ?? now() });
       touch(run);

@@ -191,6 +191,10 @@ interface Call {
   shown?: string;
   /** A request of its own has been answered since it was shown, and may have changed it. */
   lookedUp?: boolean;
+  /** The last of its requests to end has failed. */
+  lookupFailed?: boolean;
+  /** For a search that ran as it was filled, the page's lines before that. Its changes count from there. */
+  earlierLines?: string[];
   filled?: Map<string, string[]>;
   /** A person has clicked or typed in the page. */
   touched?: boolean;

@@ -30,7 +30,7 @@ const MOST_WATCHES = 10;
  * @param {Call} call @param {HTMLFormElement | null} [form] @param {Watch["typed"]} [typed] */
 export function watchChanges(call, form, typed) {
   const given = call.given ?? [];
-  const lines = linesIn(pageText());
+  const lines = call.earlierLines ?? linesIn(pageText());
   const before = { marks: marksOf(lines), form: form ? remember(form, given) : null };
   // The document may not live to be asked, and then the next one is.
   tell(call, { type: "before", before });

@@ -15,6 +15,7 @@ function passOn(call, fact) {
   } else if (type === "response") {
     tell(call, { type, n, status: fact.status | 0, landed: text(fact.landed), failure: text(fact.failure) });
     call.lookedUp = true;
+    call.lookupFailed = fact.status >= 400 || !!fact.failure;
     if (fact.status >= 400 && fact.status < 500 && call.writes.has(n)) call.refusedWrites++;
   } else if (type === "navigates") {
     tell(call, { type, url, method, own: !!fact.own });

@@ -21,6 +21,7 @@ import { controlsOf, hasRoute, isOrdinary, routeOf, serialOf, toolNameOf } from 
 import { isOfferable } from "./offerable-forms.js";
 import { pressedForms } from "./pressed-forms.js";
 import { isSearch } from "./search.js";
+import { finishSearch, linesBeforeReaction, noteUnfilledPage } from "./search-as-typed.js";
 import { tellReactOfToggles } from "./state.js";
 import {
   fingerprint,
@@ -169,6 +170,7 @@ async function startOrdinary(call, form, input, fill) {
   if (!defaultButton(form) && !controlsOf(form).length && !call.files.length && !call.attended) {
     return refuse(call, "rejected", "It is sent by choosing a file, and the call gave none.");
   }
+  if (isSearch(form, defaultButton(form))) noteUnfilledPage(call);
   await fill(call, form, input);
   emit("filled", { call: call.id });
   await until(call, () => call.state.quiet || call.refusal);
@@ -274,10 +276,13 @@ export function submitForm(id, approved) {
     return "over";
   }
   call.approved = approved;
+  const searches = isOrdinary(form) && isSearch(form, button);
+  if (searches) call.earlierLines = linesBeforeReaction(call);
   emit("press", { call: id });
   // A click, so that the button's own handler gets to ask its "Are you sure?".
-  if (button) button.click();
-  else HTMLFormElement.prototype.requestSubmit.call(form);
+  const submit = () => (button ? button.click() : HTMLFormElement.prototype.requestSubmit.call(form));
+  if (searches) finishSearch(call, form, submit);
+  else submit();
   return "pressed";
 }
 

@@ -1,9 +1,8 @@
 // What a list, or a group of boxes, offers to choose from.
 
 import { fieldLabel } from "../../dom/isolated/labels.js";
-import { says } from "../../reading/isolated/words.js";
 import { oneLine } from "../../shared/text.js";
-import { isToggle } from "./fields.js";
+import { controlsOf, isToggle } from "./fields.js";
 import { pickerSource } from "./two-list-pickers.js";
 
 /** What there is to choose from, as values and labels. Undefined for a field that is typed in or only ticked. @param {Control[]} controls */
@@ -24,17 +23,11 @@ export function choicesOf(controls) {
   return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
 }
 
-/** Whether an earlier list seems to decide this one's options, as a country does a city's. @param {Control} control */
-export function isDependent(control) {
-  if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-  const lists = Element.prototype.getElementsByTagName.call(control.form, "select");
-  const earlier = lists[Array.prototype.indexOf.call(lists, control) - 1];
-  if (!earlier) return false;
-  const isBare = [...control.options].filter(({ value }) => value).length < 2;
-  return (
-    isBare ||
-    earlier.matches("[onchange], [hx-get], [hx-post]") ||
-    control.autocomplete.includes("address-level") ||
-    says(WORDS.caution.dependent_lists, control.name)
-  );
-}
+/** Whether an earlier field may decide this list's options, as a country does a city's. No markup says which does.
+ * @param {Control} control */
+export const isDependent = (control) =>
+  control instanceof HTMLSelectElement && !!control.form && controlsOf(control.form)[0] !== control;
+
+/** A list that the page keeps disabled until an earlier field has brought its options. @param {Control} control */
+export const awaitsOptions = (control) =>
+  control instanceof HTMLSelectElement && control.disabled && control.options.length < 2 && isDependent(control);

@@ -67,8 +67,10 @@ export function routeOf(form, button) {
   return { method, action, url: URL.parse(action || location.href, document.baseURI) };
 }
 
-/** For the fields of a form that names none, because its script reads them. @type {WeakMap<Control, string>} */
+/** For the fields that have no name, because a script reads them. @type {WeakMap<Control, string>} */
 export const madeUpNames = new WeakMap();
+/** The text that a call last put in each field. @type {WeakMap<Control, string>} */
+export const givenTexts = new WeakMap();
 /** What a call knows the field by. */
 export const keyOf = (/** @type {Control} */ control) => control.name || madeUpNames.get(control) || "";
 /** The name that each was last offered under. @type {WeakMap<HTMLFormElement, string>} */

@@ -2,19 +2,19 @@
 
 import { refuse, until } from "../../calls/isolated/state.js";
 import { attribute, isShown, rootOf } from "../../dom/isolated/elements.js";
-import { fieldLabel } from "../../dom/isolated/labels.js";
 import { ERROR } from "../../reading/isolated/alerts.js";
 import { emit } from "../../shared/channel.js";
-import { oneLine, slug } from "../../shared/text.js";
-import { nextTask } from "../../shared/waiting.js";
+import { oneLine } from "../../shared/text.js";
+import { nextTask, sleep } from "../../shared/waiting.js";
 import { buttonsOf, needsAChoice } from "./buttons.js";
-import { choicesOf, isDependent } from "./choices.js";
+import { awaitsOptions, choicesOf, isDependent } from "./choices.js";
 import { buttonKey } from "./chosen-button.js";
-import { controlsOf, isSecret, isToggle, keyOf, madeUpNames } from "./fields.js";
+import { controlsOf, givenTexts, hasRoute, isSecret, isToggle, keyOf } from "./fields.js";
 import { isWithinReach } from "./reachable-fields.js";
 import { takesCredential } from "./sign-in.js";
 import { setState } from "./state.js";
 import { isPickerSource } from "./two-list-pickers.js";
+import { captionOf, isPartOfAWidget, nameFields } from "./unnamed-fields.js";
 
 const FORMATS = /** @type {Record<string, string>} */ ({
   date: "YYYY-MM-DD",
@@ -30,25 +30,19 @@ const isDecoy = (control) => control.type === "text" && control.tabIndex < 0 && 
 
 /** The controls that a call can fill, by argument. @param {HTMLFormElement} form */
 function argumentsOf(form) {
-  const all = controlsOf(form);
-  const usable = all.filter(
+  const usable = controlsOf(form).filter(
     (each) =>
-      !each.matches(":disabled, [readonly]") &&
+      (!each.matches(":disabled, [readonly]") || awaitsOptions(each)) &&
+      !isPartOfAWidget(each) &&
       isWithinReach(each) &&
       !isPickerSource(each) &&
       !takesCredential(each) &&
       !isDecoy(each),
   );
-  const scripted = !all.some(({ name }) => name);
+  nameFields(form, usable);
   /** @type {Map<string, Control[]>} */
   const found = new Map();
   for (const control of usable) {
-    if (scripted) {
-      const wanted = slug(fieldLabel(control)) || "field";
-      let key = wanted;
-      for (let n = 2; found.has(key); n++) key = `${wanted}_${n}`;
-      madeUpNames.set(control, key);
-    }
     const key = keyOf(control).toWellFormed();
     if (key) found.get(key)?.push(control) ?? found.set(key, [control]);
   }
@@ -57,6 +51,16 @@ function argumentsOf(form) {
     if (!controls.some(isToggle) && controls.some(isShown)) found.set(key, controls.filter(isShown));
   return found;
 }
+
+/** @param {string[][]} choices */
+const listed = (choices) =>
+  choices
+    .map(([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`)
+    .join("; ") || "none";
+
+/** The value that has this text as itself or as its label. @param {string[][]} choices @param {string} text */
+const choiceFor = (choices, text) =>
+  (choices.find(([value]) => value === text) ?? choices.find(([, label]) => label === text))?.[0];
 
 /** @param {Control[]} controls @param {string} remark */
 function propertyOf(controls, remark) {
@@ -67,9 +71,10 @@ function propertyOf(controls, remark) {
     .split(/\s+/)
     .flatMap((id) => rootOf(first).getElementById(id) ?? []);
   const said = [
-    group ? oneLine(first.closest("fieldset")?.querySelector("legend")?.textContent) : fieldLabel(first),
+    group ? oneLine(first.closest("fieldset")?.querySelector("legend")?.textContent) : captionOf(first),
     ...hints.filter((hint) => !hint.matches(ERROR)).map((hint) => oneLine(hint.textContent, 300)),
     FORMATS[first.type] && `As ${FORMATS[first.type]}`,
+    !first.name && first.form && hasRoute(first.form) ? "It has no name, so only the page's script can send it" : "",
     remark,
   ];
   /** @type {object} */
@@ -84,10 +89,7 @@ function propertyOf(controls, remark) {
   if (choices && choices.length > LIMITS.choices) {
     said.push(`The value or the label of one of ${choices.length} choices, such as ${JSON.stringify(choices[1][1])}`);
   } else if (choices && isDependent(first)) {
-    const listed = choices.map(
-      ([value, label]) => `${JSON.stringify(value)}${label && label !== value ? ` = ${label}` : ""}`,
-    );
-    said.push(`Its choices may change with an earlier field. Now: ${listed.join("; ") || "none"}`);
+    said.push(`Its choices may change with an earlier field. Now: ${listed(choices)}`);
   } else if (choices?.length) {
     shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
     said.push(
@@ -116,7 +118,7 @@ export function schemaOf(form) {
   const fields = [...argumentsOf(form)];
   // A form that checks itself may want nothing of a tab that is not in view.
   const isNeeded = (/** @type {Control} */ each) =>
-    each.required && (attribute(form, "novalidate") === null || isShown(each.parentElement ?? each));
+    each.required && !each.disabled && (attribute(form, "novalidate") === null || isShown(each.parentElement ?? each));
   const required = fields.filter(([, controls]) => controls.some(isNeeded)).map(([key]) => key);
   const properties = Object.fromEntries(
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]),
@@ -137,15 +139,12 @@ function fillField(controls, value) {
   const texts = [value].flat().map(String);
   const choices = choicesOf(controls);
   if (choices) {
-    const values = texts.map(
-      (text) => (choices.find(([each]) => each === text) ?? choices.find(([, label]) => label === text))?.[0],
-    );
+    const values = texts.map((text) => choiceFor(choices, text));
     if (values.includes(undefined)) {
-      const fault = `${JSON.stringify(texts[values.indexOf(undefined)])} is not one of its choices`;
-      return isDependent(controls[0])
-        ? `${fault}, which are ${oneLine(JSON.stringify(choices.map(([value]) => value)), 1000)}`
-        : fault;
+      const wrong = JSON.stringify(texts[values.indexOf(undefined)]);
+      return `${wrong} is not one of its choices, which are ${oneLine(listed(choices), 1000)}`;
     }
+    if (controls.some(({ disabled }) => disabled)) return "it is disabled";
     for (const control of controls) {
       if (control instanceof HTMLSelectElement) setState(control, JSON.stringify(values));
       else if (control.type === "checkbox" || values.includes(control.value))
@@ -168,9 +167,28 @@ function fillField(controls, value) {
           ? trial.value !== text.toLowerCase()
           : text.trim() && !trial.value;
     if (dropped) return `it does not take ${JSON.stringify(text)}`;
+    givenTexts.set(control, text);
     setState(control, control instanceof HTMLSelectElement ? JSON.stringify([text]) : text);
   }
   return "";
+}
+
+/** Waits for an earlier field's script to bring this field, or the options that the call wants of it.
+ * @param {Call} call @param {HTMLFormElement} form @param {string} key @param {unknown} value */
+async function awaitField(call, form, key, value) {
+  const isReady = () => {
+    const controls = argumentsOf(form).get(key);
+    if (!controls || controls.some(({ disabled }) => disabled)) return false;
+    const choices = choicesOf(controls);
+    return !choices || [value].flat().every((each) => choiceFor(choices, `${each}`) !== undefined);
+  };
+  const controls = argumentsOf(form).get(key);
+  if (controls && !controls.some(isDependent)) return;
+  // Even a list that has the option now may be about to be replaced.
+  await until(call, () => call.state.quiet || call.refusal);
+  // The tracker does not wait for a long debounce, or for a query that goes by POST.
+  const end = performance.now() + TIMING.noSign;
+  while (!isReady() && !call.refusal && performance.now() < end) await sleep(TIMING.grace);
 }
 
 /** Fills the form in the order that a person would, and gives the page a turn after each field.
@@ -179,12 +197,9 @@ export async function fillOrdinary(call, form, input) {
   const known = [...argumentsOf(form).keys()];
   const given = Object.keys(input).filter((key) => key !== buttonKey(form) && input[key] !== null);
   // One that is not there yet may be shown by another's value.
-  for (const key of [
-    ...known.filter((each) => given.includes(each)),
-    ...given.filter((each) => !known.includes(each)),
-  ]) {
-    // A script may take a moment to give a list its new options.
-    if (argumentsOf(form).get(key)?.some(isDependent)) await until(call, () => call.state.quiet || call.refusal);
+  const keys = [...known.filter((each) => given.includes(each)), ...given.filter((each) => !known.includes(each))];
+  for (const key of keys) {
+    if (key !== keys[0]) await awaitField(call, form, key, input[key]);
     if (call.refusal || call.pressed) return;
     const controls = argumentsOf(form).get(key);
     emit("fills", { call: call.id });

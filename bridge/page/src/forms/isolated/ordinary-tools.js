@@ -10,8 +10,9 @@ import { buttonsOf } from "./buttons.js";
 import { controlsOf, offeredAs, routeOf } from "./fields.js";
 import { offerableForms, watchOrdinaryForms } from "./offerable-forms.js";
 import { fillOrdinary, schemaOf } from "./ordinary-arguments.js";
-import { rowOf, sharedBy, sharedWithTwins } from "./rows.js";
+import { ROW, rowOf, sharedBy, sharedWithTwins } from "./rows.js";
 import { isSearch } from "./search.js";
+import { fieldNamesOf, keepStems } from "./steady-names.js";
 import { fieldsBeside } from "./unlisted-fields.js";
 import { identityOf } from "./values.js";
 
@@ -53,10 +54,18 @@ function stemOf(form) {
 function marksOf(twins) {
   const tieBreakerOf = (/** @type {HTMLFormElement} */ form) =>
     tieBreakers.get(form) ?? tieBreakers.set(form, Math.random()).get(form);
+  const byFirstField = Map.groupBy(twins, (form) => fieldNamesOf(form)[0]);
+  // The text around a form changes with each message, so a form that is no row's goes by its first field if it can.
+  const placeOf = (/** @type {HTMLFormElement} */ form) => {
+    const [first] = fieldNamesOf(form);
+    return first && byFirstField.get(first)?.length === 1 && !around(form, ROW)
+      ? [headingOf(form), first]
+      : rowOf(form);
+  };
   const texts = new Map(
     twins.map((form) => {
       const identity = identityOf(form);
-      return [form, JSON.stringify([attribute(form, "action"), identity.length ? identity : rowOf(form)])];
+      return [form, JSON.stringify([attribute(form, "action"), identity.length ? identity : placeOf(form)])];
     }),
   );
   for (const more of [rowOf, tieBreakerOf]) {
@@ -99,6 +108,7 @@ function ordinaryTools(isTaken) {
   /** @type {ReturnType<OrdinaryTools>} */
   const tools = new Map();
   const all = offerableForms().map((form) => ({ form, stem: stemOf(form) }));
+  keepStems(all, headingOf);
   const alike = Map.groupBy(all, ({ stem }) => stem);
   const count = (/** @type {{stem: string}} */ { stem }) => alike.get(stem)?.length ?? 0;
   const marks = new Map(

@@ -5,7 +5,7 @@ import { renderedText } from "../../reading/isolated/rendered.js";
 import { oneLine } from "../../shared/text.js";
 import { controlsOf, sentBy } from "./fields.js";
 
-const ROW = "tr, li, [role=row], [role=listitem]";
+export const ROW = "tr, li, [role=row], [role=listitem]";
 
 /** The nodes that hold more than one of them. @param {Element[]} twins */
 export function sharedBy(twins) {

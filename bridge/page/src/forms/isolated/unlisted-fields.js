@@ -6,14 +6,18 @@ import { fileFields } from "../../files/isolated/fields.js";
 import { controlsOf, elementsOf, isOrdinary, isToggle, keyOf } from "./fields.js";
 import { isWithinReach } from "./reachable-fields.js";
 import { isPickerSource } from "./two-list-pickers.js";
+import { isPartOfAWidget } from "./unnamed-fields.js";
 
 /** Web components, with or without `formAssociated`, and editors. @param {HTMLFormElement} form */
 function customFields(form) {
   const isCustom = (/** @type {Element} */ each) => each.localName.includes("-");
-  const named = [...Element.prototype.querySelectorAll.call(form, "[name]")].filter(isCustom);
+  const custom = [...Element.prototype.querySelectorAll.call(form, "*")].filter(isCustom);
   const found = new Set([
     ...elementsOf(form).filter(isCustom),
-    ...named.filter(({ shadowRoot }) => shadowRoot?.querySelector("input, select, textarea")),
+    ...custom.filter(
+      (each) =>
+        each.shadowRoot?.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each)),
+    ),
     ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])"),
   ]);
   return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
@@ -75,7 +79,8 @@ export function fieldsBeside(form, properties) {
     .slice(0, 200);
   for (const control of controls) {
     const shared = controls.some((each) => each !== control && each.name === control.name);
-    add(control, !control.name ? "unnamed" : shared ? "shared" : "other");
+    if (isOrdinary(form) && isPartOfAWidget(control)) add(control, "widget");
+    else add(control, !control.name ? "unnamed" : shared ? "shared" : "other");
   }
   return [...fields.values()].slice(0, 200);
 }

@@ -9,7 +9,17 @@ import { oneLine } from "../../shared/text.js";
 import { buttonsOf } from "./buttons.js";
 import { choicesOf } from "./choices.js";
 import { buttonKey, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
-import { controlsOf, isOrdinary, isSecret, isToggle, keyOf, routeOf, sentBy, submitButtons } from "./fields.js";
+import {
+  controlsOf,
+  givenTexts,
+  isOrdinary,
+  isSecret,
+  isToggle,
+  keyOf,
+  routeOf,
+  sentBy,
+  submitButtons,
+} from "./fields.js";
 import { isWithinReach } from "./reachable-fields.js";
 import { recordOf, rowOf } from "./rows.js";
 import { fieldsOf, isChosen, valuesIn } from "./state.js";
@@ -70,8 +80,8 @@ const labelShown = (control) =>
 function fieldShown(control) {
   const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
   if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}…` : value, "hidden"];
-  // Nobody gave an unnamed field its value in this call, so a secret in it is the person's own.
-  if (value && (isPassword(control) || (!name && isSecret(control))))
+  // A secret in an unnamed field is the person's own, unless a call gave it.
+  if (value && (isPassword(control) || (!control.name && isSecret(control) && givenTexts.get(control) !== value)))
     return [name, "•".repeat(value.length), "secret", label];
   if (type === "checkbox" && value === "on") return [name, "", "ticked", label];
   if (isToggle(control)) return [name, labelled(label, value)];
@@ -123,7 +133,9 @@ function buttonShown(form) {
 
 /** For the audit log. A secret stays in the page. @param {HTMLFormElement} form */
 export function recordedValues(form) {
-  const secrets = fieldsOf(form).filter(isSecret).map(keyOf);
+  const secrets = fieldsOf(form)
+    .filter((each) => isSecret(each) || (!each.name && mayHoldSecret(each, [...(each.labels ?? [])])))
+    .map(keyOf);
   const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => /** @type {const} */ ([name, [text]])) : [];
   const unnamed = [
     ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed()),

@@ -115,7 +115,11 @@ export function trackCalls() {
     run.acted = true;
     enter(run.act);
   });
-  onRun("fills", (run) => enter(run.fill));
+  onRun("fills", (run) => {
+    // Each field gets its own time to set something off, since a list may have waited for the one before it.
+    run.since = now();
+    enter(run.fill);
+  });
   onRun("filled", (run) => {
     if (!run.acted) Object.assign(run, { filling: false, since: now(), filledAt: run.filledAt ?? now() });
     touch(run);
