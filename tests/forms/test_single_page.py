@@ -27,18 +27,18 @@ def saved(site):
 
 
 def record(inside):
-    return f"<form id=record {SENDS_ALL}>{inside}<button>Save</button></form>"
+    return f"<form id=entry {SENDS_ALL}>{inside}<button>Save</button></form>"
 
 
 async def test_unnamed_fields_beside_named_ones_go_by_their_labels(agent, site, saved):
     fields = """<input placeholder=Title><input name=title><label>Due date <input></label>
         <div><label>Amount:</label><span><input></span></div><input aria-label=Amount>"""
     await agent.go(site.page(record(fields)))
-    tool = (await agent.tools())["form_record"]
+    tool = (await agent.tools())["form_entry"]
     given = {"title_2": "a", "title": "b", "due_date": "c", "amount": "d", "amount_2": "e"}
     assert list(tool.input_schema["properties"]) == list(given) and "cannot fill" not in tool.description
     agent.answer = "accept"
-    assert not (await agent.call("form_record", given)).is_error
+    assert not (await agent.call("form_entry", given)).is_error
     assert saved == [list("abcde")] and len(agent.asked) == 1
 
 
@@ -46,7 +46,7 @@ async def test_the_description_names_what_a_call_cannot_fill(agent, site):
     fields = """<input name=title><div><input role=combobox aria-label=Owner><input type=hidden name=owner></div>
         <div class=CodeMirror><textarea aria-label=Code></textarea></div><x-date id=day aria-label=Day></x-date>"""
     await agent.go(site.page(record(fields) + js("day.attachShadow({mode: 'open'}).innerHTML = '<input>'")))
-    tool = (await agent.tools())["form_record"]
+    tool = (await agent.tools())["form_entry"]
     assert list(tool.input_schema["properties"]) == ["title"]
     assert sorted(tool.description.partition("cannot fill")[2].split('"')[1::2]) == ["Code", "Day", "Owner"]
 
@@ -135,14 +135,14 @@ def chained_lists():
 
 async def test_lists_take_the_options_that_earlier_fields_fetch_in_the_same_call(agent, site, saved):
     await agent.go(site.page(chained_lists()))
-    assert list((await agent.tools())["form_record"].input_schema["properties"]) == ["depot", "van", "slot"]
+    assert list((await agent.tools())["form_entry"].input_schema["properties"]) == ["depot", "van", "slot"]
     agent.answer = "accept"
-    result = await agent.call("form_record", {"slot": "N-2-2", "van": "N-2", "depot": "N"})
+    result = await agent.call("form_entry", {"slot": "N-2-2", "van": "N-2", "depot": "N"})
     assert not result.is_error and saved == [["N", "N-2", "N-2-2"]] and len(agent.asked) == 1
 
 
 async def test_a_value_that_the_fetched_list_lacks_is_an_error_that_names_the_options(agent, site, saved):
     await agent.go(site.page(chained_lists()))
     agent.answer = "accept"
-    result = await agent.call("form_record", {"depot": "N", "van": "v2"})
+    result = await agent.call("form_entry", {"depot": "N", "van": "v2"})
     assert result.is_error and '"N-1"; "N-2"' in text(result) and not saved and not agent.asked
