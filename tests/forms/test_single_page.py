@@ -94,7 +94,7 @@ STOPS_ENTER = "onkeydown=\"event.key == 'Enter' && event.preventDefault()\""
 LIVE_SEARCHES = {
     "at once": f'<input type=search name=words oninput="{SHOWS}" {STOPS_ENTER}>',
     "fetched": f"""<input type=search name=words {STOPS_ENTER}
-        oninput="setTimeout(() => hit('matches').then(() => {SHOWS}), 200)"><button>Search</button>""",
+        oninput="setTimeout(() => hit('matches?words=' + this.value).then(() => {SHOWS}), 200)"><button>Search</button>""",
     "unnamed": f'<input type=search placeholder=Words oninput="{SHOWS}">',
 }
 
