@@ -211,7 +211,7 @@ class Exchange:
     content: int = 0
     """The same for requests with the same fields, and 0 for one with none."""
     carries: bool = True
-    """False if the page saw it leave with none of the values that the call gave."""
+    """False if the page saw it leave with values, and none that the call gave."""
     only_queries: bool = False
     """It is a GraphQL query, which reads whatever its method."""
     reply: Reply | None = None

@@ -79,7 +79,7 @@ def test_a_note_has_the_mark_once_and_first_whatever_it_quotes(texts):
 
 def test_wherever_a_page_puts_its_text_a_result_has_one_mark_for_each_note(texts):
     for text in texts[:500]:
-        page = PageView("https://shop.example/", title=text, text=text, alerts=(text,), invalid=(text,))
+        page = PageView("https://shop.example/", title=text, text=text, alerts=(text,))
         effects = Effects(landing=page, dialogs=[DialogSeen("alert", text, "accepted")])
         blocks = {"content": [{"type": "text", "text": text}], "structuredContent": {text: text}}
         answers = [Answered(json.dumps(each), "json") for each in (blocks, {text: [text]})]

@@ -45,7 +45,7 @@ async def test_only_a_marked_name_is_followed_and_an_address_has_left_when_three
 @pytest.mark.parametrize(("give_way", "events"), [(60, ["moved", "second"]), (0, ["second", "moved"])])
 async def test_a_new_call_gives_way_to_a_move_unless_that_waits_for_a_long_call(monkeypatch, give_way, events):
     monkeypatch.setattr(timing, "WAIT_FOR_MOVE", give_way)
-    moves, context, happened = ContextMover(), Context(None, visible=False), []
+    moves, context, happened = ContextMover(), Context(None, False, None), []
 
     async def host():
         async with moves.moving_when_due(context, lambda: True):

@@ -17,7 +17,7 @@ class Visitor:
         self.sites, self.tab = sites, sites.tabs[0]
 
     async def go(self, url):
-        await self.sites.navigate(self.tab, await self.sites.destination(self.tab, url))
+        await self.sites.navigate(self.tab, await self.sites.destination(self.tab, url), person=None)
 
     async def errors(self, since=None):
         return await self.sites.inspection.page_errors(self.tab, since)

@@ -42,8 +42,7 @@ async def test_fields_are_described_by_their_labels_and_sent_after_a_yes(agent, 
     described = tool.input_schema["properties"]
     assert all(words in tool.description for words in ('"Order tea"', '"Order"'))
     assert list(described) == ["who", "n", "day", "size", "gift", "by", "with", "tag", "filter"]
-    assert described["who"]["description"] == "Your name"
-    assert described["size"]["description"].endswith('Now: "s" = Small; "l" = Large')
+    assert [described[name]["description"] for name in ("who", "size")] == ["Your name", "Size. s = Small; l = Large"]
 
     for wrong, named in [({"day": "Monday"}, "day"), ({"trap": "x"}, "trap"), ({"size": "xl"}, "size")]:
         result = await agent.call("form_order", {"who": "Ada"} | wrong)

@@ -123,7 +123,7 @@ async def test_a_live_search_whose_request_fails_is_not_said_to_have_run(agent, 
 
 
 def chained_lists():
-    fields = """<input id=depot name=depot><select id=van name=van><option>v1<option>v2</select>
+    fields = """<input id=depot name=depot><select id=van name=van autocomplete=address-level2><option>v1<option>v2</select>
         <select id=slot aria-label=Slot disabled required></select>"""
     script = """const follow = (field, list, ms) => field.addEventListener('change', async () => {
           await sleep(ms); await hit('options');

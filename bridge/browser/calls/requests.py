@@ -42,7 +42,8 @@ def refused_writes(call: RunningCall) -> list[Exchange]:
 def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchange]) -> Exchange | None:
     write = passage.write
     claims = [each for each in seen_by_the_page if (each.method, each.address) == (write.method, address(write.url))]
-    carries = not claims or call.request.arguments == "{}" or any(each.carries for each in claims)
+    has_other_values = bool(claims) and all(each.content and not each.carries for each in claims)
+    carries = not has_other_values or call.request.arguments == "{}"
     if write.keeps_alive:
         return None
     if claims or passage.was_held:

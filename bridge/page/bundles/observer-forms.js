@@ -168,7 +168,7 @@ async function awaitField(call, form, key, value) {
     return !choices || [value].flat().every((each) => choiceFor(choices, `${each}`) !== void 0);
   };
   const controls = argumentsOf(form).get(key);
-  if (controls && !controls.some(import_choices.isDependent)) return;
+  if (controls && !controls.some((each) => each instanceof HTMLSelectElement)) return;
   await (0, import_state.until)(call, () => call.state.quiet || call.refusal);
   const end = performance.now() + TIMING.noSign;
   while (!isReady() && !call.refusal && performance.now() < end) await (0, import_waiting.sleep)(TIMING.grace);

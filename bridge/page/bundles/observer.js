@@ -1215,7 +1215,14 @@ ${body}`, cancelable: true }));
     const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
     return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : void 0;
   }
-  var isDependent = (control) => control instanceof HTMLSelectElement && !!control.form && controlsOf(control.form)[0] !== control;
+  function isDependent(control) {
+    if (!(control instanceof HTMLSelectElement) || !control.form) return false;
+    const controls = controlsOf(control.form);
+    const earlier = controls.slice(0, controls.indexOf(control));
+    if (!earlier.length) return false;
+    const isBare = [...control.options].filter(({ value }) => value).length < 2;
+    return isBare || earlier.at(-1)?.matches("[onchange], [oninput], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
+  }
   var awaitsOptions = (control) => control instanceof HTMLSelectElement && control.disabled && control.options.length < 2 && isDependent(control);
 
   // forms/isolated/values.js

@@ -1,6 +1,7 @@
 // What a list, or a group of boxes, offers to choose from.
 
 import { fieldLabel } from "../../dom/isolated/labels.js";
+import { says } from "../../reading/isolated/words.js";
 import { oneLine } from "../../shared/text.js";
 import { controlsOf, isToggle } from "./fields.js";
 import { pickerSource } from "./two-list-pickers.js";
@@ -23,10 +24,20 @@ export function choicesOf(controls) {
   return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
 }
 
-/** Whether an earlier field may decide this list's options, as a country does a city's. No markup says which does.
- * @param {Control} control */
-export const isDependent = (control) =>
-  control instanceof HTMLSelectElement && !!control.form && controlsOf(control.form)[0] !== control;
+/** Whether an earlier field seems to decide this list's options, as a country does a city's. @param {Control} control */
+export function isDependent(control) {
+  if (!(control instanceof HTMLSelectElement) || !control.form) return false;
+  const controls = controlsOf(control.form);
+  const earlier = controls.slice(0, controls.indexOf(control));
+  if (!earlier.length) return false;
+  const isBare = [...control.options].filter(({ value }) => value).length < 2;
+  return (
+    isBare ||
+    earlier.at(-1)?.matches("[onchange], [oninput], [hx-get], [hx-post]") ||
+    control.autocomplete.includes("address-level") ||
+    says(WORDS.caution.dependent_lists, control.name)
+  );
+}
 
 /** A list that the page keeps disabled until an earlier field has brought its options. @param {Control} control */
 export const awaitsOptions = (control) =>

@@ -183,7 +183,7 @@ async function awaitField(call, form, key, value) {
     return !choices || [value].flat().every((each) => choiceFor(choices, `${each}`) !== undefined);
   };
   const controls = argumentsOf(form).get(key);
-  if (controls && !controls.some(isDependent)) return;
+  if (controls && !controls.some((each) => each instanceof HTMLSelectElement)) return;
   // Even a list that has the option now may be about to be replaced.
   await until(call, () => call.state.quiet || call.refusal);
   // The tracker does not wait for a long debounce, or for a query that goes by POST.
