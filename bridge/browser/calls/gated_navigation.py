@@ -10,7 +10,6 @@ from bridge.approvals.questions import Person
 from bridge.base.waiting import remaining
 from bridge.browser import timing
 from bridge.browser.network.asking import asking_for
-from bridge.browser.network.gate import Gate
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Fate
 from bridge.browser.tabs import navigation
@@ -40,8 +39,8 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
         async with asking_for(step, gate, person, lambda: tab.page_name):
             effects = await navigation.go(tab, to, deadline := anyio.current_time() + timing.NAVIGATION)
             await gate.signal.until(lambda: not step.is_asking and not step.held)
-            if step.clearance is Clearance.PERSON and not remaining(deadline) and await _was_given_up(step, gate):
-                effects = await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION)
+            if step.clearance is Clearance.PERSON and not remaining(deadline):
+                effects = await _go_on_after_a_slow_yes(tab, to, step, effects)
             asked_about = [each for each in step.passages if each.was_held and each.fate is Fate.SENT]
             await gate.signal.until(lambda: all(each.ending for each in asked_about), timing.WORK)
     await tab.site.update_sockets()
@@ -55,8 +54,12 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
     return Arrival(effects, remark=said)
 
 
-async def _was_given_up(step: Step, gate: Gate) -> bool:
-    """Whether the navigation ran out of time while the person thought, so that none of what they allowed has left."""
-    held = [each for each in step.passages if each.was_held]
-    await gate.signal.until(lambda: all(each.ending for each in held), timing.REPLY)
-    return bool(held) and all(each.fate is Fate.DROPPED for each in held)
+async def _go_on_after_a_slow_yes(tab: Tab, to: navigation.Destination, step: Step, effects: Effects) -> Effects:
+    """The navigation ran out of time while the person thought. It is begun again only if nothing of it has left."""
+    held, deadline = [each for each in step.passages if each.was_held], anyio.current_time() + timing.NAVIGATION
+    await tab.site.gate.signal.until(lambda: all(each.ending for each in held), remaining(deadline))
+    if held and all(each.fate is Fate.DROPPED for each in held):
+        return await navigation.go(tab, to, deadline)
+    if await tab.arrived(deadline):
+        effects.landing = await tab.place()
+    return effects

@@ -15,7 +15,8 @@ def set_polling_aside(call: RunningCall) -> None:
     own = {(each.method, each.address) for each in call.report.requests.values() if each.central and each.writes}
     if own or call.report.submissions:
         for each in call.step.passages:
-            each.is_the_pages_own |= each.write.address in call.report.polls - own
+            if each.write.address in call.report.polls - own:
+                each.is_the_pages_own = each.is_polling = True
 
 
 def requests_of(call: RunningCall, seen_by_the_page: list[Exchange]) -> list[Exchange]:
@@ -35,7 +36,7 @@ def requests_of(call: RunningCall, seen_by_the_page: list[Exchange]) -> list[Exc
 
 def refused_writes(call: RunningCall) -> list[Exchange]:
     """Those that the gate did not let out, apart from the page's polling."""
-    refused = [each for each in call.step.passages if each.fate is Fate.REFUSED]
+    refused = [each for each in call.step.passages if each.fate is Fate.REFUSED and not each.is_polling]
     return [each.exchange() for each in refused if each.was_held or not each.is_the_pages_own]
 
 
@@ -45,6 +46,8 @@ def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchan
     carries = any(each.carries for each in claims)
     if write.keeps_alive:
         return None
+    if passage.is_polling and passage.was_held:
+        return passage.exchange(central=False)
     if claims or passage.was_held:
         is_central = passage.was_held or any(each.central for each in claims) or write.method == SOCKET
         sent = passage.exchange(central=is_central, navigates=any(each.navigates for each in claims), carries=carries)

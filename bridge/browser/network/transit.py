@@ -50,6 +50,8 @@ class Passage:
     was_held: bool = False
     ending: Ending | None = None
     to_another_site: bool = False
+    is_polling: bool = False
+    """The page has said so, which counts even if the write had to be held."""
 
     @property
     def is_on_its_way(self) -> bool:

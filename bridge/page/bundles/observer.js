@@ -2492,8 +2492,8 @@ ${body}`, cancelable: true }));
   }
   function wayOut(call, form) {
     const button = defaultButton(form);
-    const { method, url } = routeOf(form, button);
-    const isKnown = url && method !== "dialog" && (hasRoute(form) || button?.matches("[formaction], [formmethod]"));
+    const { method, action, url } = routeOf(form, button);
+    const isKnown = url && action && !action.startsWith("#") && method !== "dialog";
     return {
       submits_to: isKnown && /^https?:$/.test(url.protocol) ? url.origin + url.pathname : "",
       needs_its_writes: !!button?.disabled || hasTakenFiles(call, form) || !isKnown && call.files.length > 0

@@ -17,7 +17,7 @@ import { replacedValues } from "./approved-values.js";
 import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
-import { controlsOf, hasRoute, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
+import { controlsOf, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
 import { isOfferable } from "./offerable.js";
 import { pressedForms } from "./pressed-forms.js";
 import { isSearch } from "./search.js";
@@ -197,9 +197,9 @@ function show(call, form) {
 /** What the gate needs to know to deal with the writes that the filling has set off. @param {Call} call @param {HTMLFormElement} form */
 function wayOut(call, form) {
   const button = defaultButton(form);
-  const { method, url } = routeOf(form, button);
-  // Without these attributes, only a script knows where the form goes. With an action alone, it may use any method.
-  const isKnown = url && method !== "dialog" && (hasRoute(form) || button?.matches("[formaction], [formmethod]"));
+  const { method, action, url } = routeOf(form, button);
+  // A form with no `action` is as likely to be sent by a script, to an address that only it knows.
+  const isKnown = url && action && !action.startsWith("#") && method !== "dialog";
   return {
     submits_to: isKnown && /^https?:$/.test(url.protocol) ? url.origin + url.pathname : "",
     needs_its_writes: !!button?.disabled || hasTakenFiles(call, form) || (!isKnown && call.files.length > 0),
