@@ -1,6 +1,6 @@
 """What is put to a person, and what comes back."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Literal, Protocol
@@ -44,6 +44,12 @@ class Question:
     """Where it is put if the host cancels it."""
     offers: Literal["always", "browse", ""] = ""
     """What the person can add to a yes: see `Answer`."""
+    corrected: bool = False
+    """A person has been at the form since the agent filled it."""
+    obstacle: str = ""
+    """Why the page would not take that form as it is now."""
+    revised: Callable[[], Awaitable["Question"]] | None = field(default=None, compare=False, repr=False)
+    """Waits until a person has corrected the form again, for a place that can change a question while it shows it."""
 
     @property
     def values(self) -> str:
@@ -61,6 +67,8 @@ class Answer:
     """For a site or a write: do not ask about it again."""
     browse: bool = False
     """For an act: from now on, ask on this site only when something is about to be sent."""
+    revision: int = 0
+    """How often the question had been `revised` when the person read it."""
 
     def limited_to(self, question: Question) -> "Answer":
         """Without what the question did not offer, or what came with a no."""

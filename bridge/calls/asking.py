@@ -76,7 +76,11 @@ class Asker:
                 request, console = self.call.request, self.workspace.services.approvals
                 ways.append(partial(console.ask, request.principal, request.caller.client, question, self.tab))
             answer, patience = EXPIRED, self.workspace.settings.person_timeout
-            with self.waiting(phrasing.waits_for(question)), anyio.move_on_after(patience):
+            with (
+                self.waiting(phrasing.waits_for(question)),
+                self.call.asking(question.kind),
+                anyio.move_on_after(patience),
+            ):
                 answer = (await first(*ways)).limited_to(question)
         if self.action and answer.yes:
             self.call.approve(answer.by)

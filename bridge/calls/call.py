@@ -40,6 +40,8 @@ class Call:
         """What a person has to do before it can go on."""
         self.asked_at: float | None = None
         """When it last began to wait for a person."""
+        self.cancelled_at = ""
+        """The kind of the question that was left unanswered when it was cancelled."""
         self.withdrawn = False
         self._permit: Permit | None = None
         self._clock = time.perf_counter()
@@ -85,6 +87,14 @@ class Call:
             yield
         finally:
             self.waiting_for = ""
+
+    @contextmanager
+    def asking(self, kind: str) -> Iterator[None]:
+        try:
+            yield
+        except anyio.get_cancelled_exc_class():
+            self.cancelled_at = kind if self.scope.cancel_called else ""
+            raise
 
     def begin(self) -> None:
         self.record = replace(self.record, reached_page=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bridge.calls import attachments
 from bridge.calls.action import Action
-from bridge.calls.call import Call
+from bridge.calls.call import Call, Stage
 from bridge.calls.caller_views import News
 from bridge.calls.reports import Report
 from bridge.catalog.tools import Change
@@ -41,8 +41,14 @@ def for_the_report(report: Report, earlier: list[str], news: News, call: Call, a
     return attachments.attach(result, call, workspace.resources)
 
 
-def for_a_cancellation(result: Result, call: Call) -> Result:
-    return result.noting(wording.WITHDRAWN if call.record.cancelled_by == "reload" else "")
+def for_a_cancellation(call: Call) -> Result:
+    if call.stage is Stage.CHECKING:
+        text = wording.CANCELLED_UNBEGUN
+    elif call.cancelled_at == "form" and not call.record.details.sent:
+        text = wording.CANCELLED_AT_A_FORM
+    else:
+        text = wording.CANCELLED_AT_A_WRITE if call.cancelled_at == "write" else wording.CANCELLED
+    return Result.of_text(text, "cancelled").noting(wording.WITHDRAWN if call.record.cancelled_by == "reload" else "")
 
 
 def for_delivery(result: Result, call: Call, reminders: list[str]) -> Result:

@@ -44,7 +44,7 @@ async def run(call: Call, action: Action, views: CallerViews) -> None:
             news = views.catch_up(caller.key, workspace.live.catalog, tools_before, report.seen)
             result = notes.for_the_report(report, earlier, news, call, action)
         if call.scope.cancelled_caught:
-            result = notes.for_a_cancellation(result, call)
+            result = notes.for_a_cancellation(call)
     except AtCapacity as error:
         result = Result.of_text(str(error), "error")
     except Exception:

@@ -95,9 +95,11 @@ class Record:
             "origin": details.origin or None,
             "tool": shorten(self.tool, 200),
             "source": details.source or None,
-            "arguments": self._redacted_arguments(),
+            "arguments": self._redacted(request.arguments | self._corrections),
             "approved_by": self.approved_by or None,
         }
+        if self._corrections:
+            row["asked_for"] = self._redacted(request.arguments)
         if self.in_live_view:
             row["approved_in"] = "live_view"
         if self.declined_by or self.status == "declined":
@@ -114,12 +116,16 @@ class Record:
             row["sent"] = redact(details.prepared, self.secret_fields)
         return row | ({"outcome": self.status, "duration_ms": round(self.duration * 1000, 1)} if self.status else {})
 
-    def _redacted_arguments(self) -> JsonObject:
+    @property
+    def _corrections(self) -> JsonObject:
+        sent = self.details.sent
+        return {name: sent.values.get(name) for name in sent.edited} if sent else {}
+
+    def _redacted(self, arguments: JsonObject) -> JsonObject:
         """A tool that was not found cannot say which of its arguments are secret, so all are taken to be."""
         details = self.details
-        edited = {name: details.sent.values.get(name) for name in details.sent.edited} if details.sent else {}
         given = {
             name: redact_url(each) if name in details.urls and isinstance(each, str) else each
-            for name, each in self.request.arguments.items()
+            for name, each in arguments.items()
         }
-        return dict(redact(given | edited, given if details.secrets is None else self.secret_fields))
+        return dict(redact(given, given if details.secrets is None else self.secret_fields))

@@ -82,6 +82,7 @@ async def judged(run: PageRun, details: Details, caller: Caller, workspace: Work
     workspace.focus = tab
     remarks = [
         wording.ran_elsewhere(position.url) if run.expected_url not in ("", position.url) else "",
+        wording.corrected(facts.form.edited) if facts.form and facts.form.edited else "",
         *uploads.notes(details.files, facts.choosers, has_folder=workspace.uploads.folder is not None),
         wording.UNTRUSTED if run.tool.untrusted else "",
     ]

@@ -53,6 +53,7 @@ class _Answer(_Body):
     text: str = ""
     always: bool = False
     browse: bool = False
+    revision: int = 0
 
 
 class _Input(_Body):
@@ -147,7 +148,11 @@ class Api:
 
     async def answer(self, request: Request, operator: str) -> ASGIApp:
         body = await self._read(request, _Answer)
-        answer = Answer(body.yes, f"console:{operator}", body.text, always=body.always, browse=body.browse)
+        answer = Answer(
+            body.yes, f"console:{operator}", body.text, always=body.always, browse=body.browse, revision=body.revision
+        )
+        if (pending := self._hub.approvals.pending.get(body.id)) and not pending.takes(answer):
+            raise Refusal(412, "The form has changed since you read it. Read it again.")
         if not self._hub.approvals.answer(body.id, answer):
             raise Refusal(409, "That question has already been answered or withdrawn.")
         return JSONResponse({})

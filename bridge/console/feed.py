@@ -11,6 +11,7 @@ from bridge.base.origins import origin_of
 from bridge.base.secret_names import is_secret_name
 from bridge.base.values import JsonObject, printable, shorten
 from bridge.base.waiting import first
+from bridge.browser import SiteHandle
 from bridge.catalog.catalog import Catalog, Entry
 from bridge.catalog.permission import Permission
 from bridge.catalog.schemas.input import Schema
@@ -19,7 +20,10 @@ from bridge.console.screens import Screens
 from bridge.console.timeline import Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
+from bridge.tools.builtin import open_site
+from bridge.tools.fixed_tool import FixedTool
 from bridge.workspace.console_questions import Pending
+from bridge.workspace.workspace import Workspace
 
 
 async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str) -> Messages:
@@ -34,8 +38,9 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
             "principals": list(hub.bridges),
             "browser": _browser(bridge, screens),
             "tools": bridge.live.catalog,
+            "own_tools": list(bridge.fixed),
             "conversations": {each.title: each.live.catalog for each in bridge.workspaces if each.title and each.awake},
-            "approvals": list(hub.approvals.pending),
+            "approvals": [(each.id, each.revision) for each in hub.approvals.pending.values()],
             "timeline": timeline.version,
         }
 
@@ -50,6 +55,8 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         message = {part: value for part, value in now.items() if value != sent.get(part) and part != "principals"}
         if "tools" in message:
             message["tools"] = _tools(now["tools"])
+        if "own_tools" in message:
+            message["own_tools"] = [_own_tool(each) for each in bridge.fixed.values() if each.listed]
         if "conversations" in message:  # A conversation whose tools have not changed is sent as null.
             known = sent.get("conversations", {})
             message["conversations"] = {
@@ -74,12 +81,11 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
 
 def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
     shared, every = bridge.workspaces.shared, [site for each in bridge.workspaces for site in each.live.sites.all]
-    places = {site.plan: (each.title, n) for each in bridge.workspaces for n, site in enumerate(each.live.sites.all)}
+    places = {site.plan: _place(each, site) for each in bridge.workspaces for site in each.live.sites.all}
     tabs = [
         {
             "id": name,
-            "conversation": places[screen.tab.plan][0],
-            "site": places[screen.tab.plan][1],
+            **places[screen.tab.plan],
             "url": "" if screen.private else shorten(phrasing.without_user(screen.tab.url), 2000),
             "allowed": screen.tab.allowed,
             "private": screen.private,
@@ -90,8 +96,24 @@ def _browser(bridge: Bridge, screens: Screens) -> JsonObject:
     return {
         "tabs": tabs,
         "sites": len(every),
+        "opened": [_place(each, site) for each in bridge.workspaces for site in each.opened_sites.sites],
+        "opens_sites": open_site.TOOL.name in bridge.fixed,
         "closed": not shared.awake or any(site.closed for site in shared.live.sites.all),
         "failure": next((site.failure for site in every if site.failure), ""),
+    }
+
+
+def _place(workspace: Workspace, site: SiteHandle) -> JsonObject:
+    return {"conversation": workspace.title, "site": site.plan.label, "origin": origin_of(site.plan.url)}
+
+
+def _own_tool(tool: FixedTool) -> JsonObject:
+    return {
+        "name": tool.name,
+        "description": tool.description,
+        "origin": "",
+        "schema": tool.listing["inputSchema"],
+        "marks": ["read-only"] if tool.read_only else [],
     }
 
 
@@ -134,7 +156,11 @@ def _approval(pending: Pending, hub: Hub, screens: Screens) -> JsonObject:
         "headline": phrasing.heading(question),
         "text": printable(question.text if question.kind in ("confirm", "prompt") else shorten(question.text, 500)),
         "values": question.values,
+        "revision": pending.revision,
+        "corrected": question.corrected,
+        "obstacle": printable(shorten(question.obstacle, 500)),
         "default": question.default,
+        "secret": phrasing.wants_a_secret(question),
         "offers": question.offers,
         "offer": phrasing.offer(question),
     }

@@ -5,10 +5,13 @@ interface Alert {
   time: number;
   text: string;
 }
-interface TabState {
-  id: string;
+interface Place {
   conversation: string;
-  site: number;
+  site: string;
+  origin: string;
+}
+interface TabState extends Place {
+  id: string;
   url: string;
   allowed: boolean;
   private: boolean;
@@ -17,6 +20,9 @@ interface TabState {
 interface BrowserState {
   tabs: TabState[];
   sites: number;
+  /** The sites that were opened in mid-conversation. */
+  opened: Place[];
+  opens_sites: boolean;
   closed: boolean;
   failure: string;
 }
@@ -31,6 +37,8 @@ interface Schema {
   description?: string;
   default?: unknown;
   enum?: unknown[];
+  "x-tabbridge-labels"?: unknown[];
+  items?: Schema;
   const?: unknown;
   title?: string;
   oneOf?: Schema[];
@@ -63,7 +71,11 @@ interface Approval {
   headline: string;
   text: string;
   values: string;
+  revision: number;
+  corrected: boolean;
+  obstacle: string;
   default: string;
+  secret: boolean;
   offers: "always" | "browse" | "";
   offer: string;
 }
@@ -88,7 +100,9 @@ interface CallRow {
   approved_in?: "live_view";
   declined_by?: string;
   cancelled_by?: string;
+  corrected: boolean;
   sent?: string;
+  writes?: string;
   files?: string;
   blocks?: ({ text: string } | { image: string })[];
   notes?: string;
@@ -124,6 +138,7 @@ interface Update {
   hello?: Hello;
   browser?: BrowserState;
   tools?: Tool[];
+  own_tools?: Tool[];
   conversations?: Record<string, Tool[] | null>;
   approvals?: Approval[];
   answered?: Record<string, Answered>;

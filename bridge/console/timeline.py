@@ -92,13 +92,16 @@ def _call_row(call: Call, images: results.Images) -> JsonObject:
     key = call.request.caller.key
     length = _TEXT_BY_HAND if isinstance(key, tuple) and key[:1] == (BY_HAND,) else _TEXT
     record = call.record.row()
-    record |= {part: results.laid_out(record[part], _TEXT) for part in ("sent", "files") if part in record}
+    asked_for = record.pop("asked_for", record["arguments"])
+    record |= {part: results.laid_out(record[part], _TEXT) for part in ("sent", "files", "writes") if part in record}
     record |= results.shown(call.result, length, images.keep) if call.result else {}
     return record | {
         "kind": "call",
         "time": call.record.began,
         "client": shorten(call.request.caller.client, 200),
-        "arguments": shorten(json.dumps(record["arguments"], ensure_ascii=False), _TEXT),
+        "tool": shorten(call.request.name, 200),
+        "arguments": shorten(json.dumps(asked_for, ensure_ascii=False), _TEXT),
+        "corrected": asked_for != record["arguments"],
         "waiting_for": call.waiting_for,
         "result": shorten(call.result.text, length) if call.result else "",
     }

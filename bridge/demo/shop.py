@@ -37,7 +37,7 @@ _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 _PASSWORD = "kiln"
 _CODE = "246810"
 _MAX_VISITORS = 256
-_MAX_ORDERS = 100
+_MAX_ORDERS = 1000
 _MAX_BODY = 8192
 
 _Json = dict[str, object]
@@ -55,7 +55,8 @@ class _Order:
     courses: list[str]
     total: int
     to: str | None
-    account: str | None
+    owner: "str | _Visitor"
+    """An account's email, or the guest who placed it, until they sign in."""
     refunded: bool = False
 
     def describe(self) -> _Json:
@@ -64,17 +65,11 @@ class _Order:
         return {"order": self.number, "total": self.total, "courses": self.courses, "status": status, **gift}
 
 
-@dataclass
+@dataclass(eq=False)
 class _Visitor:
     token: str = field(default_factory=secrets.token_urlsafe)
     email: str | None = None
     unverified_email: str | None = None
-    orders: deque[_Order] = field(default_factory=lambda: deque(maxlen=_MAX_ORDERS))
-
-    def own_orders(self) -> list[_Order]:
-        if self.email is None:
-            raise _Refusal("Nobody is signed in. Sign in on the account page first.", HTTPStatus.FORBIDDEN)
-        return [order for order in self.orders if order.account == self.email]
 
 
 _Action = Callable[[_Visitor, _Json], _Json]
@@ -92,6 +87,7 @@ class _Shop:
         catalogue = json.loads((_SITE / "courses.json").read_bytes())
         self._prices: dict[str, int] = {course["id"]: course["price"] for course in catalogue}
         self._visitors: OrderedDict[str, _Visitor] = OrderedDict()
+        self._placed: deque[_Order] = deque(maxlen=_MAX_ORDERS)
         self._numbers = count(1001)
         self.routes: list[tuple[str, str, _Action]] = [
             ("GET", "/api/account", self._account),
@@ -118,13 +114,13 @@ class _Shop:
         return {"signedIn": True, "email": visitor.email} if visitor.email else {"signedIn": False}
 
     def _orders(self, visitor: _Visitor, body: _Json) -> _Json:
-        return {"orders": [order.describe() for order in visitor.own_orders()]}
+        return {"orders": [order.describe() for order in self._orders_of(visitor)]}
 
     def _sign_in(self, visitor: _Visitor, body: _Json) -> _Json:
         email = _email(body)
         if body.get("password") != _PASSWORD:
             raise _Refusal(f"That password is wrong. It is “{_PASSWORD}”.", HTTPStatus.FORBIDDEN)
-        visitor.unverified_email = email
+        visitor.unverified_email = email.lower()
         return {}
 
     def _verify(self, visitor: _Visitor, body: _Json) -> _Json:
@@ -135,8 +131,9 @@ class _Shop:
         visitor.email, visitor.unverified_email = visitor.unverified_email, None
         # Whoever knew the guest's token must not be signed in too.
         visitor.token = secrets.token_urlsafe()
-        for order in visitor.orders:
-            order.account = order.account or visitor.email
+        for order in self._placed:
+            if order.owner is visitor:
+                order.owner = visitor.email
         return self._account(visitor, body)
 
     def _sign_out(self, visitor: _Visitor, body: _Json) -> _Json:
@@ -156,7 +153,7 @@ class _Shop:
         return {"order": order.number, "to": order.to}
 
     def _refund(self, visitor: _Visitor, body: _Json) -> _Json:
-        order = next((order for order in visitor.own_orders() if order.number == body.get("order")), None)
+        order = next((order for order in self._orders_of(visitor) if order.number == body.get("order")), None)
         if order is None:
             raise _Refusal("This account has no such order. my_orders lists the numbers.", HTTPStatus.NOT_FOUND)
         if order.refunded:
@@ -170,9 +167,14 @@ class _Shop:
             raise _Refusal(f"An order needs one or more of these courses: {', '.join(self._prices)}.")
         courses = list(dict.fromkeys(wanted))
         total = sum(self._prices[course] for course in courses)
-        order = _Order(f"K-{next(self._numbers)}", courses, total, to, visitor.email)
-        visitor.orders.append(order)
+        order = _Order(f"K-{next(self._numbers)}", courses, total, to, visitor.email or visitor)
+        self._placed.append(order)
         return order
+
+    def _orders_of(self, visitor: _Visitor) -> list[_Order]:
+        if visitor.email is None:
+            raise _Refusal("Nobody is signed in. Sign in on the account page first.", HTTPStatus.FORBIDDEN)
+        return [order for order in self._placed if order.owner == visitor.email]
 
 
 async def _read_body(request: Request) -> _Json:

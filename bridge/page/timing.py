@@ -39,7 +39,7 @@ IN_THE_PAGE = {
     "held": 30.0,
     # How long a call that has replied can still be taken up again, to follow the scripts that it loads.
     "linger": 2.0,
-    # A person's clicks and keys are reported to the gate at most this often.
+    # A person's clicks and keys are reported to the gate, and their corrections to a form, at most this often.
     "inputReported": 0.1,
     # For a promise or a stream inside a result, which may be a job that the tool has only started.
     "partOfAResult": 3.0,

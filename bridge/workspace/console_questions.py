@@ -3,8 +3,10 @@
 import secrets
 from dataclasses import dataclass, field, replace
 
+import anyio
+
 from bridge.approvals.questions import Answer, Question
-from bridge.base.waiting import Signal
+from bridge.base.waiting import Signal, first
 from bridge.browser import TabHandle
 
 _ANSWERS_KEPT = 100
@@ -18,6 +20,12 @@ class Pending:
     tab: TabHandle | None
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     answer: Answer | None = None
+    revision: int = 0
+    """How often `question` has been replaced, as a person corrected its form."""
+
+    def takes(self, answer: Answer) -> bool:
+        """A yes is to the values that the operator has read."""
+        return not answer.yes or (answer.revision == self.revision and not self.question.obstacle)
 
 
 class Approvals:
@@ -31,8 +39,16 @@ class Approvals:
         pending = Pending(principal, client, question, tab)
         self.pending[pending.id] = pending
         self.signal.fire()
+
+        async def revise() -> None:
+            while question.revised:
+                revision = await question.revised()
+                pending.question, pending.revision = revision, pending.revision + 1
+                self.signal.fire()
+            await anyio.sleep_forever()
+
         try:
-            await self.signal.until(lambda: pending.answer)
+            await first(lambda: self.signal.until(lambda: pending.answer), revise)
         finally:
             self.pending.pop(pending.id, None)
             self.signal.fire()

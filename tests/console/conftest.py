@@ -61,6 +61,17 @@ class Console:
         await row.locator("details").first.evaluate("details => details.open = true")
         return row.locator(f"dt:text-is('{name}') + dd")
 
+    async def calling(self, tasks, agent, name, arguments=None):
+        """Has the agent make a call that a question holds up. The list that this returns gets its result."""
+        results, waiting = [], await self.questions.count()
+
+        async def call():
+            results.append(await agent.call(name, arguments))
+
+        tasks.start_soon(call)
+        await expect(self.questions).to_have_count(waiting + 1)
+        return results
+
     async def form(self, name):
         await self.page.locator(".tool summary code").get_by_text(name, exact=True).click()
         return self.page.get_by_role("form", name=name)

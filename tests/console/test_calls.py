@@ -108,3 +108,37 @@ def test_a_long_result_is_laid_out_before_it_is_cut_and_old_images_make_room():
     images = results.Images()
     kept = [images.keep("x" * size) for size in (7_000_000, 7_000_000, 7_000_000, 17_000_000)]
     assert [images.get(each) is not None for each in kept] == [False, True, True, False]
+
+
+LISTS = """<form %s onsubmit="event.preventDefault(); hit([...new FormData(this).values()].join('-'))"><h2>Pick</h2>
+  <select name=size><option value=''>Choose<option value=s>Small<option value=l>Large</select>
+  <select name=tags multiple><option value=1>Red<option value=2>Green<option value=3>Blue</select>
+  <label><input type=radio name=way value=a>By air</label><label><input type=radio name=way value=b>By boat</label>
+  <button>Pick</button></form>"""
+
+
+async def test_lists_show_their_labels_and_send_their_values(own_console, site):
+    url = site.page(LISTS % "toolname=pick tooldescription=Pick" + LISTS % "id=plain")
+    async with own_console("serve", url, "--forms") as console, console.agent() as agent:
+        await console.open()
+        names = await agent.tools()
+        assert len(names) == 2 and "x-tabbridge" not in str(names)
+        for times, name in enumerate(names, 1):
+            form = await console.form(name)
+            for field, labels in {"size": ["Large"], "tags": ["Red", "Blue"], "way": ["By boat"]}.items():
+                await form.get_by_label(field).first.select_option(label=labels)
+            await form.get_by_role("button", name="Call").click()
+            await console.questions.get_by_role("button", name="Submit", exact=True).click()
+            await site.hit("l-1-3-b", times)
+
+
+async def test_a_prompt_that_the_operator_opens_takes_their_keys_and_hides_a_secret(console, agent, site):
+    await agent.go(site.page(painted(RED, "<button class=corner onclick='hit(prompt(`Password?`, `old`))'></button>")))
+    await console.open()
+    await console.shows(RED)
+    await console.click(100, 50)
+    field = console.questions.get_by_label("Your answer")
+    await expect(field).to_be_focused()
+    await expect(field).to_have_attribute("type", "password")
+    await console.page.keyboard.type("sesame\n")
+    await site.hit("sesame")

@@ -102,7 +102,8 @@ async def test_a_question_that_has_just_appeared_takes_no_yes_and_a_withdrawn_on
     assert not site.hits["hasty"]
 
 
-async def test_a_prompt_is_answered_with_text(console, agent, site):
+@pytest.mark.parametrize("by", ["button", "Enter"])
+async def test_a_prompt_is_answered_with_text(console, agent, site, by):
     await agent.go(site.page(js("tool('rename', () => hit(prompt('New name?', 'draft')).then(() => 1))")))
     await console.open()
     async with anyio.create_task_group() as tasks:
@@ -110,7 +111,8 @@ async def test_a_prompt_is_answered_with_text(console, agent, site):
         await expect(console.questions).to_contain_text("New name?")
         await expect(console.questions.get_by_label("Your answer")).to_have_value("draft")
         await console.questions.get_by_label("Your answer").fill("final")
-        await console.questions.get_by_role("button", name="OK").click()
+        ok = console.questions.get_by_role("button", name="OK")
+        await (ok.click() if by == "button" else console.page.keyboard.press("Enter"))
     await site.hit("final")
 
 

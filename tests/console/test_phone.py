@@ -80,7 +80,7 @@ async def test_an_approval_is_on_the_screen_wherever_the_page_is_scrolled_to(con
     await agent.go(site.page(js(tools + "for (let n = 0; n < 30; n++) tool('t' + n, () => 1)")))
     await console.open()
     page, approve = console.page, console.questions.get_by_role("button", name="Approve")
-    await expect(page.locator(".tool")).to_have_count(31)
+    await expect(page.locator("#tool-list .tool")).to_have_count(31)
     await page.evaluate("scrollTo(0, 1e6)")
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(agent.call, "pay")

@@ -108,6 +108,7 @@ async def test_the_operator_who_pressed_the_pages_button_is_on_record_with_what_
     assert (row["version"], row["approved_by"], row["approved_in"]) == (1, "console:grace", "live_view")
     assert row["arguments"] == row["sent"] == {"who": "Adam"}
     await expect(await team.fact(row["id"], "Approved by")).to_contain_text("console:grace")
+    await expect(await team.fact(row["id"], "Asked for")).to_have_text('{"who": "Ada"}')
     await expect(await team.fact(row["id"], "Sent")).to_contain_text('"who": "Adam"')
 
     async with anyio.create_task_group() as tasks:

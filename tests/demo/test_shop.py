@@ -79,3 +79,37 @@ async def test_two_shops_keep_their_sign_ins_apart(page, shop):
             await sign_in(page, url, email)
         for url, email in visitors.items():
             assert (await (await page.request.get(f"{url}api/account")).json()).get("email") == email
+
+
+def test_orders_belong_to_the_account_in_whichever_browser(shop):
+    def visit(email, *, buys_first=False):
+        with httpx2.Client(base_url=shop, trust_env=False, verify=False) as http:
+            if buys_first:
+                http.post("/api/checkout", json={"name": "Guest", "email": email, "courses": ["sourdough"]})
+            http.post("/api/sign-in", json={"email": email, "password": "kiln"})
+            http.post("/api/verify", json={"code": "246810"})
+            orders = [each["order"] for each in http.get("/api/orders").json()["orders"]]
+            return orders, http.post("/api/refund", json={"order": "K-1002"}).status_code
+
+    assert visit("ada@example.com", buys_first=True) == (["K-1001"], 404)
+    assert visit("grace@example.com", buys_first=True) == (["K-1002"], 200)
+    assert visit("Ada@example.com") == (["K-1001"], 404)
+    assert visit("grace@example.com") == (["K-1002"], 409)
+
+
+async def test_back_leads_to_the_search_as_it_was_and_a_link_to_a_fresh_one(page, shop):
+    await page.goto(shop)
+    query, level, matches = page.locator("[name=query]"), page.locator("[name=level]"), page.locator(".matches")
+    await query.fill("bread")
+    await level.select_option("beginner")
+    await expect(matches).to_contain_text("Showing 1 of")
+    await page.locator(".grid a").click()
+    await expect(page.get_by_role("button", name="Add to cart")).to_be_visible()
+    for step in (page.go_back, page.reload):
+        await step()
+        await expect(query).to_have_value("bread")
+        await expect(level).to_have_value("beginner")
+        await expect(matches).to_contain_text("Showing 1 of")
+    await page.go_forward()
+    await page.get_by_role("link", name="All courses").click()
+    await expect(query).to_have_value("")

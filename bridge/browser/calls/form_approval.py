@@ -1,8 +1,10 @@
 """Having a person submit a form that the call has filled."""
 
+from dataclasses import replace
+
 from bridge.approvals import phrasing, write_question
 from bridge.approvals.gate import Clearance
-from bridge.approvals.questions import PageName
+from bridge.approvals.questions import PageName, Question
 from bridge.base import limits
 from bridge.base.waiting import remaining
 from bridge.browser import timing
@@ -13,7 +15,7 @@ from bridge.files import uploads
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
 
-# A form's own lookups may change it after a yes, and then the person is asked again. One that never settles is not.
+# A person or a lookup may change a form after it was shown, and then it is asked about again, but not for ever.
 _QUESTIONS = 4
 _NOT_PRESSED = {
     "changed": Refused(wording.FORM_CHANGED),
@@ -30,9 +32,10 @@ async def submit_with_approval(call: RunningCall) -> Refused | None:
         if report.filled is None or report.form or call.is_over:
             return None
         filled, report.filled = report.filled, None
-        refusal = await _consent(call, filled)
-        if refusal is None and not (report.form or call.is_over):
-            refusal = await _press(call, approved=not call.request.waived)
+        consent = await _consent(call, filled)
+        refusal = consent if isinstance(consent, Refused) else None
+        if isinstance(consent, Filled) and not (report.form or call.is_over):
+            refusal = await _press(call, consent)
         if refusal:
             call.gate.refuse(call.step.held if call.step.is_filling else [])
             # A person in the tab may have been quicker, and then the form is on its way whatever the answer was.
@@ -43,31 +46,39 @@ async def submit_with_approval(call: RunningCall) -> Refused | None:
     return Refused(wording.FORM_CHANGED)
 
 
-async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
-    tab, tool, routes = call.tab, call.tool, call.tab.routes_of(call.document)
-    if filled.invalid:
+async def _consent(call: RunningCall, filled: Filled) -> Refused | Filled | None:
+    """The state of the form that may be sent. None if the form was dealt with in the tab, or the call is over."""
+    tab, report, routes = call.tab, call.report, call.tab.routes_of(call.document)
+    if filled.invalid and not filled.corrected:
         return Refused(wording.form_rejected(filled.invalid))
     if filled.covered:
         is_search = not (call.request.waived or call.request.approved)
         if is_search:
             call.gate.guard_until_next_document(tab)
         _end_filling(call, filled, Clearance.NONE if is_search else call.request.clearance)
-        return None
+        return filled
     if not call.step.is_filling:  # It was to submit itself under an earlier yes, and has changed since.
         call.gate.resume_filling(call.step)
         await call.tab.site.update_sockets()
-    page = PageName(filled.url, filled.title, tab.url if call.frame.parent else "")
-    question = phrasing.submission(tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
-    question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
+    shown = [filled]
+    question = await _question(call, filled)
     if len(question.values) > limits.QUESTION_CHARACTERS:
         return Refused(wording.TOO_LONG_TO_ASK, lead="Not run")
 
+    async def revised() -> Question:
+        await call.signal.until(lambda: report.filled not in (None, shown[-1]))
+        latest = report.filled or shown[-1]
+        revision = await _question(call, latest)
+        shown.append(latest)
+        return revision
+
     def settled() -> bool:
-        return call.report.form is not None or call.is_over or tab.routes_of(call.document) != routes
+        return report.form is not None or call.is_over or tab.routes_of(call.document) != routes
 
     answer = None
     while not settled():
-        answer = await call.ask(question, lambda: settled() or tab.dialogs.untaken_question())
+        del shown[1:]
+        answer = await call.ask(replace(question, revised=revised), lambda: settled() or tab.dialogs.untaken_question())
         call.restart_clock()
         if answer and not answer.yes:
             return Refused(phrasing.why_not_run(question, answer), "declined", "Not run")
@@ -77,9 +88,24 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | None:
         await call.until(lambda: not tab.dialogs.untaken_question())
     if tab.routes_of(call.document) != routes and not call.is_over:
         return _NOT_PRESSED["moved"]
-    if answer:
-        _end_filling(call, filled, Clearance.PERSON)
-    return None
+    if not answer:
+        return None
+    approved = shown[answer.revision]
+    if report.filled is approved:
+        report.filled = None
+    if report.filled:  # The yes was to values that a person has corrected since.
+        return None
+    if approved.invalid:
+        return Refused(wording.form_rejected(approved.invalid))
+    _end_filling(call, approved, Clearance.PERSON)
+    return approved
+
+
+async def _question(call: RunningCall, filled: Filled) -> Question:
+    page = PageName(filled.url, filled.title, call.tab.url if call.frame.parent else "")
+    question = phrasing.submission(call.tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
+    question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
+    return replace(question, corrected=filled.corrected, obstacle=filled.invalid)
 
 
 def _end_filling(call: RunningCall, filled: Filled, clearance: Clearance) -> None:
@@ -90,7 +116,7 @@ def _end_filling(call: RunningCall, filled: Filled, clearance: Clearance) -> Non
         call.gate.end_filling(call.step, clearance, filled.submits_to)
 
 
-async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
+async def _press(call: RunningCall, filled: Filled) -> Refused | None:
     step, report = call.step, call.report
     await call.until(lambda: report.form or not any(each.was_held and each.is_on_its_way for each in step.passages))
     if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
@@ -99,7 +125,7 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
     await call.tab.site.update_sockets()
     replies: list[str] = []
     report.acted = True  # From here on, a page that is lost may have sent it.
-    call.post("submitForm", call.request.id, approved, then=replies.append)
+    call.post("submitForm", call.request.id, not call.request.waived, filled.number, then=replies.append)
     await call.until(lambda: replies or report.form)
     if replies and replies[0] != "pressed" and report.form is None:
         report.acted = False

@@ -25,6 +25,10 @@ class Said:
 class Filled:
     """A form that waits for a yes."""
 
+    number: int
+    """It is told again, with the next number, when a person or a lookup has changed it."""
+    corrected: bool
+    """A person has been at it since the call filled it."""
     url: str
     title: str
     values: list[list[str]]

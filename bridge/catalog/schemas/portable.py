@@ -21,6 +21,8 @@ _ANNOTATIONS = {"title", "description", "default", "examples", "$comment"}
 _DEFINITIONS = ("$defs", "definitions")
 # Where a subschema that allows more makes the whole allow less, these keywords have to go together.
 _CONDITIONAL = {"not": ("not",), "if": ("if", "then", "else"), "contains": ("contains", "minContains", "maxContains")}
+# The labels of an ordinary form's `enum`, for the console. A model has them in the description.
+_LABELS = "x-tabbridge-labels"
 _EMPTY = {"type": "string", "maxLength": 0}
 
 
@@ -55,6 +57,7 @@ class Rewriter:
             choices = {"anyOf": node.pop("oneOf")}
             node = _both(node, choices)
         if self._for_providers:
+            node.pop(_LABELS, None)
             node = self._without_empty_choice(self._without_patterns(node))
         if (target := self._resolve(given.get("$ref"))) is not None:
             before = self._loosenings

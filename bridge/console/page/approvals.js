@@ -1,5 +1,6 @@
 // The queue of questions. A click must never reach a question other than the one that was read, so new ones join
-// at the end, settled ones keep their place while the pointer is here, and a button that has just moved is inert.
+// at the end, a button that has just moved is inert, and settled ones keep their place while the pointer is here,
+// unless they keep a waiting one out of sight.
 
 import { Card } from "./card.js";
 import { $ } from "./dom.js";
@@ -9,11 +10,17 @@ const list = $("#questions");
 /** @type {Map<string, Card>} */
 const cards = new Map();
 
+/** The first question that waits, and whose buttons are beyond the end of the list's box. */
+function outOfSight() {
+  const end = list.getBoundingClientRect().bottom + 1;
+  return [...cards.values()].find((card) => !card.isSettled && card.element.getBoundingClientRect().bottom > end);
+}
+
 function sweep() {
   // After a tap, a touch screen leaves :hover on for good.
-  if (panel.matches(":hover") && !matchMedia("(pointer: coarse)").matches) return;
+  const isHovered = panel.matches(":hover") && !matchMedia("(pointer: coarse)").matches;
   let shifted = false;
-  for (const [id, card] of cards) {
+  for (const [id, card] of isHovered && !outOfSight() ? [] : cards) {
     if (performance.now() >= card.dueAt) {
       if (card.element === document.activeElement) $("#approvals-title").focus({ preventScroll: true });
       card.element.remove();
@@ -21,6 +28,17 @@ function sweep() {
     }
   }
   if (shifted) holdOff();
+  drawCue();
+}
+
+function drawCue() {
+  const card = outOfSight();
+  const isAtTop = card && card.element.getBoundingClientRect().top <= list.getBoundingClientRect().top + 1;
+  Object.assign($("#more-questions"), {
+    hidden: !card,
+    textContent: "More below",
+    onclick: () => (isAtTop ? list.scrollBy(0, 0.8 * list.clientHeight) : card && revealApproval(card.question.id)),
+  });
 }
 
 function holdOff() {
@@ -51,7 +69,9 @@ export function showApprovals(questions, answered, named) {
     cards.set(question.id, card);
     list.append(card.element);
     fold(false);
+    card.takeKeys();
   }
+  sweep();
   panel.classList.toggle("asking", waiting.size > 0);
   $("#waiting").textContent = waiting.size ? `${waiting.size} waiting` : "";
   document.title = `${waiting.size ? `(${waiting.size}) ` : ""}tabbridge console`;
@@ -75,6 +95,8 @@ export function clearApprovals() {
 }
 
 $("#live").addEventListener("view", () => cards.forEach((card) => card.followView()));
+list.onscroll = drawCue;
+new ResizeObserver(drawCue).observe(list);
 panel.onpointerleave = () => setTimeout(sweep);
 $("#fold").onclick = () => fold(!panel.classList.contains("folded"));
 $("#skip").onclick = () => $("#approvals-title").focus();

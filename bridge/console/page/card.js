@@ -3,7 +3,8 @@
 import { address } from "./address.js";
 import { post, Refusal } from "./api.js";
 import { complain, h } from "./dom.js";
-import { isShown, leadTo } from "./live.js";
+import { isTyping } from "./input.js";
+import { followNextSite, isShown, leadTo } from "./live.js";
 
 const ARMING = 600;
 const LINGERING = 1500;
@@ -28,7 +29,9 @@ export class Card {
     const lead = () => leadTo(principal, this.question.tab);
     this.question = question;
     this.onDue = onDue;
-    this.field = kind === "prompt" && h("input", { value: question.default, ariaLabel: "Your answer" });
+    this.field = kind === "prompt" && this.#answerField();
+    this.values = h("pre", { tabIndex: 0 });
+    this.remark = h("p", { className: "warn", role: "status" });
     this.yes = h("button", { className: "primary", onclick: () => this.#answer(true) }, YES[kind]);
     this.always = h("button", { onclick: () => this.#answer(true, true) }, question.offer);
     this.no = h("button", { onclick: () => this.#answer(false) }, isDialog ? "Cancel" : "Decline");
@@ -56,12 +59,47 @@ export class Card {
           page.framed_by && h("span", { className: "url" }, "in a frame of ", ...address(page.framed_by)),
           this.where,
         ),
-      question.values && h("pre", { tabIndex: 0 }, question.values),
+      (question.values || kind === "form") && this.values,
+      this.remark,
       text && (isSite ? h("p", {}, text) : h("blockquote", { title: "The page's own words" }, text)),
       this.field,
       h("div", { className: "actions" }, this.no, this.yes, question.offers && this.always, this.lead, this.fate),
     );
+    this.#showValues();
     this.followView();
+  }
+
+  get isSettled() {
+    return this.#state === "settled";
+  }
+
+  #answerField() {
+    const { default: value, secret } = this.question;
+    const type = secret ? "password" : "text";
+    const field = h("input", { type, value, ariaLabel: "Your answer", autocomplete: "off" });
+    // Whoever types an answer has read the question.
+    field.oninput = () => (this.yes.ariaDisabled = null);
+    field.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.repeat && !event.isComposing) this.#answer(true);
+    };
+    return field;
+  }
+
+  /** As in any browser, a `prompt()` takes the keyboard from the page that opened it. */
+  takeKeys() {
+    if (!this.field || !isTyping() || this.yes.hidden) return;
+    this.field.focus();
+    this.field.select();
+  }
+
+  #showValues() {
+    const { values, corrected, obstacle } = this.question;
+    this.values.textContent = values;
+    this.values.hidden = !values;
+    this.remark.hidden = !corrected;
+    this.remark.textContent = obstacle
+      ? `It cannot be sent yet. ${obstacle}`
+      : "Changed in the page since the agent filled it.";
     this.holdOff();
   }
 
@@ -69,6 +107,7 @@ export class Card {
     // Not `disabled`, which would take the focus from someone who has just tabbed here.
     this.yes.ariaDisabled = this.always.ariaDisabled = "true";
     clearTimeout(this.#timer);
+    if (this.question.obstacle) return;
     this.#timer = setTimeout(() => (this.yes.ariaDisabled = this.always.ariaDisabled = null), ARMING);
   }
 
@@ -84,7 +123,9 @@ export class Card {
 
   /** The server lists it. After a doubt, that comes from a new connection. @param {Approval} question */
   stillWaits(question) {
+    const isRevised = question.revision !== this.question.revision;
     this.question = question;
+    if (isRevised) this.#showValues();
     this.followView();
     if (this.#state !== "doubted") return;
     this.#become("open", "Your answer did not arrive.");
@@ -106,8 +147,10 @@ export class Card {
     const unsettled = () => this.#state !== "settled";
     const taken = takesOffer && this.question.offers;
     const answer = { yes, always: taken === "always", browse: taken === "browse" };
+    const { id, revision, kind } = this.question;
+    if (yes && kind === "site") followNextSite();
     try {
-      await post("answer", { id: this.question.id, ...answer, text: this.field ? this.field.value : "" });
+      await post("answer", { id, revision, ...answer, text: this.field ? this.field.value : "" });
       if (unsettled()) this.#settle(fateOf(answer));
     } catch (error) {
       if (!unsettled()) return;

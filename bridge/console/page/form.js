@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 
-/** @typedef {{ input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement, read: () => string, isText?: boolean }} Control */
+/** @typedef {{ input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement, read: () => string, mayBeEmpty?: boolean }} Control */
 
 /** @param {unknown} value */
 const spell = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
@@ -37,14 +37,35 @@ function typesOf(schema) {
   return [...new Set([types].flat())].filter((each) => each !== "null");
 }
 
-/** @param {unknown[]} values @param {Schema} schema @returns {Control} */
-function choice(values, schema) {
-  const titles = new Map((schema.oneOf ?? schema.anyOf ?? []).map((each) => [each.const, each.title]));
-  const options = values.map((value, n) =>
-    h("option", { value: String(n) }, titles.get(value) || spell(value) || '""'),
-  );
-  const input = h("select", {}, h("option", { value: "" }, hint(schema) || "—"), ...options);
-  return { input, read: () => JSON.stringify(values[Number(input.value)]) };
+/** The values that a schema is limited to, if it is, each with its label. @param {Schema} schema */
+function choicesOf(schema) {
+  const branches = schema.oneOf ?? schema.anyOf ?? [];
+  const areConstants = branches.length && branches.every((each) => each?.const !== undefined || each?.type === "null");
+  const values =
+    schema.enum ??
+    (schema.const !== undefined ? [schema.const] : areConstants ? branches.map((each) => each.const ?? null) : []);
+  const titles = new Map([schema, ...branches].map((each) => [each?.const, each?.title]));
+  const labels = values.map((value, n) => spell(schema["x-tabbridge-labels"]?.[n] || titles.get(value) || value));
+  return values.map((value, n) => {
+    const isAmbiguous = labels.indexOf(labels[n]) !== labels.lastIndexOf(labels[n]);
+    return { value, label: (isAmbiguous ? `${labels[n]} (${spell(value)})` : labels[n]) || '""' };
+  });
+}
+
+/** @param {{value: unknown, label: string}[]} choices @param {Schema} schema @returns {Control} */
+function oneOf(choices, schema) {
+  const options = choices.map(({ label }, n) => h("option", { value: String(n) }, label));
+  const usual = choices.find(({ value }) => value === schema.default);
+  const input = h("select", {}, h("option", { value: "" }, usual ? `default: ${usual.label}` : "—"), ...options);
+  return { input, read: () => JSON.stringify(choices[Number(input.value)].value) };
+}
+
+/** @param {{value: unknown, label: string}[]} choices @returns {Control} */
+function someOf(choices) {
+  const options = choices.map(({ label }, n) => h("option", { value: String(n) }, label));
+  const input = h("select", { multiple: true, size: Math.min(6, choices.length) }, ...options);
+  const read = () => JSON.stringify(choices.filter((_, n) => options[n].selected).map(({ value }) => value));
+  return { input, read, mayBeEmpty: true };
 }
 
 /** @param {Schema} schema @param {string} placeholder @returns {Control} */
@@ -78,17 +99,12 @@ function lines(placeholder) {
 
 /** @param {Schema} schema @returns {Control} */
 function control(schema) {
-  const [types, branches] = [typesOf(schema), schema.oneOf ?? schema.anyOf];
+  const [types, choices] = [typesOf(schema), choicesOf(schema)];
   const type = types.join();
-  if (Array.isArray(schema.enum)) return choice(schema.enum, schema);
-  if (schema.const !== undefined) return choice([schema.const], schema);
-  if (branches?.length && branches.every((each) => each?.const !== undefined || each?.type === "null")) {
-    return choice(
-      branches.map((each) => each.const ?? null),
-      schema,
-    );
-  }
-  if (type === "boolean") return choice([true, false], schema);
+  if (choices.length) return oneOf(choices, schema);
+  if (type === "boolean") return oneOf(choicesOf({ enum: [true, false] }), schema);
+  const members = type === "array" ? choicesOf(withoutNull(schema.items)) : [];
+  if (members.length) return someOf(members);
   if (types.length && types.every((each) => each === "number" || each === "integer"))
     return number(schema, type === "integer");
   if (types.length && !types.includes("string")) return json(schema, { array: "[ ]", object: "{ }" }[type] ?? "JSON");
@@ -96,14 +112,13 @@ function control(schema) {
   const placeholder = hint(schema) || (type === "string" || secret ? "" : "text or JSON");
   const input = secret ? h("input", { type: "password", autocomplete: "off", placeholder }) : lines(placeholder);
   const read = () => (type === "string" || secret || faultIn(input.value) ? JSON.stringify(input.value) : input.value);
-  return { input, read, isText: true };
+  return { input, read, mayBeEmpty: !schema.minLength };
 }
 
-/** Empty text is a value too: it is sent if the field is required, or if the person says so.
+/** Empty text, or a list with nothing chosen, is a value too: it is sent if the field is required, or if the person says so.
  * @param {string} name @param {Schema} schema @param {boolean} required */
 function field(name, schema, required) {
-  const { input, read, isText } = control(schema);
-  const mayBeEmpty = isText && !schema.minLength;
+  const { input, read, mayBeEmpty } = control(schema);
   input.required = required && !mayBeEmpty;
   const empty = mayBeEmpty && !required ? h("input", { type: "checkbox" }) : undefined;
   const kind = [typesOf(schema).join(" or "), required && "required"].filter(Boolean).join(", ");

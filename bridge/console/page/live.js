@@ -22,6 +22,9 @@ let browser = null;
 let shown;
 /** The tab to show once its principal's browser is known. */
 let wantedTab = "";
+/** The site to show once it has a tab. @type {Place | undefined} */
+let wantedSite;
+let followsNextSite = false;
 let watching = "";
 let pictures = { stop() {} };
 
@@ -31,8 +34,32 @@ export const isShown = (principal, tab) =>
 
 export const shownTab = () => shown;
 
+/** @param {Place} one @param {Place | undefined} other */
+const isSameSite = (one, other) => one.conversation === other?.conversation && one.site === other?.site;
+
 /** @param {TabState} tab */
-const isOfShownSite = ({ conversation, site }) => conversation === shown?.conversation && site === shown?.site;
+const isOfShownSite = (tab) => isSameSite(tab, shown);
+
+/** The operator has asked for a site, or allowed one, so the view moves to it whichever conversation it opens in. */
+export function followNextSite() {
+  followsNextSite = true;
+}
+
+/** @param {string} origin */
+export function leadToSite(origin) {
+  const tab = browser?.tabs.find((each) => !each.conversation && each.origin === origin);
+  followsNextSite &&= !tab;
+  if (tab && !isOfShownSite(tab)) show(tab);
+}
+
+/** Someone else's yes moves the view only within its conversation. @param {BrowserState | null} state */
+function noteOpenedSite(state) {
+  const opened = state?.opened.findLast((site) => browser?.opened.every((known) => !isSameSite(site, known)));
+  const follows = opened && (followsNextSite || opened.conversation === shown?.conversation);
+  if (follows) [wantedSite, followsNextSite] = [opened, false];
+  // Keys that were meant for one site must not reach another.
+  if (!state || isTyping()) wantedSite = undefined;
+}
 
 /** @param {string} principal @param {string} tab */
 export function leadTo(principal, tab) {
@@ -46,7 +73,9 @@ export function leadTo(principal, tab) {
 export function showBrowser(state) {
   const tabs = state?.tabs ?? [];
   const popup = isTyping() && tabs.findLast((tab) => !buttons.has(tab.id) && isOfShownSite(tab));
-  const wanted = tabs.find(({ id }) => id === wantedTab);
+  noteOpenedSite(state);
+  const wanted = tabs.find(({ id }) => id === wantedTab) ?? tabs.find((tab) => isSameSite(tab, wantedSite));
+  if (wanted) wantedSite = undefined;
   browser = state;
   if (state) wantedTab = "";
   // A tab that crashed comes back under another id, and a popup that closes gives way to its opener.
@@ -65,7 +94,7 @@ function show(tab) {
   $("#tabs").hidden = tabs.length < 2 && !tab?.conversation;
   $("#address").replaceChildren(...address(($("#address").title = tab?.url ?? "")));
   $("#away").hidden = !tab || tab.allowed || tab.url === "about:blank";
-  $("#wake").hidden = !browser?.closed || Boolean(tab);
+  $("#wake").hidden = !browser?.closed || !browser.sites || Boolean(tab);
   $("#why").textContent = whyNoPicture();
   for (const button of steering) button.disabled = !tab || tab.private;
   watch();
@@ -86,7 +115,7 @@ function tabButton(tab) {
 function whyNoPicture() {
   if (shown?.private) return "This tab of your own Chrome is off the allowed origins, so it is not shown.";
   if (shown || !browser) return "Waiting for a picture…";
-  if (!browser.sites) return "No site is open. One opens when an agent asks for it and a person agrees.";
+  if (!browser.sites) return "No site is open. Open one above, for example to sign in before an agent needs it.";
   if (browser.closed) return "This browser is closed. It opens when an agent needs it.";
   return browser.failure ? `There is no browser: ${browser.failure}` : "Opening the tab…";
 }

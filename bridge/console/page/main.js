@@ -6,9 +6,10 @@ import { clearApprovals, revealApproval, showApprovals } from "./approvals.js";
 import { $, complain, h } from "./dom.js";
 import { linked, setFragment, takeToken } from "./link.js";
 import { leadTo, showBrowser } from "./live.js";
+import { followOpening, forgetOpening, offerOpening } from "./opening.js";
 import { follow } from "./stream.js";
 import { clearTimeline, showRows } from "./timeline.js";
-import { showResults, showTools } from "./tools.js";
+import { showOwnTools, showResults, showTools } from "./tools.js";
 
 const switcher = $("#principal", HTMLSelectElement);
 const tokenField = $("#token", HTMLInputElement);
@@ -31,18 +32,25 @@ function disconnect() {
   feed.stop();
   showBrowser(null);
   showTools([], {});
+  showOwnTools([]);
+  forgetOpening();
   clearTimeline();
 }
 
 /** @param {Update} message */
-function update({ hello, browser, tools, conversations, approvals, answered = {}, timeline, running }) {
+function update({ hello, browser, tools, own_tools, conversations, approvals, answered = {}, timeline, running }) {
   if (hello) greet(hello);
-  if (browser) showBrowser(browser);
+  if (browser) {
+    showBrowser(browser);
+    offerOpening(browser);
+  }
+  if (own_tools) showOwnTools(own_tools);
   if (tools || conversations) showTools(tools, conversations);
   if (approvals) showApprovals(approvals, answered, switcher.length > 1);
   if (timeline) {
     showRows(timeline, running);
     showResults(timeline, running);
+    followOpening(timeline);
   }
   if (approvals) followLink(approvals);
 }

@@ -1,6 +1,7 @@
 // Calls, their results and changes to the tool list, newest first.
 
 import { post } from "./api.js";
+import { Cue } from "./cue.js";
 import { $, arrange, complain, h, mark } from "./dom.js";
 import { gistOf, resultOf } from "./result.js";
 
@@ -23,10 +24,22 @@ const WHO = {
 /** In the order of their latest change. @type {Map<string, { row: Row, element: HTMLLIElement }>} */
 const known = new Map();
 let opened = "";
+/** The rows that have come or ended since the top of the list was last in sight. @type {Set<string>} */
+const unseen = new Set();
+const cue = new Cue($("#new-rows"), showNewest, () => unseen.clear());
+/** The first rows that the server sends are the past. */
+let hasThePast = false;
 
 export function clearTimeline() {
   known.clear();
+  cue.clear();
   showRows([]);
+  hasThePast = false;
+}
+
+function showNewest() {
+  $("#rows").scrollTop = 0;
+  $("#timeline").scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Row} row */
@@ -49,6 +62,11 @@ export function showRows(rows, running) {
     $("#rows"),
     newestFirst.map(({ element }) => element),
   );
+  for (const { id } of hasThePast ? rows : []) unseen.add(id);
+  hasThePast ||= Boolean(running);
+  if (unseen.size && newestFirst.length) cue.point(newestFirst[0].element, `${unseen.size} new in the timeline`);
+  const origins = new Set(newestFirst.map(({ row }) => row.kind === "call" && row.origin).filter(Boolean));
+  $("#rows").classList.toggle("several-sites", origins.size > 1);
   const unended = newestFirst.filter(({ row }) => isRunning(row));
   Object.assign($("#running"), { hidden: !unended.length, textContent: `${unended.length} running` });
   $("#running").onclick = () => {
@@ -105,7 +123,15 @@ function drawCall(element, row) {
     ?.replaceChildren(
       clock(row),
       mark(statusOf(row)),
-      h("span", { className: "what" }, h("code", {}, row.tool), " ", h("span", { className: "muted" }, gist)),
+      h(
+        "span",
+        { className: "what" },
+        h("code", {}, row.tool),
+        row.origin && h("small", { className: "site" }, ` on ${row.origin.replace(/^https?:\/\//, "")}`),
+        row.corrected && h("small", { className: "warn" }, " corrected"),
+        " ",
+        h("span", { className: "muted" }, gist),
+      ),
       h("small", { className: "who" }, row.client),
       h("small", { className: "took" }, row.duration_ms === undefined ? "" : duration(row.duration_ms)),
     );
@@ -129,8 +155,9 @@ function factsOf(row, given, isOpen) {
   const facts = {
     "Waiting for": row.waiting_for,
     Result: resultOf(isOpen ? row : { ...row, blocks: row.blocks?.filter((block) => "text" in block) }),
-    Arguments: text(given),
+    "Asked for": text(given),
     Sent: text(row.sent),
+    Requests: text(row.writes),
     Files: text(row.files),
     "Approved by": row.approved_in
       ? `${row.approved_by}, with the page's own button in the live view`

@@ -1,6 +1,7 @@
 // The tool list, and calling a tool by hand.
 
 import { post, Unanswered } from "./api.js";
+import { Cue } from "./cue.js";
 import { $, arrange, complain, h, mark } from "./dom.js";
 import { formFor } from "./form.js";
 import { shownTab } from "./live.js";
@@ -16,8 +17,12 @@ const LOST =
 const filter = $("#filter", HTMLInputElement);
 /** By conversation, and under "" those of the tabs that callers share. @type {Map<string, Tool[]>} */
 const offered = new Map();
-/** By the whole definition, so that a half-filled form lasts exactly as long as its tool. @type {Map<string, Element>} */
-let items = new Map();
+/** @type {Tool[]} */
+let own = [];
+/** Each list's items by their whole definition, so that a half-filled form lasts exactly as long as its tool.
+ * @type {Map<Element, Map<string, Element>>} */
+const items = new Map();
+const resultCue = new Cue($("#new-result"), (result) => result.scrollIntoView({ block: "center" }));
 /** Where the result of each call by hand goes. @type {Map<string, HTMLElement>} */
 const outputs = new Map();
 let drawnFor = "";
@@ -31,17 +36,34 @@ export function showTools(shared, conversations) {
   draw();
 }
 
+/** @param {Tool[]} tools */
+export function showOwnTools(tools) {
+  own = tools;
+  draw();
+}
+
+/** Says how many of them it shows. @param {Element} list @param {Tool[]} tools */
+function drawList(list, tools) {
+  const [wanted, known] = [filter.value.trim().toLowerCase(), items.get(list)];
+  const found = tools.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted));
+  const shown = new Map();
+  for (const tool of found.slice(0, MOST_SHOWN)) {
+    const key = drawnFor + JSON.stringify(tool);
+    shown.set(key, known?.get(key) ?? item(tool));
+  }
+  items.set(list, shown);
+  arrange(list, [...shown.values()]);
+  return shown.size;
+}
+
 function draw() {
   drawnFor = shownTab()?.conversation ?? "";
   const tools = offered.get(drawnFor) ?? [];
-  const wanted = filter.value.trim().toLowerCase();
-  const found = tools.filter(({ name, description }) => `${name} ${description}`.toLowerCase().includes(wanted));
-  const shown = found
-    .slice(0, MOST_SHOWN)
-    .map((tool) => /** @type {const} */ ([drawnFor + JSON.stringify(tool), tool]));
-  items = new Map(shown.map(([key, tool]) => [key, items.get(key) ?? item(tool)]));
-  arrange($("#tool-list"), [...items.values()]);
-  $("#tool-count").textContent = items.size < tools.length ? `${items.size} of ${tools.length}` : `${tools.length}`;
+  const count = drawList($("#tool-list"), tools);
+  $("#tool-count").textContent = count < tools.length ? `${count} of ${tools.length}` : `${tools.length}`;
+  $("#tool-list").dataset.empty = tools.length ? "None of the page's tools matches." : "No page offers a tool.";
+  $("#own-title").hidden = !drawList($("#own-tools"), own);
+  if (![...outputs.values()].every((output) => output.isConnected)) resultCue.clear();
   for (const [id, output] of outputs) {
     if (!output.isConnected && outputs.delete(id)) openRow(id);
   }
@@ -65,6 +87,7 @@ export function showResults(rows, running) {
       row.waiting_for ? h("p", {}, `Waiting for ${row.waiting_for}.`) : (resultOf(row) ?? ""),
     );
     if (output.closest("form")?.matches(":focus-within")) output.scrollIntoView({ block: "nearest" });
+    else if (row.outcome && output.checkVisibility()) resultCue.point(output, "Show the result");
   }
 }
 

@@ -7,6 +7,12 @@ let shown = { hash: "", leave: new AbortController(), ready: Promise.resolve() }
 
 const currentHash = () => (location.hash.length > 1 ? location.hash : "#/");
 
+/** Names this entry of the history, so that a view can put back what it held when Back or Forward leads to it. */
+export function entryKey() {
+  if (!history.state) history.replaceState(String(Math.random()), "");
+  return history.state;
+}
+
 /** Build the current view afresh. Resolves once its tools are registered. */
 export function redraw() {
   const hash = currentHash();

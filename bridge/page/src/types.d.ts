@@ -188,7 +188,10 @@ interface Call {
   diverted?: boolean;
   /** It was to submit itself before a timer of the filling's had run, and waits for that. */
   early?: boolean;
+  /** The form's fingerprint while it waits for a yes. */
   shown?: string;
+  /** How often the bridge has been told what it holds. */
+  showings?: number;
   /** A request of its own has been answered since it was shown, and may have changed it. */
   lookedUp?: boolean;
   /** The last of its requests to end has failed. */

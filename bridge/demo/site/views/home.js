@@ -1,15 +1,19 @@
 import { courseById, courses, ids, search } from "../catalogue.js";
 import { fieldsOf, stamp, stampCourse } from "../dom.js";
-import { go } from "../router.js";
+import { entryKey, go } from "../router.js";
 import { answerForm, objectOf, offer } from "../tools.js";
 
 export function homeView(root, signal) {
   document.title = "Kiln · Online craft courses";
   root.append(stamp("home-view"));
   const form = root.querySelector("form");
+  const key = `kiln-search-${entryKey()}`;
+  const earlier = JSON.parse(sessionStorage.getItem(key) ?? "{}");
+  for (const [name, value] of Object.entries(earlier)) form.elements[name].value = value;
 
   function showMatches() {
     const { query, level } = fieldsOf(form);
+    sessionStorage.setItem(key, JSON.stringify({ query, level }));
     const found = search(query, level);
     root.querySelector(".grid").replaceChildren(...found.map((course) => stampCourse("course-card", course)));
     root.querySelector(".matches").textContent = found.length

@@ -96,6 +96,7 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   const listening = { signal: call.over?.signal, capture: true };
   for (const type of ["click", "keydown"])
     addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
+  followCorrections(call, form, listening);
   const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
   call.over?.signal.addEventListener("abort", stopTelling);
   toolEvents.addEventListener(
@@ -177,13 +178,31 @@ async function startOrdinary(call, form, input, fill) {
   if (!call.pressed && !call.refusal) show(call, form);
 }
 
+/** Whether a person has changed the form since it was last shown. @param {Call} call @param {HTMLFormElement} form */
+const isCorrected = (call, form) =>
+  !!(call.touched && call.shown) && !call.pressed && !call.refusal && fingerprint(form) !== call.shown;
+
+/** @param {Call} call @param {HTMLFormElement} form @param {AddEventListenerOptions} listening */
+function followCorrections(call, form, listening) {
+  let timer = 0;
+  const look = () => {
+    timer = 0;
+    if (!listening.signal?.aborted && isCorrected(call, form)) show(call, form);
+  };
+  // Not `input`, which a script can cause too, and which a page's own widget does without.
+  for (const type of ["beforeinput", "click", "keyup"])
+    addEventListener(type, (event) => event.isTrusted && (timer ||= setTimeout(look, TIMING.inputReported)), listening);
+}
+
 /** Tells the bridge what a person has to say yes to. @param {Call} call @param {HTMLFormElement} form */
 function show(call, form) {
   if (call.mustSearch && !isSearch(form, defaultButton(form)))
     return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
   const replaced = !call.touched && replacedValues(form, call.input);
   if (replaced) return refuse(call, "rejected", replaced);
-  Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form), lookedUp: false });
+  const corrected = !!(call.touched && call.shown);
+  if (!corrected) call.filled = valuesByName(form);
+  Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
   // A person who has the tab can still choose a file.
   const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
@@ -193,7 +212,8 @@ function show(call, form) {
   const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort(
     (a, b) => leads(b) - leads(a),
   );
-  tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered(), ...wayOut(call, form) });
+  const facts = { number: call.showings, corrected, values, invalid, covered: call.covered() };
+  tell(call, { type: "filled", ...pageName(), ...facts, ...wayOut(call, form) });
 }
 
 /** What the gate needs to know to deal with the writes that the filling has set off. @param {Call} call @param {HTMLFormElement} form */
@@ -226,7 +246,9 @@ export function notePress(call, form, byPerson) {
     destination: fullDestinationOf(form),
     binding: call.approved && !byPerson,
   });
-  const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+  const edited = call.touched
+    ? [...held].filter(([name, values]) => call.filled && `${call.filled.get(name)}` !== `${values}`)
+    : [];
   watchChanges(call, form);
   call.modals = openModals();
   tell(call, {
@@ -256,15 +278,17 @@ export async function settleForm(id, writesReleased) {
  * Submits a form for the person who said yes, unless it is no longer what they saw.
  * @param {string} id
  * @param {boolean} approved false under a waiver, where nobody has seen the values
+ * @param {number} showing the number of the one that has the yes
  */
-export function submitForm(id, approved) {
+export function submitForm(id, approved, showing) {
   const call = calls.get(id);
   const form = call?.form;
   if (!call || !form || call.pressed || call.refusal) return "over";
   if (location.href !== call.url) return "moved";
   if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+  if (showing !== call.showings) return "revised";
   if (approved && fingerprint(form) !== call.shown) {
-    if (!call.lookedUp) return "changed";
+    if (!call.lookedUp && !call.touched) return "changed";
     show(call, form);
     return "revised";
   }
@@ -275,7 +299,7 @@ export function submitForm(id, approved) {
     refuse(call, "rejected", fault);
     return "over";
   }
-  call.approved = approved;
+  Object.assign(call, { approved, shown: undefined });
   const searches = isOrdinary(form) && isSearch(form, button);
   if (searches) call.earlierLines = linesBeforeReaction(call);
   emit("press", { call: id });
