@@ -171,6 +171,10 @@ class DialogSeen:
     why_none: str = ""
     waivable: bool = True
 
+    @property
+    def kept_the_page(self) -> bool:
+        return self.kind == "beforeunload" and self.fate != "accepted"
+
 
 @dataclass(frozen=True)
 class Download:

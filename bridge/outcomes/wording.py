@@ -163,6 +163,8 @@ def _dialog(dialog: DialogSeen) -> str:
     quoted = dumps(shorten(dialog.message, 2000))
     if dialog.kind == "alert":
         return f"The page showed an alert: {quoted}"
+    if dialog.kept_the_page:
+        return KEPT_FOR_A_PERSON
     if dialog.kind == "beforeunload":
         return "The page warned of unsaved changes (beforeunload), and was left anyway."
     fate = "accepted" if dialog.fate == "accepted" else "dismissed"
@@ -205,6 +207,10 @@ NOT_RESPONDING = "The page is not responding. Try again, or reload it with webmc
 SITE_CLOSED = "Another call, or the operator, has closed the site meanwhile."
 WINDOW_CLOSED = "The person closed the window. It reopens on the next call."
 SHUTTING_DOWN = "Not run: the bridge is shutting down. Try again shortly."
+KEPT_FOR_A_PERSON = (
+    "The page was not left, since it warns of unsaved changes and a person has been working in it. Ask them to save "
+    "their work, or to leave the page themselves."
+)
 NO_GATE = (
     "Not run: the bridge could not make sure that the page sends nothing without a yes. Try again, or reload the page "
     "with webmcp_navigate."

@@ -44,6 +44,8 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
             asked_about = [each for each in step.passages if each.was_held and each.fate is Fate.SENT]
             await gate.signal.until(lambda: all(each.ending for each in asked_about), timing.WORK)
     await tab.site.update_sockets()
+    if any(each.kept_the_page for each in effects.dialogs):
+        return Arrival(effects, Refused(wording.KEPT_FOR_A_PERSON, "denied"))
     effects.requests = [each.exchange() for each in asked_about]
     refused = [each.write for each in step.passages if each.fate is Fate.REFUSED]
     if not refused:

@@ -110,6 +110,8 @@ class Dialogs:
         """The dialogs that opened and closed between calls."""
         self.unattended = False
         """The tab is the bridge's alone, so nobody will answer there, even in a window."""
+        self.has_a_persons_work = False
+        """A person has clicked or typed in this document, so no call leaves it if it warns of unsaved changes."""
         self.alerts: deque[Alert] = deque(maxlen=_ALERTS)
         """The latest alerts, kept for the live view, since a screencast does not show dialogs."""
         self._tab, self._context, self._permissions, self._alerted = tab, context, permissions, alerted
@@ -141,7 +143,9 @@ class Dialogs:
         if dialog is None or dialog.taken or dialog.fate or tab.ended:
             return
         attended = context.visible and not self.unattended
-        if not dialog.is_question:
+        if dialog.dialog.type == "beforeunload" and self.has_a_persons_work and tab.activities:
+            tab.tasks.start_soon(dialog.close, "dismissed")
+        elif not dialog.is_question:
             if (
                 tab.activities
                 or not attended

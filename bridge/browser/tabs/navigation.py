@@ -113,6 +113,8 @@ async def _go(
     navigation_number = tab.navigations_sent
     with tab.record_activity() as activity:
         activity.caused_navigation = lambda _: not by_hand
+        if by_hand:
+            tab.dialogs.has_a_persons_work = False
         if tab.dialogs.open:
             await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
 
@@ -142,6 +144,8 @@ async def _go(
             tab.navigations_sent != navigation_number
         ):  # A later navigation has replaced this one, and reports what follows.
             activity.effects.landing = Unreachable(url, "another navigation took its place")
+            return activity.effects
+        if any(each.kept_the_page for each in activity.effects.dialogs):
             return activity.effects
         tab.failure = failure
         if not (failure or reload or entry is not None or activity.downloads_begun):

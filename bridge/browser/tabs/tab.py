@@ -81,7 +81,7 @@ class Tab:
         self.page, self.site = page, site
         self.signal = Signal()
         self.tasks = anyio.create_task_group()
-        self.gate = TabGate(site.gate, self.tasks, self._sure_origins)
+        self.gate = TabGate(site.gate, self.tasks, self._sure_origins, self._on_input)
         self.frames = Frames(
             page,
             self.tasks,
@@ -336,8 +336,13 @@ class Tab:
         self.signal.fire()
         self.site.changed()
 
+    def _on_input(self) -> None:
+        if not self.activities:  # During a call it may be the bridge's own.
+            self.dialogs.has_a_persons_work = True
+
     def _on_committed(self) -> None:
         self.ready, self.holds_back_tools, self.dialogs.open = False, True, None
+        self.dialogs.has_a_persons_work = False
         self.site.gate.note_new_document(self)
         self._loading.cancel()
         self._loading = anyio.CancelScope()

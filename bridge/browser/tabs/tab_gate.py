@@ -18,9 +18,11 @@ from bridge.page import scripts
 
 
 class TabGate:
-    def __init__(self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]]) -> None:
+    def __init__(
+        self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]], on_input: Callable[[], None]
+    ) -> None:
         """`origins` are those on which the tab's next document is sure to get an observer."""
-        self._gate, self._origins = gate, origins
+        self._gate, self._origins, self._on_input = gate, origins, on_input
         self.sockets = TabSockets(gate, tasks)
         self._scripts: dict[CDPSession, str] = {}
         """The id of the script that has each session's next documents hold their sockets."""
@@ -33,6 +35,7 @@ class TabGate:
         match fact.get("type"):
             case "input":
                 self._gate.note_person()
+                self._on_input()
             case "submission":
                 self._gate.note_submission(fact["url"])
             case "socket" if sender:
