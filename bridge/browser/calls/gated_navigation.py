@@ -7,7 +7,7 @@ import anyio
 from bridge.approvals import write_question
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Person
-from bridge.base.waiting import remaining
+from bridge.base.waiting import first
 from bridge.browser import timing
 from bridge.browser.network.asking import asking_for
 from bridge.browser.network.step import Purpose, Step
@@ -15,8 +15,8 @@ from bridge.browser.network.transit import Fate
 from bridge.browser.tabs import navigation
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
-from bridge.outcomes import wording
-from bridge.outcomes.types import Effects, Refused
+from bridge.outcomes import load_failures, wording
+from bridge.outcomes.types import Effects, Refused, Unreachable
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,7 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
         gate.guard_until_next_document(tab)
     with gate.step(Purpose.NAVIGATION, Clearance.NONE) as step:
         async with asking_for(step, gate, person, lambda: tab.page_name):
-            effects = await navigation.go(tab, to, deadline := anyio.current_time() + timing.NAVIGATION)
-            await gate.signal.until(lambda: not step.is_asking and not step.held)
-            if step.clearance is Clearance.PERSON and not remaining(deadline):
-                effects = await _go_on_after_a_slow_yes(tab, to, step, effects)
+            effects = await _go_however_long_they_think(tab, to, step)
             asked_about = [each for each in step.passages if each.was_held and each.fate is Fate.SENT]
             await gate.signal.until(lambda: all(each.ending for each in asked_about), timing.WORK)
     await tab.site.update_sockets()
@@ -54,12 +51,18 @@ async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Pe
     return Arrival(effects, remark=said)
 
 
-async def _go_on_after_a_slow_yes(tab: Tab, to: navigation.Destination, step: Step, effects: Effects) -> Effects:
-    """The navigation ran out of time while the person thought. It is begun again only if nothing of it has left."""
-    held, deadline = [each for each in step.passages if each.was_held], anyio.current_time() + timing.NAVIGATION
-    await tab.site.gate.signal.until(lambda: all(each.ending for each in held), remaining(deadline))
-    if held and all(each.fate is Fate.DROPPED for each in held):
-        return await navigation.go(tab, to, deadline)
-    if await tab.arrived(deadline):
-        effects.landing = await tab.place()
-    return effects
+async def _go_however_long_they_think(tab: Tab, to: navigation.Destination, step: Step) -> Effects:
+    """`navigation.go` stops the loading at its deadline, so after a question this takes over just before that."""
+    gate, deadline = tab.site.gate, anyio.current_time() + timing.NAVIGATION
+
+    async def has_waited_for_a_person() -> Effects | None:
+        await anyio.sleep_until(deadline - timing.CATCH_UP)
+        await gate.signal.until(lambda: any(each.was_held for each in step.passages))
+        return None
+
+    effects = await first(lambda: navigation.go(tab, to, deadline), has_waited_for_a_person)
+    await gate.signal.until(lambda: not step.is_asking and not step.held)
+    if effects:
+        return effects
+    has_arrived = await tab.arrived(anyio.current_time() + timing.NAVIGATION)
+    return Effects(landing=await tab.place() if has_arrived else Unreachable(to.url, load_failures.SILENT))
