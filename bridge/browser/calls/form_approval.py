@@ -1,5 +1,7 @@
 """Having a person submit a form that the call has filled."""
 
+from collections import Counter
+
 from bridge.approvals import phrasing, write_question
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import PageName
@@ -11,7 +13,7 @@ from bridge.browser.calls.running_call import RunningCall
 from bridge.browser.network.asking import held
 from bridge.files import uploads
 from bridge.outcomes import wording
-from bridge.outcomes.types import Refused
+from bridge.outcomes.types import Refused, address
 
 # A form's own lookups may change it after a yes, and then the person is asked again. One that never settles is not.
 _QUESTIONS = 4
@@ -95,6 +97,7 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
     await call.until(lambda: report.form or not any(each.was_held and each.is_on_its_way for each in step.passages))
     if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
         return None
+    await call.until(lambda: _gate_has_seen_its_writes(call), timing.CATCH_UP)
     step.awaits_press = False
     await call.tab.site.update_sockets()
     replies: list[str] = []
@@ -111,6 +114,12 @@ async def _press(call: RunningCall, *, approved: bool) -> Refused | None:
         call.gate.release_filling(step)
         call.post("settleForm", call.request.id, True)
     return _NOT_PRESSED.get(replies[0]) if replies else None
+
+
+def _gate_has_seen_its_writes(call: RunningCall) -> bool:
+    """The page's word can overtake a write of the filling's, which would then pass for the submission."""
+    begun = Counter(each.address for each in call.report.requests.values() if each.writes and not each.ended)
+    return begun <= Counter(address(each.write.url) for each in call.step.passages if not each.ending)
 
 
 async def _settle(call: RunningCall, *, writes_released: bool) -> bool:

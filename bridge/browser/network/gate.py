@@ -128,9 +128,6 @@ class Gate:
         if held := list(self._held):
             self._opening.guard_the_next()
             self._settle(held, Fate.REFUSED)
-        if self.is_guarded and self.is_watching:
-            # A page's last beacon can reach the browser after its tab has closed.
-            await anyio.sleep(timing.NEXT_EVENT)
             await self.signal.until(lambda: all(each.ending for each in held), timing.REPLY)
         self._opening.note_closed()
 

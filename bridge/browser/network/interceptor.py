@@ -18,6 +18,7 @@ from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
+from bridge.browser.network.closed_site import ClosedSite
 from bridge.browser.network.paused import PausedRequest, Replies, header, is_reply, write_in
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.transit import Transit
@@ -65,9 +66,17 @@ class Interceptor:
         await self._switch()
 
     async def remove(self, receiver: Receiver) -> None:
-        if self._receivers.pop(receiver):
+        was_watching = self._receivers.pop(receiver)
+        if was_watching and receiver.is_guarded and not self.tasks.cancel_scope.cancel_called:
+            self._receivers[closed := ClosedSite(receiver.frames)] = True
+            self.tasks.start_soon(self._remove_later, closed)
+        elif was_watching:
             with best_effort(timing.REPLY):
                 await self._switch()
+
+    async def _remove_later(self, closed: ClosedSite) -> None:
+        await anyio.sleep(timing.FIRST_SIGN)
+        await self.remove(closed)
 
     async def learn_context(self, frames: SiteFrames) -> None:
         for tab in list(frames.tabs) if frames.context_id is None else ():
@@ -116,7 +125,8 @@ class Interceptor:
             sites = [each for each in list(self._receivers) if await self.is_worker_of(each.frames, target)]
             for each in sites:
                 each.frames.paused_workers.add(frame_id)
-            return max(sites, key=lambda each: (each.has_a_call, each.is_guarded), default=None)
+            open_sites = [each for each in sites if not isinstance(each, ClosedSite)]
+            return max(open_sites or sites, key=lambda each: (each.has_a_call, each.is_guarded), default=None)
         if target:  # A new tab or a cross-site frame can send before we have attached to it.
             outer = target.get("openerFrameId") or target.get("openerId") or target.get("parentFrameId")
             return await self._site_of(outer) if outer else None
