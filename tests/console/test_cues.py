@@ -10,7 +10,7 @@ from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 
-LONG = {f"line{n}": n for n in range(14)}
+LONG = {f"line{n}": n for n in range(9)}
 
 
 async def test_settled_cards_under_a_resting_pointer_make_room_for_a_new_one(console, agent, site):

@@ -15,7 +15,8 @@ let callId = "";
 
 function draw() {
   form.hidden = !mayOpen || !(isWanted || hasNoSite);
-  toggle.hidden = !mayOpen || hasNoSite;
+  toggle.hidden = !mayOpen;
+  $("#live .bar").hidden = mayOpen && hasNoSite;
   toggle.ariaExpanded = String(!form.hidden);
 }
 
@@ -51,7 +52,7 @@ toggle.onclick = () => {
   draw();
   field.focus();
 };
-form.onsubmit = async (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   if (callId) return;
   [callId, isWanted] = ["not known yet", true];
@@ -64,4 +65,4 @@ form.onsubmit = async (event) => {
     callId = "";
     complain(error);
   }
-};
+});

@@ -19,7 +19,9 @@ export function homeView(root, signal) {
     root.querySelector(".matches").textContent = found.length
       ? `Showing ${found.length} of ${courses.length} courses`
       : "No course matches. Try another word or level.";
-    return { courses: found.map(({ id, title, level, price }) => ({ id, title, level, price })) };
+    // A caller that named no level should know of one that Back has restored.
+    const kept = level !== "any" && level === earlier.level && { level };
+    return { ...kept, courses: found.map(({ id, title, level, price }) => ({ id, title, level, price })) };
   }
 
   showMatches();
