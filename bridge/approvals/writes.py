@@ -74,6 +74,11 @@ class Write:
         return Endpoint(self.origin, self.method, urlsplit(self.url).path, " ".join(sorted(set(names))))
 
     @property
+    def destination(self) -> Endpoint:
+        """As a saved tool's contract has it, which also covers sockets."""
+        return self.endpoint or Endpoint(self.origin, self.method, urlsplit(self.url).path)
+
+    @property
     def keeps_alive(self) -> bool:
         """Whether it is only a keep-alive frame. Engine.IO also sends its own by POST."""
         if self.body is None or len(self.body) > 100 or not (self.carrier == "socket" or "EIO=" in self.url):

@@ -35,6 +35,13 @@ REQUESTS_SHOWN = 20
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000
 ACT_STEPS = 30
+# Saved tools: how many a principal may have, and then for each. Columns have the same limit as parameters.
+SAVED_TOOLS = 1_000
+SAVED_STEPS = 200
+SAVED_PARAMETERS = 50
+SAVED_ROWS = 1_000
+SAVED_DESCRIPTION = 2_000
+SAVED_FILE_BYTES = 1_000_000
 # How much of the end of a text is typed key by key. What comes before goes in at once.
 TYPED_KEYS = 48
 UPLOAD_FILES = 1_000

@@ -12,8 +12,8 @@ from bridge.catalog.schemas.input import Schema, SchemaError
 from bridge.catalog.schemas.output import OutputSchema
 
 Kind = Literal["script", "form", "manual_form"]
-Source = Literal["page", "adapter", "form"]
-"""Who made it a tool: the site, the operator's script, or the bridge out of an ordinary form."""
+Source = Literal["page", "adapter", "form", "saved"]
+"""Who made it a tool: the site, the operator's script, or the bridge out of an ordinary form or a taught job."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ _LIMITS = {
     "tools": limits.TOOLS,
     "forms": limits.FORMS,
     "choices": limits.FORM_CHOICES,
+    "rows": limits.SAVED_ROWS,
     "schema": limits.SCHEMA_CHARACTERS,
     "description": limits.DESCRIPTION_CHARACTERS,
     "result": limits.RESULT_CHARACTERS,

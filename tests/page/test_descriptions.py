@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bridge.page import scripts
+from bridge.saved.recording import Candidate, PageList, Touched
 from tests.support.own_browser import own_browser
 
 pytestmark = pytest.mark.anyio
@@ -24,17 +25,19 @@ async def test_an_element_is_found_by_its_row_and_a_list_says_whether_it_is_whol
 
         async def ask(method, *arguments):
             call = f"(observer, asked) => ({scripts.dispatcher(scripts.PART_OF[method])}).call(observer, asked)"
-            return await observer.evaluate(call, json.dumps([method, arguments]))
+            return json.loads(await observer.evaluate(call, json.dumps([method, arguments])))
 
-        [button] = await ask("elementsMatching", {"role": "button", "name": "Remove", "within": None})
-        described = await ask("describeElement", *button[:2])
-        assert described["within"] == {"kind": "row", "cells": ["Bakery", "4.20", "Remove"]}
         await tab.evaluate("rows.insertAdjacentHTML('afterbegin', '<tr><td>Bank<td>4.20<td><button>Remove</button>')")
-        assert await ask("elementsMatching", described) == [button]
-        rows = [["Bank", "4.20", "Remove"], ["Bakery", "4.20", "Remove"]]
-        assert await ask("rowsHolding", ["Bakery"]) == [
-            {"headers": ["Payee", "Amount", ""], "rows": rows, "is_partial": False}
-        ]
-        assert await ask("rowsHolding", ["Jam"]) == [
-            {"headers": [], "rows": [["Tea", "Buy"], ["Jam", "Buy"]], "is_partial": True}
-        ]
+        [button] = Candidate.parse_all(await ask("elementsLike", "button", ["Remove"], ["Bakery"]))
+        touched = Touched.parse(await ask("describeElement", button.number, button.signature))
+        assert touched.element == button
+        assert [each.around[0].cells[0] for each in touched.alike] == ["Bank", "Bakery"]
+        assert button.around[0].headers == ["Payee", "Amount", ""]
+
+        table, cards = map(PageList.parse, await ask("listsOnPage", ""))
+        assert [each.cells[:2] for each in table.items] == [["Bank", "4.20"], ["Bakery", "4.20"]]
+        assert [each.pieces[0].text for each in cards.items] == ["Tea", "Jam"]
+        assert (table.is_partial, cards.is_partial) == (False, True)
+
+        await tab.evaluate("document.querySelector('.card').remove()")
+        assert [len(each["items"]) for each in await ask("listsOnPage", cards.path)] == [2, 1]

@@ -378,6 +378,7 @@ interface Run extends Record<"act" | "guess" | "fill", Cause> {
 /** The lists of base/words.toml, by table and key. Only the isolated world has them. */
 declare const WORDS: Record<string, Record<string, string[]>>;
 declare const LIMITS: {
+  rows: number;
   items: number;
   tools: number;
   forms: number;

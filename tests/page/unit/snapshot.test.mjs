@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileName, iconName, markupName, tidy, tooltipIn } from "../../../bridge/page/src/snapshot/isolated/hints.js";
-import { describe, listsHolding, matching } from "../../../bridge/page/src/snapshot/isolated/matching.js";
 import { compacted, withFirst } from "../../../bridge/page/src/snapshot/isolated/shaping.js";
+import { aroundOf, columnOf, placesOf } from "../../../bridge/page/src/snapshot/isolated/surroundings.js";
 
 const node = (role, name, children = [], more = {}) => ({ role, name, children, states: [], value: "", ...more });
 const button = (name) => node("button", name, [], { usable: true });
@@ -48,26 +48,12 @@ test("the dialog that opened last comes first", () => {
   );
 });
 
-test("a description finds its element by the whole text of a cell, wherever the row and the column are", () => {
-  const taught = button("Remove");
-  const described = describe([row("Garage", "55.10", taught)], (each) => each === taught);
-  assert.deepEqual(described, {
-    role: "button",
-    name: "Remove",
-    within: { kind: "row", cells: ["Garage", "55.10", "Remove"] },
-  });
-  const [wanted, twin] = [button("Remove"), button("Remove")];
-  const later = [row("1.00", "Garage roof", button("Remove")), row("9.00", "Garage", wanted), button("Remove")];
-  const byPayee = { ...described, within: { kind: "row", cells: ["Garage"] } };
-  assert.equal(matching(later, byPayee).length, 1);
-  assert.equal(matching(later, byPayee)[0], wanted);
-  assert.equal(matching([...later, row("Garage", twin)], byPayee).length, 2);
-});
-
-test("a list is found by a row or by its headers, which are no row", () => {
+test("a cell has its row and its header, and an item does not say what the items inside it say", () => {
   const header = node("row", "", [node("columnheader", "Payee"), cell("")], { isItem: true });
-  const rowsOf = (nodes, texts) => listsHolding(nodes, texts, () => 0).map(({ headers, rows }) => [headers, rows]);
-  assert.deepEqual(rowsOf([header, row("Bakery", "4.20")], ["4.20"]), [[["Payee", ""], [["Bakery", "4.20"]]]]);
-  assert.deepEqual(rowsOf([header], ["Payee"]), [[["Payee", ""], []]]);
-  assert.deepEqual(rowsOf([header, row("Bakery", "4.20")], ["Bake"]), []);
+  const places = placesOf([node("table", "", [header, row("Bakery", button("Remove"))])]);
+  const payee = places.find((each) => each.node.name === "Bakery");
+  assert.equal(columnOf(payee), "Payee");
+  assert.deepEqual(aroundOf(payee.around[0]).cells, ["Bakery", "Remove"]);
+  const item = (name, ...inner) => node("listitem", "", [node("text", name), ...inner], { isItem: true });
+  assert.deepEqual(aroundOf(placesOf([item("Fruit", item("Pear"))])[0]).texts, ["Fruit"]);
 });

@@ -25,8 +25,15 @@ export {
   selectField,
 } from "../controls/isolated/typing.js";
 export { fillFileField } from "../controls/isolated/uploading.js";
-export { describeElement, elementsMatching, rowsHolding } from "../snapshot/isolated/descriptions.js";
+export {
+  describeElement,
+  describeForm,
+  elementsLike,
+  formToolOf,
+  whenChanged,
+} from "../snapshot/isolated/descriptions.js";
 export { snapshotLines } from "../snapshot/isolated/lines.js";
+export { listsOnPage } from "../snapshot/isolated/lists.js";
 export { isCurrent } from "../snapshot/isolated/references.js";
 export { whenStarted, whenStill } from "../snapshot/isolated/settling.js";
 

@@ -26,6 +26,8 @@ interface TreeNode {
   states: string[];
   value: string;
   options?: string[];
+  /** The texts that a control's name is made of, if it has several. */
+  pieces?: string[];
   children: TreeNode[];
   usable: boolean;
   /** It is no control, but its listeners or its cursor show that it can be used. */
@@ -41,9 +43,13 @@ interface TreeNode {
 /** Which children of a list to walk. `total` counts its rows, if some of them are left out. */
 type RowChoice = (list: Element, children: Node[]) => { children: Node[]; total?: number };
 
-/** An element of one document, by its role and name and by the texts of the row, card or dialog that it is in. */
-interface Description {
-  role: string;
-  name: string;
-  within: { kind: "row" | "card" | "dialog"; cells: string[] } | null;
+/** A node with what is around it. */
+interface Place {
+  node: TreeNode;
+  /** The rows, cards, dialogs and sections that it is or is in, the nearest first. */
+  around: Place[];
+  /** The last one before it. */
+  heading?: Place;
+  /** That of the table that it is in. */
+  headerRow?: TreeNode;
 }

@@ -1,62 +1,118 @@
-// What the bridge may ask about descriptions and rows. matching.js has the rules.
+// Elements as a saved tool knows them. Each answer is JSON for `Candidate` and `Touched` in bridge/saved/recording.py.
 
-import { around, attribute, drawnAncestors, within } from "../../dom/isolated/elements.js";
-import { describe, listsHolding, matching } from "./matching.js";
-import { boxOf } from "./nodes.js";
+import { drawnAncestors, isShown } from "../../dom/isolated/elements.js";
+import { controlsOf, submitButtons } from "../../forms/isolated/fields.js";
+import { liveTools } from "../../webmcp/isolated/tools.js";
+import { isEditorsInput } from "./fields.js";
+import { rowsThatMayHave, watchedRows, watchRowOf } from "./long-lists.js";
 import { pageTree } from "./page-tree.js";
-import { lastingName, nodeFor, numberOf, signatureOf } from "./references.js";
+import { destinationOf, elementNumbered, numberOf, signatureOf } from "./references.js";
+import { aroundOf, columnOf, cut, nameOf, placesOf, textsIn } from "./surroundings.js";
 
-const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+/** How many elements like the one of a step are looked at, on each side of it. */
+const NEIGHBOURS = 60;
 
-/** Null if the element has gone or changed. @param {number} number @param {string} signature */
+/** Ace 1.45 names its input after the row that the cursor is in. @param {TreeNode} node */
+const lastingNameOf = (node) =>
+  node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element)) ? "" : cut(nameOf(node));
+
+/** What several elements are in is given once. @param {Place[]} places */
+function described(places) {
+  /** @type {Map<Place, number>} */
+  const around = new Map();
+  const indexOf = (/** @type {Place} */ place) => around.get(place) ?? around.set(place, around.size).size - 1;
+  const elements = places.map((place) => {
+    const { node, heading } = place;
+    return {
+      role: node.role,
+      name: lastingNameOf(node),
+      texts: node.isItem ? [] : textsIn(node),
+      states: node.states,
+      options: node.options?.slice(0, LIMITS.choices + 1).map(cut) ?? [],
+      address: destinationOf(node),
+      column: columnOf(place),
+      around: [...place.around, ...(heading ? [heading] : [])].map(indexOf),
+      number: numberOf(node.element),
+      signature: signatureOf(node),
+    };
+  });
+  return { elements, around: [...around.keys()].map(aroundOf) };
+}
+
+/** @param {Element} element @param {(places: Place[]) => Place | undefined} choose */
+function touched(element, choose) {
+  watchRowOf(element);
+  const places = placesOf(pageTree(watchedRows).nodes);
+  const own = choose(places);
+  if (!own) return "null";
+  const withoutNumbers = (/** @type {TreeNode} */ node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
+  const name = withoutNumbers(own.node);
+  const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
+  const near = alike.slice(Math.max(0, alike.indexOf(own) - NEIGHBOURS), alike.indexOf(own) + NEIGHBOURS);
+  return JSON.stringify({ ...described(near), index: near.indexOf(own) });
+}
+
+/** "null" if it has gone or changed. The element that has the focus comes with no signature. @param {number} number @param {string} signature */
 export function describeElement(number, signature) {
-  const element = nodeFor(number, signature)?.element;
-  return element
-    ? describe(pageTree().nodes, (node) => node.element === element && signatureOf(node) === signature)
-    : null;
+  const element = elementNumbered(number);
+  const isIt = (/** @type {Place} */ { node }) =>
+    node.element === element && (!signature || signatureOf(node) === signature);
+  return element ? touched(element, (places) => places.find(isIt)) : "null";
 }
 
-/** @param {Description} description */
-export const elementsMatching = (description) =>
-  matching(pageTree().nodes, description).map((node) => [
-    numberOf(node.element),
-    signatureOf(node),
-    node.role,
-    lastingName(node),
-  ]);
-
-/** A virtual list keeps room for the rows that it has not drawn. @param {Element[]} rows */
-function hasUndrawnRows(rows) {
-  const scrolls = (/** @type {Node} */ box) =>
-    box instanceof Element &&
-    /auto|scroll/.test(getComputedStyle(box).overflowY) &&
-    box.scrollHeight > box.clientHeight;
-  const box =
-    /** @type {Element | undefined} */ (drawnAncestors(rows[0]).slice(1).find(scrolls)) ?? document.documentElement;
-  const boxes = rows.map(boxOf);
-  const drawn =
-    boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) -
-    boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
-  const list = around(rows[0], TABLE) ?? rows[0].parentElement ?? box;
-  const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
-  return room - drawn > box.clientHeight;
+/**
+ * For a person's input, which may have gone to a part of a control, such as its icon. Call it before the page has
+ * handled the event. "null" if no snapshot would show the element or anything around it.
+ * @param {Element} element
+ */
+export function describeTouched(element) {
+  const outwards = drawnAncestors(element);
+  return touched(element, (places) => {
+    const hit = places.filter(({ node }) => outwards.includes(node.element));
+    return hit.findLast(({ node }) => node.usable) ?? hit.at(-1);
+  });
 }
 
-/** By its markup and its geometry, in any language. In doubt it is partial. @param {Element[]} rows */
-function isPartial(rows) {
-  const counts = [attribute(around(rows[0], TABLE) ?? rows[0], "aria-rowcount"), attribute(rows[0], "aria-setsize")];
-  if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
-  const pagers = within(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
-  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+/** A form is known by its first button, or else by its first field. @param {string} name its tool's */
+export function describeForm(name) {
+  const form = liveTools().get(name)?.form;
+  const part = form && [...submitButtons(form), ...controlsOf(form)].find(isShown);
+  return part ? touched(part, (places) => places.find(({ node }) => node.element === part)) : "null";
 }
 
-/** @param {string[]} texts */
-export function rowsHolding(texts) {
-  const listOf = (/** @type {TreeNode} */ { role, element }) =>
-    (role === "row" && around(element, TABLE)) || element.parentNode;
-  return listsHolding(pageTree().nodes, texts, listOf).map(({ headers, rows, items }) => ({
-    headers,
-    rows,
-    is_partial: isPartial(items.map(({ element }) => element)),
-  }));
+/** The name of the tool whose form the element belongs to. @param {number} number */
+export function formToolOf(number) {
+  const form = Reflect.get(elementNumbered(number) ?? {}, "form");
+  return (form && [...liveTools()].find(([, tool]) => tool.form === form)?.[0]) || "";
+}
+
+/**
+ * The elements that may fit a target. Each of `inName` is part of the name, and each of `around` of a text around it.
+ * @param {string} role @param {string[]} inName @param {string[]} around
+ */
+export function elementsLike(role, inName, around) {
+  /** @type {Map<Place, string>} */
+  const texts = new Map();
+  const said = (/** @type {Place | undefined} */ place) => {
+    if (place && !texts.has(place)) texts.set(place, Object.values(aroundOf(place)).flat().join("\n"));
+    return (place && texts.get(place)) ?? "";
+  };
+  // In a very long list, only the rows that can have the first text are walked.
+  const places = placesOf(pageTree(rowsThatMayHave([...around, ...inName][0] ?? "")).nodes).filter(
+    (place) =>
+      place.node.role === role &&
+      inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) &&
+      around.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part))),
+  );
+  return JSON.stringify(described(places));
+}
+
+/** Resolves to true at the page's next change, and to false if there is none in time. @param {number} ms */
+export function whenChanged(ms) {
+  return new Promise((resolve) => {
+    const end = (/** @type {boolean} */ changed) => (changes.disconnect(), resolve(changed));
+    const changes = new MutationObserver(() => end(true));
+    changes.observe(document, { childList: true, characterData: true, attributes: true, subtree: true });
+    setTimeout(end, ms, false);
+  });
 }

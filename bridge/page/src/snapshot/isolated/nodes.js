@@ -46,7 +46,7 @@ export function asLabel(node, control, wasMuted) {
 /** @param {TreeNode} node @param {Attributes} attributes @param {CSSStyleDeclaration} style */
 export function asControl(node, attributes, style) {
   const { element, role } = node;
-  const { words, parts } = wordsAndParts(node.children);
+  const { words, pieces, parts } = wordsAndParts(node.children);
   const given = givenName(element, attributes, role === "link" ? undefined : labelsOf(element));
   Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
   // The only icon in a control is the control's own picture.
@@ -61,6 +61,7 @@ export function asControl(node, attributes, style) {
   }
   // A single letter or sign says less than a tooltip.
   node.name = given || (/\p{N}|\p{L}.*\p{L}|\p{Lo}/u.test(words) ? words : tooltipIn(attributes) || words);
+  if (pieces.length > 1 && node.name === words) node.pieces = pieces;
   if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
   return node.name ? node : guess(node, pictureName(element) || nameInMarkup(attributes));
 }

@@ -26,6 +26,9 @@ export function numberOf(element) {
   return last;
 }
 
+/** @param {number} number */
+export const elementNumbered = (number) => elements.get(number)?.deref();
+
 /** The name that tells whether it is still the same thing. A container's text may change, unless it is a row or a card. @param {TreeNode} node */
 export function lastingName(node) {
   // Ace 1.45 names its input after the row that the cursor is in.
@@ -42,7 +45,7 @@ export const signatureOf = (node) => markOf(`${node.role} ${lastingName(node)} $
 
 /** The element's node, if it is still shown with the role and name that it had. @param {number} number @param {string} signature */
 export function nodeFor(number, signature) {
-  const element = elements.get(number)?.deref();
+  const element = elementNumbered(number);
   if (!element?.isConnected) return undefined;
   watchRowOf(element);
   const findIn = (/** @type {TreeNode[]} */ nodes) => {

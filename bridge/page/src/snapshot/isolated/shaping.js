@@ -25,7 +25,7 @@ export function* everyNode(nodes) {
 /**
  * Splits what is in a control into its words, and the parts that can be used by themselves, such as a tab's close icon.
  * @param {TreeNode[]} nodes
- * @returns {{words: string, parts: TreeNode[]}}
+ * @returns {{words: string, pieces: string[], parts: TreeNode[]}}
  */
 export function wordsAndParts(nodes) {
   const [words, parts] = [/** @type {string[]} */ ([]), /** @type {TreeNode[]} */ ([])];
@@ -36,7 +36,7 @@ export function wordsAndParts(nodes) {
     node.children.forEach(take);
   };
   nodes.forEach(take);
-  return { words: words.join(" "), parts };
+  return { words: words.join(" "), pieces: words, parts };
 }
 
 /**

@@ -1,0 +1,115 @@
+// The tables and other repeated structures of a page, for `PageList` in bridge/saved/recording.py.
+
+import { around, attribute, drawnAncestors, within } from "../../dom/isolated/elements.js";
+import { boxOf } from "./nodes.js";
+import { pageTree } from "./page-tree.js";
+import { FILLED } from "./roles.js";
+import { everyNode } from "./shaping.js";
+import { cellsOf, cut, isHeaderRow, partsOf, wordsOf } from "./surroundings.js";
+
+const TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+
+/** A virtual list keeps room for the rows that it has not drawn. @param {Element[]} rows */
+function hasUndrawnRows(rows) {
+  const scrolls = (/** @type {Node} */ box) =>
+    box instanceof Element &&
+    /auto|scroll/.test(getComputedStyle(box).overflowY) &&
+    box.scrollHeight > box.clientHeight;
+  const box =
+    /** @type {Element | undefined} */ (drawnAncestors(rows[0]).slice(1).find(scrolls)) ?? document.documentElement;
+  const boxes = rows.map(boxOf);
+  const drawn =
+    boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) -
+    boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
+  const list = around(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
+  return room - drawn > box.clientHeight;
+}
+
+/** By its markup and its geometry, in any language. In doubt it is partial. @param {Element[]} rows */
+function isPartial(rows) {
+  const counts = [attribute(around(rows[0], TABLE) ?? rows[0], "aria-rowcount"), attribute(rows[0], "aria-setsize")];
+  if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
+  const pagers = within(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+}
+
+/** A class with a digit is probably generated. Rows differ in their later classes. @param {Element} element */
+function stepTo(element) {
+  const [first] = attribute(element, "class")?.trim().split(/\s/) ?? [];
+  const tag = element instanceof HTMLFormElement ? "form" : element.localName;
+  return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
+}
+
+/** From below `top` down to the element. @param {Element} element @param {Element} top */
+function pathTo(element, top) {
+  const outwards = drawnAncestors(element).filter((each) => each instanceof Element);
+  return outwards
+    .slice(0, Math.max(0, outwards.indexOf(top)))
+    .reverse()
+    .map(stepTo)
+    .join(" ");
+}
+
+/** A row's own class often gives its state. @param {Element} row */
+const pathOfRow = (row) =>
+  row.matches("tr, li") ? pathTo(row, document.body).replace(/\.\S*$/, "") : pathTo(row, document.body);
+
+/** @param {TreeNode[]} nodes @param {Element} row @param {number} cell */
+const piecesIn = (nodes, row, cell) =>
+  nodes.flatMap((node) =>
+    (FILLED.has(node.role) ? [node.value].filter(Boolean) : wordsOf(node)).map((text) => [
+      cut(text),
+      pathTo(node.element, row),
+      cell,
+    ]),
+  );
+
+/** @param {TreeNode} node */
+function itemOf(node) {
+  if (node.role !== "row") return [[], piecesIn(partsOf(node), node.element, 0)];
+  const pieces = node.children.flatMap((cell, n) => piecesIn([...everyNode([cell])], cell.element, n + 1));
+  return [cellsOf(node), pieces];
+}
+
+/** A snapshot takes a box for a card only beside another like it, and a list may have only one. @param {TreeNode[]} nodes @param {string} path */
+function loneCards(nodes, path) {
+  const depth = path.split(" ").length;
+  const boxAround = (/** @type {TreeNode} */ { element }) => {
+    const inwards = drawnAncestors(element)
+      .filter((each) => each instanceof Element)
+      .reverse();
+    return inwards[inwards.indexOf(document.body) + depth];
+  };
+  return [...Map.groupBy(everyNode(nodes), boxAround)]
+    .filter(([box, inside]) => box && pathOfRow(box) === path && !inside.some((n) => n.isItem && n.element === box))
+    .map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: undefined }));
+}
+
+/** As JSON. `path` is that of a list which is being looked for, if one is. @param {string} path */
+export function listsOnPage(path) {
+  const { nodes } = pageTree();
+  const items = [...everyNode(nodes)]
+    .filter((node) => node.isItem && !around(node.element, "tfoot"))
+    .map((node) => ({
+      element: node.element,
+      item: () => itemOf(node),
+      header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : undefined,
+    }));
+  const lists = Map.groupBy(
+    [...items, ...(path ? loneCards(nodes, path) : [])],
+    ({ element }) => (element.matches("tr, [role=row]") && around(element, TABLE)) || pathOfRow(element),
+  );
+  return JSON.stringify(
+    [...lists.values()].map((all) => {
+      const rows = all.filter(({ header }) => !header);
+      const elements = (rows.length ? rows : all).map(({ element }) => element);
+      return {
+        path: pathOfRow(elements[0]),
+        headers: all.findLast(({ header }) => header)?.header ?? [],
+        items: rows.slice(0, LIMITS.rows).map(({ item }) => item()),
+        is_partial: rows.length > LIMITS.rows || (rows.length > 0 && isPartial(elements)),
+      };
+    }),
+  );
+}

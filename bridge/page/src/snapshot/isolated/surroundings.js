@@ -1,0 +1,102 @@
+// What is around an element, by what a person sees. bridge/saved/ decides which of that tells it from others.
+
+import { CELLS, DIALOGS, FILLED } from "./roles.js";
+import { textIn } from "./shaping.js";
+
+const SECTIONS = new Set(
+  "form group region navigation banner contentinfo complementary tabpanel toolbar menu listbox table grid".split(" "),
+);
+const [LONGEST_TEXT, MOST_TEXTS] = [2000, 100];
+
+/** A text that was cut ends in a sign that keeps it from passing for a whole one. @param {string} text */
+export const cut = (text) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text).toWellFormed();
+
+/** The node and all in it, apart from the rows or items of an inner list of its own kind. @param {TreeNode} node @returns {TreeNode[]} */
+export function partsOf(node, outer = node) {
+  const own = node.children.filter((child) => !(child.isItem && outer.isItem && child.role === outer.role));
+  return [node, ...own.flatMap((child) => partsOf(child, outer))];
+}
+
+/** The pieces of text that a node has itself. @param {TreeNode} node */
+export const wordsOf = (node) => (node.isGuessed || !node.name ? [] : (node.pieces ?? [node.name]));
+
+/** @param {TreeNode} node */
+export const textsIn = (node) =>
+  partsOf(node)
+    .flatMap((each) => (each.pieces ? [each.name, ...each.pieces] : wordsOf(each)))
+    .slice(0, MOST_TEXTS)
+    .map(cut);
+
+/** A row has a text for each cell, and a card or a dialog one for each thing in it. @param {TreeNode} node */
+export function cellsOf(node) {
+  const own = new Set(partsOf(node));
+  /** @param {TreeNode} part @returns {string} */
+  const said = (part) =>
+    own.has(part) ? [part.isGuessed ? "" : part.name, ...part.children.map(said)].filter(Boolean).join(" ") : "";
+  const texts = node.children.slice(0, MOST_TEXTS).map(said);
+  return (node.role === "row" ? texts : [node.name, ...texts].filter(Boolean)).map(cut);
+}
+
+/** @param {TreeNode} node */
+export const isHeaderRow = ({ children }) =>
+  children.some(({ role }) => role === "columnheader") &&
+  children.every((each) => each.role === "columnheader" || (CELLS.has(each.role) && !textIn(each)));
+
+/** A row or a card is known by its cells, and any other clickable box by its words. @param {TreeNode} node */
+export const nameOf = (node) =>
+  node.isItem || DIALOGS.has(node.role) ? "" : node.name || (node.isClickable ? textIn(node) : "");
+
+/** @param {TreeNode} node */
+function kindOf({ role, isItem }) {
+  if (DIALOGS.has(role)) return "dialog";
+  if (isItem) return role === "row" ? "row" : "card";
+  return role === "heading" ? "heading" : SECTIONS.has(role) ? "section" : "";
+}
+
+/** @param {Place} place */
+export function aroundOf({ node, headerRow }) {
+  const kind = kindOf(node);
+  if (kind === "section") return { kind, cells: [cut(node.name || node.role)] };
+  if (kind === "heading") return { kind, cells: [cut(textIn(node))], texts: textsIn(node) };
+  const [cells, headers] = [cellsOf(node), headerRow && kind === "row" ? cellsOf(headerRow) : []];
+  return {
+    kind,
+    cells: kind === "dialog" ? [] : cells,
+    headers: headers.length === cells.length ? headers : [],
+    texts: textsIn(node),
+    values: partsOf(node).flatMap(({ role, value }) => (FILLED.has(role) && value ? [cut(value)] : [])),
+  };
+}
+
+/** The header above a cell. @param {Place} place */
+export function columnOf({ node, around: [row] }) {
+  const headers = CELLS.has(node.role) && row?.headerRow ? cellsOf(row.headerRow) : [];
+  return (headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)]) || "";
+}
+
+/** Every node, in the order of the page, with what it is in. @param {TreeNode[]} nodes */
+export function placesOf(nodes) {
+  /** @type {Place[]} */
+  const places = [];
+  /** @type {Place | undefined} */
+  let heading;
+  /** @param {TreeNode[]} these @param {Place[]} outer @param {{headerRow?: TreeNode}} table */
+  function visit(these, outer, table) {
+    for (const node of these) {
+      const kind = kindOf(node);
+      /** @type {Place} */
+      const place = { node, around: outer, heading, headerRow: table.headerRow };
+      if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, undefined];
+      const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
+      if (node.isItem || kind === "dialog") place.around = inner;
+      places.push(place);
+      const before = heading;
+      if (kind === "heading") heading = place;
+      visit(node.children, inner, ["table", "grid", "treegrid"].includes(node.role) ? {} : table);
+      // What comes after a card or a dialog is not under a heading inside it.
+      if (node.isItem || kind === "dialog") heading = before;
+    }
+  }
+  visit(nodes, [], {});
+  return places;
+}
