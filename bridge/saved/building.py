@@ -87,7 +87,7 @@ class _Builder:
                     "was typed, chosen, put in a URL or shown in the chosen row"
                 )
             own_type = "boolean" if isinstance(example, bool) else "string" if isinstance(example, str) else "number"
-            known = {"type": own_type} | self._known[name]
+            known: JsonObject = {"type": own_type} | self._known[name]
             if known.get("secret"):
                 made[name] = Parameter(secret=True)
             else:

@@ -102,7 +102,7 @@ def record_texts(touched: Touched) -> list[str]:
 
 def _descriptions(touched: Touched, examples: Examples, origin: str, chosen: Sequence[str]) -> Iterator[Target]:
     element = touched.element
-    by_parameter = [within for each in element.around if (within := _by_parameter(each, touched, examples))]
+    by_parameter = [found for each in element.around if (found := _by_parameter(each, touched, examples))]
     is_in_chosen_row = any(each.kind in _RECORDS for each in by_parameter)
     names = list(_names(element, examples, origin, is_in_chosen_row=is_in_chosen_row))
     is_chosen = is_in_chosen_row or any(templates.names_in(each) for each in names[0].templates())
