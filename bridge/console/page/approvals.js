@@ -1,6 +1,6 @@
 // The queue of questions. A click must never reach a question other than the one that was read, so new ones join
 // at the end, a button that has just moved is inert, and settled ones keep their place while the pointer is here,
-// unless they keep a waiting one out of sight.
+// unless a new one would come out of sight beneath them.
 
 import { Card } from "./card.js";
 import { $ } from "./dom.js";
@@ -18,16 +18,18 @@ function outOfSight() {
 
 function sweep() {
   // After a tap, a touch screen leaves :hover on for good.
-  const isHovered = panel.matches(":hover") && !matchMedia("(pointer: coarse)").matches;
-  let shifted = false;
-  for (const [id, card] of isHovered && !outOfSight() ? [] : cards) {
-    if (performance.now() >= card.dueAt) {
-      if (card.element === document.activeElement) $("#approvals-title").focus({ preventScroll: true });
-      card.element.remove();
-      shifted = cards.delete(id);
-    }
+  if (panel.matches(":hover") && !matchMedia("(pointer: coarse)").matches) return;
+  remove([...cards.values()].filter((card) => performance.now() >= card.dueAt));
+}
+
+/** @param {Card[]} settled */
+function remove(settled) {
+  for (const { element, question } of settled) {
+    if (element === document.activeElement) $("#approvals-title").focus({ preventScroll: true });
+    element.remove();
+    cards.delete(question.id);
   }
-  if (shifted) holdOff();
+  if (settled.length) holdOff();
   drawCue();
 }
 
@@ -66,12 +68,14 @@ export function showApprovals(questions, answered, named) {
     // A queue that is held at the foot of the screen grows upwards.
     if (getComputedStyle(panel).position === "sticky") holdOff();
     const card = new Card(question, named, sweep);
+    const earlier = [...cards.values()];
     cards.set(question.id, card);
     list.append(card.element);
     fold(false);
+    if (outOfSight() && earlier.every((each) => each.isSettled)) remove(earlier);
     card.takeKeys();
   }
-  sweep();
+  drawCue();
   panel.classList.toggle("asking", waiting.size > 0);
   $("#waiting").textContent = waiting.size ? `${waiting.size} waiting` : "";
   document.title = `${waiting.size ? `(${waiting.size}) ` : ""}tabbridge console`;
