@@ -9,7 +9,7 @@ from tests.support.site import js
 pytestmark = pytest.mark.anyio
 
 EDITOR = "<textarea id=draft aria-label=Draft></textarea><a href=/elsewhere>Away</a>" + js(
-    """onbeforeunload = event => draft.value && event.preventDefault(); tool('ping', () => 'pong')"""
+    """onbeforeunload = event => {if (draft.value) event.preventDefault()}; tool('ping', () => 'pong')"""
 )
 
 

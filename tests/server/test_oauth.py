@@ -107,7 +107,7 @@ def authenticator(own_issuer):
 
 async def test_first_requests_that_come_together_share_one_fetch_of_the_keys(authenticator, own_issuer, site):
     async def identify():
-        assert isinstance(await authenticator.identify(own_issuer.token(ALICE)), Identity)
+        assert isinstance(await authenticator.identify(own_issuer.token(ALICE), {}), Identity)
 
     async with anyio.create_task_group() as tasks:
         for _ in range(5):
@@ -117,17 +117,17 @@ async def test_first_requests_that_come_together_share_one_fetch_of_the_keys(aut
 
 async def test_a_new_key_is_good_at_once_and_a_withdrawn_one_no_longer(authenticator, own_issuer):
     old = own_issuer.token(ALICE)
-    assert isinstance(await authenticator.identify(old), Identity)
+    assert isinstance(await authenticator.identify(old, {}), Identity)
     own_issuer.keys = {"second": new_key()}
-    assert isinstance(await authenticator.identify(own_issuer.token(ALICE)), Identity)
-    assert (await authenticator.identify(old)).status_code == 401
+    assert isinstance(await authenticator.identify(own_issuer.token(ALICE), {}), Identity)
+    assert (await authenticator.identify(old, {})).status_code == 401
 
 
 async def test_an_issuer_that_is_down_is_not_blamed_on_the_token(authenticator, own_issuer):
     own_issuer.is_up = False
-    assert (await authenticator.identify(own_issuer.token(ALICE))).status_code == 503
+    assert (await authenticator.identify(own_issuer.token(ALICE), {})).status_code == 503
     own_issuer.is_up = True
-    assert isinstance(await authenticator.identify(own_issuer.token(ALICE)), Identity)
+    assert isinstance(await authenticator.identify(own_issuer.token(ALICE), {}), Identity)
 
 
 APP, TENANT = "6e74172b-be56-4843-9ff4-e66a39bb12e3", "aaaabbbb-0000-cccc-1111-dddd2222eeee"
@@ -177,6 +177,6 @@ async def test_tokens_in_the_shapes_of_entra(issuer, monkeypatch, oauth, claims,
     claims = {"iss": V2, "aud": APP, "oid": "her-oid", "scope": None, "scp": "use"} | claims
     claims |= {name: time.time() + claims[name] for name in ("exp", "nbf", "iat") if name in claims}
     claims |= {"key": new_key()} if "key" in claims else {}
-    who = await authenticator.identify(issuer.token("pairwise", **claims))
+    who = await authenticator.identify(issuer.token("pairwise", **claims), {})
     assert (who.principal if isinstance(who, Identity) else (who.status_code, who.reason, who.principal)) == expected
     assert authenticator.metadata()["scopes_supported"] == oauth["scopes"]

@@ -242,7 +242,11 @@ class Gate:
             if step.submits_to:
                 self.release_filling(step)
         else:
+            earlier = [each for step in self._steps for each in step.from_the_filling]
             passage = self._admit(write, transit, self._rule(write))
+            # If this is the submission, it has just let out what the filling set off. That must reach the site first.
+            if released := [each for each in earlier if each.fate is Fate.SENT]:
+                await self.signal.until(lambda: all(each.ending for each in released), timing.WORK)
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
