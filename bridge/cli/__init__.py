@@ -17,6 +17,8 @@ COMMANDS = {
     "call": "call one of a page's tools",
     "test": "run a suite of cases against a page, with or without a model",
     "ask": "give a model a sentence, and watch it use a page's tools",
+    "teach": "make a tool of a job by doing it once in a window",
+    "saved": "list, show, export, import and remove saved tools",
     "login": "sign in to a site by hand, and keep the sign-in",
     "profiles": "list, remove, export and import saved sign-ins",
     "install": "add tabbridge to a host's MCP config, or take it out",

@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-import socket
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bridge.base import values
+from bridge.demo import supplies
 from bridge.web import listening
 
 __all__ = ["running_shop"]
@@ -191,16 +191,14 @@ def _app(cookie: str) -> Starlette:
 
     async def call_api(action: _Action, request: Request) -> Response:
         held = request.cookies.get(cookie, "")
-        try:
-            result, token = shop.answer(action, held, await _read_body(request) if request.method == "POST" else {})
-        except _Refusal as refusal:
-            return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
+        result, token = shop.answer(action, held, await _read_body(request) if request.method == "POST" else {})
         response = JSONResponse(result, headers=_HEADERS)
         if token != held:
             response.set_cookie(cookie, token, httponly=True, samesite="lax")
         return response
 
     routes = [Route(path, partial(call_api, action), methods=[method]) for method, path, action in shop.routes]
+    routes += supplies.routes(_read_body)
     # StaticFiles would take media types from Windows' registry, where .js is often text/plain, which breaks modules.
     for file in _SITE.rglob("*"):
         if file.suffix in _MEDIA_TYPES:
@@ -208,13 +206,20 @@ def _app(cookie: str) -> Starlette:
             path = f"/{file.relative_to(_SITE).as_posix()}"
             routes += [Route(each, content, methods=["GET"]) for each in {path, path.removesuffix("index.html")}]
     missing = JSONResponse({"error": "There is no such page."}, HTTPStatus.NOT_FOUND, _HEADERS)
-    return Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), lambda *_: missing))
+    return Starlette(
+        routes=routes,
+        exception_handlers={404: lambda *_: missing, 405: lambda *_: missing, _Refusal: lambda _, why: _refused(why)},
+    )
+
+
+def _refused(refusal: _Refusal) -> Response:
+    return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
 
 
 @contextmanager
-def running_shop() -> Iterator[str]:
-    """Serve a fresh shop from a thread, on a free port of 127.0.0.1, and yield its address."""
-    with socket.create_server(("127.0.0.1", 0)) as listener, start_blocking_portal(name="kiln") as portal:
+def running_shop(port: int = 0) -> Iterator[str]:
+    """Serve a fresh shop from a thread, on that port of 127.0.0.1 or a free one, and yield its address."""
+    with listening.bind("127.0.0.1", port, "--port") as listener, start_blocking_portal(name="kiln") as portal:
         # A cookie belongs to a host, whatever its port, and another shop may be running on this host.
         app = _app(cookie=f"kiln_session_{listener.getsockname()[1]}")
         url, serving = f"{listening.address(listener)}/", portal.start_task_soon(listening.serve, app, listener)

@@ -65,6 +65,7 @@ return {_exports("storage")}[name](given);
 PART_OF: dict[str, str] = json.loads((_BUNDLES / "parts.json").read_text(encoding="utf-8"))
 """For each method that the observer starts without, the part that has it."""
 _PARTS = {part: _WORDS + _read(part) for part in set(PART_OF.values())}
+_BUILDS_ON = {"observer-teaching": "observer-controls"}  # As in src/build.mjs.
 
 
 def holding_sockets_at(origins: list[str]) -> str:
@@ -77,15 +78,20 @@ def dispatcher(part: str | None) -> str:
     """A function that calls a method of the observer. It first adds `part`, unless another call has just done so."""
     # The arguments go as one JSON string, since Playwright walks every value and Chromium compiles each argument.
     call = "const [name, all] = JSON.parse(asked); return this[name](...all, ...nodes)"
+    return f"function (asked, ...nodes) {{ {_adding(part)}{call} }}"
+
+
+def _adding(part: str | None) -> str:
     if part is None:
-        return f"function (asked, ...nodes) {{ {call} }}"
-    return f"""function (asked, ...nodes) {{
+        return ""
+    return f"""{_adding(_BUILDS_ON.get(part))}
 if (!this.parts.has("{part}")) {{
 const module = {{}};
 ((require) => {{
 {_PARTS[part]}
 }})((path) => this.modules[path]);
-Object.assign(this, module.exports).parts.add("{part}");
+const {{ modules, ...methods }} = module.exports;
+Object.assign(this.modules, modules);
+Object.assign(this, methods).parts.add("{part}");
 }}
-{call}
-}}"""
+"""

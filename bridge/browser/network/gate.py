@@ -49,6 +49,8 @@ class Gate:
         """Whether its pages are prepared to pass their socket messages through the gate. That then stays so."""
         self.refused_outright: list[str] | None = None
         """The first addresses that were written to since `refuse_every_write`, and None before."""
+        self.on_write: Callable[[Passage], None] | None = None
+        """Hears of each write that may change something, while a person is showing a job."""
         self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
         self._workers: UnheldWrites
@@ -249,7 +251,7 @@ class Gate:
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
-            matters = passage in self._untold or any(passage in step.passages for step in self._steps)
+            matters = bool(self.on_write) or passage in self._untold or any(passage in step.passages for step in self._steps)
             if (ending := await transit.send(follow=matters)) is None:
                 passage.fate = Fate.DROPPED
             passage.ending = ending or Ending()
@@ -346,6 +348,8 @@ class Gate:
                 self.release_filling(step)
         if fate is Fate.HELD:
             self._held.append(passage)
+        if self.on_write and not (write.keeps_alive or write.only_queries):
+            self.on_write(passage)
         self.signal.fire()
         return passage
 

@@ -31,6 +31,7 @@ from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.redirects import StartRedirects
 from bridge.browser.tabs.tab import SiteServices, Tab
+from bridge.browser.tabs.tab_gate import Recorder
 from bridge.outcomes.types import Download
 
 
@@ -78,6 +79,7 @@ class Site:
         self._failures = 0
         self._has_lost_a_tab = False
         self.reopened_at = -math.inf
+        self.recorder: Recorder | None = None
         opening = StandingYes(origin_of(plan.url), plan.principal, plan.sign_in)
         self.gate = Gate(
             SiteNow(lambda: self._page_url, self._is_read_only, self._is_always_allowed),
@@ -185,6 +187,7 @@ class Site:
                 self._records_errors,
                 self.gate,
                 self.update_sockets,
+                lambda: self.recorder,
             )
             if not self.plan.disposable:
                 context.follow_user_tabs(tasks, lambda page: self._adopt_if_ours(page, services))

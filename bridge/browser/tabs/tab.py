@@ -30,7 +30,7 @@ from bridge.browser.tabs.page_errors import PageErrors
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
 from bridge.browser.tabs.readable_frames import ReadableFrames
-from bridge.browser.tabs.tab_gate import TabGate
+from bridge.browser.tabs.tab_gate import Recorder, TabGate
 from bridge.outcomes.types import Away, Download, Effects, Loss, Place, Unreachable
 
 
@@ -49,6 +49,7 @@ class SiteServices:
     records_errors: Callable[[], bool]
     gate: Gate
     update_sockets: Callable[[], Awaitable[None]]
+    recorder: Callable[[], Recorder | None]
 
 
 @dataclass(eq=False)
@@ -81,7 +82,7 @@ class Tab:
         self.page, self.site = page, site
         self.signal = Signal()
         self.tasks = anyio.create_task_group()
-        self.gate = TabGate(site.gate, self.tasks, self._sure_origins)
+        self.gate = TabGate(site.gate, self.tasks, self._sure_origins, site.recorder)
         self.frames = Frames(
             page,
             self.tasks,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 from weakref import WeakSet
 
 import anyio
@@ -17,10 +17,17 @@ from bridge.browser.tabs.document import Document
 from bridge.page import scripts
 
 
+class Recorder(Protocol):
+    """Follows a person who is showing a job on the site."""
+
+    async def prepare(self, document: Document) -> None: ...
+    def on_report(self, fact: dict[str, Any], sender: Document) -> None: ...
+
+
 class TabGate:
-    def __init__(self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]]) -> None:
+    def __init__(self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]], recorder: Callable[[], Recorder | None]) -> None:
         """`origins` are those on which the tab's next document is sure to get an observer."""
-        self._gate, self._origins = gate, origins
+        self._gate, self._origins, self._recorder = gate, origins, recorder
         self.sockets = TabSockets(gate, tasks)
         self._scripts: dict[CDPSession, str] = {}
         """The id of the script that has each session's next documents hold their sockets."""
@@ -35,6 +42,8 @@ class TabGate:
                 self._gate.note_person()
             case "submission":
                 self._gate.note_submission(fact["url"])
+            case "taught" | "taught write" if sender and (recorder := self._recorder()):
+                recorder.on_report(fact, sender)
             case "socket" if sender:
 
                 async def release(number: int, sends: bool) -> bool:
@@ -52,6 +61,8 @@ class TabGate:
         """Raises Playwright's Error."""
         if self._gate.may_be_guarded:
             await self._tell(document, holds=self._gate.holds_sockets)
+        if recorder := self._recorder():
+            await recorder.prepare(document)
 
     async def hold_sockets(self, documents: Sequence[Document], *, holds: bool) -> None:
         """One that does not answer in time is told later. The browser still reports what its sockets send."""

@@ -17,9 +17,9 @@ var __copyProps = (to, from, except, desc) => {
 };
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// entries/observer-controls.js
-var observer_controls_exports = {};
-__export(observer_controls_exports, {
+// <stdin>
+var stdin_exports = {};
+__export(stdin_exports, {
   beginAct: () => beginAct,
   copyFromField: () => copyFromField,
   describeElement: () => describeElement,
@@ -38,6 +38,7 @@ __export(observer_controls_exports, {
   isFrameAtDropPoint: () => isFrameAtDropPoint,
   isOverStandIn: () => isOverStandIn,
   isTicked: () => isTicked,
+  modules: () => modules,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
   pasteInField: () => pasteInField,
@@ -51,7 +52,7 @@ __export(observer_controls_exports, {
   whenStarted: () => whenStarted,
   whenStill: () => whenStill
 });
-module.exports = __toCommonJS(observer_controls_exports);
+module.exports = __toCommonJS(stdin_exports);
 
 // controls/isolated/kept-forms.js
 var import_elements2 = require("dom/isolated/elements.js");
@@ -129,6 +130,13 @@ function watchKeptForms() {
 }
 
 // controls/isolated/acts.js
+var acts_exports = {};
+__export(acts_exports, {
+  INPUT_EVENTS: () => INPUT_EVENTS,
+  beginAct: () => beginAct,
+  describeTarget: () => describeTarget,
+  endAct: () => endAct
+});
 var import_arguments = require("calls/isolated/arguments.js");
 var import_changes = require("calls/isolated/changes.js");
 var import_conclude = require("calls/isolated/conclude.js");
@@ -159,6 +167,13 @@ var OWN_EVENTS = {
 
 // controls/isolated/focus.js
 var import_elements10 = require("dom/isolated/elements.js");
+
+// snapshot/isolated/page-tree.js
+var page_tree_exports = {};
+__export(page_tree_exports, {
+  pageTree: () => pageTree,
+  treeOf: () => treeOf
+});
 
 // snapshot/isolated/covers.js
 var import_elements4 = require("dom/isolated/elements.js");
@@ -262,6 +277,16 @@ function statesOf(element, attributes) {
 }
 
 // snapshot/isolated/shaping.js
+var shaping_exports = {};
+__export(shaping_exports, {
+  compacted: () => compacted,
+  everyNode: () => everyNode,
+  isPlain: () => isPlain,
+  outermost: () => outermost,
+  textIn: () => textIn,
+  withFirst: () => withFirst,
+  wordsAndParts: () => wordsAndParts
+});
 var SEPARATOR = " | ";
 var MOST_JOINED = 200;
 var isPlain = (node) => (node.role === "text" || CELLS.has(node.role)) && !node.usable && !node.children.length && !node.states.length;
@@ -453,6 +478,14 @@ var import_elements8 = require("dom/isolated/elements.js");
 var import_secrets2 = require("reading/isolated/secrets.js");
 
 // snapshot/isolated/hints.js
+var hints_exports = {};
+__export(hints_exports, {
+  fileName: () => fileName,
+  iconName: () => iconName,
+  markupName: () => markupName,
+  tidy: () => tidy,
+  tooltipIn: () => tooltipIn
+});
 var import_text = require("shared/text.js");
 var UNREADABLE = /[\p{Co}\u00ad\u200b\ufeff]/gu;
 var ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^([a-z]+)[-_]icon$/i;
@@ -554,6 +587,15 @@ function rowsThatMayHave(text) {
 }
 
 // snapshot/isolated/names.js
+var names_exports = {};
+__export(names_exports, {
+  attributesOf: () => attributesOf,
+  forgetLabels: () => forgetLabels,
+  givenName: () => givenName,
+  labelsOf: () => labelsOf,
+  nameInMarkup: () => nameInMarkup,
+  pictureName: () => pictureName
+});
 var import_elements6 = require("dom/isolated/elements.js");
 var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
 var FIELDS = "input, select, textarea, [contenteditable], [role=textbox], script, style";
@@ -609,6 +651,14 @@ function pictureName(element) {
 var nameInMarkup = (attributes) => markupName(attributes.name ?? "") || markupName(attributes.id ?? "") || fileName(attributes.href ?? "") || markupName(attributes.class ?? "");
 
 // snapshot/isolated/nodes.js
+var nodes_exports = {};
+__export(nodes_exports, {
+  asContainer: () => asContainer,
+  asControl: () => asControl,
+  asField: () => asField,
+  asLabel: () => asLabel,
+  boxOf: () => boxOf
+});
 var import_elements7 = require("dom/isolated/elements.js");
 var MOST_IN_A_CARD = 15;
 var LONGEST_LABEL = 60;
@@ -709,8 +759,8 @@ function isCard({ element, children }, tag, attributes) {
   if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
   if (FILLED.has(children[0].role)) return false;
   const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
-  const kindOf2 = (box) => (0, import_elements7.attribute)(box, "class")?.trim().split(/\s/)[0];
-  const isAlike = (other) => other?.localName === tag && kindOf2(other) === kindOf2(element);
+  const kindOf3 = (box) => (0, import_elements7.attribute)(box, "class")?.trim().split(/\s/)[0];
+  const isAlike = (other) => other?.localName === tag && kindOf3(other) === kindOf3(element);
   if (!isMixed || tag === "p" || !(isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling)))
     return false;
   return boxOf(element).height < 0.8 * innerHeight;
@@ -959,6 +1009,15 @@ function pageTree(chooseRows) {
 var treeOf = (element) => new Walk().nodesOf(element);
 
 // snapshot/isolated/references.js
+var references_exports = {};
+__export(references_exports, {
+  destinationOf: () => destinationOf,
+  isCurrent: () => isCurrent,
+  lastingName: () => lastingName,
+  nodeFor: () => nodeFor,
+  numberOf: () => numberOf,
+  signatureOf: () => signatureOf
+});
 var import_elements9 = require("dom/isolated/elements.js");
 var import_text2 = require("shared/text.js");
 var numbers = /* @__PURE__ */ new WeakMap();
@@ -1141,6 +1200,16 @@ function offerTarget(key, id, number, signature) {
 }
 
 // controls/isolated/pointer.js
+var pointer_exports = {};
+__export(pointer_exports, {
+  dropPoint: () => dropPoint,
+  hasPointer: () => hasPointer,
+  isFrameAtDropPoint: () => isFrameAtDropPoint,
+  isOverStandIn: () => isOverStandIn,
+  isTicked: () => isTicked,
+  partInView: () => partInView2,
+  standInPoint: () => standInPoint
+});
 var import_elements12 = require("dom/isolated/elements.js");
 var USABLE = `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [onclick], dialog, ${import_elements12.FRAMES}`;
 var DECORATION_MARGIN = 48;
@@ -1228,6 +1297,11 @@ function isTicked(id) {
 }
 
 // controls/isolated/scrolling.js
+var scrolling_exports = {};
+__export(scrolling_exports, {
+  nextFrames: () => nextFrames,
+  scrollTarget: () => scrollTarget
+});
 var import_elements13 = require("dom/isolated/elements.js");
 var import_waiting = require("shared/waiting.js");
 var nextFrames = () => Promise.race([
@@ -1251,6 +1325,16 @@ async function scrollTarget(id, where) {
 }
 
 // controls/isolated/typing.js
+var typing_exports = {};
+__export(typing_exports, {
+  copyFromField: () => copyFromField,
+  fieldHasFocus: () => fieldHasFocus,
+  fieldKind: () => fieldKind,
+  fieldText: () => fieldText,
+  kindOf: () => kindOf,
+  pasteInField: () => pasteInField,
+  selectField: () => selectField
+});
 var import_elements14 = require("dom/isolated/elements.js");
 var LINES = ["text", "search", "email", "url", "tel", "number"];
 var PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -1262,6 +1346,9 @@ function fieldKind(id) {
   const [act, field] = [acts.get(id), (0, import_elements14.focused)()];
   if (!act || !(field instanceof HTMLElement)) return "none";
   act.field = field;
+  return kindOf(field);
+}
+function kindOf(field) {
   const style = getComputedStyle(field);
   if (field.matches("input[readonly], textarea[readonly]")) return "read-only";
   if (field instanceof HTMLInputElement)
@@ -1319,8 +1406,15 @@ function fillFileField(id) {
 var import_elements15 = require("dom/isolated/elements.js");
 
 // snapshot/isolated/matching.js
+var matching_exports = {};
+__export(matching_exports, {
+  cellsOf: () => cellsOf,
+  describe: () => describe,
+  listsHolding: () => listsHolding,
+  matching: () => matching
+});
 var isContext = (node) => node.isItem || DIALOGS.has(node.role);
-var kindOf = (node) => node.role === "row" ? "row" : DIALOGS.has(node.role) ? "dialog" : "card";
+var kindOf2 = (node) => node.role === "row" ? "row" : DIALOGS.has(node.role) ? "dialog" : "card";
 function cellsOf(node) {
   const texts = node.children.map((child) => textIn(child) || child.value);
   return node.role === "row" ? texts : [node.name, ...texts].filter(Boolean);
@@ -1336,11 +1430,11 @@ function describe(nodes, isIt) {
   return {
     role: node.role,
     name: nameOf(node),
-    within: context ? { kind: kindOf(context), cells: cellsOf(context) } : null
+    within: context ? { kind: kindOf2(context), cells: cellsOf(context) } : null
   };
 }
 function matching(nodes, { role, name, within: within4 }) {
-  const fits = (context) => within4 ? !!context && kindOf(context) === within4.kind && holds(context, within4.cells) : true;
+  const fits = (context) => within4 ? !!context && kindOf2(context) === within4.kind && holds(context, within4.cells) : true;
   return withContexts(nodes).filter(([node, context]) => node.role === role && nameOf(node) === name && fits(context)).map(([node]) => node);
 }
 function holds(item, texts) {
@@ -1516,3 +1610,18 @@ function showsNextToNothing() {
 
 // entries/observer-controls.js
 watchKeptForms();
+
+// <stdin>
+var modules = {
+  "controls/isolated/acts.js": acts_exports,
+  "controls/isolated/pointer.js": pointer_exports,
+  "controls/isolated/scrolling.js": scrolling_exports,
+  "controls/isolated/typing.js": typing_exports,
+  "snapshot/isolated/hints.js": hints_exports,
+  "snapshot/isolated/matching.js": matching_exports,
+  "snapshot/isolated/names.js": names_exports,
+  "snapshot/isolated/nodes.js": nodes_exports,
+  "snapshot/isolated/page-tree.js": page_tree_exports,
+  "snapshot/isolated/references.js": references_exports,
+  "snapshot/isolated/shaping.js": shaping_exports
+};

@@ -2,6 +2,7 @@
 //
 // An entry called observer-NAME is a part of the observer, which a document gets only when it needs it. A part has to
 // share the observer's state, so it asks the observer for the modules that both use, and holds only the others.
+// A part can build on another one in the same way.
 
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
@@ -11,6 +12,8 @@ import { build } from "esbuild";
 const SOURCE = fileURLToPath(new URL(".", import.meta.url));
 const BUNDLES = join(SOURCE, "../bundles");
 const IN_THE_PAGES_WORLD = ["tracker", "shim"];
+/** For each part that builds on another, that other. bridge/page/scripts.py adds the two in this order. */
+const BUILDS_ON = { "observer-teaching": "observer-controls" };
 
 async function bundle(options) {
   const { outputFiles, metafile } = await build({
@@ -48,6 +51,16 @@ function checkWorld(name, modules) {
   if (stray) throw new Error(`entries/${name}.js leads to ${stray}, which is for the other world.`);
 }
 
+/** The entry, which also exports those of its modules that a part will ask for. */
+function sharing(name, modules) {
+  const contents = [
+    `export * from "./entries/${name}.js";`,
+    ...modules.map((path, n) => `import * as module${n} from "./${path}";`),
+    `export const modules = {\n${modules.map((path, n) => `"${path}": module${n}`).join(",\n")}\n};`,
+  ].join("\n");
+  return { stdin: { contents, resolveDir: SOURCE } };
+}
+
 /** The text of each file that belongs in bundles/. */
 async function generate() {
   const files = new Map();
@@ -65,9 +78,10 @@ async function generate() {
   const observer = await bundle({ ...entry("observer"), format: "esm" });
   checkWorld("observer", observer.modules);
   const [required, holders, partOf] = [new Set(), new Map(), {}];
+  const heldBy = (name) => [...holders.keys()].filter((module) => holders.get(module) === name);
+  const options = (name) => ({ plugins: [without([...observer.modules, ...heldBy(BUILDS_ON[name])])] });
   for (const name of parts) {
-    const options = { ...entry(name), plugins: [without(observer.modules)] };
-    const { modules, exports, imports } = await bundle({ ...options, format: "esm" });
+    const { modules, exports, imports } = await bundle({ ...entry(name), ...options(name), format: "esm" });
     checkWorld(name, modules);
     for (const module of modules) {
       if (holders.has(module)) {
@@ -77,16 +91,15 @@ async function generate() {
     }
     for (const { path } of imports) required.add(path);
     for (const method of exports) partOf[method] = name;
-    files.set(`${name}.js`, (await bundle({ ...options, format: "cjs" })).text);
   }
 
-  const shared = [...required].sort();
-  const contents = [
-    'export * from "./entries/observer.js";',
-    ...shared.map((path, n) => `import * as module${n} from "./${path}";`),
-    `export const modules = {\n${shared.map((path, n) => `"${path}": module${n}`).join(",\n")}\n};`,
-  ].join("\n");
-  files.set("observer.js", (await bundle({ stdin: { contents, resolveDir: SOURCE }, ...script })).text);
+  const sharedBy = (modules) => modules.filter((module) => required.has(module)).sort();
+  for (const name of parts) {
+    const shared = sharedBy(heldBy(name));
+    const source = shared.length ? sharing(name, shared) : entry(name);
+    files.set(`${name}.js`, (await bundle({ ...source, ...options(name), format: "cjs" })).text);
+  }
+  files.set("observer.js", (await bundle({ ...sharing("observer", sharedBy(observer.modules)), ...script })).text);
   files.set("parts.json", `${JSON.stringify(partOf, null, 2)}\n`);
   return files;
 }

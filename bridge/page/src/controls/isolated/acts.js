@@ -27,7 +27,7 @@ import { hasFocus } from "./focus.js";
 import { keptAs } from "./kept-forms.js";
 import { acts, controlFor, formAround, isSubmitButton, targets } from "./targets.js";
 
-const INPUT_EVENTS = [
+export const INPUT_EVENTS = [
   "pointerdown",
   "mousedown",
   "pointerup",

@@ -15,7 +15,7 @@ function elementAt(x, y) {
 }
 
 /** The part of the element that neither the window nor a box around it cuts off. @param {Element} element */
-function partInView(element) {
+export function partInView(element) {
   let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
   for (const each of drawnAncestors(element)) {
     if (!(each instanceof Element) || (each !== element && each.matches("html, body"))) continue;

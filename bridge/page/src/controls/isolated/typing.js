@@ -15,6 +15,11 @@ export function fieldKind(id) {
   const [act, field] = [acts.get(id), focused()];
   if (!act || !(field instanceof HTMLElement)) return "none";
   act.field = field;
+  return kindOf(field);
+}
+
+/** @param {HTMLElement} field */
+export function kindOf(field) {
   const style = getComputedStyle(field);
   if (field.matches("input[readonly], textarea[readonly]")) return "read-only";
   if (field instanceof HTMLInputElement)

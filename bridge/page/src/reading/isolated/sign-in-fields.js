@@ -66,7 +66,7 @@ export function isFirstStep(field) {
 }
 
 /** A form with a second password field makes an account or changes a password. */
-function signInFields() {
+export function signInFields() {
   const inputs = /** @type {HTMLInputElement[]} */ (everywhere("input"));
   const passwords = inputs.filter((each) => each.type === "password" && canBeSeen(each));
   const asksForOne = (/** @type {HTMLInputElement} */ field) =>

@@ -1,0 +1,1 @@
+"""Recording a job that a person does by hand."""

@@ -1,0 +1,117 @@
+"""What a person did in a page, and which of it is the job. Pure."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from bridge.approvals.writes import Write
+from bridge.browser.controls.acts import ActName
+from bridge.outcomes.types import DialogSeen
+
+
+@dataclass(frozen=True)
+class Touched:
+    """An element as it was before a gesture changed the page."""
+
+    element: tuple[str, int]
+    """Its document's id, and its number there."""
+    description: Any = field(compare=False)
+    states: Sequence[str] = field(default=(), compare=False)
+    options: Sequence[str] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class HandStep:
+    action: ActName | Literal["navigate", ""]
+    """Empty for a gesture that has proved to be no step."""
+    text: str = ""
+    target: Touched | None = None
+    to: Touched | None = None
+    problem: str = ""
+    """Why it could not be repeated."""
+    is_idle: bool = False
+    """The page has no reason to take it, and has not been seen to. A write or a navigation shows otherwise."""
+    is_in_a_field: bool = False
+    """It is a click that puts the caret in a field."""
+    ends_a_choice: bool = False
+    """It takes the suggestion that the arrow keys before it led to."""
+    is_secret: bool = False
+    """A secret was typed. `text` is empty."""
+    signs_in: bool = False
+    """It is in a form for signing in, which holds a value."""
+    follows_a_secret: bool = False
+    """The page still shows a field in which a secret was typed."""
+    url: str = ""
+    """The tab's, as it began."""
+    navigates: bool = False
+    dialogs: tuple[tuple[DialogSeen, str], ...] = ()
+    """Each with the text that was typed in it."""
+    writes: tuple[Write, ...] = ()
+    was_refused: bool = False
+    """The site turned down every one of its writes."""
+
+
+def after_signing_in(steps: Sequence[HandStep]) -> list[HandStep] | None:
+    """The job begins anew, at the page where the person went on. None if they did not sign in.
+
+    Steps from before are dropped too: a person who was signed out in mid-job repeats some of them.
+    """
+    last = None
+    for number, step in enumerate(steps):
+        is_a_code = last is not None and step.follows_a_secret and not any(map(_fills_in, steps[last + 1 : number]))
+        if step.signs_in or is_a_code:
+            last = number
+    if last is None:
+        return None
+    rest = [step for step in steps[last + 1 :] if _counts(step)]
+    return [HandStep("navigate", rest[0].url), *rest] if rest else []
+
+
+def tidied(steps: Sequence[HandStep]) -> list[HandStep]:
+    """Without what had no effect, and with one step for each field's final value."""
+    job: list[HandStep] = []
+    for step in filter(_counts, steps):
+        while job and _leads_up_to(job[-1], step):
+            step = replace(step, writes=(*job.pop().writes, *step.writes))
+        if (earlier := _corrected_by(step, job)) is None:
+            job.append(step)
+        else:
+            job[earlier] = replace(step, writes=(*job[earlier].writes, *step.writes))
+    return job
+
+
+def _fills_in(step: HandStep) -> bool:
+    return step.action in ("type", "select", "upload") and not step.is_secret
+
+
+def _counts(step: HandStep) -> bool:
+    if not step.action or (step.was_refused and step.action not in ("navigate", "type", "select")):
+        return False
+    if step.writes or step.navigates:
+        return True
+    fates = [seen.fate for seen, _ in step.dialogs if seen.kind in ("confirm", "prompt")]
+    return "accepted" in fates if fates else not step.is_idle
+
+
+def _leads_up_to(earlier: HandStep, step: HandStep) -> bool:
+    if earlier.action == "navigate":
+        return step.action == "navigate" and not earlier.writes
+    if earlier.action == "press":
+        return step.ends_a_choice and earlier.text in ("ArrowUp", "ArrowDown")
+    if earlier.target != step.target or earlier.dialogs or earlier.navigates:
+        return False
+    ticks = {earlier.action, step.action} <= {"check", "uncheck"} and not earlier.writes
+    return ticks or (earlier.is_in_a_field and step.action == "type")
+
+
+def _corrected_by(step: HandStep, job: Sequence[HandStep]) -> int | None:
+    """The earlier step that gave the same field a value, if the person has only filled in other fields since."""
+    if step.action not in ("type", "select") or step.target is None:
+        return None
+    for number in reversed(range(len(job))):
+        earlier = job[number]
+        if earlier.action not in ("type", "select") or earlier.navigates or earlier.dialogs:
+            break
+        if earlier.target == step.target:
+            return number
+    return None

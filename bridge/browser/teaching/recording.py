@@ -1,0 +1,209 @@
+"""Following a person through one site's tabs: their input, the addresses that they enter, dialogs, and the writes."""
+
+import re
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import anyio
+from anyio.abc import TaskGroup
+
+from bridge.base.errors import BridgeError
+from bridge.base.origins import looks_like_sign_in
+from bridge.base.waiting import Signal
+from bridge.browser import timing
+from bridge.browser.events import listen
+from bridge.browser.network.transit import Fate, Passage
+from bridge.browser.tabs.document import Document
+from bridge.browser.tabs.site import Site
+from bridge.browser.tabs.tab import Tab
+from bridge.browser.teaching.hand_steps import HandStep, Touched, after_signing_in, tidied
+from bridge.browser.teaching.senders import Tracked, senders
+from bridge.outcomes.types import DialogSeen
+
+_MOST_NOTED = 10_000
+
+
+@dataclass(eq=False)
+class _Noted:
+    step: HandStep
+    began: float
+
+
+class Recording:
+    def __init__(self, site: Site, tab: Tab, url: str, tasks: TaskGroup) -> None:
+        self.signal = Signal()
+        """Fires whenever the steps may have changed."""
+        self._site, self._tab, self._tasks = site, tab, tasks
+        self._noted: dict[Hashable, _Noted] = {}
+        self._passages: list[Passage] = []
+        self._tracked: list[Tracked] = []
+        self._loads: list[float] = []
+        self._followed: set[Tab] = set()
+        self._asked_for: set[str] = set()
+        """The addresses that the pages themselves are going to."""
+        self._dialog: Any = None
+        self._add(object(), HandStep("navigate", url))
+
+    @property
+    def tab(self) -> Tab:
+        """The one that the person used last."""
+        return next((each for each in (self._tab, *self._site.tabs) if each.usable), self._tab)
+
+    @property
+    def has_signed_in(self) -> bool:
+        return any(each.step.signs_in for each in self._noted.values())
+
+    def steps(self) -> list[HandStep]:
+        noted = list(self._noted.values())
+        typed = [each.step.text for each in noted if each.step.action == "type"]
+        sent = [each for each in self._passages if each.fate is Fate.SENT]
+        by_step: list[list[Passage]] = [[] for _ in noted]
+        for number, passage in senders(sent, self._tracked, [each.began for each in noted], self._loads, typed):
+            by_step[next(n for n in range(number, -1, -1) if noted[n].step.action)].append(passage)
+        steps = [_with_writes(each.step, passages) for each, passages in zip(noted, by_step, strict=True)]
+        after = after_signing_in(steps)
+        return tidied(steps if after is None else after)
+
+    async def catch_up(self) -> None:
+        """Waits for the last field's value, and for the writes that the last step may yet set off."""
+        await self._ask_all("leaveField")
+        await anyio.sleep_until(self._latest.began + timing.CATCH_UP)
+        await self._site.gate.signal.until(lambda: not any(each.is_on_its_way for each in self._awaited), timing.WORK)
+
+    async def prepare(self, document: Document) -> None:
+        """Raises Playwright's Error."""
+        if (tab := self._tab_of(document)) is None:
+            return
+        if tab not in self._followed:
+            self._followed.add(tab)
+            listen(self._tasks, tab.session, "Page.frameRequestedNavigation", self._on_requested)
+            listen(self._tasks, tab.session, "Page.frameStartedNavigating", partial(self._on_started, tab))
+            listen(self._tasks, tab.session, "Page.frameNavigated", partial(self._on_navigated, tab))
+            listen(self._tasks, tab.session, "Page.navigatedWithinDocument", lambda _: self._amend(navigates=True))
+            listen(self._tasks, tab.session, "Page.javascriptDialogOpening", self._on_dialog)
+            listen(self._tasks, tab.session, "Page.javascriptDialogClosed", self._on_dialog_closed)
+        await document.ask("startRecording")
+
+    def on_report(self, fact: dict[str, Any], sender: Document) -> None:
+        if (tab := self._tab_of(sender)) is None:
+            return
+        if fact.pop("type") == "taught write":
+            address = (fact["method"], re.split("[?#]", fact["url"], maxsplit=1)[0])
+            if address[0] != "GET" and len(self._tracked) < _MOST_NOTED:
+                self._tracked.append(Tracked(address, anyio.current_time(), len(self._noted) - 1, fact["is_own"]))
+            return
+        self._tab, key = tab, (sender.id, fact.pop("n"))
+        said = fact | {end: _touched(sender, fact[end]) for end in ("target", "to") if end in fact}
+        if tab.is_acted_on:  # An act's input is trusted, like a person's.
+            said |= {"problem": "agent"}
+        elif not tab.readable_frames.may_read(sender) and sender is not tab.frames.main.document:
+            said = {"action": said["action"], "problem": "frame", "is_idle": said.get("is_idle", False)}
+        if known := self._noted.get(key):
+            known.step = replace(known.step, **said | {"problem": said.get("problem") or _lasting(known.step)})
+            self.signal.fire()
+        else:
+            self._add(key, HandStep(**said, url=tab.url))
+
+    def on_write(self, passage: Passage) -> None:
+        if not passage.to_another_site or passage.write.carrier != "beacon":
+            self._passages = [*self._passages[-_MOST_NOTED:], passage]
+
+    @property
+    def _latest(self) -> _Noted:
+        return next(each for each in reversed(self._noted.values()) if each.step.action)
+
+    @property
+    def _awaited(self) -> list[Passage]:
+        return [each for each in self._passages if not (each.is_the_pages_own or each.to_another_site)]
+
+    def _add(self, key: Hashable, step: HandStep) -> None:
+        if len(self._noted) < _MOST_NOTED:
+            self._noted[key] = _Noted(step, anyio.current_time())
+        self.signal.fire()
+
+    def _amend(self, **changes: Any) -> None:
+        latest = self._latest
+        if anyio.current_time() - latest.began < timing.CATCH_UP or "dialogs" in changes:
+            latest.step = replace(latest.step, **changes)
+            self.signal.fire()
+
+    def _tab_of(self, document: Document) -> Tab | None:
+        return next((tab for tab in self._site.tabs if document in tab.frames.documents()), None)
+
+    async def _ask_all(self, method: str) -> None:
+        for tab in [tab for tab in self._site.tabs if not tab.dialogs.await_answer]:
+            for document in tab.frames.documents():
+                await document.try_ask(timing.REPLY, method)
+
+    def _on_requested(self, event: Any) -> None:
+        """This comes from the renderer and `_on_started` from the browser, so either may be first."""
+        latest = self._latest
+        if latest.step.action == "navigate" and latest.step.url and latest.step.text == event["url"]:
+            latest.step = replace(latest.step, action="")
+        else:
+            self._asked_for.add(event["url"])
+        self._amend(navigates=True)
+
+    def _on_started(self, tab: Tab, event: Any) -> None:
+        url, main = event["url"], tab.frames.main.document
+        if url in self._asked_for:
+            self._asked_for.remove(url)
+        elif (main is None or main.frame_id == event["frameId"]) and tab.site.permissions.allows(url):
+            self._tab = tab
+            self._add(object(), HandStep("navigate", url, url=tab.url))
+
+    def _on_navigated(self, tab: Tab, event: Any) -> None:
+        self._loads.append(anyio.current_time())
+        if "parentId" not in event["frame"] and not tab.allowed and looks_like_sign_in(tab.url):
+            self._add(object(), HandStep("navigate", signs_in=True))
+
+    def _on_dialog(self, event: Any) -> None:
+        self._dialog = event
+
+    def _on_dialog_closed(self, event: Any) -> None:
+        if (opened := self._dialog) and opened["type"] in ("confirm", "prompt"):
+            seen = DialogSeen(opened["type"], opened["message"], "accepted" if event["result"] else "dismissed", "")
+            self._amend(dialogs=(*self._latest.step.dialogs, (seen, event["userInput"])))
+            self._site.gate.note_person()
+
+
+@asynccontextmanager
+async def recording(site: Site, tab: Tab, url: str) -> AsyncIterator[Recording]:
+    """`url` is the job's first step, where the tab already is. Raises BridgeError."""
+    if site.recorder:
+        raise BridgeError("someone is already showing a job on this site")
+    async with anyio.create_task_group() as tasks:
+        site.recorder = found = Recording(site, tab, url, tasks)
+        site.gate.on_write = found.on_write
+        site.gate.signal.followers.add(found.signal)
+        try:
+            await site.prepare_gate(None, may_guard=True)
+            await site.update_sockets()
+            for each in [document for tab in site.tabs for document in tab.frames.documents() if document.version]:
+                with best_effort(timing.WORK):
+                    await found.prepare(each)
+            yield found
+        finally:
+            with anyio.move_on_after(timing.WORK, shield=True):
+                await found._ask_all("stopRecording")
+            site.recorder = site.gate.on_write = None
+            site.gate.signal.followers.discard(found.signal)
+            tasks.cancel_scope.cancel()
+
+
+def _touched(document: Document, said: Any) -> Touched:
+    return Touched((document.id, said["number"]), said["description"], said["states"], said["options"])
+
+
+def _lasting(step: HandStep) -> str:
+    """A problem that the page does not know of, and so would not repeat."""
+    return step.problem if step.problem == "agent" else ""
+
+
+def _with_writes(step: HandStep, passages: list[Passage]) -> HandStep:
+    statuses = [each.ending.status if each.ending else 0 for each in passages if not each.to_another_site]
+    was_refused = bool(statuses) and all(400 <= status < 500 for status in statuses)
+    return replace(step, writes=tuple(each.write for each in passages), was_refused=was_refused)
