@@ -25,9 +25,11 @@ class Recorder(Protocol):
 
 
 class TabGate:
-    def __init__(self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]], recorder: Callable[[], Recorder | None]) -> None:
+    def __init__(
+        self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]], on_input: Callable[[], None], recorder: Callable[[], Recorder | None]
+    ) -> None:
         """`origins` are those on which the tab's next document is sure to get an observer."""
-        self._gate, self._origins, self._recorder = gate, origins, recorder
+        self._gate, self._origins, self._on_input = gate, origins, on_input, recorder
         self.sockets = TabSockets(gate, tasks)
         self._scripts: dict[CDPSession, str] = {}
         """The id of the script that has each session's next documents hold their sockets."""
@@ -40,6 +42,7 @@ class TabGate:
         match fact.get("type"):
             case "input":
                 self._gate.note_person()
+                self._on_input()
             case "submission":
                 self._gate.note_submission(fact["url"])
             case "taught" | "taught write" if sender and (recorder := self._recorder()):
