@@ -21,6 +21,7 @@ from bridge.browser.tabs.navigation import Destination
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
 from bridge.browser.tabs.screencast import Gesture, Picture, Screencast
+from bridge.browser.teaching.recording import Recording
 
 __all__ = [
     "STALE",
@@ -43,6 +44,7 @@ __all__ = [
     "Plan",
     "Planned",
     "Position",
+    "Recording",
     "Request",
     "Screencast",
     "SiteHandle",

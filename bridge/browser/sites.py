@@ -31,6 +31,7 @@ from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.screencast import Screencast
 from bridge.browser.tabs.site import Site, State, as_site, as_tab
 from bridge.browser.tabs.tab import Tab
+from bridge.browser.teaching.recording import Recording, recording
 from bridge.catalog.catalog import Offer
 from bridge.outcomes.types import Download, Exchange, Place, Refused, Unreachable
 
@@ -265,6 +266,10 @@ class Sites:
         except (BridgeError, Error, OSError) as error:
             reason = f"No window could be opened to ask in ({summary(error)}). The operator can use --console"
             return Answer(False, "nobody", why_none=reason)
+
+    def recording(self, site: SiteHandle, tab: TabHandle, url: str) -> AbstractAsyncContextManager[Recording]:
+        """Follows a person who does a job on the site, from `url` on. One at a time for each site."""
+        return recording(as_site(site), as_tab(tab), url)
 
     def screencast(self, tab: TabHandle) -> Screencast:
         return Screencast(as_tab(tab))

@@ -1,4 +1,4 @@
-"""The questions of `tabbridge teach`. A wrong answer is asked for again, and each answer is the next round's default."""
+"""The questions of `tabbridge teach`. A wrong answer is asked for again, and answers are kept for a second round."""
 
 import re
 import shlex
@@ -18,7 +18,9 @@ from bridge.saved.tool import SavedTool, check_name
 T = TypeVar("T")
 
 _NONE = "none"
-_HOW_TO_CHOOSE = f'Give numbers, as in 1 2. NAME=1 renames one, NAME:"some text" takes other text, and {_NONE} takes none.'
+_HOW_TO_CHOOSE = (
+    f'Give numbers, as in 1 2. NAME=1 renames one, NAME:"some text" takes other text, and {_NONE} takes none.'
+)
 
 
 class _MoreSteps(Exception):

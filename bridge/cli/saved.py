@@ -1,10 +1,10 @@
 """List, show, export, import and remove saved tools. A bridge that is running notices each change.
 
-  tabbridge saved                    list them, and any file that is damaged
-  tabbridge saved show NAME          its parameters, steps and writes in plain words, and where its file is
-  tabbridge saved export NAME FILE   copy its file (- or no FILE for stdout)
-  tabbridge saved import FILE        add such a file (- for stdin); with --origin, for another copy of the application
-  tabbridge saved remove NAME        delete it
+tabbridge saved                    list them, and any file that is damaged
+tabbridge saved show NAME          its parameters, steps and writes in plain words, and where its file is
+tabbridge saved export NAME FILE   copy its file (- or no FILE for stdout)
+tabbridge saved import FILE        add such a file (- for stdin); with --origin, for another copy of the application
+tabbridge saved remove NAME        delete it
 """
 
 import argparse
@@ -124,6 +124,8 @@ def _import(store: "Store", file: str, origin: str, *, replaces: bool) -> None:
         raise UsageError(f"cannot import {file}: {error}") from None
     tool = tool.moved_to(origin) if origin else tool
     if not replaces and store.read().find(tool.origin, tool.name) not in (None, tool):
-        raise UsageError(f"{tool.origin} has another tool called {tool.name}. Add --replace, or change the file's name line")
+        raise UsageError(
+            f"{tool.origin} has another tool called {tool.name}. Add --replace, or change the file's name line"
+        )
     store.save(tool)
     terminal.show(f"Imported {in_words(tool)}")

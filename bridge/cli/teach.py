@@ -60,7 +60,7 @@ async def _teach(settings: "Settings", name: str) -> "SavedTool | None":
         tab = bridge.workspace.focused_tab
         if tab and not tab.visible:
             raise BridgeError(f"a bridge with no window is using this profile. Stop it first. {_NO_WINDOW}")
-        teaching = await bridge.teach(settings.urls[0], is_there=True)
+        teaching = await bridge.teach(tab, settings.urls[0])
         try:
             return await first(Interview(teaching, name).run, _until_stopped)
         finally:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable
 import anyio
 
 from bridge.adapters.files import AdapterFiles
+from bridge.base.errors import BridgeError
 from bridge.base.values import JsonObject
+from bridge.browser import TabHandle
 from bridge.calls import pipeline
 from bridge.calls.call import Call
 from bridge.calls.call_limits import CallLimits
@@ -20,6 +22,7 @@ from bridge.files.resources import Resources
 from bridge.files.upload_reader import Uploads
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
+from bridge.runtime.teaching import Teaching
 from bridge.runtime.workspaces import Workspaces
 from bridge.tools.builtin import call_tool, wait
 from bridge.tools.fixed_tool import FixedTool
@@ -47,6 +50,7 @@ class Bridge:
         self.closed = anyio.Event()
         """Set when a reload has removed its principal."""
         self._views, self._limits = CallerViews(), CallLimits()
+        self._teaching: Teaching | None = None
 
     @property
     def settings(self) -> Settings:
@@ -113,6 +117,23 @@ class Bridge:
             self.calls[call.id] = call
             self._services.tasks.start_soon(self._run, call, fixed, workspace)
         return call
+
+    async def teach(self, tab: TabHandle | None = None, url: str = "") -> Teaching:
+        """Starts to record a person in the tab, after loading `url` or its present page afresh. Raises BridgeError."""
+        if self.teaching:
+            raise BridgeError("a job is being shown already. Save or discard that one first")
+        workspace = (self.workspaces.holding(tab) if tab else None) or self.workspace
+        site = next((each for each in workspace.sites.all if tab in each.tabs), None)
+        if not (site or workspace.sites.all):
+            raise BridgeError("no site is open, so there is nothing to show a job on")
+        self._teaching = teaching = Teaching(workspace, site or workspace.focused_site)
+        await self._services.tasks.start(teaching.run, url, tab)
+        return teaching
+
+    @property
+    def teaching(self) -> Teaching | None:
+        """The one in progress."""
+        return self._teaching if self._teaching and not self._teaching.has_ended else None
 
     def abandon(self, key: Hashable) -> None:
         """The caller has gone, so nobody will collect its calls."""

@@ -1,17 +1,16 @@
 """A person showing one principal's bridge a job. `tabbridge teach` and the console both use this."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 import anyio
 from anyio.abc import TaskStatus
 
-from bridge.approvals.questions import NOBODY, Answer, Question
 from bridge.base import origins
 from bridge.base.errors import BridgeError
-from bridge.base.waiting import Signal
+from bridge.base.waiting import Signal, first
 from bridge.browser import Recording, SiteHandle, TabHandle
 from bridge.saved.shown_job import ShownJob
+from bridge.saved.store import Store
 from bridge.saved.tool import SavedTool
 from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.tab_limits import AtCapacity
@@ -24,39 +23,76 @@ _CLOSED = "The window has been closed, so there are no rows to choose from."
 class Teaching:
     """Get one from `Bridge.teach`. It records until `finish` or `discard`."""
 
-    _recording: Recording
-
     def __init__(self, workspace: Workspace, site: SiteHandle) -> None:
         self.workspace, self.site = workspace, site
         self.signal = Signal()
         """Fires whenever `so_far` may have changed, and at the end."""
         self.has_ended = False
-        self._ending = anyio.Event()
+        self._recording: Recording | None = None
+        self._ending, self._store = anyio.Event(), Store(workspace.planner.principal)
 
     @property
-    def tab(self) -> TabHandle:
+    def tab(self) -> TabHandle | None:
         """The one that the person used last."""
-        return self._recording.tab
+        return self._recording.tab if self._recording else None
 
     def so_far(self) -> ShownJob:
         """It has no lists, and may lack an editor's text and the last step's writes."""
+        if self._recording is None:
+            return ShownJob()
         return ShownJob(self._recording.steps(), notes=[_SIGNED_IN] if self._recording.has_signed_in else [])
 
     async def review(self) -> ShownJob:
         """For when the person says that the job is done. What they do afterwards does not change the result."""
+        if self._recording is None:
+            return ShownJob()
         await self._recording.catch_up()
         job = self.so_far()
-        if not self.tab.usable:
+        if not self._recording.tab.usable:
             return ShownJob(job.steps, notes=[*job.notes, _CLOSED])
-        return ShownJob(job.steps, await self.workspace.sites.lists(self.tab), job.notes)
+        return ShownJob(job.steps, await self._recording.lists(), job.notes)
 
     def would_replace(self, tool: SavedTool) -> bool:
-        raise NotImplementedError
+        return self._store.read().find(tool.origin, tool.name) is not None
 
     async def finish(self, tool: SavedTool) -> Path:
-        raise NotImplementedError
+        """Saves the tool and ends the teaching. Raises BridgeError, and then goes on recording."""
+        path = self._store.save(tool)
+        await self.discard()
+        return path
 
     async def discard(self) -> None:
         self._ending.set()
         with anyio.CancelScope(shield=True):
             await self.signal.until(lambda: self.has_ended)
+
+    async def open_window(self) -> None:
+        """Opens it again if the person has closed it."""
+        await self.workspace.bring_up([self.site])
+
+    async def window_closed(self) -> None:
+        await self.workspace.sites.signal.until(lambda: self.site.closed)
+
+    async def run(self, url: str, preferred: TabHandle | None, *, task_status: TaskStatus[None]) -> None:
+        """Raises BridgeError before it has started."""
+        sites = self.workspace.sites
+        try:
+            with self.workspace.in_use():
+                await self.workspace.started()
+                if (tab := await sites.working_tab(self.site, preferred)) is None:
+                    raise BridgeError(why_no_tab(self.workspace, self.site))
+                url = url or (tab.url if tab.allowed else self.site.plan.url)
+                async with sites.recording(self.site, tab, url) as recording:
+                    if is_there := not tab.failed:
+                        self._recording = recording
+                        recording.signal.followers.add(self.signal)
+                        self.signal.fire()
+                        task_status.started()
+                        await first(self._ending.wait, lambda: sites.signal.until(lambda: self.site not in sites.all))
+            if not is_there:
+                raise BridgeError(f"{origins.without_secrets(url)} did not load, so there is nothing to show a job on")
+        except AtCapacity as error:
+            raise BridgeError(str(error)) from None
+        finally:
+            self.has_ended = True
+            self.signal.fire()

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from bridge.approvals.readable import quoted
@@ -96,7 +96,7 @@ def _values_of(step: Recorded) -> Iterator[Value]:
         url = urlsplit(step.page)
         route, _, query = url.fragment.partition("?")
         segments = f"{url.path}/{route}".split("/")
-        for before, segment in zip(segments, segments[1:], strict=False):
+        for before, segment in pairwise(segments):
             if any(map(str.isdigit, segment)) or "%" in segment:
                 yield Value(_name_of(before, "id"), unquote(segment), source)
         yield from (Value(_name_of(key, "value"), text, source) for key, text in parse_qsl(f"{url.query}&{query}"))

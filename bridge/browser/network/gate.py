@@ -248,7 +248,9 @@ class Gate:
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
-            matters = bool(self.on_write) or passage in self._untold or any(passage in step.passages for step in self._steps)
+            matters = (
+                bool(self.on_write) or passage in self._untold or any(passage in step.passages for step in self._steps)
+            )
             if (ending := await transit.send(follow=matters)) is None:
                 passage.fate = Fate.DROPPED
             passage.ending = ending or Ending()

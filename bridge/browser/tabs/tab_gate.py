@@ -26,10 +26,15 @@ class Recorder(Protocol):
 
 class TabGate:
     def __init__(
-        self, gate: Gate, tasks: TaskGroup, origins: Callable[[], list[str]], on_input: Callable[[], None], recorder: Callable[[], Recorder | None]
+        self,
+        gate: Gate,
+        tasks: TaskGroup,
+        origins: Callable[[], list[str]],
+        on_input: Callable[[], None],
+        recorder: Callable[[], Recorder | None],
     ) -> None:
         """`origins` are those on which the tab's next document is sure to get an observer."""
-        self._gate, self._origins, self._on_input = gate, origins, on_input, recorder
+        self._gate, self._origins, self._on_input, self._recorder = gate, origins, on_input, recorder
         self.sockets = TabSockets(gate, tasks)
         self._scripts: dict[CDPSession, str] = {}
         """The id of the script that has each session's next documents hold their sockets."""

@@ -1,34 +1,38 @@
 """What a person did in a page, and which of it is the job. Pure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from bridge.approvals.writes import Write
-from bridge.browser.controls.acts import ActName
-from bridge.outcomes.types import DialogSeen
+from bridge.approvals.writes import Endpoint
+from bridge.browser.controls.acts import Act, ActName
+from bridge.saved.recording import Recorded, Touched
 
-
-@dataclass(frozen=True)
-class Touched:
-    """An element as it was before a gesture changed the page."""
-
-    element: tuple[str, int]
-    """Its document's id, and its number there."""
-    description: Any = field(compare=False)
-    states: Sequence[str] = field(default=(), compare=False)
-    options: Sequence[str] = field(default=(), compare=False)
+_OBSTACLES = {
+    "agent": "an agent did it, and not a person. Leave it out",
+    "frame": "it is in a frame whose origin is not allowed. Add that origin with --allow-origin",
+    "target": "what was clicked has no text or name. Click a button or a link, or use a key",
+    "field": "the page hides that field from scripts",
+    "editor": "the editor did not give up its text",
+    "password": "passwords are never recorded. Leave it out",
+    "modifier": "a key was held during the click. Do it without",
+    "choices": "several options were chosen at once. Choose one",
+    "place": "the place where it was dropped has no text or name",
+    "drawing": "drawing is not recorded",
+    "dropped file": "a file was dropped on the page. Choose it with the page's own button",
+}
 
 
 @dataclass(frozen=True)
 class HandStep:
-    action: ActName | Literal["navigate", ""]
+    action: ActName | Literal["go", ""]
     """Empty for a gesture that has proved to be no step."""
     text: str = ""
     target: Touched | None = None
     to: Touched | None = None
+    document: str = ""
     problem: str = ""
-    """Why it could not be repeated."""
+    """A key of `_OBSTACLES`."""
     is_idle: bool = False
     """The page has no reason to take it, and has not been seen to. A write or a navigation shows otherwise."""
     is_in_a_field: bool = False
@@ -44,11 +48,40 @@ class HandStep:
     url: str = ""
     """The tab's, as it began."""
     navigates: bool = False
-    dialogs: tuple[tuple[DialogSeen, str], ...] = ()
-    """Each with the text that was typed in it."""
-    writes: tuple[Write, ...] = ()
+    answers: tuple[bool, ...] = ()
+    """To the page's `confirm` and `prompt` dialogs."""
+    confirms: tuple[str, ...] = ()
+    landed: str = ""
+    writes: tuple[Endpoint, ...] = ()
     was_refused: bool = False
     """The site turned down every one of its writes."""
+
+    @property
+    def element(self) -> tuple[str, int] | None:
+        return (self.document, self.target.element.number) if self.target else None
+
+    def recorded(self) -> Recorded:
+        assert self.action
+        if self.action == "go":
+            return Recorded("go", self.text, landed=self.landed, writes=self.writes)
+        return Recorded(
+            self.action,
+            self.url,
+            self.target,
+            self.text,
+            self.to,
+            self.is_secret,
+            confirms=self.confirms,
+            writes=self.writes,
+            obstacle=_OBSTACLES.get(self.problem) or self._why_no_act(self.action),
+        )
+
+    def _why_no_act(self, action: ActName) -> str:
+        try:
+            Act.parse(action, self.text)
+        except ValueError as error:
+            return f"a tool cannot press {self.text}" if action == "press" else str(error)
+        return ""
 
 
 def after_signing_in(steps: Sequence[HandStep]) -> list[HandStep] | None:
@@ -64,7 +97,7 @@ def after_signing_in(steps: Sequence[HandStep]) -> list[HandStep] | None:
     if last is None:
         return None
     rest = [step for step in steps[last + 1 :] if _counts(step)]
-    return [HandStep("navigate", rest[0].url), *rest] if rest else []
+    return [HandStep("go", rest[0].url), *rest] if rest else []
 
 
 def tidied(steps: Sequence[HandStep]) -> list[HandStep]:
@@ -85,20 +118,19 @@ def _fills_in(step: HandStep) -> bool:
 
 
 def _counts(step: HandStep) -> bool:
-    if not step.action or (step.was_refused and step.action not in ("navigate", "type", "select")):
+    if not step.action or (step.was_refused and step.action not in ("go", "type", "select")):
         return False
     if step.writes or step.navigates:
         return True
-    fates = [seen.fate for seen, _ in step.dialogs if seen.kind in ("confirm", "prompt")]
-    return "accepted" in fates if fates else not step.is_idle
+    return any(step.answers) if step.answers else not step.is_idle
 
 
 def _leads_up_to(earlier: HandStep, step: HandStep) -> bool:
-    if earlier.action == "navigate":
-        return step.action == "navigate" and not earlier.writes
+    if earlier.action == "go":
+        return step.action == "go" and not earlier.writes
     if earlier.action == "press":
         return step.ends_a_choice and earlier.text in ("ArrowUp", "ArrowDown")
-    if earlier.target != step.target or earlier.dialogs or earlier.navigates:
+    if earlier.element != step.element or earlier.answers or earlier.navigates:
         return False
     ticks = {earlier.action, step.action} <= {"check", "uncheck"} and not earlier.writes
     return ticks or (earlier.is_in_a_field and step.action == "type")
@@ -110,8 +142,8 @@ def _corrected_by(step: HandStep, job: Sequence[HandStep]) -> int | None:
         return None
     for number in reversed(range(len(job))):
         earlier = job[number]
-        if earlier.action not in ("type", "select") or earlier.navigates or earlier.dialogs:
+        if earlier.action not in ("type", "select") or earlier.navigates or earlier.answers:
             break
-        if earlier.target == step.target:
+        if earlier.element == step.element:
             return number
     return None

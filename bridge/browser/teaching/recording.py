@@ -10,18 +10,20 @@ from typing import Any
 import anyio
 from anyio.abc import TaskGroup
 
-from bridge.base.errors import BridgeError
 from bridge.base.origins import looks_like_sign_in
+from bridge.base.values import loads, well_formed
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
+from bridge.browser.failures import best_effort
 from bridge.browser.network.transit import Fate, Passage
+from bridge.browser.tabs import navigation
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
-from bridge.browser.teaching.hand_steps import HandStep, Touched, after_signing_in, tidied
+from bridge.browser.teaching.hand_steps import HandStep, after_signing_in, tidied
 from bridge.browser.teaching.senders import Tracked, senders
-from bridge.outcomes.types import DialogSeen
+from bridge.saved.recording import PageList, Recorded, Touched
 
 _MOST_NOTED = 10_000
 
@@ -45,7 +47,8 @@ class Recording:
         self._asked_for: set[str] = set()
         """The addresses that the pages themselves are going to."""
         self._dialog: Any = None
-        self._add(object(), HandStep("navigate", url))
+        self._add(object(), HandStep("go", url))
+        self._follow(tab)
 
     @property
     def tab(self) -> Tab:
@@ -56,7 +59,7 @@ class Recording:
     def has_signed_in(self) -> bool:
         return any(each.step.signs_in for each in self._noted.values())
 
-    def steps(self) -> list[HandStep]:
+    def steps(self) -> list[Recorded]:
         noted = list(self._noted.values())
         typed = [each.step.text for each in noted if each.step.action == "type"]
         sent = [each for each in self._passages if each.fate is Fate.SENT]
@@ -65,18 +68,30 @@ class Recording:
             by_step[next(n for n in range(number, -1, -1) if noted[n].step.action)].append(passage)
         steps = [_with_writes(each.step, passages) for each, passages in zip(noted, by_step, strict=True)]
         after = after_signing_in(steps)
-        return tidied(steps if after is None else after)
+        return [each.recorded() for each in tidied(steps if after is None else after)]
 
     async def catch_up(self) -> None:
         """Waits for the last field's value, and for the writes that the last step may yet set off."""
-        await self._ask_all("leaveField")
+        await self.ask_all("leaveField")
         await anyio.sleep_until(self._latest.began + timing.CATCH_UP)
         await self._site.gate.signal.until(lambda: not any(each.is_on_its_way for each in self._awaited), timing.WORK)
+
+    async def lists(self) -> list[PageList]:
+        found, main = list[PageList](), self.tab.frames.main.document
+        for each in self.tab.readable_frames.readable(main) if main and self.tab.allowed else ():
+            said = loads(await each.try_ask(timing.SLOW_WORK, "listsOnPage", "") or "[]")
+            found += [PageList.parse(one, "" if each is main else each.href) for one in said]
+        return found
 
     async def prepare(self, document: Document) -> None:
         """Raises Playwright's Error."""
         if (tab := self._tab_of(document)) is None:
             return
+        self._follow(tab)
+        self._loads.append(anyio.current_time())
+        await document.ask("startRecording")
+
+    def _follow(self, tab: Tab) -> None:
         if tab not in self._followed:
             self._followed.add(tab)
             listen(self._tasks, tab.session, "Page.frameRequestedNavigation", self._on_requested)
@@ -85,7 +100,6 @@ class Recording:
             listen(self._tasks, tab.session, "Page.navigatedWithinDocument", lambda _: self._amend(navigates=True))
             listen(self._tasks, tab.session, "Page.javascriptDialogOpening", self._on_dialog)
             listen(self._tasks, tab.session, "Page.javascriptDialogClosed", self._on_dialog_closed)
-        await document.ask("startRecording")
 
     def on_report(self, fact: dict[str, Any], sender: Document) -> None:
         if (tab := self._tab_of(sender)) is None:
@@ -95,17 +109,20 @@ class Recording:
             if address[0] != "GET" and len(self._tracked) < _MOST_NOTED:
                 self._tracked.append(Tracked(address, anyio.current_time(), len(self._noted) - 1, fact["is_own"]))
             return
-        self._tab, key = tab, (sender.id, fact.pop("n"))
-        said = fact | {end: _touched(sender, fact[end]) for end in ("target", "to") if end in fact}
+        self._tab, key, is_main = tab, (sender.id, fact.pop("n")), sender is tab.frames.main.document
+        frame = "" if is_main else sender.href
+        said: dict[str, Any] = fact | {
+            end: Touched.parse(fact[end], frame) for end in ("target", "to") if fact.get(end)
+        }
         if tab.is_acted_on:  # An act's input is trusted, like a person's.
-            said |= {"problem": "agent"}
-        elif not tab.readable_frames.may_read(sender) and sender is not tab.frames.main.document:
-            said = {"action": said["action"], "problem": "frame", "is_idle": said.get("is_idle", False)}
+            said["problem"] = "agent"
+        elif sender not in tab.readable_frames.readable(tab.frames.main.document or sender):
+            said = {each: said[each] for each in ("action", "is_idle") if each in said} | {"problem": "frame"}
         if known := self._noted.get(key):
-            known.step = replace(known.step, **said | {"problem": said.get("problem") or _lasting(known.step)})
+            known.step = replace(known.step, **said)
             self.signal.fire()
-        else:
-            self._add(key, HandStep(**said, url=tab.url))
+        elif "action" in said:
+            self._add(key, HandStep(**said, url=tab.url, document=sender.id))
 
     def on_write(self, passage: Passage) -> None:
         if not passage.to_another_site or passage.write.carrier != "beacon":
@@ -126,14 +143,14 @@ class Recording:
 
     def _amend(self, **changes: Any) -> None:
         latest = self._latest
-        if anyio.current_time() - latest.began < timing.CATCH_UP or "dialogs" in changes:
+        if anyio.current_time() - latest.began < timing.CATCH_UP or "answers" in changes:
             latest.step = replace(latest.step, **changes)
             self.signal.fire()
 
     def _tab_of(self, document: Document) -> Tab | None:
         return next((tab for tab in self._site.tabs if document in tab.frames.documents()), None)
 
-    async def _ask_all(self, method: str) -> None:
+    async def ask_all(self, method: str) -> None:
         for tab in [tab for tab in self._site.tabs if not tab.dialogs.await_answer]:
             for document in tab.frames.documents():
                 await document.try_ask(timing.REPLY, method)
@@ -141,7 +158,7 @@ class Recording:
     def _on_requested(self, event: Any) -> None:
         """This comes from the renderer and `_on_started` from the browser, so either may be first."""
         latest = self._latest
-        if latest.step.action == "navigate" and latest.step.url and latest.step.text == event["url"]:
+        if latest.step.action == "go" and latest.step.url and latest.step.text == event["url"]:
             latest.step = replace(latest.step, action="")
         else:
             self._asked_for.add(event["url"])
@@ -153,57 +170,52 @@ class Recording:
             self._asked_for.remove(url)
         elif (main is None or main.frame_id == event["frameId"]) and tab.site.permissions.allows(url):
             self._tab = tab
-            self._add(object(), HandStep("navigate", url, url=tab.url))
+            self._add(object(), HandStep("go", url, url=tab.url))
 
     def _on_navigated(self, tab: Tab, event: Any) -> None:
-        self._loads.append(anyio.current_time())
-        if "parentId" not in event["frame"] and not tab.allowed and looks_like_sign_in(tab.url):
-            self._add(object(), HandStep("navigate", signs_in=True))
+        if "parentId" in event["frame"]:
+            return
+        if not tab.allowed and looks_like_sign_in(tab.url):
+            self._add(object(), HandStep("go", signs_in=True))
+        elif (latest := self._latest).step.action == "go" and not latest.step.landed:
+            latest.step = replace(latest.step, landed=tab.url)
 
     def _on_dialog(self, event: Any) -> None:
         self._dialog = event
 
     def _on_dialog_closed(self, event: Any) -> None:
         if (opened := self._dialog) and opened["type"] in ("confirm", "prompt"):
-            seen = DialogSeen(opened["type"], opened["message"], "accepted" if event["result"] else "dismissed", "")
-            self._amend(dialogs=(*self._latest.step.dialogs, (seen, event["userInput"])))
+            step, yes = self._latest.step, event["result"]
+            agreed = [well_formed(opened["message"])] if yes and opened["type"] == "confirm" else []
+            self._amend(answers=(*step.answers, yes), confirms=(*step.confirms, *agreed))
             self._site.gate.note_person()
 
 
 @asynccontextmanager
 async def recording(site: Site, tab: Tab, url: str) -> AsyncIterator[Recording]:
-    """`url` is the job's first step, where the tab already is. Raises BridgeError."""
-    if site.recorder:
-        raise BridgeError("someone is already showing a job on this site")
+    """The job begins at `url`. It is loaded afresh, as on every later run, so what it sends then is seen too."""
+    await site.prepare_gate(None, may_guard=True)
+    await site.update_sockets()
+    to = navigation.Destination(url, reload=url == tab.url)
     async with anyio.create_task_group() as tasks:
         site.recorder = found = Recording(site, tab, url, tasks)
         site.gate.on_write = found.on_write
         site.gate.signal.followers.add(found.signal)
         try:
-            await site.prepare_gate(None, may_guard=True)
-            await site.update_sockets()
-            for each in [document for tab in site.tabs for document in tab.frames.documents() if document.version]:
+            await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION, read=False, by_hand=True)
+            for document in [each for tab in site.tabs for each in tab.frames.documents() if each.version]:
                 with best_effort(timing.WORK):
-                    await found.prepare(each)
+                    await found.prepare(document)
             yield found
         finally:
             with anyio.move_on_after(timing.WORK, shield=True):
-                await found._ask_all("stopRecording")
+                await found.ask_all("stopRecording")
             site.recorder = site.gate.on_write = None
             site.gate.signal.followers.discard(found.signal)
             tasks.cancel_scope.cancel()
 
 
-def _touched(document: Document, said: Any) -> Touched:
-    return Touched((document.id, said["number"]), said["description"], said["states"], said["options"])
-
-
-def _lasting(step: HandStep) -> str:
-    """A problem that the page does not know of, and so would not repeat."""
-    return step.problem if step.problem == "agent" else ""
-
-
 def _with_writes(step: HandStep, passages: list[Passage]) -> HandStep:
     statuses = [each.ending.status if each.ending else 0 for each in passages if not each.to_another_site]
     was_refused = bool(statuses) and all(400 <= status < 500 for status in statuses)
-    return replace(step, writes=tuple(each.write for each in passages), was_refused=was_refused)
+    return replace(step, writes=tuple(each.write.destination for each in passages), was_refused=was_refused)

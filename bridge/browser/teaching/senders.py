@@ -39,7 +39,7 @@ def senders(
     for passage in passages:
         write, at = passage.write, passage.came_at
         alike = [each for each in unmatched.get(write.address, ()) if abs(each.at - at) < timing.CATCH_UP]
-        told = min(alike, key=lambda each: abs(each.at - at), default=None)  # noqa: B023
+        told = min(alike, key=lambda each: abs(each.at - at), default=None)
         step = told.step if told else max(0, sum(each <= at + timing.HELD_TOGETHER for each in began) - 1)
         if told:
             unmatched[write.address].remove(told)

@@ -23,32 +23,35 @@ __export(stdin_exports, {
   beginAct: () => beginAct,
   copyFromField: () => copyFromField,
   describeElement: () => describeElement,
+  describeForm: () => describeForm,
   describeTarget: () => describeTarget,
   dropPoint: () => dropPoint,
   dropTarget: () => dropTarget,
-  elementsMatching: () => elementsMatching,
+  elementsLike: () => elementsLike,
   endAct: () => endAct,
   fieldHasFocus: () => fieldHasFocus,
   fieldKind: () => fieldKind,
   fieldText: () => fieldText,
   fillFileField: () => fillFileField,
+  formToolOf: () => formToolOf,
   guard: () => guard,
   hasPointer: () => hasPointer,
   isCurrent: () => isCurrent,
   isFrameAtDropPoint: () => isFrameAtDropPoint,
   isOverStandIn: () => isOverStandIn,
   isTicked: () => isTicked,
+  listsOnPage: () => listsOnPage,
   modules: () => modules,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
   pasteInField: () => pasteInField,
-  rowsHolding: () => rowsHolding,
   scrollTarget: () => scrollTarget,
   selectField: () => selectField,
   snapshotLines: () => snapshotLines,
   standInPoint: () => standInPoint,
   targetFocus: () => targetFocus,
   unguard: () => unguard,
+  whenChanged: () => whenChanged,
   whenStarted: () => whenStarted,
   whenStill: () => whenStill
 });
@@ -277,16 +280,6 @@ function statesOf(element, attributes) {
 }
 
 // snapshot/isolated/shaping.js
-var shaping_exports = {};
-__export(shaping_exports, {
-  compacted: () => compacted,
-  everyNode: () => everyNode,
-  isPlain: () => isPlain,
-  outermost: () => outermost,
-  textIn: () => textIn,
-  withFirst: () => withFirst,
-  wordsAndParts: () => wordsAndParts
-});
 var SEPARATOR = " | ";
 var MOST_JOINED = 200;
 var isPlain = (node) => (node.role === "text" || CELLS.has(node.role)) && !node.usable && !node.children.length && !node.states.length;
@@ -312,7 +305,7 @@ function wordsAndParts(nodes) {
     node.children.forEach(take);
   };
   nodes.forEach(take);
-  return { words: words.join(" "), parts };
+  return { words: words.join(" "), pieces: words, parts };
 }
 function compacted(node) {
   const { name, role, children } = node;
@@ -547,6 +540,13 @@ function isEditorsInput(field, style) {
 }
 
 // snapshot/isolated/long-lists.js
+var long_lists_exports = {};
+__export(long_lists_exports, {
+  FIRST_ROWS: () => FIRST_ROWS,
+  rowsThatMayHave: () => rowsThatMayHave,
+  watchRowOf: () => watchRowOf,
+  watchedRows: () => watchedRows
+});
 var import_elements5 = require("dom/isolated/elements.js");
 var FIRST_ROWS = 100;
 var LONGEST_WALKED = 500;
@@ -690,7 +690,7 @@ function asLabel(node, control, wasMuted) {
 }
 function asControl(node, attributes, style) {
   const { element, role } = node;
-  const { words, parts } = wordsAndParts(node.children);
+  const { words, pieces, parts } = wordsAndParts(node.children);
   const given = givenName(element, attributes, role === "link" ? void 0 : labelsOf(element));
   Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
   node.children = words || parts.length > 1 ? parts : parts.filter((part) => !part.isClickable);
@@ -705,6 +705,7 @@ function asControl(node, attributes, style) {
     return node;
   }
   node.name = given || (new RegExp("\\p{N}|\\p{L}.*\\p{L}|\\p{Lo}", "u").test(words) ? words : tooltipIn(attributes) || words);
+  if (pieces.length > 1 && node.name === words) node.pieces = pieces;
   if (given && !given.toLowerCase().includes(words.toLowerCase()) && words.length > 1) node.value = words;
   return node.name ? node : guess(node, pictureName(element) || nameInMarkup(attributes));
 }
@@ -1009,15 +1010,6 @@ function pageTree(chooseRows) {
 var treeOf = (element) => new Walk().nodesOf(element);
 
 // snapshot/isolated/references.js
-var references_exports = {};
-__export(references_exports, {
-  destinationOf: () => destinationOf,
-  isCurrent: () => isCurrent,
-  lastingName: () => lastingName,
-  nodeFor: () => nodeFor,
-  numberOf: () => numberOf,
-  signatureOf: () => signatureOf
-});
 var import_elements9 = require("dom/isolated/elements.js");
 var import_text2 = require("shared/text.js");
 var numbers = /* @__PURE__ */ new WeakMap();
@@ -1034,6 +1026,7 @@ function numberOf(element) {
   elements.set(last, new WeakRef(element));
   return last;
 }
+var elementNumbered = (number) => elements.get(number)?.deref();
 function lastingName(node) {
   if (node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element))) return "";
   return node.isItem || node.isClickable ? compacted(node).name : node.name;
@@ -1041,7 +1034,7 @@ function lastingName(node) {
 var destinationOf = ({ role, element }) => role === "link" && !/^(#(?![/!])|$)/.test((0, import_elements9.attribute)(element, "href") ?? "") ? (0, import_elements9.addressOf)(element) : "";
 var signatureOf = (node) => (0, import_text2.markOf)(`${node.role} ${lastingName(node)} ${destinationOf(node)}`);
 function nodeFor(number, signature) {
-  const element = elements.get(number)?.deref();
+  const element = elementNumbered(number);
   if (!element?.isConnected) return void 0;
   watchRowOf(element);
   const findIn = (nodes) => {
@@ -1096,7 +1089,7 @@ function describeTarget({ id, action, key, rules }, ...owners) {
   const sendsTo = submits && form ? URL.parse((0, import_elements11.attribute)(control, "formaction") ?? (0, import_elements11.attribute)(form, "action") ?? "", document.baseURI) : null;
   return {
     ...(0, import_document.pageName)(),
-    obstacle: Object.entries(obstacles).find(([, holds2]) => holds2)?.[0] ?? "",
+    obstacle: Object.entries(obstacles).find(([, holds]) => holds)?.[0] ?? "",
     // A field's handler or a plain button can send a form as well as its submit button can.
     kept: control.matches("a[href]:not([href^='#'], [href^='javascript:'])") ? "" : keptAs(form, rules),
     leads_to: control.matches("a[href]") ? (0, import_elements11.addressOf)(control) : sendsTo ? sendsTo.origin + sendsTo.pathname : "",
@@ -1393,7 +1386,7 @@ function fillFileField(id) {
     "it takes a folder": input.webkitdirectory,
     "it takes only one file": call.files.length > 1 && !input.multiple
   };
-  const problem = Object.entries(problems).find(([, holds2]) => holds2)?.[0];
+  const problem = Object.entries(problems).find(([, holds]) => holds)?.[0];
   if (!problem) {
     const files = call.files.splice(0).map(({ file }) => file);
     (0, import_state2.tell)(call, { type: "chooser", wants: "files", given: files.length });
@@ -1403,106 +1396,170 @@ function fillFileField(id) {
 }
 
 // snapshot/isolated/descriptions.js
+var descriptions_exports = {};
+__export(descriptions_exports, {
+  amongItsLike: () => amongItsLike,
+  describeElement: () => describeElement,
+  describeForm: () => describeForm,
+  elementsLike: () => elementsLike,
+  formToolOf: () => formToolOf,
+  whenChanged: () => whenChanged
+});
 var import_elements15 = require("dom/isolated/elements.js");
+var import_fields7 = require("forms/isolated/fields.js");
+var import_tools2 = require("webmcp/isolated/tools.js");
 
-// snapshot/isolated/matching.js
-var matching_exports = {};
-__export(matching_exports, {
+// snapshot/isolated/surroundings.js
+var surroundings_exports = {};
+__export(surroundings_exports, {
+  aroundOf: () => aroundOf,
   cellsOf: () => cellsOf,
-  describe: () => describe,
-  listsHolding: () => listsHolding,
-  matching: () => matching
+  columnOf: () => columnOf,
+  cut: () => cut,
+  isHeaderRow: () => isHeaderRow,
+  nameOf: () => nameOf,
+  partsOf: () => partsOf,
+  placesOf: () => placesOf,
+  textsIn: () => textsIn,
+  wordsOf: () => wordsOf2
 });
-var isContext = (node) => node.isItem || DIALOGS.has(node.role);
-var kindOf2 = (node) => node.role === "row" ? "row" : DIALOGS.has(node.role) ? "dialog" : "card";
-function cellsOf(node) {
-  const texts = node.children.map((child) => textIn(child) || child.value);
-  return node.role === "row" ? texts : [node.name, ...texts].filter(Boolean);
+var SECTIONS = new Set(
+  "form group region navigation banner contentinfo complementary tabpanel toolbar menu listbox table grid".split(" ")
+);
+var [LONGEST_TEXT, MOST_TEXTS] = [2e3, 100];
+var cut = (text) => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\u2026` : text).toWellFormed();
+function partsOf(node, outer = node) {
+  const own = node.children.filter((child) => !(child.isItem && outer.isItem && child.role === outer.role));
+  return [node, ...own.flatMap((child) => partsOf(child, outer))];
 }
-var withContexts = (nodes, context) => nodes.flatMap((node) => {
-  const own = isContext(node) ? node : context;
-  return [[node, own], ...withContexts(node.children, own)];
-});
-var nameOf = (node) => isContext(node) ? "" : node.name || (node.isClickable ? textIn(node) : "");
-function describe(nodes, isIt) {
-  const [node, context] = withContexts(nodes).find(([each]) => isIt(each)) ?? [];
-  if (!node) return null;
+var wordsOf2 = (node) => node.isGuessed || !node.name ? [] : node.pieces ?? [node.name];
+var textsIn = (node) => partsOf(node).flatMap((each) => each.pieces ? [each.name, ...each.pieces] : wordsOf2(each)).slice(0, MOST_TEXTS).map(cut);
+function cellsOf(node) {
+  const own = new Set(partsOf(node));
+  const said = (part) => own.has(part) ? [part.isGuessed ? "" : part.name, ...part.children.map(said)].filter(Boolean).join(" ") : "";
+  const texts = node.children.slice(0, MOST_TEXTS).map(said);
+  return (node.role === "row" ? texts : [node.name, ...texts].filter(Boolean)).map(cut);
+}
+var isHeaderRow = ({ children }) => children.some(({ role }) => role === "columnheader") && children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
+var nameOf = (node) => node.isItem || DIALOGS.has(node.role) ? "" : node.name || (node.isClickable ? textIn(node) : "");
+function kindOf2({ role, isItem }) {
+  if (DIALOGS.has(role)) return "dialog";
+  if (isItem) return role === "row" ? "row" : "card";
+  return role === "heading" ? "heading" : SECTIONS.has(role) ? "section" : "";
+}
+function aroundOf({ node, headerRow }) {
+  const kind = kindOf2(node);
+  if (kind === "section") return { kind, cells: [cut(node.name || node.role)] };
+  if (kind === "heading") return { kind, cells: [cut(textIn(node))], texts: textsIn(node) };
+  const [cells, headers] = [cellsOf(node), headerRow && kind === "row" ? cellsOf(headerRow) : []];
   return {
-    role: node.role,
-    name: nameOf(node),
-    within: context ? { kind: kindOf2(context), cells: cellsOf(context) } : null
+    kind,
+    cells: kind === "dialog" ? [] : cells,
+    headers: headers.length === cells.length ? headers : [],
+    texts: textsIn(node),
+    values: partsOf(node).flatMap(({ role, value }) => FILLED.has(role) && value ? [cut(value)] : [])
   };
 }
-function matching(nodes, { role, name, within: within4 }) {
-  const fits = (context) => within4 ? !!context && kindOf2(context) === within4.kind && holds(context, within4.cells) : true;
-  return withContexts(nodes).filter(([node, context]) => node.role === role && nameOf(node) === name && fits(context)).map(([node]) => node);
+function columnOf({ node, around: [row] }) {
+  const headers = CELLS.has(node.role) && row?.headerRow ? cellsOf(row.headerRow) : [];
+  return headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)] || "";
 }
-function holds(item, texts) {
-  const cells = cellsOf(item);
-  return texts.every((text) => cells.includes(text));
-}
-function listsHolding(nodes, texts, listOf) {
-  const lists2 = /* @__PURE__ */ new Map();
-  for (const node of everyNode(nodes)) {
-    if (!node.isItem) continue;
-    const list = listOf(node);
-    if (!lists2.get(list)?.push(node)) lists2.set(list, [node]);
+function placesOf(nodes) {
+  const places = [];
+  let heading;
+  function visit(these, outer, table) {
+    for (const node of these) {
+      const kind = kindOf2(node);
+      const place = { node, around: outer, heading, headerRow: table.headerRow };
+      if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, void 0];
+      const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
+      if (node.isItem || kind === "dialog") place.around = inner;
+      places.push(place);
+      const before = heading;
+      if (kind === "heading") heading = place;
+      visit(node.children, inner, ["table", "grid", "treegrid"].includes(node.role) ? {} : table);
+      if (node.isItem || kind === "dialog") heading = before;
+    }
   }
-  const isHeader = ({ children }) => children.some(({ role }) => role === "columnheader") && children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
-  return [...lists2.values()].filter((items) => items.some((item) => holds(item, texts))).map((items) => {
-    const header = items.findLast(isHeader);
-    return {
-      headers: header ? cellsOf(header) : [],
-      rows: items.filter((item) => !isHeader(item)).map(cellsOf),
-      items
-    };
-  });
+  visit(nodes, [], {});
+  return places;
 }
 
 // snapshot/isolated/descriptions.js
-var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+var NEIGHBOURS = 60;
+var lastingNameOf = (node) => node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element)) ? "" : cut(nameOf(node));
+function described(places) {
+  const around3 = /* @__PURE__ */ new Map();
+  const indexOf = (place) => around3.get(place) ?? around3.set(place, around3.size).size - 1;
+  const elements2 = places.map((place) => {
+    const { node, heading } = place;
+    return {
+      role: node.role,
+      name: lastingNameOf(node),
+      texts: node.isItem ? [] : textsIn(node),
+      states: node.states,
+      options: node.options?.slice(0, LIMITS.choices + 1).map(cut) ?? [],
+      address: destinationOf(node),
+      column: columnOf(place),
+      around: [...place.around, ...heading ? [heading] : []].map(indexOf),
+      number: numberOf(node.element),
+      signature: signatureOf(node)
+    };
+  });
+  return { elements: elements2, around: [...around3.keys()].map(aroundOf) };
+}
+function touched(element, choose) {
+  watchRowOf(element);
+  const places = placesOf(pageTree(watchedRows).nodes);
+  const own = choose(places);
+  return JSON.stringify(own ? amongItsLike(own, places) : null);
+}
+function amongItsLike(own, places) {
+  const withoutNumbers = (node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
+  const name = withoutNumbers(own.node);
+  const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
+  const near = alike.slice(Math.max(0, alike.indexOf(own) - NEIGHBOURS), alike.indexOf(own) + NEIGHBOURS);
+  return { ...described(near), index: near.indexOf(own) };
+}
 function describeElement(number, signature) {
-  const element = nodeFor(number, signature)?.element;
-  return element ? describe(pageTree().nodes, (node) => node.element === element && signatureOf(node) === signature) : null;
+  const element = elementNumbered(number);
+  const isIt = ({ node }) => node.element === element && (!signature || signatureOf(node) === signature);
+  return element ? touched(element, (places) => places.find(isIt)) : "null";
 }
-var elementsMatching = (description) => matching(pageTree().nodes, description).map((node) => [
-  numberOf(node.element),
-  signatureOf(node),
-  node.role,
-  lastingName(node)
-]);
-function hasUndrawnRows(rows) {
-  const scrolls2 = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
-  const box = (
-    /** @type {Element | undefined} */
-    (0, import_elements15.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
+function describeForm(name) {
+  const form = (0, import_tools2.liveTools)().get(name)?.form;
+  const part = form && [...(0, import_fields7.submitButtons)(form), ...(0, import_fields7.controlsOf)(form)].find(import_elements15.isShown);
+  return part ? touched(part, (places) => places.find(({ node }) => node.element === part)) : "null";
+}
+function formToolOf(number) {
+  const form = Reflect.get(elementNumbered(number) ?? {}, "form");
+  return form && [...(0, import_tools2.liveTools)()].find(([, tool]) => tool.form === form)?.[0] || "";
+}
+function elementsLike(role, inName, around3) {
+  const texts = /* @__PURE__ */ new Map();
+  const said = (place) => {
+    if (place && !texts.has(place)) texts.set(place, Object.values(aroundOf(place)).flat().join("\n"));
+    return (place && texts.get(place)) ?? "";
+  };
+  const places = placesOf(pageTree(rowsThatMayHave([...around3, ...inName][0] ?? "")).nodes).filter(
+    (place) => place.node.role === role && inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) && around3.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part)))
   );
-  const boxes = rows.map(boxOf);
-  const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
-  const list = (0, import_elements15.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
-  const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
-  return room - drawn > box.clientHeight;
+  return JSON.stringify(described(places));
 }
-function isPartial(rows) {
-  const counts = [(0, import_elements15.attribute)((0, import_elements15.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements15.attribute)(rows[0], "aria-setsize")];
-  if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
-  const pagers = (0, import_elements15.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
-  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
-}
-function rowsHolding(texts) {
-  const listOf = ({ role, element }) => role === "row" && (0, import_elements15.around)(element, TABLE) || element.parentNode;
-  return listsHolding(pageTree().nodes, texts, listOf).map(({ headers, rows, items }) => ({
-    headers,
-    rows,
-    is_partial: isPartial(items.map(({ element }) => element))
-  }));
+function whenChanged(ms) {
+  return new Promise((resolve) => {
+    const end = (changed) => (changes2.disconnect(), resolve(changed));
+    const changes2 = new MutationObserver(() => end(true));
+    changes2.observe(document, { childList: true, characterData: true, attributes: true, subtree: true });
+    setTimeout(end, ms, false);
+  });
 }
 
 // snapshot/isolated/lines.js
 var import_secrets4 = require("reading/isolated/secrets.js");
 var HEADS = /* @__PURE__ */ new Set(["link", "heading", "clickable"]);
-var LONGEST_TEXT = 2e4;
-var cut = (text) => text ? text.slice(0, LONGEST_TEXT).toWellFormed() : "";
+var LONGEST_TEXT2 = 2e4;
+var cut2 = (text) => text ? text.slice(0, LONGEST_TEXT2).toWellFormed() : "";
 function linesOf(nodes, owners, inDetail) {
   const lines = [];
   const numbered = /* @__PURE__ */ new Set();
@@ -1528,10 +1585,10 @@ function linesOf(nodes, owners, inDetail) {
       number,
       signatureOf(node),
       role,
-      cut(name),
+      cut2(name),
       isLoadable ? ["has address"] : states,
-      cut(node.value),
-      node.options?.map(cut) ?? [],
+      cut2(node.value),
+      node.options?.map(cut2) ?? [],
       destinationOf(node),
       usable,
       headsItem || node.isItem || DIALOGS.has(role),
@@ -1565,6 +1622,82 @@ function snapshotLines({ within: within4, rows, find }, ...owners) {
     is_abridged: isAbridged,
     secrets: (0, import_secrets4.secretValues)()
   });
+}
+
+// snapshot/isolated/lists.js
+var import_elements16 = require("dom/isolated/elements.js");
+var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
+function hasUndrawnRows(rows) {
+  const scrolls2 = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
+  const box = (
+    /** @type {Element | undefined} */
+    (0, import_elements16.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
+  );
+  const boxes = rows.map(boxOf);
+  const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
+  const list = (0, import_elements16.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
+  return room - drawn > box.clientHeight;
+}
+function isPartial(rows) {
+  const counts = [(0, import_elements16.attribute)((0, import_elements16.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements16.attribute)(rows[0], "aria-setsize")];
+  if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
+  const pagers = (0, import_elements16.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+}
+function stepTo(element) {
+  const [first] = (0, import_elements16.attribute)(element, "class")?.trim().split(/\s/) ?? [];
+  const tag = element instanceof HTMLFormElement ? "form" : element.localName;
+  return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
+}
+function pathTo(element, top) {
+  const outwards = (0, import_elements16.drawnAncestors)(element).filter((each) => each instanceof Element);
+  return outwards.slice(0, Math.max(0, outwards.indexOf(top))).reverse().map(stepTo).join(" ");
+}
+var pathOfRow = (row) => row.matches("tr, li") ? pathTo(row, document.body).replace(/\.\S*$/, "") : pathTo(row, document.body);
+var piecesIn = (nodes, row, cell) => nodes.flatMap(
+  (node) => (FILLED.has(node.role) ? [node.value].filter(Boolean) : wordsOf2(node)).map((text) => [
+    cut(text),
+    pathTo(node.element, row),
+    cell
+  ])
+);
+function itemOf(node) {
+  if (node.role !== "row") return [[], piecesIn(partsOf(node), node.element, 0)];
+  const pieces = node.children.flatMap((cell, n) => piecesIn([...everyNode([cell])], cell.element, n + 1));
+  return [cellsOf(node), pieces];
+}
+function loneCards(nodes, path) {
+  const depth = path.split(" ").length;
+  const boxAround = ({ element }) => {
+    const inwards = (0, import_elements16.drawnAncestors)(element).filter((each) => each instanceof Element).reverse();
+    return inwards[inwards.indexOf(document.body) + depth];
+  };
+  return [...Map.groupBy(everyNode(nodes), boxAround)].filter(([box, inside]) => box && pathOfRow(box) === path && !inside.some((n) => n.isItem && n.element === box)).map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: void 0 }));
+}
+function listsOnPage(path) {
+  const { nodes } = pageTree();
+  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements16.around)(node.element, "tfoot")).map((node) => ({
+    element: node.element,
+    item: () => itemOf(node),
+    header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : void 0
+  }));
+  const lists2 = Map.groupBy(
+    [...items, ...path ? loneCards(nodes, path) : []],
+    ({ element }) => element.matches("tr, [role=row]") && (0, import_elements16.around)(element, TABLE) || pathOfRow(element)
+  );
+  return JSON.stringify(
+    [...lists2.values()].map((all) => {
+      const rows = all.filter(({ header }) => !header);
+      const elements2 = (rows.length ? rows : all).map(({ element }) => element);
+      return {
+        path: pathOfRow(elements2[0]),
+        headers: all.findLast(({ header }) => header)?.header ?? [],
+        items: rows.slice(0, LIMITS.rows).map(({ item }) => item()),
+        is_partial: rows.length > LIMITS.rows || rows.length > 0 && isPartial(elements2)
+      };
+    })
+  );
 }
 
 // snapshot/isolated/settling.js
@@ -1617,11 +1750,11 @@ var modules = {
   "controls/isolated/pointer.js": pointer_exports,
   "controls/isolated/scrolling.js": scrolling_exports,
   "controls/isolated/typing.js": typing_exports,
+  "snapshot/isolated/descriptions.js": descriptions_exports,
   "snapshot/isolated/hints.js": hints_exports,
-  "snapshot/isolated/matching.js": matching_exports,
+  "snapshot/isolated/long-lists.js": long_lists_exports,
   "snapshot/isolated/names.js": names_exports,
   "snapshot/isolated/nodes.js": nodes_exports,
   "snapshot/isolated/page-tree.js": page_tree_exports,
-  "snapshot/isolated/references.js": references_exports,
-  "snapshot/isolated/shaping.js": shaping_exports
+  "snapshot/isolated/surroundings.js": surroundings_exports
 };

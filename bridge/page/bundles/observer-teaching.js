@@ -29,6 +29,7 @@ module.exports = __toCommonJS(observer_teaching_exports);
 // teaching/isolated/fields.js
 var import_scrolling = require("controls/isolated/scrolling.js");
 var import_typing = require("controls/isolated/typing.js");
+var import_secrets3 = require("reading/isolated/secrets.js");
 var import_hints = require("snapshot/isolated/hints.js");
 
 // teaching/isolated/secrets.js
@@ -73,8 +74,9 @@ var count = 0;
 var latest;
 var latestStep = () => latest;
 function amend(step, changes2) {
+  Object.assign(step, changes2);
   const json = JSON.stringify(
-    { type: "taught", ...Object.assign(step, changes2) },
+    { type: "taught", n: step.n, ...changes2 },
     (_, value) => typeof value === "string" ? value.toWellFormed() : value
   );
   tellBridge(json);
@@ -82,8 +84,8 @@ function amend(step, changes2) {
 function begin(element, what) {
   anyChange(void 0);
   latest = /** @type {TaughtStep} */
-  { n: ++count, ...secretsAround(element) };
-  amend(latest, what);
+  { n: ++count };
+  amend(latest, { ...secretsAround(element), ...what });
   return latest;
 }
 var withdraw = (step) => amend(step, { action: "", text: "" });
@@ -91,14 +93,23 @@ var keepIfThePageReacts = (step) => anyChange(() => amend(step, { is_idle: false
 
 // teaching/isolated/targets.js
 var import_elements2 = require("dom/isolated/elements.js");
-var import_matching = require("snapshot/isolated/matching.js");
+var import_descriptions = require("snapshot/isolated/descriptions.js");
+var import_long_lists = require("snapshot/isolated/long-lists.js");
 var import_page_tree = require("snapshot/isolated/page-tree.js");
-var import_references = require("snapshot/isolated/references.js");
-var import_shaping = require("snapshot/isolated/shaping.js");
+var import_surroundings = require("snapshot/isolated/surroundings.js");
 var TICKED = /* @__PURE__ */ new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 var PageNow = class {
-  #nodes = (0, import_page_tree.pageTree)().nodes;
-  #byElement = Map.groupBy((0, import_shaping.everyNode)(this.#nodes), (node) => node.element);
+  #places;
+  #byElement;
+  /** @param {Element} touched its row is looked at even in a very long list */
+  constructor(touched) {
+    (0, import_long_lists.watchRowOf)(touched);
+    this.#places = (0, import_surroundings.placesOf)((0, import_page_tree.pageTree)(import_long_lists.watchedRows).nodes);
+    this.#byElement = Map.groupBy(
+      this.#places.map(({ node }) => node),
+      (node) => node.element
+    );
+  }
   /** @param {Element} element */
   nodeOf(element) {
     const nodes = this.#byElement.get(element);
@@ -116,15 +127,11 @@ var PageNow = class {
   }
   /** @param {TreeNode} node @returns {TaughtTarget} */
   target(node) {
-    return {
-      number: (0, import_references.numberOf)(node.element),
-      description: (
-        /** @type {Description} */
-        (0, import_matching.describe)(this.#nodes, (each) => each === node)
-      ),
-      states: node.states,
-      options: node.options ?? []
-    };
+    return (0, import_descriptions.amongItsLike)(
+      /** @type {Place} */
+      this.#places.find((each) => each.node === node),
+      this.#places
+    );
   }
 };
 function clickOn({ role, states }) {
@@ -147,9 +154,16 @@ function entryOf(element) {
 function arriveAt(field, page) {
   if (visit?.field === field && (!visit.step || visit.step === latestStep())) return visit;
   leaveField();
-  page ??= new PageNow();
+  page ??= new PageNow(field);
   const node = page.nodeOf(field) ?? page.nodeAround(field);
-  visit = { field, entry: entryOf(field), target: node && page.target(node), held: textIn(field), isTyping: false };
+  visit = {
+    field,
+    name: node?.name ?? "",
+    entry: entryOf(field),
+    target: node && page.target(node),
+    held: textIn(field),
+    isTyping: false
+  };
   return visit;
 }
 function textIn(field) {
@@ -163,9 +177,11 @@ function textIn(field) {
 function note(at, text) {
   if (text === at.held && !(at.entry === "code" && !at.step)) return;
   at.held = text;
-  const is_secret = isGivenASecret(at.field, at.target?.description.name ?? "");
+  const is_secret = isGivenASecret(at.field, at.name);
   const typed = at.entry === "rich" ? text.replaceAll("\xA0", " ").trim() : text;
-  const value = { text: is_secret ? "" : typed, is_secret, ...secretsAround(at.field) };
+  const isSeveral = at.entry === "choice" && text.includes("\n");
+  const problem = (0, import_secrets3.isPassword)(at.field) ? "password" : isSeveral ? "choices" : "";
+  const value = { problem, text: is_secret ? "" : typed, is_secret, ...secretsAround(at.field) };
   if (at.step) amend(at.step, value);
   else at.step = begin(at.field, { action: at.entry === "choice" ? "select" : "type", target: at.target, ...value });
 }
@@ -270,7 +286,7 @@ async function inAField(event, field) {
 function activeOption(field) {
   const option = (0, import_elements3.rootOf)(field).getElementById((0, import_elements3.attribute)(field, "aria-activedescendant") ?? "");
   if (!option) return void 0;
-  const page = new PageNow();
+  const page = new PageNow(option);
   const node = page.nodeOf(option);
   return node?.usable ? page.target(node) : void 0;
 }
@@ -279,7 +295,7 @@ async function elsewhere(event, element) {
   if (key.length === 1 && (latestStep()?.problem === "field" || key !== " " && (0, import_sign_in_fields2.asksPassword)())) return;
   leaveField();
   if (key === "Tab") return;
-  const page = new PageNow();
+  const page = new PageNow(element);
   const node = element.matches("html, body") ? void 0 : page.nodeOf(element);
   const target = node && page.target(node);
   const clicks2 = key === " " ? "button, summary, input" : key === "Enter" ? "button, summary, a[href], input:not([type=checkbox], [type=radio])" : "";
@@ -320,7 +336,7 @@ function onPress(event) {
   const left = visitTo((0, import_elements4.focused)());
   if (left && (0, import_elements4.drawnAncestors)(element).includes(left.field)) return;
   leaveField();
-  const page = new PageNow();
+  const page = new PageNow(element);
   const node = page.nodeAround(element);
   if (node?.states.includes("disabled") || event.button === 1 && node?.role !== "link") return;
   if (!node?.usable && left?.step)

@@ -16,7 +16,9 @@ async function send(method, path = "", body = undefined) {
 
 function rowFor({ id, item, quantity }) {
   const [row, last] = [element("tr"), element("td")];
-  last.append(Object.assign(element("button", "Cancel"), { className: "link", onclick: () => send("DELETE", `/${id}`) }));
+  last.append(
+    Object.assign(element("button", "Cancel"), { className: "link", onclick: () => send("DELETE", `/${id}`) }),
+  );
   row.append(element("td", item), element("td", quantity), last);
   return row;
 }

@@ -1,12 +1,7 @@
 /** An element as it was before a gesture changed the page. */
-interface TaughtTarget {
-  number: number;
-  description: Description;
-  states: string[];
-  options: string[];
-}
+type TaughtTarget = ReturnType<typeof import("../snapshot/isolated/descriptions.js").amongItsLike>;
 
-/** What the bridge is told of one step. bridge/browser/teaching/gestures.py explains each field. */
+/** What the bridge is told of one step. bridge/browser/teaching/hand_steps.py explains each field. */
 interface TaughtStep {
   n: number;
   action: string;
@@ -25,6 +20,7 @@ interface TaughtStep {
 /** A person's time in one field. */
 interface Visit {
   field: Element;
+  name: string;
   entry: string;
   target?: TaughtTarget;
   /** Its text when it was last looked at. */

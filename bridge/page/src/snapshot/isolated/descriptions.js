@@ -1,6 +1,6 @@
 // Elements as a saved tool knows them. Each answer is JSON for `Candidate` and `Touched` in bridge/saved/recording.py.
 
-import { drawnAncestors, isShown } from "../../dom/isolated/elements.js";
+import { isShown } from "../../dom/isolated/elements.js";
 import { controlsOf, submitButtons } from "../../forms/isolated/fields.js";
 import { liveTools } from "../../webmcp/isolated/tools.js";
 import { isEditorsInput } from "./fields.js";
@@ -44,12 +44,16 @@ function touched(element, choose) {
   watchRowOf(element);
   const places = placesOf(pageTree(watchedRows).nodes);
   const own = choose(places);
-  if (!own) return "null";
+  return JSON.stringify(own ? amongItsLike(own, places) : null);
+}
+
+/** @param {Place} own @param {Place[]} places */
+export function amongItsLike(own, places) {
   const withoutNumbers = (/** @type {TreeNode} */ node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
   const name = withoutNumbers(own.node);
   const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
   const near = alike.slice(Math.max(0, alike.indexOf(own) - NEIGHBOURS), alike.indexOf(own) + NEIGHBOURS);
-  return JSON.stringify({ ...described(near), index: near.indexOf(own) });
+  return { ...described(near), index: near.indexOf(own) };
 }
 
 /** "null" if it has gone or changed. The element that has the focus comes with no signature. @param {number} number @param {string} signature */
@@ -58,19 +62,6 @@ export function describeElement(number, signature) {
   const isIt = (/** @type {Place} */ { node }) =>
     node.element === element && (!signature || signatureOf(node) === signature);
   return element ? touched(element, (places) => places.find(isIt)) : "null";
-}
-
-/**
- * For a person's input, which may have gone to a part of a control, such as its icon. Call it before the page has
- * handled the event. "null" if no snapshot would show the element or anything around it.
- * @param {Element} element
- */
-export function describeTouched(element) {
-  const outwards = drawnAncestors(element);
-  return touched(element, (places) => {
-    const hit = places.filter(({ node }) => outwards.includes(node.element));
-    return hit.findLast(({ node }) => node.usable) ?? hit.at(-1);
-  });
 }
 
 /** A form is known by its first button, or else by its first field. @param {string} name its tool's */

@@ -2,6 +2,7 @@
 
 import { nextFrames } from "../../controls/isolated/scrolling.js";
 import { kindOf } from "../../controls/isolated/typing.js";
+import { isPassword } from "../../reading/isolated/secrets.js";
 import { tidy } from "../../snapshot/isolated/hints.js";
 import { isGivenASecret, secretsAround } from "./secrets.js";
 import { amend, begin, latestStep } from "./steps.js";
@@ -22,9 +23,16 @@ export function entryOf(element) {
 export function arriveAt(field, page) {
   if (visit?.field === field && (!visit.step || visit.step === latestStep())) return visit;
   leaveField();
-  page ??= new PageNow();
+  page ??= new PageNow(field);
   const node = page.nodeOf(field) ?? page.nodeAround(field);
-  visit = { field, entry: entryOf(field), target: node && page.target(node), held: textIn(field), isTyping: false };
+  visit = {
+    field,
+    name: node?.name ?? "",
+    entry: entryOf(field),
+    target: node && page.target(node),
+    held: textIn(field),
+    isTyping: false,
+  };
   return visit;
 }
 
@@ -38,9 +46,11 @@ export function textIn(field) {
 function note(at, text) {
   if (text === at.held && !(at.entry === "code" && !at.step)) return;
   at.held = text;
-  const is_secret = isGivenASecret(at.field, at.target?.description.name ?? "");
+  const is_secret = isGivenASecret(at.field, at.name);
   const typed = at.entry === "rich" ? text.replaceAll("\u00a0", " ").trim() : text;
-  const value = { text: is_secret ? "" : typed, is_secret, ...secretsAround(at.field) };
+  const isSeveral = at.entry === "choice" && text.includes("\n");
+  const problem = isPassword(at.field) ? "password" : isSeveral ? "choices" : "";
+  const value = { problem, text: is_secret ? "" : typed, is_secret, ...secretsAround(at.field) };
   if (at.step) amend(at.step, value);
   else at.step = begin(at.field, { action: at.entry === "choice" ? "select" : "type", target: at.target, ...value });
 }

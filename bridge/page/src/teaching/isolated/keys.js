@@ -69,7 +69,7 @@ async function inAField(event, field) {
 function activeOption(field) {
   const option = rootOf(field).getElementById(attribute(field, "aria-activedescendant") ?? "");
   if (!option) return undefined;
-  const page = new PageNow();
+  const page = new PageNow(option);
   const node = page.nodeOf(option);
   return node?.usable ? page.target(node) : undefined;
 }
@@ -81,7 +81,7 @@ async function elsewhere(event, element) {
   if (key.length === 1 && (latestStep()?.problem === "field" || (key !== " " && asksPassword()))) return;
   leaveField();
   if (key === "Tab") return;
-  const page = new PageNow();
+  const page = new PageNow(element);
   const node = element.matches("html, body") ? undefined : page.nodeOf(element);
   const target = node && page.target(node);
   const clicks =

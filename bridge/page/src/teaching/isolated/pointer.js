@@ -27,7 +27,7 @@ export function onPress(event) {
   const left = visitTo(focused());
   if (left && drawnAncestors(element).includes(left.field)) return;
   leaveField();
-  const page = new PageNow();
+  const page = new PageNow(element);
   const node = page.nodeAround(element);
   if (node?.states.includes("disabled") || (event.button === 1 && node?.role !== "link")) return;
   if (!node?.usable && left?.step)

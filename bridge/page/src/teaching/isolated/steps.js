@@ -10,7 +10,8 @@ export const latestStep = () => latest;
 
 /** @param {TaughtStep} step @param {Partial<TaughtStep>} changes */
 export function amend(step, changes) {
-  const json = JSON.stringify({ type: "taught", ...Object.assign(step, changes) }, (_, value) =>
+  Object.assign(step, changes);
+  const json = JSON.stringify({ type: "taught", n: step.n, ...changes }, (_, value) =>
     typeof value === "string" ? value.toWellFormed() : value,
   );
   tellBridge(json);
@@ -19,8 +20,8 @@ export function amend(step, changes) {
 /** @param {Element} element @param {Partial<TaughtStep>} what */
 export function begin(element, what) {
   anyChange(undefined);
-  latest = /** @type {TaughtStep} */ ({ n: ++count, ...secretsAround(element) });
-  amend(latest, what);
+  latest = /** @type {TaughtStep} */ ({ n: ++count });
+  amend(latest, { ...secretsAround(element), ...what });
   return latest;
 }
 

@@ -1,17 +1,27 @@
 // Which element of the tree a person's input is for, and how it is described.
 
 import { drawnAncestors } from "../../dom/isolated/elements.js";
-import { describe } from "../../snapshot/isolated/matching.js";
+import { amongItsLike } from "../../snapshot/isolated/descriptions.js";
+import { watchedRows, watchRowOf } from "../../snapshot/isolated/long-lists.js";
 import { pageTree } from "../../snapshot/isolated/page-tree.js";
-import { numberOf } from "../../snapshot/isolated/references.js";
-import { everyNode } from "../../snapshot/isolated/shaping.js";
+import { placesOf } from "../../snapshot/isolated/surroundings.js";
 
 const TICKED = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 
 /** The tree as it is at one moment. It can still describe an element once the page has changed or removed that. */
 export class PageNow {
-  #nodes = pageTree().nodes;
-  #byElement = Map.groupBy(everyNode(this.#nodes), (node) => node.element);
+  #places;
+  #byElement;
+
+  /** @param {Element} touched its row is looked at even in a very long list */
+  constructor(touched) {
+    watchRowOf(touched);
+    this.#places = placesOf(pageTree(watchedRows).nodes);
+    this.#byElement = Map.groupBy(
+      this.#places.map(({ node }) => node),
+      (node) => node.element,
+    );
+  }
 
   /** @param {Element} element */
   nodeOf(element) {
@@ -36,12 +46,7 @@ export class PageNow {
 
   /** @param {TreeNode} node @returns {TaughtTarget} */
   target(node) {
-    return {
-      number: numberOf(node.element),
-      description: /** @type {Description} */ (describe(this.#nodes, (each) => each === node)),
-      states: node.states,
-      options: node.options ?? [],
-    };
+    return amongItsLike(/** @type {Place} */ (this.#places.find((each) => each.node === node)), this.#places);
   }
 }
 
