@@ -267,9 +267,9 @@ class Sites:
             reason = f"No window could be opened to ask in ({summary(error)}). The operator can use --console"
             return Answer(False, "nobody", why_none=reason)
 
-    def recording(self, site: SiteHandle, tab: TabHandle, url: str) -> AbstractAsyncContextManager[Recording]:
+    def recording(self, site: SiteHandle, url: str) -> AbstractAsyncContextManager[Recording]:
         """Follows a person who does a job on the site, from `url` on. One at a time for each site."""
-        return recording(as_site(site), as_tab(tab), url)
+        return recording(as_site(site), url)
 
     def screencast(self, tab: TabHandle) -> Screencast:
         return Screencast(as_tab(tab))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bridge.config.settings import Settings
     from bridge.saved.tool import SavedTool
 
+_SECOND_INTERRUPT = 10.0
 _NO_WINDOW = "To teach a bridge that has none, start it with --console and use the console's live view"
 
 
@@ -54,14 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
 async def _teach(settings: "Settings", name: str) -> "SavedTool | None":
     from bridge.base.waiting import first
     from bridge.cli.interview import Interview
-    from bridge.runtime.local import open_bridge
+    from bridge.config.settings import DEFAULT
+    from bridge.runtime.hub import open_hub
 
-    async with open_bridge(settings) as bridge:
-        tab = bridge.workspace.focused_tab
-        if tab and not tab.visible:
-            raise BridgeError(f"a bridge with no window is using this profile. Stop it first. {_NO_WINDOW}")
-        teaching = await bridge.teach(tab, settings.urls[0])
+    async with open_hub(settings) as hub:
+        teaching = await hub.bridges[DEFAULT].teach()
         try:
+            if teaching.tab and not teaching.tab.visible:
+                raise BridgeError(f"a bridge with no window is using this profile. Stop it first. {_NO_WINDOW}")
             return await first(Interview(teaching, name).run, _until_stopped)
         finally:
             await teaching.discard()
@@ -71,6 +72,10 @@ async def _until_stopped() -> None:
     """One Ctrl-C may be meant to copy a value, and would cost the person their work."""
     import signal
 
-    if await running.next_signal() == signal.SIGINT:
+    import anyio
+
+    while await running.next_signal() == signal.SIGINT:
         print("\nPress Ctrl-C again to quit without saving, or answer to go on: ", end="", file=sys.stderr, flush=True)
-        await running.next_signal()
+        with anyio.move_on_after(_SECOND_INTERRUPT):
+            await running.next_signal()
+            return

@@ -127,7 +127,8 @@ class Bridge:
         if not (site or workspace.sites.all):
             raise BridgeError("no site is open, so there is nothing to show a job on")
         self._teaching = teaching = Teaching(workspace, site or workspace.focused_site)
-        await self._services.tasks.start(teaching.run, url, tab)
+        if reason := await self._services.tasks.start(teaching.run, url, tab):
+            raise BridgeError(reason)
         return teaching
 
     @property

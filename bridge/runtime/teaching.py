@@ -6,7 +6,6 @@ import anyio
 from anyio.abc import TaskStatus
 
 from bridge.base import origins
-from bridge.base.errors import BridgeError
 from bridge.base.waiting import Signal, first
 from bridge.browser import Recording, SiteHandle, TabHandle
 from bridge.saved.shown_job import ShownJob
@@ -48,7 +47,7 @@ class Teaching:
             return ShownJob()
         await self._recording.catch_up()
         job = self.so_far()
-        if not self._recording.tab.usable:
+        if not self.tab:
             return ShownJob(job.steps, notes=[*job.notes, _CLOSED])
         return ShownJob(job.steps, await self._recording.lists(), job.notes)
 
@@ -73,26 +72,29 @@ class Teaching:
     async def window_closed(self) -> None:
         await self.workspace.sites.signal.until(lambda: self.site.closed)
 
-    async def run(self, url: str, preferred: TabHandle | None, *, task_status: TaskStatus[None]) -> None:
-        """Raises BridgeError before it has started."""
-        sites = self.workspace.sites
+    async def run(self, url: str, tab: TabHandle | None, *, task_status: TaskStatus[str]) -> None:
+        """It starts with why it cannot, if it cannot."""
+        sites, site = self.workspace.sites, self.site
+        tab = tab or next(iter(site.tabs), None)
+        url = url or (tab.url if tab and tab.allowed else site.plan.url)
+        # A window that has only just opened is not loaded again, since the person may have begun already.
+        afresh = tab is not None or url != site.plan.url or self.workspace.was_closed or site.closed
         try:
             with self.workspace.in_use():
-                await self.workspace.started()
-                if (tab := await sites.working_tab(self.site, preferred)) is None:
-                    raise BridgeError(why_no_tab(self.workspace, self.site))
-                url = url or (tab.url if tab.allowed else self.site.plan.url)
-                async with sites.recording(self.site, tab, url) as recording:
-                    if is_there := not tab.failed:
+                async with sites.recording(site, url) as recording:
+                    await self.workspace.started()
+                    if tab := await sites.working_tab(site, tab):
+                        await recording.begin_in(tab, afresh=afresh)
+                    if tab and not tab.failed:
                         self._recording = recording
                         recording.signal.followers.add(self.signal)
-                        self.signal.fire()
-                        task_status.started()
-                        await first(self._ending.wait, lambda: sites.signal.until(lambda: self.site not in sites.all))
-            if not is_there:
-                raise BridgeError(f"{origins.without_secrets(url)} did not load, so there is nothing to show a job on")
+                        task_status.started("")
+                        await first(self._ending.wait, lambda: sites.signal.until(lambda: site not in sites.all))
+                        return
+            reason = f"{origins.without_secrets(url)} did not load" if tab else why_no_tab(self.workspace, site)
         except AtCapacity as error:
-            raise BridgeError(str(error)) from None
+            reason = str(error)
         finally:
             self.has_ended = True
             self.signal.fire()
+        task_status.started(reason)

@@ -19,7 +19,8 @@ from bridge.browser.failures import best_effort
 from bridge.browser.network.transit import Fate, Passage
 from bridge.browser.tabs import navigation
 from bridge.browser.tabs.document import Document
-from bridge.browser.tabs.site import Site
+from bridge.browser.tabs.handles import TabHandle
+from bridge.browser.tabs.site import Site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.browser.teaching.hand_steps import HandStep, after_signing_in, tidied
 from bridge.browser.teaching.senders import Tracked, senders
@@ -35,10 +36,11 @@ class _Noted:
 
 
 class Recording:
-    def __init__(self, site: Site, tab: Tab, url: str, tasks: TaskGroup) -> None:
+    def __init__(self, site: Site, url: str, tasks: TaskGroup) -> None:
         self.signal = Signal()
         """Fires whenever the steps may have changed."""
-        self._site, self._tab, self._tasks = site, tab, tasks
+        self._site, self._tasks = site, tasks
+        self._tab: Tab | None = None
         self._noted: dict[Hashable, _Noted] = {}
         self._passages: list[Passage] = []
         self._tracked: list[Tracked] = []
@@ -48,12 +50,11 @@ class Recording:
         """The addresses that the pages themselves are going to."""
         self._dialog: Any = None
         self._add(object(), HandStep("go", url))
-        self._follow(tab)
 
     @property
-    def tab(self) -> Tab:
+    def tab(self) -> Tab | None:
         """The one that the person used last."""
-        return next((each for each in (self._tab, *self._site.tabs) if each.usable), self._tab)
+        return next((each for each in (self._tab, *self._site.tabs) if each and each.usable), None)
 
     @property
     def has_signed_in(self) -> bool:
@@ -70,6 +71,19 @@ class Recording:
         after = after_signing_in(steps)
         return [each.recorded() for each in tidied(steps if after is None else after)]
 
+    async def begin_in(self, handle: TabHandle, *, afresh: bool) -> None:
+        """`afresh` loads the first step's page, as every later run will, so what that sends is seen too."""
+        self._tab = tab = as_tab(handle)
+        self._follow(tab)
+        if afresh:
+            url = next(iter(self._noted.values())).step.text
+            to = navigation.Destination(url, reload=url == tab.url)
+            await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION, read=False, by_hand=True)
+        self._note_landing(tab)
+        for document in [each for tab in self._site.tabs for each in tab.frames.documents() if each.version]:
+            with best_effort(timing.WORK):
+                await document.ask("startRecording")
+
     async def catch_up(self) -> None:
         """Waits for the last field's value, and for the writes that the last step may yet set off."""
         await self.ask_all("leaveField")
@@ -77,8 +91,10 @@ class Recording:
         await self._site.gate.signal.until(lambda: not any(each.is_on_its_way for each in self._awaited), timing.WORK)
 
     async def lists(self) -> list[PageList]:
-        found, main = list[PageList](), self.tab.frames.main.document
-        for each in self.tab.readable_frames.readable(main) if main and self.tab.allowed else ():
+        if not ((tab := self.tab) and tab.allowed and (main := tab.frames.main.document)):
+            return []
+        found: list[PageList] = []
+        for each in tab.readable_frames.readable(main):
             said = loads(await each.try_ask(timing.SLOW_WORK, "listsOnPage", "") or "[]")
             found += [PageList.parse(one, "" if each is main else each.href) for one in said]
         return found
@@ -173,8 +189,10 @@ class Recording:
             self._add(object(), HandStep("go", url, url=tab.url))
 
     def _on_navigated(self, tab: Tab, event: Any) -> None:
-        if "parentId" in event["frame"]:
-            return
+        if "parentId" not in event["frame"]:
+            self._note_landing(tab)
+
+    def _note_landing(self, tab: Tab) -> None:
         if not tab.allowed and looks_like_sign_in(tab.url):
             self._add(object(), HandStep("go", signs_in=True))
         elif (latest := self._latest).step.action == "go" and not latest.step.landed:
@@ -192,20 +210,17 @@ class Recording:
 
 
 @asynccontextmanager
-async def recording(site: Site, tab: Tab, url: str) -> AsyncIterator[Recording]:
-    """The job begins at `url`. It is loaded afresh, as on every later run, so what it sends then is seen too."""
-    await site.prepare_gate(None, may_guard=True)
-    await site.update_sockets()
-    to = navigation.Destination(url, reload=url == tab.url)
+async def recording(site: Site, url: str) -> AsyncIterator[Recording]:
+    """The job begins at `url`. The site need not have opened yet."""
     async with anyio.create_task_group() as tasks:
-        site.recorder = found = Recording(site, tab, url, tasks)
+        site.recorder = found = Recording(site, url, tasks)
         site.gate.on_write = found.on_write
         site.gate.signal.followers.add(found.signal)
+        site.gate.may_be_guarded = True  # Its pages then report forms that are sent by GET.
         try:
-            await navigation.go(tab, to, anyio.current_time() + timing.NAVIGATION, read=False, by_hand=True)
-            for document in [each for tab in site.tabs for each in tab.frames.documents() if each.version]:
-                with best_effort(timing.WORK):
-                    await found.prepare(document)
+            if site.tabs:
+                await site.prepare_gate(None, may_guard=True)
+                await site.update_sockets()
             yield found
         finally:
             with anyio.move_on_after(timing.WORK, shield=True):

@@ -82,7 +82,6 @@ function amend(step, changes2) {
   tellBridge(json);
 }
 function begin(element, what) {
-  anyChange(void 0);
   latest = /** @type {TaughtStep} */
   { n: ++count };
   amend(latest, { ...secretsAround(element), ...what });
@@ -148,6 +147,7 @@ var visit;
 var visitTo = (field) => visit?.field === field ? visit : void 0;
 function entryOf(element) {
   if (element instanceof HTMLSelectElement) return "choice";
+  if ((0, import_secrets3.isPassword)(element)) return "line";
   const kind = element instanceof HTMLElement ? (0, import_typing.kindOf)(element) : "none";
   return kind === "none" || kind === "read-only" ? "" : kind;
 }
@@ -436,6 +436,7 @@ function startRecording() {
     const hear = (event) => {
       if (!event.isTrusted) return;
       (0, import_channel.emit)("acts", { call });
+      if (type === "pointerdown" || type === "keydown") anyChange(void 0);
       HANDLERS[type]?.(event);
     };
     addEventListener(type, hear, { capture: true, passive: true, signal: recording.signal });

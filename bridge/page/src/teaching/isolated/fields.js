@@ -15,6 +15,7 @@ export const visitTo = (/** @type {Element | null} */ field) => (visit?.field ==
 /** How a value gets into it. Empty for what takes none. @param {Element} element */
 export function entryOf(element) {
   if (element instanceof HTMLSelectElement) return "choice";
+  if (isPassword(element)) return "line";
   const kind = element instanceof HTMLElement ? kindOf(element) : "none";
   return kind === "none" || kind === "read-only" ? "" : kind;
 }

@@ -5,6 +5,7 @@ import { emit, on } from "../../shared/channel.js";
 import { leaveField, onFilesChosen, onInput } from "./fields.js";
 import { onEdit, onKey } from "./keys.js";
 import { onDoubleClick, onDragStart, onPress, onRelease } from "./pointer.js";
+import { anyChange } from "./reactions.js";
 
 /** The tracker follows all of the person's input as one call, and so can say which writes are the page's own. */
 const call = "teaching";
@@ -41,6 +42,7 @@ export function startRecording() {
     const hear = (/** @type {Event} */ event) => {
       if (!event.isTrusted) return;
       emit("acts", { call });
+      if (type === "pointerdown" || type === "keydown") anyChange(undefined);
       HANDLERS[type]?.(event);
     };
     addEventListener(type, hear, { capture: true, passive: true, signal: recording.signal });

@@ -19,7 +19,6 @@ export function amend(step, changes) {
 
 /** @param {Element} element @param {Partial<TaughtStep>} what */
 export function begin(element, what) {
-  anyChange(undefined);
   latest = /** @type {TaughtStep} */ ({ n: ++count });
   amend(latest, { ...secretsAround(element), ...what });
   return latest;
