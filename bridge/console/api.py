@@ -1,6 +1,7 @@
 """What an operator can ask of the console. Every route here is reached only with an operator's token."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Literal, TypeVar
 
 import anyio
@@ -11,15 +12,18 @@ from starlette.types import ASGIApp
 
 from bridge.approvals.questions import EXPIRED, Answer, Question
 from bridge.base import values
+from bridge.base.errors import BridgeError
 from bridge.base.log import log
 from bridge.base.values import JsonObject
 from bridge.browser import Gesture, Screencast
 from bridge.calls.request import Caller
 from bridge.console import feed, screens
 from bridge.console.event_stream import event_stream
+from bridge.console.teachings import Choices, Teachings
 from bridge.console.timeline import BY_HAND, Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
+from bridge.saved.recording import CannotSave
 from bridge.workspace.tab_limits import AtCapacity
 
 _BODY_BYTES = 1_000_000
@@ -30,6 +34,15 @@ class Refusal(Exception):
     def __init__(self, status: int, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """These errors are worded for a command's last line, and become a sentence."""
+    try:
+        yield
+    except (BridgeError, CannotSave) as error:
+        raise Refusal(409, values.printable(f"{str(error)[:1].upper()}{str(error)[1:].rstrip('.')}.")) from None
 
 
 class _Body(BaseModel):
@@ -64,16 +77,32 @@ class _Go(_Body):
     to: Literal["back", "reload", "start"]
 
 
+class _Choices(_Body):
+    review: str
+    name: str
+    description: str = ""
+    parameters: dict[str, str] = {}
+    columns: dict[str, str] = {}
+    without: list[int] = []
+    replace: bool = False
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(**self.model_dump(exclude={"replace"}))
+
+
 B = TypeVar("B", bound=_Body)
 
 
 class Api:
     def __init__(self, hub: Hub, timeline: Timeline) -> None:
         self._hub, self._timeline, self._screens = hub, timeline, screens.Screens()
+        self._teachings = Teachings(hub)
         self._begun: dict[tuple[str, str], str] = {}
 
     async def events(self, request: Request, operator: str) -> ASGIApp:
-        return event_stream(feed.follow(self._hub, self._bridge(request), self._timeline, self._screens, operator))
+        bridge = self._bridge(request)
+        return event_stream(feed.follow(self._hub, bridge, self._timeline, self._screens, self._teachings, operator))
 
     async def screen(self, request: Request, operator: str) -> ASGIApp:
         bridge, screen = self._bridge(request), self._screen(request)
@@ -157,6 +186,33 @@ class Api:
             raise Refusal(409, "That question has already been answered or withdrawn.")
         return JSONResponse({})
 
+    async def teach(self, request: Request, operator: str) -> ASGIApp:
+        with _refusing():
+            await self._teachings.start(self._bridge(request), self._screen(request).tab, operator)
+        return JSONResponse({})
+
+    async def review(self, request: Request, operator: str) -> ASGIApp:
+        await self._read(request, _Body)
+        with _refusing():
+            return JSONResponse(await self._teachings.review(self._bridge(request)))
+
+    async def preview(self, request: Request, operator: str) -> ASGIApp:
+        body = await self._read(request, _Choices)
+        with _refusing():
+            return JSONResponse(self._teachings.preview(self._bridge(request), body.choices))
+
+    async def save(self, request: Request, operator: str) -> ASGIApp:
+        body = await self._read(request, _Choices)
+        with _refusing():
+            await self._teachings.save(self._bridge(request), body.choices, operator, may_replace=body.replace)
+        return JSONResponse({})
+
+    async def discard(self, request: Request, operator: str) -> ASGIApp:
+        await self._read(request, _Body)
+        with _refusing():
+            await self._teachings.discard(self._bridge(request))
+        return JSONResponse({})
+
     def _bridge(self, request: Request) -> Bridge:
         name = request.query_params.get("principal") or next(iter(self._hub.bridges))
         if name not in self._hub.bridges:
@@ -194,4 +250,9 @@ ROUTES: dict[tuple[str, str], Callable[[Api, Request, str], Awaitable[ASGIApp]]]
     ("POST", "/api/call"): Api.call,
     ("POST", "/api/cancel"): Api.cancel,
     ("POST", "/api/answer"): Api.answer,
+    ("POST", "/api/teach"): Api.teach,
+    ("POST", "/api/teach/review"): Api.review,
+    ("POST", "/api/teach/preview"): Api.preview,
+    ("POST", "/api/teach/save"): Api.save,
+    ("POST", "/api/teach/discard"): Api.discard,
 }

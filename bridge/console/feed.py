@@ -17,6 +17,7 @@ from bridge.catalog.permission import Permission
 from bridge.catalog.schemas.input import Schema
 from bridge.console.event_stream import HEARTBEAT, Messages
 from bridge.console.screens import Screens
+from bridge.console.teachings import Teachings
 from bridge.console.timeline import Timeline
 from bridge.runtime.bridge import Bridge
 from bridge.runtime.hub import Hub
@@ -26,7 +27,9 @@ from bridge.workspace.console_questions import Pending
 from bridge.workspace.workspace import Workspace
 
 
-async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, operator: str) -> Messages:
+async def follow(
+    hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens, teachings: Teachings, operator: str
+) -> Messages:
     """Yields the changes to `bridge`, until a reload removes it.
 
     The approvals are those of all principals, so that none waits unseen while the operator looks at another.
@@ -41,6 +44,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
             "own_tools": list(bridge.fixed),
             "conversations": {each.title: each.live.catalog for each in bridge.workspaces if each.title and each.awake},
             "approvals": [(each.id, each.revision) for each in hub.approvals.pending.values()],
+            "teaching": teachings.state(bridge),
             "timeline": timeline.version,
         }
 
@@ -75,7 +79,7 @@ async def follow(hub: Hub, bridge: Bridge, timeline: Timeline, screens: Screens,
         sent = now
         yield message
         await anyio.sleep(0.03)  # A burst of changes makes one message.
-        signals = (bridge.workspaces.signal, hub.approvals.signal, timeline.signal, hub.reloaded)
+        signals = (bridge.workspaces.signal, hub.approvals.signal, timeline.signal, teachings.signal, hub.reloaded)
         await first(*(partial(signal.until, changed, HEARTBEAT) for signal in signals))
 
 
@@ -131,6 +135,7 @@ def _tool(entry: Entry) -> JsonObject:
         "read-only": tool.read_only,
         "form": tool.kind != "script" and tool.source != "form",
         "adapter": tool.source == "adapter",
+        "saved": tool.source == "saved",
         "ordinary form": tool.source == "form",
     }
     return {

@@ -129,6 +129,26 @@ interface AlertRow extends Alert {
 }
 type Row = CallRow | ToolsRow | RestartRow | AlertRow;
 
+/** Empty while no job is being shown. */
+interface Teaching {
+  operator?: string;
+  steps?: string[];
+  notes?: string[];
+}
+interface Example {
+  name: string;
+  text: string;
+  source: string;
+  was_entered: boolean;
+}
+interface Review {
+  id: string;
+  steps: string[];
+  notes: string[];
+  values: Example[];
+  columns: Example[];
+}
+
 interface Hello {
   operator: string;
   principal: string;
@@ -142,6 +162,7 @@ interface Update {
   conversations?: Record<string, Tool[] | null>;
   approvals?: Approval[];
   answered?: Record<string, Answered>;
+  teaching?: Teaching;
   timeline?: Row[];
   running?: string[];
 }

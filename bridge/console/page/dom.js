@@ -58,8 +58,11 @@ export function arrange(parent, children) {
 let toastTimer = 0;
 
 /** @param {unknown} error */
-export function complain(error) {
-  $("#toast").textContent = error instanceof Error ? error.message : String(error);
+export const complain = (error) => announce(error instanceof Error ? error.message : String(error));
+
+/** @param {string} words */
+export function announce(words) {
+  $("#toast").textContent = words;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => $("#toast").replaceChildren(), 5000);
 }

@@ -8,6 +8,7 @@ import { linked, setFragment, takeToken } from "./link.js";
 import { leadTo, showBrowser } from "./live.js";
 import { followOpening, forgetOpening, offerOpening } from "./opening.js";
 import { follow } from "./stream.js";
+import { forgetTeaching, showTeaching } from "./teaching.js";
 import { clearTimeline, showRows } from "./timeline.js";
 import { showOwnTools, showResults, showTools } from "./tools.js";
 
@@ -34,11 +35,13 @@ function disconnect() {
   showTools([], {});
   showOwnTools([]);
   forgetOpening();
+  forgetTeaching();
   clearTimeline();
 }
 
 /** @param {Update} message */
-function update({ hello, browser, tools, own_tools, conversations, approvals, answered = {}, timeline, running }) {
+function update({ hello, browser, tools, own_tools, conversations, teaching, ...rest }) {
+  const { approvals, answered = {}, timeline, running } = rest;
   if (hello) greet(hello);
   if (browser) {
     showBrowser(browser);
@@ -46,6 +49,7 @@ function update({ hello, browser, tools, own_tools, conversations, approvals, an
   }
   if (own_tools) showOwnTools(own_tools);
   if (tools || conversations) showTools(tools, conversations);
+  if (teaching) showTeaching(teaching);
   if (approvals) showApprovals(approvals, answered, switcher.length > 1);
   if (timeline) {
     showRows(timeline, running);

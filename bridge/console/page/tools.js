@@ -26,6 +26,8 @@ const resultCue = new Cue($("#new-result"), (result) => result.scrollIntoView({ 
 /** Where the result of each call by hand goes. @type {Map<string, HTMLElement>} */
 const outputs = new Map();
 let drawnFor = "";
+/** The name of a tool that has just been saved, until it is listed. */
+let awaited = "";
 
 /** @param {Tool[] | undefined} shared @param {Record<string, Tool[] | null> | undefined} conversations */
 export function showTools(shared, conversations) {
@@ -39,6 +41,12 @@ export function showTools(shared, conversations) {
 /** @param {Tool[]} tools */
 export function showOwnTools(tools) {
   own = tools;
+  draw();
+}
+
+/** @param {string} name */
+export function revealTool(name) {
+  [awaited, filter.value] = [name, ""];
   draw();
 }
 
@@ -63,6 +71,11 @@ function draw() {
   $("#tool-count").textContent = count < tools.length ? `${count} of ${tools.length}` : `${tools.length}`;
   $("#tool-list").dataset.empty = tools.length ? "None of the page's tools matches." : "No page offers a tool.";
   $("#own-title").hidden = !drawList($("#own-tools"), own);
+  // With several sites, its name is listed behind its site's.
+  const listed = [awaited, `${shownTab()?.site}_${awaited}`];
+  const saved = awaited ? tools.findIndex(({ name, marks }) => marks.includes("saved") && listed.includes(name)) : -1;
+  const details = $("#tool-list").children[saved]?.querySelector("details");
+  if (details) [details.open, awaited] = [true, ""];
   if (![...outputs.values()].every((output) => output.isConnected)) resultCue.clear();
   for (const [id, output] of outputs) {
     if (!output.isConnected && outputs.delete(id)) openRow(id);
