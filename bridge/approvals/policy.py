@@ -58,6 +58,10 @@ class Policy:
             return Permission.WAIVE
         return Permission.ASK if tool.consequential else Permission.ALLOW
 
+    def waives_by_name(self, name: str, origin: str) -> bool:
+        """Whether a waiver has this very name, and not only a pattern that fits it."""
+        return any(name in rules.waive_tools for rules in self._rules_for(origin))
+
     def is_read_only(self, page_origin: str) -> bool:
         return any(rules.read_only for rules in self._rules_for(page_origin))
 

@@ -7,6 +7,7 @@ from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls.acts import STALE, Act, ActName, Aim
 from bridge.browser.controls.control import Control, Performed
+from bridge.browser.controls.replay import Match, Replay
 from bridge.browser.controls.sequence import Planned, run_acts, values_left_alone
 from bridge.browser.launch.browsers import Browsers, open_browsers
 from bridge.browser.launch.executable import has_display, installed, is_headless, is_sandboxed
@@ -37,12 +38,14 @@ __all__ = [
     "HeldWrites",
     "Invocation",
     "Link",
+    "Match",
     "Performed",
     "Picture",
     "Pin",
     "Plan",
     "Planned",
     "Position",
+    "Replay",
     "Request",
     "Screencast",
     "SiteHandle",

@@ -9,8 +9,10 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import Error
 
+from bridge.approvals.gate import Clearance
 from bridge.approvals.policy import Permissions
 from bridge.approvals.questions import NOBODY, Answer, Person, Question
+from bridge.approvals.writes import Endpoint
 from bridge.base.errors import BridgeError
 from bridge.base.origins import origin_of
 from bridge.base.waiting import Signal, remaining
@@ -22,9 +24,10 @@ from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls import views
 from bridge.browser.controls.acts import Act, FormRules
 from bridge.browser.controls.control import Control
+from bridge.browser.controls.replay import Replay
 from bridge.browser.failures import summary
 from bridge.browser.inspection import Inspection
-from bridge.browser.tabs import navigation, screenshot
+from bridge.browser.tabs import describing, navigation, screenshot
 from bridge.browser.tabs.elements import Element
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
 from bridge.browser.tabs.plan import Plan
@@ -33,6 +36,8 @@ from bridge.browser.tabs.site import Site, State, as_site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.catalog import Offer
 from bridge.outcomes.types import Download, Exchange, Place, Refused, Unreachable
+from bridge.saved.contract import Contract
+from bridge.saved.recording import PageList
 
 
 class Sites:
@@ -251,6 +256,19 @@ class Sites:
                 return Control(site, as_tab(tab), key, act, rules, element, to)
         return None
 
+    def replay(self, tab: TabHandle, origin: str, contract: Contract, clearance: Clearance) -> Replay | None:
+        """For one call to a saved tool of that origin. None if the tab has closed."""
+        site = next((site for site in self._sites if tab in site.tabs), None)
+        return Replay(site, as_tab(tab), origin, contract, clearance) if site else None
+
+    async def page_lists(self, tab: TabHandle) -> list[PageList]:
+        """The tables and other repeated structures that the tab shows."""
+        return await describing.lists(as_tab(tab)) or []
+
+    def writes_between_calls(self, tab: TabHandle) -> list[tuple[float, Endpoint]]:
+        """Those that a call on the tab's site may have set off after its end, each with its time."""
+        return as_tab(tab).site.gate.sent_between_calls()
+
     def shows_windows(self, tab: TabHandle | None) -> bool:
         """Whether a person can see the browser: that of the tab, or one that would be started."""
         return tab.visible if tab else self._contexts.would_be_visible
@@ -293,6 +311,7 @@ class Sites:
             Offer(tool, tab.plan.label, origin, (tab, document.frame_id))
             for document in documents
             for tool in document.tools.values()
+            if tool.source != "form" or tab.plan.forms  # A saved tool can use a form that is not offered.
         ]
 
     def _changed(self) -> None:

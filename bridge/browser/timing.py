@@ -110,6 +110,14 @@ AFTER_A_PERSON = 3.0
 """A write that comes this soon after a person's click or key in the page is theirs, and goes out unasked."""
 LATE_WRITE = 60.0
 """A write that comes this soon after a form, an act or a tool that may write is told in the next result."""
+TARGET = 3.0
+"""For the element of a saved tool's step to appear, on a page that keeps changing."""
+TARGET_LOADING = 10.0
+"""The same while the page has a request under way. That may be a long poll, which never ends."""
+ROWS_SHOWN = 2.0
+"""For the requests that a page began as it loaded, before a saved tool takes the rows that it already shows."""
+TAUGHT_WRITE = 10.0
+"""For a write that a saved tool's step set off when it was taught, and that the page may have put off."""
 STILL_AWAITED = 0.5
 """Nothing says when a page gives up on a request that the gate has let go, so the browser is asked this often."""
 LISTENING = 10.0

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 from enum import Enum, auto
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import anyio
 
@@ -38,6 +38,8 @@ class Action(ABC):
     needs_a_site: ClassVar[bool] = True
     brings_held_writes: ClassVar[bool] = True
     """Whether the question about writes that came between calls is asked ahead of it."""
+    takes_a_turn: ClassVar[Literal["no", "shared", "alone"]] = "no"
+    """A call that may change a page shares its site with others, and waits for one that needs the site to itself."""
 
     def __init__(self, workspace: Workspace, request: CallRequest, details: Details) -> None:
         self.workspace, self.request, self.arguments = workspace, request, request.arguments
@@ -48,6 +50,15 @@ class Action(ABC):
 
     def is_about(self, url: str) -> None:
         self.details = replace(self.details, origin=origin_of(url))
+
+    @property
+    def progress(self) -> str:
+        """What it is busy with, if it has several parts."""
+        return ""
+
+    async def chosen(self) -> "Action":
+        """The action that takes the call, for a name whose source is known only once the sites have started."""
+        return self
 
     async def resolve(self) -> Need | None:
         """Finds what the call is about, and says what it needs permission for."""

@@ -38,6 +38,8 @@ class Call:
         self.scope = anyio.CancelScope()
         self.waiting_for = ""
         """What a person has to do before it can go on."""
+        self.progress: Callable[[], str] = str
+        """Says what it is busy with, or nothing."""
         self.asked_at: float | None = None
         """When it last began to wait for a person."""
         self.withdrawn = False
@@ -89,13 +91,13 @@ class Call:
     def begin(self) -> None:
         self.record = replace(self.record, reached_page=True)
 
-    def start(self) -> None:
-        self.stage = Stage.RUNNING
+    def start(self, progress: Callable[[], str] = str) -> None:
+        self.stage, self.progress = Stage.RUNNING, progress
 
     def end(self, result: Result) -> None:
         self.stage, self.result = Stage.ENDED, result
         self.record = replace(self.record, status=result.status, duration=time.perf_counter() - self._clock)
-        self._permit = None  # It holds on to a tab, and an ended call may be kept for long.
+        self._permit, self.progress = None, str  # They hold on to a tab, and an ended call may be kept for long.
         self.signal.fire()
 
     # For callers and operators

@@ -1,6 +1,7 @@
 """The path of every call, whatever its tool: resolve, policy, check, approval, record, run, judge, result."""
 
 import asyncio
+from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 
 import anyio.lowlevel
@@ -38,6 +39,7 @@ async def run(call: Call, action: Action, views: CallerViews) -> None:
             with workspace.in_use():
                 await workspace.started()
                 tools_before = views.tools(caller.key, workspace.live.catalog.tools if workspace.live.version else None)
+                action = await action.chosen()
                 async with workspace.sites.deferring_moves():
                     earlier = await ask_about_held_writes(call, workspace) if action.brings_held_writes else []
                     report = await _report(call, action)
@@ -85,11 +87,23 @@ async def _attempt(call: Call, action: Action) -> Report:
     call.describe(action.details)
     if action.has_begin_row:
         _record_begin(call, workspace.services)
-    await action.wait_for_turn()
-    await anyio.lowlevel.checkpoint_if_cancelled()
-    call.start()
-    done = await action.run(person)
+    async with _turn(action) as is_free:
+        if not is_free:
+            raise NotRun(wording.SITE_BUSY)
+        await action.wait_for_turn()
+        await anyio.lowlevel.checkpoint_if_cancelled()
+        call.start(lambda: action.progress)
+        done = await action.run(person)
     return await judged(done, action.details, call.request.caller, workspace) if isinstance(done, PageRun) else done
+
+
+def _turn(action: Action) -> AbstractAsyncContextManager[bool]:
+    workspace, tab = action.workspace, action.tab
+    if tab is None or action.takes_a_turn == "no":
+        return nullcontext(True)
+    if action.takes_a_turn == "alone":
+        return workspace.turns.alone(tab.plan, workspace.settings.call_timeout)
+    return workspace.turns.shared(tab.plan)
 
 
 def _permission(call: Call, need: Need | None, workspace: Workspace) -> Permission:

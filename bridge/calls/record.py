@@ -40,6 +40,8 @@ class Details:
     """The arguments as a script tool or an act gets them."""
     files: tuple[FileRecord, ...] = ()
     sent: Submission | None = None
+    requests: tuple[str, ...] = ()
+    """The writes that a saved tool has sent, each with its ending."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ class Record:
             row["cancelled_by"] = self.cancelled_by or "shutdown"
         if self.writes:
             row["writes"] = list(self.writes)
+        if details.requests:
+            row["requests"] = list(details.requests)
         if details.files:
             row["files"] = list(details.files)
         if details.sent and not details.sent.blocked:

@@ -67,6 +67,7 @@ class PageRun:
     """Where the caller believed the tab to be."""
     outcome: Outcome | None = None
     """Where the facts alone do not give it, as when one of several acts has failed."""
+    remark: str = ""
 
 
 async def judged(run: PageRun, details: Details, caller: Caller, workspace: Workspace) -> Report:
@@ -78,12 +79,13 @@ async def judged(run: PageRun, details: Details, caller: Caller, workspace: Work
     # Only what the result names is news to the caller. A move in the meantime is for its next call to hear of.
     names_a_place = facts.effects.landing or facts.effects.route or facts.shown
     if isinstance(outcome, Refused):
-        return Report(result, seen=[tab.position] if names_a_place else [])
+        return Report(result, [run.remark], [tab.position] if names_a_place else [])
     workspace.focus = tab
     remarks = [
         wording.ran_elsewhere(position.url) if run.expected_url not in ("", position.url) else "",
         *uploads.notes(details.files, facts.choosers, has_folder=workspace.uploads.folder is not None),
         wording.UNTRUSTED if run.tool.untrusted else "",
+        run.remark,
     ]
     # A password field that the page had all along says nothing about the session, unless a tool has also failed.
     says_nothing = facts.asked_password and (bool(facts.gesture) or not result.is_error)

@@ -21,6 +21,8 @@ SOURCE = "tabbridge/source"
 """The key in a listing's `_meta`. A site's own tools go without, so that a host's list is no longer for it."""
 
 _PROMISES_OF_A_NAME = 8
+# A tool from one of these sources leaves its name to the site's own.
+_GIVE_WAY = ("form", "saved")
 
 
 @dataclass(frozen=True)
@@ -108,11 +110,11 @@ class Catalog:
         cls, offers: Sequence[Offer], namer: Namer, policy: Permits, earlier: Promises | None = None
     ) -> "Catalog":
         promises = dict(earlier or {})
-        registered = {(offer.site, offer.tool.name) for offer in offers if offer.tool.source != "form"}
+        registered = {(offer.site, offer.tool.name) for offer in offers if offer.tool.source not in _GIVE_WAY}
 
         def wanted(offer: Offer) -> str:
-            gives_way = offer.tool.source == "form" and (offer.site, offer.tool.name) in registered
-            return f"{offer.tool.name}_form" if gives_way else offer.tool.name
+            gives_way = offer.tool.source in _GIVE_WAY and (offer.site, offer.tool.name) in registered
+            return f"{offer.tool.name}_{offer.tool.source}" if gives_way else offer.tool.name
 
         keyed = {(offer.site, offer.place, wanted(offer)): offer for offer in offers}
         names = namer.assign({key: (key[0], key[2]) for key in keyed})

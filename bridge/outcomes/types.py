@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bridge.approvals.writes import Endpoint
+
 Status = Literal["ok", "error", "denied", "declined", "cancelled", "unknown"]
 Loss = Literal["reloaded", "navigated", "frame_removed", "tab_closed", "crashed", "frozen", "browser_gone", "deadline"]
 
@@ -220,6 +222,8 @@ class Exchange:
     """It is a GraphQL query, which reads whatever its method."""
     reply: Reply | None = None
     """What the gate saw of the reply's body."""
+    write: Endpoint | None = None
+    """Where it went, if the gate took it for a write. That includes a form that is sent by GET."""
 
     @property
     def address(self) -> str:

@@ -21,10 +21,11 @@ from bridge.files.upload_reader import Uploads
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
 from bridge.runtime.workspaces import Workspaces
+from bridge.saved.store import Store
 from bridge.tools.builtin import call_tool, wait
 from bridge.tools.fixed_tool import FixedTool
 from bridge.tools.registry import FIXED
-from bridge.tools.webmcp.action import PageToolCall
+from bridge.tools.saved.call import NamedToolCall
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.planning import Planner
 from bridge.workspace.services import Services
@@ -39,7 +40,7 @@ class Bridge:
         self._services, self._planner = services, planner
         self.fixed = _fixed_tools(planner)
         self.resources = Resources()
-        self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources)
+        self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources, Store(self.name))
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self.workspaces = Workspaces(services, self._new_workspace, self.calls)
@@ -73,6 +74,7 @@ class Bridge:
         live = (workspace := self.workspaces.of(caller)).live
         with workspace.in_use():
             await workspace.started()
+            live.reread_saved()
             if hints:
                 live.hints.refresh(self._services.tasks)
             await live.sites.settled(_FIRST_LIST)
@@ -149,7 +151,7 @@ class Bridge:
 
     async def _run(self, call: Call, fixed: FixedTool | None, workspace: Workspace | None) -> None:
         workspace = workspace or self.workspaces.of(call.request.caller)
-        action = (fixed.action if fixed else PageToolCall)(workspace, call.request, call.record.details)
+        action = (fixed.action if fixed else NamedToolCall)(workspace, call.request, call.record.details)
         await pipeline.run(call, action, self._views)
         self.undelivered.note_end(call)
         if call.involved_person and not call.scope.cancel_called:

@@ -83,7 +83,7 @@ def within(each: Within, texts: Texts) -> str:
 
 
 def content(each: Within, texts: Texts) -> str:
-    return ", ".join(_quoted(one, texts) for one in (*each.columns.values(), *each.cells, *each.texts))
+    return ", ".join(_quoted(one, texts) for one in each.templates())
 
 
 def _quoted(template: str, texts: Texts) -> str:

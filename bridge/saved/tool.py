@@ -89,6 +89,9 @@ class Within(_Part):
     texts: tuple[str, ...] = ()
     """Each is the whole text of one thing in it, such as a link, or the value of a field."""
 
+    def templates(self) -> tuple[str, ...]:
+        return *self.columns.values(), *self.cells, *self.texts
+
 
 class Target(_Part):
     """It has to fit exactly one element."""
@@ -111,7 +114,7 @@ class Target(_Part):
     def templates(self) -> Iterator[str]:
         yield from (self.name or "", self.text, self.leads_to)
         for each in self.within:
-            yield from (*each.columns.values(), *each.cells, *each.texts)
+            yield from each.templates()
 
 
 class Step(_Part):

@@ -33,6 +33,7 @@ from bridge.server.open_call import OpenCall
 from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
 from bridge.tools.builtin import wait
+from bridge.tools.saved.save import SAVE
 from bridge.workspace.tab_limits import AtCapacity
 
 
@@ -41,7 +42,7 @@ class McpServer(Server[Any]):
         super().__init__(
             "tabbridge",
             version=__version__,
-            instructions=wording.INSTRUCTIONS,
+            instructions=" ".join([wording.INSTRUCTIONS, *([wording.SAVING] if SAVE in bridge.fixed else [])]),
             # No schema of ours has x-mcp-header. Without this, the SDK would list every tool on each call to find out.
             get_tool_input_schema=lambda _: None,
             on_subscriptions_listen=self._listen,

@@ -56,7 +56,7 @@ class OpenCall:
                 while not (self._is_done() or (call.involved_person and not remaining(until()))):
                     await call.wait(self._is_done, until(), _PROGRESS_EVERY if reports else math.inf)
                     if reports and not self._is_done():
-                        message = wording.progress(call.waiting_for or wording.PAGE_AT_WORK)
+                        message = wording.progress(call.waiting_for or call.progress() or wording.PAGE_AT_WORK)
                         await ctx.session.report_progress(round(anyio.current_time() - began, 3), message=message)
         finally:
             hangups.remove(self._on_hangup)

@@ -13,10 +13,11 @@ from bridge.tools.builtin import (
     wait,
 )
 from bridge.tools.controls import act, snapshot
+from bridge.tools.saved import save
 
 _SITES = (open_site, close_site, sign_in)
 _PAGES = (list_tools, call_tool, navigate, read_page, wait)
-_CONTROLS = (snapshot, act)
+_CONTROLS = (snapshot, act, save)
 _FILES = (list_files, read_resource)
 
 FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_CONTROLS, *_FILES)}

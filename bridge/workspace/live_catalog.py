@@ -15,10 +15,12 @@ from bridge.catalog.catalog import Catalog, Offer, Sighting
 from bridge.catalog.names import Namer, safe
 from bridge.catalog.tools import Change
 from bridge.outcomes.types import Download
+from bridge.saved.store import Store
 from bridge.workspace.manifests import Hints
 from bridge.workspace.remembered_tools import RememberedTools
+from bridge.workspace.saved_offers import SavedOffers
 
-_SAVE_AFTER = 1.0
+_SAVE_AFTER, _REREAD_SAVED = 1.0, 2.0
 
 
 class LiveCatalog:
@@ -27,6 +29,7 @@ class LiveCatalog:
         contexts: Contexts,
         rules: Policy,
         namer: Namer,
+        saved: Store,
         announce: Callable[[Change], None],
         restarted: Callable[[str], None],
         downloaded: Callable[[Download], None],
@@ -34,6 +37,8 @@ class LiveCatalog:
         self.permissions = Permissions(rules)
         self.sites = Sites(contexts, self.permissions, self._refresh, restarted, downloaded)
         self.hints = Hints(self.sites, lambda: self.apply(self.permissions.rules))
+        self.saved = SavedOffers(saved)
+        self._saved_offers: list[Offer] = []
         self.catalog = Catalog()
         self.version = 0
         """Counts the changes that a host should hear of."""
@@ -70,6 +75,13 @@ class LiveCatalog:
             self._offers = self.sites.offers()
             self._publish()
 
+    def reread_saved(self) -> None:
+        """Another workspace, another program or a person may have changed the saved tools' files."""
+        if self.saved.reread() and self.running:
+            if not self._resuming:
+                self._publish()
+            self.signal.fire()
+
     def catalog_of(self, tab: TabHandle) -> Catalog:
         """As it would be if this were the only page ever opened."""
         return Catalog.build(self.sites.offers().get(tab, ()), self._namer.afresh(), self.permissions.policy)
@@ -94,6 +106,8 @@ class LiveCatalog:
         try:
             async with anyio.create_task_group() as tasks:
                 tasks.start_soon(self.sites.run)
+                tasks.start_soon(self._follow_saved)
+                self.saved.reread()
                 try:
                     if not self._resuming:
                         self._publish()
@@ -107,6 +121,11 @@ class LiveCatalog:
             self._offers = {}
             self._save_memories()
 
+    async def _follow_saved(self) -> None:
+        while True:
+            await anyio.sleep(_REREAD_SAVED)
+            self.reread_saved()
+
     def _refresh(self) -> None:
         if not self.running:
             return
@@ -118,7 +137,7 @@ class LiveCatalog:
                 offer.tool for offer in self._offers[tab] if offer.tool not in old and offer.tool.source != "form"
             )
             self._memories[tab.plan].see(appeared, Sighting(tab.url, self._cause.get(tab, "")))
-        moved = bool(fresh) or len(before) != len(self._offers)
+        moved = bool(fresh) or len(before) != len(self._offers) or self._saved_now() != self._saved_offers
         if self._resuming:
             self._resuming = self.sites.opening
             moved = not self._resuming
@@ -136,11 +155,16 @@ class LiveCatalog:
             if (plan.label, tool.name) not in live and policy.allows(where.url)
         ]
         offers += self._hinted(offers, policy) if self.hints.manifests else ()
+        self._saved_offers = self._saved_now()
+        offers += self._saved_offers
         earlier, self.catalog = self.catalog, Catalog.build(offers, self._namer, policy, self.catalog.promises)
         if change := self.catalog.since(earlier.tools, debugging=True):
             self.version += bool(self.catalog.since(earlier.tools))
             self.announcements.fire()
             self._announce(change)
+
+    def _saved_now(self) -> list[Offer]:
+        return self.saved.offers(self.sites.all, self.permissions.policy) if self.saved.contents.tools else []
 
     def _hinted(self, seen: Sequence[Offer], policy: Policy) -> list[Offer]:
         taken = {(offer.site, safe(offer.tool.name)) for offer in seen}

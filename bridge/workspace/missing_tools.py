@@ -22,6 +22,7 @@ async def remarks(workspace: Workspace) -> list[str]:
 async def troubles(workspace: Workspace) -> list[str]:
     """Why each site that offers nothing offers nothing, and what else stands in the way."""
     notes = [] if workspace.sites.all else [wording.NO_SITE]
+    notes += [wording.damaged_tool(*each) for each in list(workspace.live.saved.contents.faults.items())[:20]]
     for site in workspace.sites.all:
         if not site.tabs or not site.tabs[0].usable:
             notes.append(why_no_tab(workspace, site))

@@ -16,12 +16,15 @@ from bridge.catalog.tools import Change
 from bridge.config.settings import Settings
 from bridge.files.resources import Resources
 from bridge.files.upload_reader import Uploads
+from bridge.saved.store import Store
 from bridge.workspace.events import Restarted, ToolsChanged
+from bridge.workspace.journal import Journal
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.opened_sites import OpenedSites
 from bridge.workspace.planning import Planner
 from bridge.workspace.services import Services
 from bridge.workspace.tab_limits import AtCapacity, Use
+from bridge.workspace.turns import Turns
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class Shared:
     """No tool of a page gets one of these."""
     uploads: Uploads
     resources: Resources
+    saved: Store
 
 
 class Workspace:
@@ -43,6 +47,7 @@ class Workspace:
             services.contexts,
             planner.policy(services.forbidden_origins),
             Namer(services.settings.max_name_length, shared.fixed_names),
+            shared.saved,
             self._announce,
             lambda what: services.tell(Restarted(planner.principal, what)),
             shared.resources.add_download,
@@ -51,6 +56,7 @@ class Workspace:
         for plan in planner.plans:
             self.live.add(plan.anew())
         self.opened_sites = OpenedSites(self.live, planner)
+        self.journal, self.turns = Journal(), Turns()
         self.focus: TabHandle | None = None
         """The tab that was last used, which is the one meant when none is named."""
         self.asking_at_host: set[SiteHandle] = set()

@@ -7,11 +7,13 @@ from bridge.browser import timing
 from bridge.browser.calls.invocation import Invocation
 from bridge.browser.calls.request import Pin, Request
 from bridge.browser.calls.running_call import RunningCall
+from bridge.browser.tabs import describing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site
 from bridge.browser.tabs.tab import Tab
 from bridge.catalog.tools import PageTool
+from bridge.saved.recording import Touched
 
 
 class Target:
@@ -22,6 +24,10 @@ class Target:
     @property
     def tab(self) -> TabHandle:
         return self._tab
+
+    @property
+    def tool(self) -> PageTool:
+        return self._tool
 
     @property
     def only_reads(self) -> bool:
@@ -51,6 +57,12 @@ class Target:
         if self._tool.kind == "script":
             return []
         return await self._document.try_ask(timing.WORK, "prefilled", self._tool.name) or []
+
+    async def describe(self) -> Touched | None:
+        """The button or the field that a saved tool would know its form by."""
+        if self._tool.kind == "script" or self._tab.dialogs.await_answer:
+            return None
+        return await describing.touched(self._tab, self._document, "describeForm", self._tool.name)
 
     async def voided(self, pin: Pin) -> None:
         """Returns when a yes would no longer hold: the tool has gone or changed, or the route has."""

@@ -23,6 +23,7 @@ from bridge.browser.controls.gestures import ActInput
 from bridge.browser.controls.input import Given, Hindered, Located
 from bridge.browser.failures import best_effort, summary
 from bridge.browser.network.step import Purpose
+from bridge.browser.tabs import describing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.elements import Element
 from bridge.browser.tabs.handles import TabHandle
@@ -34,6 +35,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.facts import Facts
 from bridge.outcomes.judging import judge
 from bridge.outcomes.types import Finding, Outcome, Refused
+from bridge.saved.recording import Touched
 
 
 @dataclass
@@ -42,6 +44,18 @@ class _Found:
     handle: ElementHandle | None
     routes: int
     element: Element
+
+
+@dataclass(frozen=True)
+class Taken:
+    """An act and its elements, as they were just before it."""
+
+    act: Act
+    aim: Aim
+    page: str
+    is_at_focus: bool
+    target: Touched | None
+    to: Touched | None
 
 
 @dataclass(frozen=True)
@@ -55,6 +69,7 @@ class Performed:
     shortfall: str = ""
     """These two are as in `Given`."""
     ended_at: float = 0.0
+    taken: Taken | None = None
 
     @property
     def outcome(self) -> Outcome:
@@ -122,6 +137,8 @@ class Control:
         request = replace(request, id=self._id, files=self._act.files)
         tab, found = self._tab, self._found
         assert found is not None
+        to = await self._destination._touched() if self._destination else None
+        taken = Taken(self._act, aim, tab.url, self._element is None, await self._touched(), to)
         if refusal := await self._turn(deadline):
             return Performed(Facts(refusal=refusal), request.clearance)
         if not await self._site.prepare_gate(found.document, may_guard=True):
@@ -163,7 +180,7 @@ class Control:
             can_look = finished and not (facts.refusal or tab.dialogs.await_answer)
             given = await gesture.result(facts.choosers, is_secret=aim.takes_a_secret) if can_look else Given()
             facts.gesture = f"{self._act.done_to(aim)} {given.remark}".rstrip()
-            return Performed(facts, call.step.clearance, given.remark, given.shortfall, anyio.current_time())
+            return Performed(facts, call.step.clearance, given.remark, given.shortfall, anyio.current_time(), taken)
 
     async def note_declined(self) -> None:
         """Earlier acts may have left a change in the page that this one would have sent."""
@@ -205,6 +222,12 @@ class Control:
         act, rules = self._act, self._rules_in(document)
         order = {"id": self._id, "action": act.action, "text": act.text, "key": act.key, "rules": rules}
         return {**order, "domain": domain_of(document.origin)}
+
+    async def _touched(self) -> Touched | None:
+        if (found := self._found) is None or found.element.role == "page" or self._tab.dialogs.await_answer:
+            return None
+        element = found.element
+        return await describing.touched(self._tab, found.document, "describeElement", element.number, element.signature)
 
     def _located(self) -> Located:
         assert self._found is not None

@@ -14,9 +14,9 @@ from bridge.browser import timing
 from bridge.browser.calls import gated_navigation
 from bridge.browser.calls.gated_navigation import Arrival
 from bridge.browser.calls.target import Target as ToolTarget
-from bridge.browser.controls import descriptions
 from bridge.browser.network.replay_writes import ReplayWrites
 from bridge.browser.network.transit import Fate
+from bridge.browser.tabs import describing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.elements import Element
 from bridge.browser.tabs.navigation import Destination
@@ -125,7 +125,7 @@ class Replay:
     async def look(self, target: Target, texts: Texts) -> list[Match]:
         tab, found = self._tab, list[Match]()
         for document in self._documents(target):
-            candidates = await descriptions.candidates(tab, document, target, texts) or []
+            candidates = await describing.candidates(tab, document, target, texts) or []
             found += [
                 Match(Element(document.id, each.number, each.signature, tab.url, each.role, each.name), each)
                 for each in targets.matching(target, texts, candidates, self._origin)
@@ -136,13 +136,13 @@ class Replay:
         """Whether the rows and cards of the target are there, with or without the element itself."""
         rows = Target(role="", within=tuple(each for each in target.within if each.kind != "dialog"))
         for document in self._documents(target):
-            for each in await descriptions.candidates(self._tab, document, rows, texts) or []:
+            for each in await describing.candidates(self._tab, document, rows, texts) or []:
                 if all(any(targets.holds(one, texts, around) for around in each.around) for one in rows.within):
                     return True
         return False
 
     async def lists(self, path: str, has_rows: Callable[[list[PageList]], bool]) -> tuple[list[PageList] | None, bool]:
-        """Also says whether the page has stopped loading. An act waits for its own requests, and a navigation does not."""
+        """Also says whether the page has stopped loading. A navigation, unlike an act, leaves requests open."""
         tab = self._tab
 
         def is_loading() -> bool:
@@ -153,7 +153,7 @@ class Replay:
                 await tab.signal.until(lambda: not is_loading(), patience)
                 self._started.clear()
             await self._come_to_rest()
-            found = await descriptions.lists(tab, path)
+            found = await describing.lists(tab, path)
             if found is None or has_rows(found) or not is_loading():
                 return found, True
         return found, False
@@ -161,7 +161,7 @@ class Replay:
     async def form(self, name: str, part: Element | None) -> ToolTarget | None:
         """The tool of the form that `part` belongs to, or else the one with that name."""
         tab = self._tab
-        for document in descriptions.documents_of(tab):
+        for document in describing.documents_of(tab):
             if part and document.id != part.document:
                 continue
             await document.try_ask(timing.WORK, "offerForms")
@@ -173,12 +173,12 @@ class Replay:
 
     def _documents(self, target: Target) -> list[Document]:
         tab = self._tab
-        documents = descriptions.documents_of(tab)
+        documents = describing.documents_of(tab)
         return [each for each in documents if contract.frame_fits(target.frame, tab.frame_url(each), self._origin)]
 
     async def _come_to_rest(self) -> None:
         await self._tab.arrived(anyio.current_time() + timing.WORK)
-        for document in descriptions.documents_of(self._tab):
+        for document in describing.documents_of(self._tab):
             if document not in self._started:
                 self._started.add(document)
                 await document.try_ask(timing.SLOW_WORK, "whenStarted")
@@ -188,7 +188,7 @@ class Replay:
         """Waits for the page's next change. False if none is to be expected any more."""
         tab, was_loading = self._tab, bool(self._loading)
         left = remaining(began + (timing.TARGET_LOADING if was_loading else timing.TARGET))
-        if not (left and (documents := descriptions.documents_of(tab))):
+        if not (left and (documents := describing.documents_of(tab))):
             return False
         changed = await documents[0].try_ask(timing.WORK, "whenChanged", min(left, timing.CATCH_UP) * 1000)
         await anyio.sleep(timing.HELD_TOGETHER)  # One change is seldom alone, and each look walks the whole page.

@@ -5,20 +5,22 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import anyio
 
 from bridge.approvals.gate import Clearance, Rules, Ruling, Situation
 from bridge.approvals.guarded_openings import GuardedOpening
 from bridge.approvals.questions import Secret
-from bridge.approvals.writes import Write
+from bridge.approvals.writes import Endpoint, Write
 from bridge.base.origins import same_site
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.network.interceptor import Interceptor
+from bridge.browser.network.replay_writes import ReplayWrites
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Ending, Fate, Passage, Transit
@@ -57,6 +59,8 @@ class Gate:
         self._steps: list[Step] = []
         self._held: list[Passage] = []
         self._untold: list[Passage] = []
+        self._between_calls: deque[Passage] = deque(maxlen=_MOST_HELD)
+        self._replay: ReplayWrites | None = None
         self._submissions: dict[str, float] = {}
         self._person_at = self._call_ended_at = -math.inf
 
@@ -65,13 +69,18 @@ class Gate:
     @property
     def is_guarded(self) -> bool:
         filling = any(step.is_filling for step in self._steps)
-        return self._guarded_until_closed or bool(self._guarded_until_next_document) or filling
+        return self._guarded_until_closed or bool(self._guarded_until_next_document) or filling or self._is_bound
+
+    @property
+    def _is_bound(self) -> bool:
+        """Whether a saved tool is running, and only the writes that it was taught may go out."""
+        return self._replay is not None and self._replay.is_binding
 
     @property
     def holds_sockets(self) -> bool:
         """Whether a socket message might have to wait. One that need not must leave at once, or a page that sends it
         and then navigates would lose it."""
-        if any(step.is_filling or step.awaits_press for step in self._steps):
+        if self._is_bound or any(step.is_filling or step.awaits_press for step in self._steps):
             return True
         return self.is_guarded and not any(step.clearance is Clearance.PERSON for step in self._steps)
 
@@ -160,6 +169,18 @@ class Gate:
                 self._call_ended_at = anyio.current_time()
             self.signal.fire()
 
+    @contextmanager
+    def replaying(self, writes: ReplayWrites, tab: Hashable) -> Iterator[None]:
+        """The call's yes was for the taught writes only, so whatever else its page sends later is held."""
+        self._replay = writes
+        try:
+            yield
+        finally:
+            self._replay = None
+            if writes.is_binding:
+                self.guard_until_next_document(tab)
+            self.refuse([each for each in writes.stopped if each.fate is Fate.REFUSED])
+
     def clear(self, step: Step, clearance: Clearance) -> None:
         """The call has its yes, so its writes go out from now on, and those that have waited for it."""
         step.clearance = max(step.clearance, clearance)
@@ -237,16 +258,23 @@ class Gate:
         if write.method == "GET":
             self._submissions.pop(_without_query(write.url), None)
         step = next((each for each in self._steps if each.awaits_press), None)
-        if step and not (self._rules.is_harmless(write) or self._follows_a_person):
+        replay = self._replay
+        is_taught = replay is not None and replay.admits(write)
+        is_free = self._rules.is_harmless(write) or self._follows_a_person if step or replay else False
+        if replay and replay.is_binding and not (is_taught or is_free):
+            replay.note(passage := self._admit(write, transit, self._rule_on_untaught(write)), is_taught=False)
+        elif step and not is_free:
             step.from_the_filling.append(passage := self._admit(write, transit, Ruling.HOLD))
             if step.submits_to:
                 self.release_filling(step)
         else:
-            passage = self._admit(write, transit, self._rule(write))
+            passage = self._admit(write, transit, self._rule(write, is_taught=is_taught))
+        if replay and is_taught:
+            replay.note(passage, is_taught=True)
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
-            matters = passage in self._untold or any(passage in step.passages for step in self._steps)
+            matters = is_taught or passage in self._untold or any(passage in step.passages for step in self._steps)
             if (ending := await transit.send(follow=matters)) is None:
                 passage.fate = Fate.DROPPED
             passage.ending = ending or Ending()
@@ -258,7 +286,9 @@ class Gate:
     def note_sent(self, write: Write) -> None:
         """For a write that did not pass through `receive`, such as a worker's socket message."""
         if self.is_watching:
-            self._admit(write, None, Ruling.SEND).ending = Ending()
+            (passage := self._admit(write, None, Ruling.SEND)).ending = Ending()
+            if self._replay and self._replay.admits(write):
+                self._replay.note(passage, is_taught=True)
 
     @property
     def waiting(self) -> list[Passage]:
@@ -273,7 +303,8 @@ class Gate:
 
     def send(self, passages: Sequence[Passage]) -> None:
         between_calls = self.waiting
-        self._note_untold([each for each in passages if each in between_calls])
+        self._note_untold(late := [each for each in passages if each in between_calls])
+        self._between_calls += late
         for each in passages:
             self._rules.note_approved(each.write)
         self._settle(passages, Fate.SENT)
@@ -291,11 +322,26 @@ class Gate:
         self._untold = [each for each in self._untold if not each.ending]
         return [each.exchange() for each in ended if each.fate is Fate.SENT]
 
-    def _rule(self, write: Write) -> Ruling:
+    def sent_between_calls(self) -> list[tuple[float, Endpoint]]:
+        """The latest writes that a call may have set off after its end, each with its time."""
+        own = (each for each in self._between_calls if each.was_held or not each.to_another_site)
+        return [(each.came_at, each.write.destination) for each in own if not self._rules.is_the_pages_own(each.write)]
+
+    def _rule_on_untaught(self, write: Write) -> Ruling:
+        """None goes out. Analytics, polling and what is always allowed are no sign that the site has changed."""
+        site = self._site
+        is_aside = not same_site(write.origin, site.page_url()) or write.carrier == "beacon"
+        is_noise = is_aside or self._rules.is_the_pages_own(write) or site.is_always_allowed(write)
+        return Ruling.DROP if is_noise and write.carrier != "navigation" else Ruling.REFUSE
+
+    def _rule(self, write: Write, *, is_taught: bool) -> Ruling:
         if self.refused_outright is not None and not (write.only_queries or write.keeps_alive):
             self.refused_outright = list(dict.fromkeys([*self.refused_outright, write.address[1]]))[:_MOST_UNTOLD]
             return Ruling.REFUSE
-        ruling = self._rules.rule(write, self._situation(write))
+        now = self._situation(write)
+        if self._replay and is_taught and not any(step.is_filling for step in self._steps):
+            now = replace(now, clearance=max(now.clearance, self._replay.clearance))
+        ruling = self._rules.rule(write, now)
         is_full = self._is_closing or len(self._held) >= _MOST_HELD
         return Ruling.REFUSE if ruling is Ruling.HOLD and is_full else ruling
 
@@ -329,10 +375,11 @@ class Gate:
         ):
             self._rules.note_approved(write)
         changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
-        if fate is Fate.SENT and not changing and not self._follows_a_person:
-            is_late = not steps and now - self._call_ended_at < timing.LATE_WRITE
+        if fate is Fate.SENT and not changing and not (self._follows_a_person or self._is_bound):
+            is_late = not (steps or self._replay) and now - self._call_ended_at < timing.LATE_WRITE
             if is_late and not (passage.is_the_pages_own or write.only_queries or write.carrier == "beacon"):
                 self._note_untold([passage])
+                self._between_calls.append(passage)
             self._rules.note_unprompted(write)
         # A write that goes out under one call's yes is not that of another call, which is still waiting for its own.
         cleared = [step for step in steps if step.clearance is not Clearance.NONE and not step.is_filling]

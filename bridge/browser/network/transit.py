@@ -72,4 +72,5 @@ class Passage:
             carries,
             write.only_queries,
             ending.reply,
+            None if write.only_queries or write.keeps_alive else write.destination,
         )

@@ -170,6 +170,10 @@ class Tab:
         """Without its title, since a page whose navigation is held does not answer."""
         return PageName(self.url if self.allowed else origin_of(self.url), "")
 
+    def frame_url(self, document: Document) -> str:
+        """Empty for the page itself."""
+        return "" if document is self.frames.main.document else document.url or "about:blank"
+
     def routes_of(self, document: Document) -> int:
         """Grows with each change of route, in the document or in one around it."""
         return sum(each.routes for each in self.frames.outwards(document))

@@ -1443,7 +1443,7 @@ function elementsLike(role, inName, around3) {
     return (place && texts.get(place)) ?? "";
   };
   const places = placesOf(pageTree(rowsThatMayHave([...around3, ...inName][0] ?? "")).nodes).filter(
-    (place) => place.node.role === role && inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) && around3.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part)))
+    (place) => (!role || place.node.role === role) && inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) && around3.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part)))
   );
   return JSON.stringify(described(places));
 }

@@ -15,6 +15,7 @@ class _ListTools(Action):
     async def run(self, person: Person) -> Report:
         workspace = self.workspace
         await workspace.bring_up(workspace.sites.all)
+        workspace.live.reread_saved()
         seen = [tab.position for tab in workspace.sites.tabs]
         listed = values.dumps([entry.report for entry in workspace.live.catalog.offered.values()])
         return Report(Result.of_text(listed), await remarks(workspace), seen)

@@ -14,7 +14,7 @@ from bridge.calls.reports import NotRun, Report, Shown
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Place
-from bridge.tools.controls import showing
+from bridge.tools.controls import recorded_steps, showing
 from bridge.tools.fixed_tool import TEXT, FixedTool
 from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.workspace import Workspace
@@ -23,7 +23,7 @@ _NO_HISTORY = "There is no such page in this tab's history on an allowed origin.
 
 
 class Navigate(Action):
-    names_tools = True
+    names_tools, takes_a_turn = True, "shared"
     _destination: Destination
 
     async def resolve(self) -> Need | None:
@@ -60,6 +60,8 @@ class Navigate(Action):
         effects = replace(effects, landing=await showing.with_elements(self.workspace, self.tab, effects.landing))
         report = self.landed(self.tab, effects.landing, wording.effects(effects))
         remarks = [*report.remarks, wording.requests(effects.requests, self.details.origin), arrival.remark]
+        step = recorded_steps.of_navigation(self._destination.url, effects)
+        remarks.append(recorded_steps.keep(self.workspace, self.tab, [step]))
         return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)), remarks=remarks)
 
     def landed(self, tab: TabHandle, place: Place | None, told: list[str]) -> Report:

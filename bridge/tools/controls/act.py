@@ -20,7 +20,7 @@ from bridge.catalog.schemas.arguments import ArgumentError
 from bridge.files.uploads import FOR_A_CHOOSER, NO_FOLDER
 from bridge.outcomes import wording
 from bridge.outcomes.types import Refused
-from bridge.tools.controls import act_arguments, act_question, showing, steps
+from bridge.tools.controls import act_arguments, act_question, recorded_steps, showing, steps
 from bridge.tools.controls.act_arguments import Step
 from bridge.tools.controls.rules import ACT, CatalogFormRules, as_tool, has_controls, is_browsed, why_no_controls
 from bridge.tools.fixed_tool import FixedTool
@@ -32,6 +32,7 @@ _CLEARANCES = {Approval.NOT_NEEDED: Clearance.NONE, Approval.WAIVED: Clearance.P
 
 
 class _Act(Action):
+    takes_a_turn = "shared"
     _steps: list[Planned]
     _controls: tuple[Control, ...] = ()
     _aim: Aim
@@ -98,7 +99,9 @@ class _Act(Action):
         with workspace.live.during(tab, ACT):
             done = await run_acts(self._steps, tool, request, person)
         facts, outcome = steps.ending(done, len(self._steps))
-        return PageRun(await showing.after_acts(workspace, tab, facts), tool, tab, tab.position, outcome=outcome)
+        numbered = recorded_steps.keep(workspace, tab, [recorded_steps.of_act(each) for each in done])
+        facts = await showing.after_acts(workspace, tab, facts)
+        return PageRun(facts, tool, tab, tab.position, outcome=outcome, remark=numbered)
 
     async def release(self) -> None:
         self.workspace.uploads.release(self.request.id)

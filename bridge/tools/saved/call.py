@@ -20,21 +20,26 @@ from bridge.saved.tool import SavedTool
 from bridge.tools.saved import preparing, telling
 from bridge.tools.saved.preparing import Job
 from bridge.tools.saved.running import Run
+from bridge.tools.webmcp.action import PageToolCall
 from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.saved_offers import SavedOn
-from bridge.workspace.workspace import Workspace
 
 _CHANGED = "Not run: the tool was saved anew, edited or removed after the call was checked. Call it again."
 
 
-async def is_saved(workspace: Workspace, name: str) -> bool:
-    live = workspace.live
-    if (entry := live.catalog.find(name)) is None or entry.offer.tool.source == "saved":
+class NamedToolCall(PageToolCall):
+    """A call to any name that is not a fixed tool's."""
+
+    async def chosen(self) -> Action:
+        workspace, live, name = self.workspace, self.workspace.live, self.request.name
+        if (entry := live.catalog.find(name)) and entry.offer.tool.source != "saved":
+            return self
         live.reread_saved()
-    # The start page may be about to redirect to the tool's origin.
-    if not live.catalog.find(name) and any(each.name in name for each in live.saved.contents.tools.values()):
-        await workspace.bring_up(workspace.sites.all)
-    return (entry := live.catalog.find(name)) is not None and entry.offer.tool.source == "saved"
+        # The start page may be about to redirect to the tool's origin.
+        if not live.catalog.find(name) and any(name.endswith(each.name) for each in live.saved.contents.tools.values()):
+            await workspace.bring_up(workspace.sites.all)
+        is_saved = (entry := live.catalog.find(name)) and entry.offer.tool.source == "saved"
+        return SavedToolCall(workspace, self.request, self.details) if is_saved else self
 
 
 class SavedToolCall(Action):

@@ -1,7 +1,6 @@
 """Taking a saved tool's steps, up to the first surprise."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 
 import anyio
@@ -26,7 +25,7 @@ from bridge.saved import plain_words, rows, templates
 from bridge.saved.examples import Examples
 from bridge.saved.recording import PageList, Recorded
 from bridge.saved.tool import Rows, Step, Target
-from bridge.tools import recorded_steps
+from bridge.tools.controls import recorded_steps
 from bridge.tools.controls.rules import CatalogFormRules
 from bridge.tools.saved.preparing import Job
 from bridge.workspace.workspace import Workspace
@@ -38,9 +37,10 @@ _CHANGED = "The site may have changed."
 
 
 class Surprise(Exception):
-    def __init__(self, reason: str, status: Status = "error") -> None:
+    def __init__(self, reason: str, status: Status = "error", *, is_judged: bool = False) -> None:
+        """`is_judged` if the status already takes the step's own writes into account."""
         super().__init__(reason)
-        self.reason, self.status = reason, status
+        self.reason, self.status, self.is_judged = reason, status, is_judged
 
 
 class Run:
@@ -51,6 +51,8 @@ class Run:
         self._approval, self._call = approval, call
         self.number = 1
         """The step that it is at."""
+        self.sent_earlier = 0
+        """How many writes went out before that step."""
         self.surprise: Surprise | None = None
         self.facts: list[Facts] = []
         self.found: rows.Found | None = None
@@ -68,6 +70,10 @@ class Run:
     def sent(self) -> list[Exchange]:
         return self._replay.sent if self._replay else []
 
+    @property
+    def dropped(self) -> list[Exchange]:
+        return self._replay.dropped if self._replay else []
+
     async def all_steps(self, person: Person) -> None:
         tool = self.job.tool
         if self._replay is None:
@@ -78,6 +84,7 @@ class Run:
                 if not has_gate:
                     raise Surprise(_reason(wording.NO_GATE))
                 for self.number, step in enumerate(tool.steps, 1):
+                    self.sent_earlier = len(self.sent)
                     await self._step(step, _Confirming(person, step, self.job, self._approval))
                 if tool.rows:
                     self.found = await self._read(tool.rows)
@@ -103,7 +110,9 @@ class Run:
             self._check_writes()
             if not sent:
                 said = " ".join(wording.newly_said(self.facts[-1].changes))
-                raise Surprise(f"the page did not send {step.writes[0]}, as it did when it was taught. {said or _CHANGED}")
+                raise Surprise(
+                    f"the page did not send {step.writes[0]}, as it did when it was taught. {said or _CHANGED}"
+                )
             if not any(each.succeeded and not (each.reply and each.reply.rejection) for each in sent):
                 raise Surprise(wording.failure(sent[-1]), "error" if sent[-1].refused else "unknown")
         return None
@@ -136,7 +145,7 @@ class Run:
             raise Surprise(f"the page answered with HTTP {landing.status}.")
         if landing and not isinstance(landing, PageView):
             raise Surprise(wording.place(landing, "it led to"))
-        if landing and not step.redirects and (lost := self._lost_argument(step, landing.url)):
+        if isinstance(landing, PageView) and not step.redirects and (lost := self._lost_argument(step, landing.url)):
             raise Surprise(f"the site has no page for {dumps(self.job.shown[lost])}: it led elsewhere.")
         self._recorded.append(recorded_steps.of_navigation(url, arrival.effects))
 
@@ -170,7 +179,7 @@ class Run:
             raise Surprise(wording.SITE_CLOSED)
         try:
             deadline = anyio.current_time() + workspace.settings.call_timeout
-            aim = await self._aim(control, dict(enumerate(zip(wanted, found, strict=True))), deadline)
+            aim = await self._aim(control, list(zip(wanted, found, strict=True)), deadline)
             if isinstance(aim, Refused):
                 return Performed(Facts(refusal=aim), self._clearance)
             tool = self._permitted(replace(self._entry.offer.tool, origin=aim.origin), self._entry.name)
@@ -180,13 +189,13 @@ class Run:
         finally:
             await control.release()
 
-    async def _aim(self, control: Control, found: dict[int, tuple[Target, Match]], deadline: float) -> Aim | Refused:
+    async def _aim(self, control: Control, found: list[tuple[Target, Match]], deadline: float) -> Aim | Refused:
         if isinstance(aim := await control.aim(deadline), Refused):
             return aim
         if aim.refusal:
             return Refused(aim.refusal, "denied")
         # A list that reuses its elements may have put another record in the row since it was found.
-        for target, match in found.values():
+        for target, match in found:
             if target.within:
                 now = await self.replay.look(target, self.job.texts)
                 if [each.element for each in now] != [match.element]:
@@ -238,7 +247,7 @@ class Run:
         return Request(key, "", settings.call_timeout, settings.person_timeout, self._clearance)
 
     def _permitted(self, tool: PageTool, name: str) -> PageTool:
-        """The rules also bind a frame of another origin and a form that a step uses, and they may have been reloaded."""
+        """The rules also bind the frames and the forms that steps use, and they may have been reloaded."""
         permission = self._workspace.policy.permission(tool, name, origin_of(self._tab.url))
         if permission.refuses:
             raise Surprise(_reason(wording.denied(name, permission is Permission.NOT_READ_ONLY)), "denied")
@@ -252,7 +261,7 @@ class Run:
         told = results.render(outcome, Effects())
         if told.status != "ok":
             signed_out = f"{_SIGNED_OUT} " if _is_signed_out(facts.effects.landing, surely=True) else ""
-            raise Surprise(signed_out + _reason(told.text), told.status)
+            raise Surprise(signed_out + _reason(told.text), told.status, is_judged=True)
 
     async def _find(self, target: Target) -> Match:
         found = await self.replay.find(target, self.job.texts)
@@ -331,7 +340,9 @@ def _is_signed_out(place: Place | None, *, surely: bool) -> bool:
     """A sign-in box in a page's header counts only once something else is missing."""
     if isinstance(place, Away):
         return place.signs_in
-    return isinstance(place, PageView) and (place.status == 401 or place.is_gate or (place.asks_password and not surely))
+    return isinstance(place, PageView) and (
+        place.status == 401 or place.is_gate or (place.asks_password and not surely)
+    )
 
 
 def _reason(text: str) -> str:

@@ -29,7 +29,6 @@ SAVE = "webmcp_save_tool"
 
 
 class _Save(Action):
-    takes_a_turn = "no"
     _tab: TabHandle
     _tool: SavedTool
     _replaces: SavedTool | None

@@ -39,7 +39,10 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
         way_on = " Finish the job with webmcp_act, and save it again." if has_controls(workspace.planner) else ""
         told += [f"The tab is left on {shorten(tab.url, 500)}.{way_on}"] if isinstance(place, PageView) else []
     else:
-        status, told = "ok", [*_said(run.facts), f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent."]
+        status, told = (
+            "ok",
+            [*_said(run.facts), f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent."],
+        )
         if isinstance(place, PageView) and tab.url != list(run.job.urls.values())[-1]:
             told.append(f"{wording.PAGE_IS_NOW} {shorten(tab.url, 500)}")
     text = "\n".join([*told, *wording.effects(files)])
@@ -53,7 +56,7 @@ def _stopped(run: Run, surprise: Surprise, sent: list[str]) -> tuple[Status, lis
     step = shorten(plain_words.step(steps[run.number - 1], run.job.shown), 400)
     told = [f"Stopped at step {run.number} of {len(steps)} ({step}): {surprise.reason}"]
     told.append(f"Already sent: {', '.join(sent)}" if sent else "Nothing was sent.")
-    if surprise.status != "unknown" and any(_may_have_worked(each) for each in run.sent[: run.sent_before_the_step]):
+    if any(map(_may_have_worked, run.sent[: run.sent_earlier] if surprise.is_judged else run.sent)):
         return "unknown", [*told, "A part of the job has been done, so do not simply call it again."]
     return surprise.status, told
 
@@ -64,7 +67,9 @@ def _may_have_worked(write: Exchange) -> bool:
 
 def _said(steps: Sequence[Facts]) -> list[str]:
     """Of the last step that sent something, and those after it. Earlier steps only open dialogs and fill them in."""
-    last = max((n for n, each in enumerate(steps) if any(one.write for one in each.effects.requests)), default=len(steps))
+    last = max(
+        (n for n, each in enumerate(steps) if any(one.write for one in each.effects.requests)), default=len(steps)
+    )
     said = [line for each in steps[min(last, len(steps) - 1) :] for line in _lines_said(each)]
     quoted = [dumps(shorten(each, _LONGEST_SAID)) for each in dict.fromkeys(said)]
     more = f" and {len(quoted) - _MOST_SAID} more lines" if len(quoted) > _MOST_SAID else ""

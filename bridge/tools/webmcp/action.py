@@ -22,6 +22,9 @@ from bridge.catalog.schemas.input import Schema
 from bridge.files import uploads
 from bridge.files.uploads import Upload
 from bridge.outcomes import wording
+from bridge.saved.recording import Touched
+from bridge.tools.controls import recorded_steps
+from bridge.tools.controls.rules import has_controls
 from bridge.workspace.missing_tools import troubles
 from bridge.workspace.workspace import Workspace
 
@@ -31,7 +34,7 @@ _RESOLVING = 20.0
 
 
 class PageToolCall(Action):
-    needs_a_site = False
+    needs_a_site, takes_a_turn = False, "shared"
     _entry: Entry
     _position: Position
     _given: JsonObject
@@ -46,6 +49,7 @@ class PageToolCall(Action):
         self._made_for.update(request.made_for)
         self._target: Target | None = None
         self._pin: Pin | None = None
+        self._form: Touched | None = None
         self._invocation: Invocation | None = None
 
     @property
@@ -120,6 +124,7 @@ class PageToolCall(Action):
             target.only_reads,
             self._files,
         )
+        self._form = await target.describe() if has_controls(self.workspace.planner) else None
         self._invocation = target.invocation(request, person, deadline)
 
     async def wait_for_turn(self) -> None:
@@ -142,7 +147,11 @@ class PageToolCall(Action):
                 self.details = replace(self.details, sent=sent)
         known = self.request.made_for.get(self._position.tab_key)
         expected = known.url if known else tab.plan.url if self._tab_was_used else ""
-        return PageRun(facts, self._entry.offer.tool, tab, self._position, expected)
+        tool, numbered = self._entry.offer.tool, ""
+        if has_controls(self.workspace.planner):
+            step = recorded_steps.of_call(tool, self.arguments, self._position.url, self._form, facts)
+            numbered = recorded_steps.keep(self.workspace, tab, [step])
+        return PageRun(facts, tool, tab, self._position, expected, remark=numbered)
 
     async def release(self) -> None:
         self.workspace.uploads.release(self.request.id)
@@ -160,7 +169,7 @@ class PageToolCall(Action):
 
         def find() -> tuple[Entry, Target] | None:
             entry = live.catalog.find(name)
-            target = entry and sites.target(entry.offer)
+            target = sites.target(entry.offer) if entry and entry.offer.tool.source != "saved" else None
             return (entry, target) if entry and target else None
 
         async def appears() -> None:

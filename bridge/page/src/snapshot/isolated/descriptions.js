@@ -100,7 +100,7 @@ export function elementsLike(role, inName, around) {
   // In a very long list, only the rows that can have the first text are walked.
   const places = placesOf(pageTree(rowsThatMayHave([...around, ...inName][0] ?? "")).nodes).filter(
     (place) =>
-      place.node.role === role &&
+      (!role || place.node.role === role) &&
       inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) &&
       around.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part))),
   );

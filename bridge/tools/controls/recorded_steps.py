@@ -35,16 +35,16 @@ def of_navigation(url: str, effects: Effects) -> Recorded | None:
 
 
 def of_act(done: Performed) -> Recorded | None:
-    if (given := done.given) is None or _has_failed(done.outcome):
+    if (taken := done.taken) is None or _has_failed(done.outcome):
         return None
-    act, aim, effects = given.act, given.aim, done.facts.effects
-    is_described = (given.target or given.is_at_focus) and (given.to or not aim.destination)
+    act, aim, effects = taken.act, taken.aim, done.facts.effects
+    is_described = (taken.target or taken.is_at_focus) and (taken.to or not aim.destination)
     return Recorded(
         act.action,
-        given.page,
-        given.target,
+        taken.page,
+        taken.target,
         act.text,
-        given.to,
+        taken.to,
         aim.takes_a_secret and act.action in ("type", "press"),
         confirms=_confirms(effects, done.facts.earlier_dialogs),
         writes=_writes(effects),

@@ -5,7 +5,7 @@ from bridge.browser import timing
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.tab import Tab
 from bridge.saved import templates
-from bridge.saved.recording import Candidate, PageList
+from bridge.saved.recording import Candidate, PageList, Touched
 from bridge.saved.templates import Texts
 from bridge.saved.tool import Target
 
@@ -16,10 +16,16 @@ def documents_of(tab: Tab) -> list[Document]:
     return tab.readable_frames.readable(main) if main and tab.allowed and not tab.dialogs.await_answer else []
 
 
+async def touched(tab: Tab, document: Document, method: str, *arguments: object) -> Touched | None:
+    """`method` is one of those in snapshot/isolated/descriptions.js. None if no snapshot would show the element."""
+    said = values.loads(await document.try_ask(timing.WORK, method, *arguments) or "null")
+    return Touched.parse(said, tab.frame_url(document)) if said else None
+
+
 async def candidates(tab: Tab, document: Document, target: Target, texts: Texts) -> list[Candidate] | None:
     """At least those that fit the target. One with no role stands for any. None if the document does not answer."""
     own = [target.name or "", target.text]
-    around = [each for one in target.within for each in (*one.columns.values(), *one.cells, *one.texts)]
+    around = [each for one in target.within for each in one.templates()]
     parts = ([part for each in these for part in templates.fixed_parts(each, texts)] for these in (own, around))
     said = await document.try_ask(timing.SLOW_WORK, "elementsLike", target.role, *parts)
     return None if said is None else Candidate.parse_all(values.loads(said), tab.frame_url(document))
