@@ -257,20 +257,14 @@ class Gate:
         """Returns when the write has ended, one way or another."""
         if write.method == "GET":
             self._submissions.pop(_without_query(write.url), None)
-        step = next((each for each in self._steps if each.awaits_press), None)
-        replay = self._replay
-        is_taught = replay is not None and replay.admits(write)
-        is_free = self._rules.is_harmless(write) or self._follows_a_person if step or replay else False
-        if replay and replay.is_binding and not (is_taught or is_free):
-            replay.note(passage := self._admit(write, transit, self._rule_on_untaught(write)), is_taught=False)
-        elif step and not is_free:
-            step.from_the_filling.append(passage := self._admit(write, transit, Ruling.HOLD))
-            if step.submits_to:
-                self.release_filling(step)
-        else:
-            passage = self._admit(write, transit, self._rule(write, is_taught=is_taught))
-        if replay and is_taught:
-            replay.note(passage, is_taught=True)
+        earlier = [each for step in self._steps for each in step.from_the_filling]
+        is_taught = self._replay is not None and self._replay.admits(write)
+        passage = self._take_in(write, transit, is_taught=is_taught)
+        if self._replay and is_taught:
+            self._replay.note(passage, is_taught=True)
+        # If this is the submission, it has just let out what the filling set off. That must reach the site first.
+        if released := [each for each in earlier if each.fate is Fate.SENT]:
+            await self.signal.until(lambda: all(each.ending for each in released), timing.WORK)
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
@@ -326,6 +320,19 @@ class Gate:
         """The latest writes that a call may have set off after its end, each with its time."""
         own = (each for each in self._between_calls if each.was_held or not each.to_another_site)
         return [(each.came_at, each.write.destination) for each in own if not self._rules.is_the_pages_own(each.write)]
+
+    def _take_in(self, write: Write, transit: Transit, *, is_taught: bool) -> Passage:
+        step, replay = next((each for each in self._steps if each.awaits_press), None), self._replay
+        if (step or replay) and not (self._rules.is_harmless(write) or self._follows_a_person):
+            if replay and replay.is_binding and not is_taught:
+                replay.note(passage := self._admit(write, transit, self._rule_on_untaught(write)), is_taught=False)
+                return passage
+            if step:
+                step.from_the_filling.append(passage := self._admit(write, transit, Ruling.HOLD))
+                if step.submits_to:
+                    self.release_filling(step)
+                return passage
+        return self._admit(write, transit, self._rule(write, is_taught=is_taught))
 
     def _rule_on_untaught(self, write: Write) -> Ruling:
         """None goes out. Analytics, polling and what is always allowed are no sign that the site has changed."""
