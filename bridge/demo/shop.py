@@ -3,7 +3,6 @@
 import json
 import re
 import secrets
-import socket
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +20,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from bridge.base import values
+from bridge.demo import supplies
 from bridge.web import listening
 
 __all__ = ["running_shop"]
@@ -37,7 +37,7 @@ _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 _PASSWORD = "kiln"
 _CODE = "246810"
 _MAX_VISITORS = 256
-_MAX_ORDERS = 100
+_MAX_ORDERS = 1000
 _MAX_BODY = 8192
 
 _Json = dict[str, object]
@@ -55,7 +55,8 @@ class _Order:
     courses: list[str]
     total: int
     to: str | None
-    account: str | None
+    owner: "str | _Visitor"
+    """An account's email, or the guest who placed it, until they sign in."""
     refunded: bool = False
 
     def describe(self) -> _Json:
@@ -64,17 +65,11 @@ class _Order:
         return {"order": self.number, "total": self.total, "courses": self.courses, "status": status, **gift}
 
 
-@dataclass
+@dataclass(eq=False)
 class _Visitor:
     token: str = field(default_factory=secrets.token_urlsafe)
     email: str | None = None
     unverified_email: str | None = None
-    orders: deque[_Order] = field(default_factory=lambda: deque(maxlen=_MAX_ORDERS))
-
-    def own_orders(self) -> list[_Order]:
-        if self.email is None:
-            raise _Refusal("Nobody is signed in. Sign in on the account page first.", HTTPStatus.FORBIDDEN)
-        return [order for order in self.orders if order.account == self.email]
 
 
 _Action = Callable[[_Visitor, _Json], _Json]
@@ -92,6 +87,7 @@ class _Shop:
         catalogue = json.loads((_SITE / "courses.json").read_bytes())
         self._prices: dict[str, int] = {course["id"]: course["price"] for course in catalogue}
         self._visitors: OrderedDict[str, _Visitor] = OrderedDict()
+        self._placed: deque[_Order] = deque(maxlen=_MAX_ORDERS)
         self._numbers = count(1001)
         self.routes: list[tuple[str, str, _Action]] = [
             ("GET", "/api/account", self._account),
@@ -118,13 +114,13 @@ class _Shop:
         return {"signedIn": True, "email": visitor.email} if visitor.email else {"signedIn": False}
 
     def _orders(self, visitor: _Visitor, body: _Json) -> _Json:
-        return {"orders": [order.describe() for order in visitor.own_orders()]}
+        return {"orders": [order.describe() for order in self._orders_of(visitor)]}
 
     def _sign_in(self, visitor: _Visitor, body: _Json) -> _Json:
         email = _email(body)
         if body.get("password") != _PASSWORD:
             raise _Refusal(f"That password is wrong. It is “{_PASSWORD}”.", HTTPStatus.FORBIDDEN)
-        visitor.unverified_email = email
+        visitor.unverified_email = email.lower()
         return {}
 
     def _verify(self, visitor: _Visitor, body: _Json) -> _Json:
@@ -135,8 +131,9 @@ class _Shop:
         visitor.email, visitor.unverified_email = visitor.unverified_email, None
         # Whoever knew the guest's token must not be signed in too.
         visitor.token = secrets.token_urlsafe()
-        for order in visitor.orders:
-            order.account = order.account or visitor.email
+        for order in self._placed:
+            if order.owner is visitor:
+                order.owner = visitor.email
         return self._account(visitor, body)
 
     def _sign_out(self, visitor: _Visitor, body: _Json) -> _Json:
@@ -156,7 +153,7 @@ class _Shop:
         return {"order": order.number, "to": order.to}
 
     def _refund(self, visitor: _Visitor, body: _Json) -> _Json:
-        order = next((order for order in visitor.own_orders() if order.number == body.get("order")), None)
+        order = next((order for order in self._orders_of(visitor) if order.number == body.get("order")), None)
         if order is None:
             raise _Refusal("This account has no such order. my_orders lists the numbers.", HTTPStatus.NOT_FOUND)
         if order.refunded:
@@ -170,9 +167,14 @@ class _Shop:
             raise _Refusal(f"An order needs one or more of these courses: {', '.join(self._prices)}.")
         courses = list(dict.fromkeys(wanted))
         total = sum(self._prices[course] for course in courses)
-        order = _Order(f"K-{next(self._numbers)}", courses, total, to, visitor.email)
-        visitor.orders.append(order)
+        order = _Order(f"K-{next(self._numbers)}", courses, total, to, visitor.email or visitor)
+        self._placed.append(order)
         return order
+
+    def _orders_of(self, visitor: _Visitor) -> list[_Order]:
+        if visitor.email is None:
+            raise _Refusal("Nobody is signed in. Sign in on the account page first.", HTTPStatus.FORBIDDEN)
+        return [order for order in self._placed if order.owner == visitor.email]
 
 
 async def _read_body(request: Request) -> _Json:
@@ -191,16 +193,14 @@ def _app(cookie: str) -> Starlette:
 
     async def call_api(action: _Action, request: Request) -> Response:
         held = request.cookies.get(cookie, "")
-        try:
-            result, token = shop.answer(action, held, await _read_body(request) if request.method == "POST" else {})
-        except _Refusal as refusal:
-            return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
+        result, token = shop.answer(action, held, await _read_body(request) if request.method == "POST" else {})
         response = JSONResponse(result, headers=_HEADERS)
         if token != held:
             response.set_cookie(cookie, token, httponly=True, samesite="lax")
         return response
 
     routes = [Route(path, partial(call_api, action), methods=[method]) for method, path, action in shop.routes]
+    routes += supplies.routes(_read_body)
     # StaticFiles would take media types from Windows' registry, where .js is often text/plain, which breaks modules.
     for file in _SITE.rglob("*"):
         if file.suffix in _MEDIA_TYPES:
@@ -208,13 +208,20 @@ def _app(cookie: str) -> Starlette:
             path = f"/{file.relative_to(_SITE).as_posix()}"
             routes += [Route(each, content, methods=["GET"]) for each in {path, path.removesuffix("index.html")}]
     missing = JSONResponse({"error": "There is no such page."}, HTTPStatus.NOT_FOUND, _HEADERS)
-    return Starlette(routes=routes, exception_handlers=dict.fromkeys((404, 405), lambda *_: missing))
+    return Starlette(
+        routes=routes,
+        exception_handlers={404: lambda *_: missing, 405: lambda *_: missing, _Refusal: lambda _, why: _refused(why)},
+    )
+
+
+def _refused(refusal: _Refusal) -> Response:
+    return JSONResponse({"error": str(refusal)}, refusal.status, _HEADERS)
 
 
 @contextmanager
-def running_shop() -> Iterator[str]:
-    """Serve a fresh shop from a thread, on a free port of 127.0.0.1, and yield its address."""
-    with socket.create_server(("127.0.0.1", 0)) as listener, start_blocking_portal(name="kiln") as portal:
+def running_shop(port: int = 0) -> Iterator[str]:
+    """Serve a fresh shop from a thread, on that port of 127.0.0.1 or a free one, and yield its address."""
+    with listening.bind("127.0.0.1", port, "--port") as listener, start_blocking_portal(name="kiln") as portal:
         # A cookie belongs to a host, whatever its port, and another shop may be running on this host.
         app = _app(cookie=f"kiln_session_{listener.getsockname()[1]}")
         url, serving = f"{listening.address(listener)}/", portal.start_task_soon(listening.serve, app, listener)
