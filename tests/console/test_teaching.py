@@ -14,7 +14,7 @@ pytestmark = pytest.mark.anyio
 
 AT = "style='position: fixed; left: 0; top: %dpx; width: 200px; height: 80px'"
 PAGE = f"""<form method=post action=/orders><input name=item aria-label=Item {AT % 0}>
-  <input type=password name=pin aria-label=PIN {AT % 100}><button {AT % 200}>Order</button></form>
+  <input name=key aria-label='API key' {AT % 100}><button {AT % 200}>Order</button></form>
   <button onclick="hit('help')" {AT % 300}>&lt;b>Help</button>
   <table style='margin-left: 300px'><tr><th>Item<th>Number%s</table>"""
 
@@ -55,7 +55,7 @@ async def test_a_job_becomes_a_tool_of_that_principal_alone_and_is_called_like_a
         await console.open("principal=alice")
         await start(console)
         await console.click(100, 340)
-        for y, typed in ((40, "Brushes"), (140, "s3cret-pin")):
+        for y, typed in ((40, "Brushes"), (140, "s3cret")):
             await console.click(100, y)
             await page.keyboard.type(typed)
         await console.click(100, 240)
@@ -89,11 +89,11 @@ async def test_a_job_becomes_a_tool_of_that_principal_alone_and_is_called_like_a
         await expect(form.locator("output")).to_contain_text("N-3")
 
         alice.answer = "accept"
-        result = await alice.call("order", {"item": "Sponge", "pin": "1111"})
+        result = await alice.call("order", {"item": "Sponge", "api_key": "1111"})
         assert result.structured_content["rows"][-1] == {"item": "Sponge", "number": "N-4"}, text(result)
         assert "order" not in await bob.tools()
     assert [tuple(each.values()) for each in orders] == [
-        ("Brushes", "s3cret-pin"),
+        ("Brushes", "s3cret"),
         ("Wire", "4321"),
         ("Sponge", "1111"),
     ]
