@@ -8,9 +8,17 @@ import traceback
 
 import uvloop
 
-from benchmarks import compare, gate, report, soak, storage, stress, team
+from benchmarks import compare, gate, pages, report, soak, storage, stress, team
 
-COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress, "storage": storage, "gate": gate}
+COMMANDS = {
+    "compare": compare,
+    "soak": soak,
+    "team": team,
+    "stress": stress,
+    "storage": storage,
+    "gate": gate,
+    "pages": pages,
+}
 
 
 def main() -> int:

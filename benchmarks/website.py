@@ -1,7 +1,7 @@
 """The site that the browsers visit. It keeps a record of its own, to hold the servers' answers against."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -12,6 +12,10 @@ from benchmarks.rpc import read_head
 _BLANK = "<!doctype html><meta charset=utf-8><title>Benchmark</title><link rel=icon href=data:,><body>"
 _PAGE = f"{_BLANK}<script>{Path(__file__).with_name('page.js').read_text()}</script>"
 _APPLICATION = f"{_BLANK}<script>{Path(__file__).with_name('application.js').read_text()}</script>"
+_WORK = f"<script>{Path(__file__).with_name('work.js').read_text()}</script>"
+_ROW = "<tr><td><a href=/o/{0}>Order {0}</a><td>Customer {0}<td>{0}.50<td><input type=checkbox name=ids value={0}>"
+_ROWS = "".join(map(_ROW.format, range(10_000)))
+_LARGE_FORM = f"<form method=post><input name=note><button>Save</button><table>{_ROWS}</table></form>"
 
 
 def large_text(size: int) -> str:
@@ -24,16 +28,33 @@ class Website:
         self.origin = ""
         self.visits = Counter[int]()
         self.hangs = Counter[int]()
+        self._jobs = defaultdict[str, asyncio.Queue[str]](asyncio.Queue)
+        self._times = defaultdict[str, asyncio.Queue[float]](asyncio.Queue)
 
     def page(self, **query: int) -> str:
         return f"{self.origin}/page?{urlencode(query)}"
+
+    def work_page(self, who: str) -> str:
+        """The page that does the jobs which `have_done` gives to `who`."""
+        return f"{self.origin}/work?who={who}"
+
+    async def have_done(self, who: str, job: str) -> float:
+        self._jobs[who].put_nowait(job)
+        return await self.time_from(who)
+
+    async def time_from(self, who: str) -> float:
+        return await self._times[who].get()
 
     async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError, asyncio.IncompleteReadError):
             while True:
                 line, headers = await read_head(reader)
                 path, _, query = line.split()[1].partition("?")
-                body, extra = self._answer(path, dict(parse_qsl(query)), headers.get("cookie", "nobody"))
+                await reader.readexactly(int(headers.get("content-length", 0)))
+                if path == "/work/next":
+                    body, extra = await self._jobs[dict(parse_qsl(query))["who"]].get(), ""
+                else:
+                    body, extra = self._answer(path, dict(parse_qsl(query)), headers.get("cookie", "nobody"))
                 head = f"Content-Type: text/html\r\nCache-Control: no-store\r\nContent-Length: {len(body.encode())}"
                 writer.write(f"HTTP/1.1 200 OK\r\n{head}\r\n{extra}\r\n{body}".encode())
         writer.close()
@@ -46,6 +67,13 @@ class Website:
                 return _PAGE, ""
             case "/application":
                 return _APPLICATION, ""
+            case "/work":
+                return _BLANK + _WORK, ""
+            case "/work/form":
+                return _BLANK + _LARGE_FORM + _WORK, ""
+            case "/work/done":
+                self._times[query["who"]].put_nowait(float(query["ms"]))
+                return "noted", ""
             case "/record":
                 self.hangs[int(query["hang"])] += 1
                 return "recorded", ""

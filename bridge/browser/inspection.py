@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bridge.base.waiting import Signal
+from bridge.browser import timing
 from bridge.browser.tabs import crawl_tab, links, page_errors, published_files
 from bridge.browser.tabs.crawl_tab import CrawlTab, DocumentRequest, Reason
 from bridge.browser.tabs.handles import SiteHandle, TabHandle
@@ -29,6 +30,14 @@ class Inspection:
         """A mark of the present moment to give `page_errors` as `since`. It is valid for other tabs too."""
         await self.page_errors(tab)
         return page_errors.now()
+
+    async def supplied(self, handle: TabHandle) -> frozenset[str]:
+        """The names of what the tab's pages rely on, and only our page scripts supply."""
+        tab, names = as_tab(handle), set[str]()
+        if tab.allowed and not tab.dialogs.await_answer and (main := tab.frames.main.document):
+            for document in tab.readable_frames.readable(main):
+                names.update(await document.try_ask(timing.REPLY, "suppliedFeatures") or ())
+        return frozenset(names)
 
     async def links(self, tab: TabHandle) -> list[Link]:
         return await links.read(as_tab(tab))

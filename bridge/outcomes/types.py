@@ -105,7 +105,6 @@ class PageView:
     """Forms with a `toolname` that did not become tools."""
     locked_fields: tuple[str, ...] = ()
     """The fields of its tools' forms that are required, empty and read-only."""
-    early_api: bool = False
     closed_frames: tuple[str, ...] = ()
     """The origins of frames that are not given the `tools` permission."""
     refusals: tuple[str, ...] = ()

@@ -186,7 +186,8 @@ async def _inspect(live: LiveCatalog, tab: TabHandle, asked: str) -> Visit:
     if not isinstance(place := await sites.read(tab), PageView):
         return Visit(asked, place, live.catalog_of(tab))
     errors, found = await sites.inspection.page_errors(tab), await sites.inspection.links(tab)
-    return Visit(asked, place, live.catalog_of(tab), tuple(errors), tuple(found))
+    supplied = await sites.inspection.supplied(tab)
+    return Visit(asked, place, live.catalog_of(tab), tuple(errors), tuple(found), supplied)
 
 
 def _is_sent_to_sign_in(visit: Visit | Stopped[Skip]) -> bool:

@@ -23,6 +23,8 @@ class Visit:
     catalog: Catalog = field(default_factory=Catalog)
     errors: tuple[PageError, ...] = ()
     links: tuple[Link, ...] = ()
+    supplied: frozenset[str] = frozenset()
+    """What the page relies on that only tabbridge supplies."""
 
     @property
     def url(self) -> str:

@@ -118,9 +118,6 @@ def _of_document(page: PageView, lacks_tools: bool, stopped: bool, login: str) -
     for name in page.locked_fields:
         text = f"No agent can fill the field {name}: it is required, empty and read-only."
         yield Finding("warning", "form", text, "Remove readonly, or use a native input such as type=date.")
-    if page.early_api:
-        text = "It uses the early navigator.modelContext API, which browsers no longer have; tabbridge fills it in."
-        yield Finding("warning", "page", text, "Use document.modelContext.registerTool(tool, {signal}).")
 
 
 def of_adapters(adapters: Sequence[Adapter], place: Place) -> Iterator[Finding]:

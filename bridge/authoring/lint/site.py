@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bridge.authoring.crawl.frontier import page_key
 from bridge.authoring.crawl.survey import Survey, Visit, counted
-from bridge.authoring.lint import page
+from bridge.authoring.lint import page, supplied
 from bridge.authoring.lint.page import Finding
 from bridge.catalog.manifest import Hint, Manifest
 from bridge.catalog.schemas.input import Schema
@@ -66,6 +66,7 @@ def _of_visit(visit: Visit, login: str, is_start: bool, *, needs_tools: bool) ->
     elif not needs_tools and visit.loaded and all(error.third_party for error in visit.errors):
         yield Finding("ok", "page", f"{visit.url} has no tools.")
     yield from page.of_page(place, bool(names), login, visit.errors, needs_tools=needs_tools)
+    yield from supplied.findings(visit.supplied)
     yield from page.of_tools(visit.catalog)
 
 

@@ -9,6 +9,7 @@ import anyio
 from bridge.approvals.questions import Answer, Question
 from bridge.authoring.agent import loop
 from bridge.authoring.agent.steps import Called, Step
+from bridge.authoring.lint import supplied
 from bridge.authoring.suites import example_arguments, returned, trajectory
 from bridge.authoring.suites.findings import Fault, MadeCall, Run
 from bridge.authoring.suites.suite import Case, Expected
@@ -49,6 +50,7 @@ class CaseRunner:
         self._sites = bridge.live.sites
         self._caller = Caller(_CLIENT, object(), can_elicit=True, excuses=self._excuses)
         self._errors: dict[PageError, None] = {}
+        self._supplied: set[str] = set()
         self._left_pending: set[str] = set()
         """The forms that are expected to be filled in and not sent."""
         self._unanswered: Question | None = None
@@ -119,6 +121,7 @@ class CaseRunner:
         if place is None or isinstance(place, Unreachable):
             self.run.error = wording.place(place, "The page is") if place else "The tab did not stay open"
             return False
+        await self._collect_supplied()
         for message in self._case.messages:
             if isinstance(message, Called):
                 faults = await self._replay(Expected(message.name, {"$eq": message.arguments}), earlier=True)
@@ -142,6 +145,7 @@ class CaseRunner:
             return [Fault(message, error.constraint)]
         self._left_pending = {name} if expected.result == returned.PENDING else set()
         await bridge.catalog(self._caller)
+        await self._collect_supplied()
         call = bridge.begin(name, given, self._caller)
         made = self._record(Step(name, given, await call.finished(self._answer)), earlier=earlier)
         await self._collect_errors()
@@ -190,6 +194,11 @@ class CaseRunner:
         for tab in self._sites.tabs:
             self._errors |= dict.fromkeys(await self._sites.inspection.page_errors(tab, 0))
 
+    async def _collect_supplied(self) -> None:
+        """Called before each call too, since that may leave the page."""
+        for tab in self._sites.tabs:
+            self._supplied |= await self._sites.inspection.supplied(tab)
+
     def _is_ignored(self, error: PageError | str) -> bool:
         return any(text in str(error) for text in self._options.ignored_errors)
 
@@ -203,6 +212,8 @@ class CaseRunner:
 
     async def _note_errors(self, *, count: bool) -> None:
         await self._collect_errors()
+        await self._collect_supplied()
+        self.run.remarks += [f"Page: {each.text} {each.fix}" for each in supplied.findings(self._supplied)]
         for error in self._errors:
             if self._is_ignored(error):
                 continue

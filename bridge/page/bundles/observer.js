@@ -43,6 +43,7 @@ var bundle = (() => {
     settledVersion: () => settledVersion,
     showFrames: () => showFrames,
     submitForm: () => submitForm,
+    suppliedFeatures: () => suppliedFeatures,
     waitsOnPerson: () => waitsOnPerson,
     whenAtRest: () => whenAtRest,
     whenFormsListed: () => whenFormsListed,
@@ -1919,6 +1920,9 @@ ${body}`, cancelable: true }));
     whenSettled: () => whenSettled
   });
 
+  // shared/supplied.js
+  var noteSupplied = (name) => void emit("supplied", { name });
+
   // forms/isolated/declared.js
   function toolForms() {
     const forms = /* @__PURE__ */ new Map();
@@ -1949,8 +1953,13 @@ ${body}`, cancelable: true }));
     for (const control of controlsOf(form)) {
       if (!Object.hasOwn(schema?.properties ?? {}, control.name)) continue;
       const field = schema.properties[control.name];
-      field.title ??= attribute(control, "toolparamtitle") ?? void 0;
-      field.description ??= attribute(control, "toolparamdescription") ?? void 0;
+      const supplied = (name, lack) => {
+        const text = attribute(control, name) ?? void 0;
+        if (text) noteSupplied(lack);
+        return text;
+      };
+      field.title ??= supplied("toolparamtitle", "param_title");
+      field.description ??= supplied("toolparamdescription", "group_description");
       if (isSecret(control)) field.writeOnly = true;
       if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
     }
@@ -1959,6 +1968,8 @@ ${body}`, cancelable: true }));
   function updateOptions(field, select) {
     if (field.type !== "string") return;
     const options = [...select.options];
+    const listed = new Set(field.enum);
+    if (options.some((option) => !option.disabled && !listed.has(option.value))) noteSupplied("late_options");
     field.anyOf = options.map(({ value, text }) => ({ type: "string", const: value, title: text }));
     field.enum = options.map(({ value }) => value);
   }
@@ -2753,6 +2764,18 @@ ${body}`, cancelable: true }));
     return twins.length === 1 ? twins[0] : form;
   }
 
+  // webmcp/isolated/supplied.js
+  var LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)\.?$/;
+  var told = [];
+  function followSupplied() {
+    on("supplied!", (names) => told = [...names]);
+  }
+  function suppliedFeatures() {
+    emit("supplied?");
+    const isMadeSecure = isSecureContext && location.protocol === "http:" && !LOOPBACK.test(location.hostname);
+    return [...told.slice(0, 60).map((name) => `${name}`.slice(0, 40)), ...isMadeSecure ? ["secure_origin"] : []];
+  }
+
   // calls/isolated/conclude.js
   var conclude_exports = {};
   __export(conclude_exports, {
@@ -3000,7 +3023,6 @@ ${body}`, cancelable: true }));
       ...formsLeftOut(),
       idle_forms: [...document.querySelectorAll("form[toolname]")].map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed()).filter((name) => !liveTools().has(name)).slice(0, 20),
       locked_fields: [...liveTools()].flatMap(([name, tool]) => tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []).slice(0, 20),
-      early_api: [...wrappedTools().values()].some(({ early }) => early),
       closed_frames: [...document.querySelectorAll("iframe")].filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow)).map((frame) => new URL(frame.src).origin).slice(0, 20),
       refusals: registrationRefusals().slice(0, 20).map((refusal) => String(refusal).slice(0, 300).toWellFormed())
     };
@@ -3055,6 +3077,7 @@ ${body}`, cancelable: true }));
   // entries/observer.js
   followStandIn();
   followRegistrations();
+  followSupplied();
   watchTools();
   watchCalls();
   watchFormCalls();

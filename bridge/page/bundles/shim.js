@@ -92,13 +92,13 @@ ${body}`, cancelable: true }));
       }
     }
     const context = new ModelContext();
-    const { executeTool: executeTool2 } = context;
+    const { executeTool } = context;
     const changed = () => queueMicrotask(() => context.dispatchEvent(new Event("toolchange")));
     function install() {
       on("tools?", () => emit("tools", listed()));
       on("execute", ({ name, input }) => {
         const { call } = input[CALL_KEY];
-        executeTool2({ name }, input).catch(() => emit("answer", { call, kind: "missing" }));
+        executeTool({ name }, input).catch(() => emit("answer", { call, kind: "missing" }));
       });
       if (!("modelContext" in document)) {
         Object.defineProperty(document, "modelContext", { value: context, configurable: true, writable: true });
@@ -117,7 +117,7 @@ ${body}`, cancelable: true }));
     noticeTakeover();
     return substitute ?? nativeContext?.call(document);
   }
-  var { registerTool, getTools, executeTool } = prototype;
+  var { registerTool } = prototype;
   var served = document;
   var blank = location.href === "about:blank" ? document : void 0;
   var setUps = [];
@@ -280,8 +280,39 @@ ${body}`, cancelable: true }));
     });
   }
 
+  // tracking/page/wrap.js
+  var originals = /* @__PURE__ */ new WeakMap();
+  var inherits = Object.prototype.isPrototypeOf;
+  function proxyOf(original, traps) {
+    const proxy = new Proxy(original, traps);
+    originals.set(proxy, original);
+    return proxy;
+  }
+  function printAsNative() {
+    wrapForAnyReceiver(Function.prototype, "toString", (original, self, values) => {
+      let printed = self;
+      while (originals.has(printed)) printed = originals.get(printed);
+      return Reflect.apply(original, printed, values);
+    });
+  }
+  function wrapForAnyReceiver(holder, name, apply) {
+    if (typeof holder?.[name] === "function") holder[name] = proxyOf(holder[name], { apply });
+  }
+  function wrap(holder, name, apply) {
+    const own = window;
+    const isOwn = holder === own ? (self) => (self ?? own) === own : (self) => inherits.call(holder, self);
+    wrapForAnyReceiver(
+      holder,
+      name,
+      (original, self, values) => isOwn(self) ? apply(original, self, values) : Reflect.apply(original, self, values)
+    );
+  }
+
+  // shared/supplied.js
+  var noteSupplied = (name) => void emit("supplied", { name });
+
   // shared/execute-tool.js
-  var inputFor = (executeTool2, input, isNative2) => isNative2 && executeTool2.length === 2 ? toJson(input ?? {}) : input;
+  var inputFor = (executeTool, input, isNative2) => isNative2 && executeTool.length === 2 ? toJson(input ?? {}) : input;
 
   // results/page/binary.js
   var TAKEN_IMAGE = /^(iVBOR|\/9j\/|R0lGOD|UklGR)/;
@@ -602,6 +633,7 @@ ${body}`, cancelable: true }));
         ...options,
         signal: options?.signal ?? stop.signal,
         async requestUserInteraction(interact) {
+          noteSupplied("user_interaction");
           emit("person", { call: ticket?.call, waiting: true });
           try {
             return await interact();
@@ -701,6 +733,7 @@ ${body}`, cancelable: true }));
     if (adapter?.retired.signal.aborted) return Promise.resolve();
     if (typeof tool?.execute !== "function")
       return noteRefusal(tool, () => registerTool.call(context, tool, options), caller);
+    if (!adapter) noteWhatItNeeds(tool, early);
     const rival = registrations.get(tool.name);
     if (rival?.adapter && !adapter) {
       rival.stop.abort();
@@ -736,6 +769,10 @@ ${body}`, cancelable: true }));
     emit("toolchange", { added: name });
     return noteRefusal(tool, () => registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
   }
+  function noteWhatItNeeds({ execute }, early) {
+    if (early) noteSupplied("early_api");
+    if (/\.requestUserInteraction\(/.test(sourceOf.call(execute))) noteSupplied("user_interaction");
+  }
   function noteRefusal(tool, attempt, caller, undo) {
     return new Promise((resolve) => resolve(attempt())).catch((error) => {
       undo?.();
@@ -746,31 +783,28 @@ ${body}`, cancelable: true }));
     });
   }
   function wrapRegistry() {
-    Object.assign(prototype, {
-      /** @this {ModelContext} @param {ToolDefinition} tool @param {{signal?: AbortSignal}} [options] */
-      registerTool(tool, options) {
-        return register(this, tool, options, false);
-      },
-      /** @param {unknown[]} values */
-      async getTools(...values) {
-        const tools = await getTools.apply(this, values);
-        for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
-        return tools;
-      },
-      /** Earlier drafts took the arguments as JSON text. @param {ListedTool} tool @param {unknown} input @param {object} [options] */
-      async executeTool(tool, input, options) {
-        return executeTool.call(
-          this,
-          tool,
-          inputFor(executeTool, typeof input === "string" ? JSON.parse(input) : input, isNative),
-          options
-        );
+    wrapForAnyReceiver(prototype, "registerTool", (_, context, [tool, options]) => {
+      try {
+        return register(context, tool, options, false);
+      } catch (error) {
+        return noteRefusal(tool, () => Promise.reject(error), void 0);
       }
     });
+    wrapForAnyReceiver(prototype, "getTools", async (original, context, values) => {
+      const tools = await Reflect.apply(original, context, values);
+      for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
+      return tools;
+    });
+    wrapForAnyReceiver(prototype, "executeTool", async (original, context, values) => {
+      const input = values[1];
+      if (typeof input === "string" && inputFor(original, input, isNative) === input) noteSupplied("text_arguments");
+      if (values.length) values[1] = inputFor(original, typeof input === "string" ? JSON.parse(input) : input, isNative);
+      return Reflect.apply(original, context, values);
+    });
     on("registrations?", () => {
-      const tools = [...registrations].map(([name, { serial, hints, early, output, adapted }]) => [
+      const tools = [...registrations].map(([name, { serial, hints, output, adapted }]) => [
         name,
-        { serial, hints, early, output, adapted }
+        { serial, hints, output, adapted }
       ]);
       emit("registrations", { tools, withdrawn, refusals });
     });
@@ -844,8 +878,8 @@ ${body}`, cancelable: true }));
   }
   function answerByEvent(name, input) {
     let response;
-    const respondWith2 = (given) => response = given;
-    const event = Object.assign(new Event("toolcall", { cancelable: true }), { name, arguments: input, respondWith: respondWith2 });
+    const respondWith = (given) => response = given;
+    const event = Object.assign(new Event("toolcall", { cancelable: true }), { name, arguments: input, respondWith });
     (Object.hasOwn(navigator, "modelContext") ? Reflect.get(navigator, "modelContext") : earlyContext)?.dispatchEvent?.(
       event
     );
@@ -880,19 +914,43 @@ ${body}`, cancelable: true }));
     for (const method of ["getTools", "executeTool", "addEventListener", "removeEventListener", "dispatchEvent"]) {
       ownEarlyContext[method] = (...values) => Reflect.get(modelContext(), method).apply(modelContext(), values);
     }
-    Object.assign(prototype, { unregisterTool, provideContext, clearContext });
+    for (const [name, method] of Object.entries({ unregisterTool, provideContext, clearContext })) {
+      prototype[name] = (given) => (noteSupplied("early_methods"), method(given));
+    }
+  }
+
+  // webmcp/page/supplied.js
+  var used = /* @__PURE__ */ new Set();
+  var listenedFor = { window: /* @__PURE__ */ new Set(), context: /* @__PURE__ */ new Set() };
+  function forgetListeners() {
+    listenedFor.context.clear();
+  }
+  function hasReactToggles() {
+    const toggles = document.querySelectorAll("form[toolname] input:is([type=checkbox], [type=radio])");
+    return [...toggles].some(
+      (toggle) => Object.entries(toggle).some(([key, props]) => key.startsWith("__reactProps") && props?.onChange)
+    );
+  }
+  function keepSupplied() {
+    on("supplied", ({ name }) => used.size < 50 && used.add(name));
+    on("listens", ({ type, onWindow }) => listenedFor[onWindow ? "window" : "context"].add(type));
+    on("supplied?", () => {
+      const isHandled = (type) => listenedFor.context.has(type) || Reflect.get(document.modelContext ?? {}, `on${type}`);
+      emit("supplied!", [
+        ...used,
+        ...[...listenedFor.window].every(isHandled) ? [] : ["window_events"],
+        ...hasReactToggles() ? ["react_ticks"] : []
+      ]);
+    });
   }
 
   // webmcp/page/form-answers.js
   var toolName = (form) => Element.prototype.getAttribute.call(form, "toolname");
-  var { respondWith } = SubmitEvent.prototype;
   function followFormAnswers() {
-    if (respondWith) {
-      SubmitEvent.prototype.respondWith = function(promise) {
-        respondWith.call(this, promise);
-        answer(`form:${toolName(this.target)}`, () => promise);
-      };
-    }
+    wrap(SubmitEvent.prototype, "respondWith", (original, event, values) => {
+      Reflect.apply(original, event, values);
+      answer(`form:${toolName(event.target)}`, () => values[0]);
+    });
     on("form-cancelled", ({ toolName: toolName2 }) => {
       modelContext().dispatchEvent(Object.assign(new Event("toolcancel"), { toolName: toolName2 }));
     });
@@ -902,6 +960,7 @@ ${body}`, cancelable: true }));
           dispatchEvent(Object.assign(new Event(type), { toolName: toolName2 }));
         });
       }
+      forgetListeners();
     });
   }
 
@@ -1045,6 +1104,8 @@ ${body}`, cancelable: true }));
   }
 
   // entries/shim.js
+  printAsNative();
+  keepSupplied();
   provideModelContext();
   acceptAdapters();
   followAborts();

@@ -202,19 +202,31 @@ ${body}`, cancelable: true }));
   ));
 
   // tracking/page/wrap.js
+  var originals = /* @__PURE__ */ new WeakMap();
+  var inherits = Object.prototype.isPrototypeOf;
   function proxyOf(original, traps) {
-    const printed = () => original.toString();
-    const proxy = new Proxy(original, {
-      ...traps,
-      get: (target, key, receiver) => {
-        const found = Reflect.get(target, key, receiver);
-        return key === "toString" && receiver === proxy && !Object.hasOwn(target, key) ? printed : found;
-      }
-    });
+    const proxy = new Proxy(original, traps);
+    originals.set(proxy, original);
     return proxy;
   }
-  function wrap(holder, name, apply) {
+  function printAsNative() {
+    wrapForAnyReceiver(Function.prototype, "toString", (original, self, values) => {
+      let printed = self;
+      while (originals.has(printed)) printed = originals.get(printed);
+      return Reflect.apply(original, printed, values);
+    });
+  }
+  function wrapForAnyReceiver(holder, name, apply) {
     if (typeof holder?.[name] === "function") holder[name] = proxyOf(holder[name], { apply });
+  }
+  function wrap(holder, name, apply) {
+    const own = window;
+    const isOwn = holder === own ? (self) => (self ?? own) === own : (self) => inherits.call(holder, self);
+    wrapForAnyReceiver(
+      holder,
+      name,
+      (original, self, values) => isOwn(self) ? apply(original, self, values) : Reflect.apply(original, self, values)
+    );
   }
   function onConstruct(name, see) {
     const original = Reflect.get(window, name);
@@ -230,9 +242,10 @@ ${body}`, cancelable: true }));
   }
 
   // tracking/page/outgoing.js
+  var FileClass = window.File;
   var bodies = /* @__PURE__ */ new WeakMap();
   function outgoing(method, address, body) {
-    const url = URL.parse(`${address}`, document.baseURI);
+    const url = typeof address === "symbol" ? null : URL.parse(`${address}`, document.baseURI);
     if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return void 0;
     const verb = `${method ?? "GET"}`.toUpperCase();
     return {
@@ -259,7 +272,7 @@ ${body}`, cancelable: true }));
     if (body instanceof FormData || body instanceof URLSearchParams) {
       for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
     }
-    if (body instanceof window.File) fields.push(["", body.name]);
+    if (body instanceof FileClass) fields.push(["", body.name]);
     for (const [, value] of fields) if (/^[[{]/.test(value) && value.length < 1e6) readJson(value);
     return request.fields = fields;
   }
@@ -303,26 +316,27 @@ ${body}`, cancelable: true }));
     throw error;
   }
   function followCallbacks(schedule, cancels, waiting, kind, isAwaited = isTracked) {
-    wrap(window, schedule, (original, self, [callback, ...rest]) => {
-      if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
+    wrap(window, schedule, (original, self, values) => {
+      const callback = values[0];
+      if (typeof callback !== "function") return Reflect.apply(original, self, values);
       const origin = cause();
-      const expect = () => {
-        if (isAwaited(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+      values[0] = /** @this {unknown} @param {unknown[]} given */
+      function(...given) {
+        enter(origin);
+        forget(id);
+        if (kind === "interval") expect(id, origin, values[1]);
+        return Reflect.apply(callback, this, given);
       };
-      const id = Reflect.apply(original, self, [
-        /** @this {unknown} @param {unknown[]} values */
-        function(...values) {
-          enter(origin);
-          forget(id);
-          if (kind === "interval") expect();
-          return Reflect.apply(callback, this, values);
-        },
-        ...rest
-      ]);
-      expect();
+      const id = Reflect.apply(original, self, values);
+      expect(id, origin, values[1]);
       return id;
     });
+    function expect(id, origin, delay) {
+      if (!isAwaited(origin)) return;
+      waiting.set(id, pending(origin, { kind, due: now() + (kind === "step" ? 0 : Number(delay) || 0) }));
+    }
     function forget(id) {
+      if (!waiting.size) return;
       waiting.get(id)?.();
       waiting.delete(id);
     }
@@ -339,9 +353,11 @@ ${body}`, cancelable: true }));
     return now() - Math.max(began, run.since) < TIMING.noSign;
   }
   var timers = /* @__PURE__ */ new Map();
-  function bound(callback) {
+  function bound(values) {
     const origin = cause();
-    return (...values) => (enter(origin), callback(...values));
+    return values.map(
+      (each) => typeof each === "function" ? (...given) => (enter(origin), each(...given)) : each
+    );
   }
   function followEvent(target, types) {
     const origin = cause();
@@ -383,32 +399,18 @@ ${body}`, cancelable: true }));
     followCallbacks("setInterval", ["clearInterval"], timers, "interval");
     followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], /* @__PURE__ */ new Map(), "step", mayStopDrawing);
     followCallbacks("requestIdleCallback", ["cancelIdleCallback"], /* @__PURE__ */ new Map(), "step");
-    wrap(
-      Object.getPrototypeOf(scheduler),
-      "postTask",
-      (original, self, [callback, ...rest]) => carried(
-        Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]),
-        "step"
-      )
-    );
-    wrap(
-      window.LockManager?.prototype,
-      "request",
-      (original, self, values) => carried(
-        Reflect.apply(
-          original,
-          self,
-          values.map((each) => typeof each === "function" ? bound(each) : each)
-        ),
-        "step"
-      )
-    );
+    for (const [holder, name] of [
+      [Object.getPrototypeOf(scheduler), "postTask"],
+      [window.LockManager?.prototype, "request"]
+    ]) {
+      wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, bound(values)), "step"));
+    }
     followMethods(HTMLDialogElement.prototype, "close", "close");
     followMethods(FileReader.prototype, "readAsText readAsDataURL readAsArrayBuffer", "load error abort");
     followMethods(IDBFactory.prototype, "open", "success error");
-    wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
-      const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
-      carried(transition.updateCallbackDone, "step").catch(() => {
+    wrap(Document.prototype, "startViewTransition", (original, self, values) => {
+      const transition = Reflect.apply(original, self, bound(values));
+      if (cause().run) carried(transition.updateCallbackDone, "step").catch(() => {
       });
       return transition;
     });
@@ -905,6 +907,9 @@ ${body}`, cancelable: true }));
     });
   }
 
+  // shared/supplied.js
+  var noteSupplied = (name) => void emit("supplied", { name });
+
   // files/page/choosers.js
   var [Transfer, Input] = [window.DataTransfer, window.HTMLInputElement];
   var chosen = [];
@@ -915,6 +920,7 @@ ${body}`, cancelable: true }));
   }
   function choose(origin, wants) {
     if (!origin?.run || emit("chooser", { call: origin.run.id, ...wants })) return void 0;
+    noteSupplied("file_chooser");
     const files = chosen.splice(0);
     origin.run.given.push(...files.map(({ name }) => (
       /** @type {Field} */
@@ -984,7 +990,7 @@ ${body}`, cancelable: true }));
     });
     addEventListener("click", onChooserClick, true);
     wrap(HTMLElement.prototype, "click", listeningToField);
-    wrap(Input.prototype, "dispatchEvent", listeningToField);
+    wrap(EventTarget.prototype, "dispatchEvent", listeningToField);
     wrap(Input.prototype, "showPicker", (original, input, values) => {
       const origin = isFileField(input) ? chooserCause() : void 0;
       const files = choose(origin, wantsOf(input));
@@ -1011,7 +1017,9 @@ ${body}`, cancelable: true }));
   var lastNumber = 0;
   var held = /* @__PURE__ */ new Map();
   var closing = /* @__PURE__ */ new Map();
-  var hasHeld = (socket) => [...held.values()].some((each) => each.socket === socket);
+  var { prototype, OPEN } = window.WebSocket;
+  var isOpen = (socket) => Reflect.get(prototype, "readyState", socket) === OPEN;
+  var hasHeld = (socket) => held.size > 0 && [...held.values()].some((each) => each.socket === socket);
   function copyOf(data) {
     if (data instanceof Blob) return data;
     if (window.ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice();
@@ -1030,7 +1038,7 @@ ${body}`, cancelable: true }));
     const message = held.get(n);
     if (!message) return false;
     const { socket, send: send2, data } = message;
-    const leaves = sends && socket.readyState === socket.OPEN;
+    const leaves = sends && isOpen(socket);
     held.delete(n);
     if (leaves) Reflect.apply(send2, socket, [data]);
     if (!hasHeld(socket)) {
@@ -1040,17 +1048,21 @@ ${body}`, cancelable: true }));
     }
     return leaves;
   }
+  function mayCloseWith([code = 1e3, reason = ""]) {
+    const number = Math.round(code);
+    return (number === 1e3 || number >= 3e3 && number <= 4999) && new Blob([reason]).size <= 123;
+  }
   function holdSockets() {
-    wrap(WebSocket.prototype, "send", (send2, socket, values) => {
+    wrapForAnyReceiver(WebSocket.prototype, "send", (send2, socket, values) => {
       const holds = (holding ?? STARTS_HOLDING in window) || hasHeld(socket);
-      if (!holds || !values.length || socket.readyState !== socket.OPEN) return Reflect.apply(send2, socket, values);
+      if (!holds || !values.length || !isOpen(socket)) return Reflect.apply(send2, socket, values);
       held.set(++lastNumber, { socket, data: copyOf(values[0]), send: send2 });
       announce(lastNumber);
     });
-    wrap(
+    wrapForAnyReceiver(
       WebSocket.prototype,
       "close",
-      (close, socket, values) => hasHeld(socket) ? void closing.set(socket, () => Reflect.apply(close, socket, values)) : Reflect.apply(close, socket, values)
+      (close, socket, values) => hasHeld(socket) && mayCloseWith(values) ? void closing.set(socket, () => Reflect.apply(close, socket, values)) : Reflect.apply(close, socket, values)
     );
     on("hold-sockets", ({ holds, isFirst }) => {
       holding = holds;
@@ -1080,8 +1092,11 @@ ${body}`, cancelable: true }));
     }
   }
   function trackListeners() {
-    wrap(EventTarget.prototype, "addEventListener", (original, self, values) => {
-      if (TYPES.has(values[0]) && self instanceof Element) listenedTo.add(self);
+    wrapForAnyReceiver(EventTarget.prototype, "addEventListener", (original, self, values) => {
+      const type = values[0];
+      if (TYPES.has(type) && self instanceof Element) listenedTo.add(self);
+      else if (type === "toolactivated" || type === "toolcancel")
+        emit("listens", { type, onWindow: (self ?? window) === window });
       return Reflect.apply(original, self, values);
     });
     on("listeners?", ({ again }) => {
@@ -1151,15 +1166,21 @@ ${body}`, cancelable: true }));
       }
     });
     wrap(XMLHttpRequest.prototype, "open", (original, xhr, opened) => {
-      const running = currentCause();
-      xhrs.get(xhr)?.end?.({ failure: "the page gave up on it" });
-      restoreCause(running);
+      const earlier = xhrs.get(xhr);
       xhrs.set(xhr, { opened });
-      return Reflect.apply(original, xhr, opened);
+      try {
+        Reflect.apply(original, xhr, opened);
+      } catch (error) {
+        earlier ? xhrs.set(xhr, earlier) : xhrs.delete(xhr);
+        throw error;
+      }
+      const running = currentCause();
+      earlier?.end?.({ failure: "the page gave up on it" });
+      restoreCause(running);
     });
     wrap(XMLHttpRequest.prototype, "send", (original, xhr, values) => {
       const sent = xhrs.get(xhr);
-      const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
+      const request = sent && !sent.origin && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
       if (!sent || !request) return Reflect.apply(original, xhr, values);
       const origin = originOf(request);
       const blocks = sent.opened.length > 2 && !sent.opened[2];
@@ -1176,7 +1197,7 @@ ${body}`, cancelable: true }));
       }
     });
     wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
-      const request = cause().run && outgoing("POST", values[0], values[1]);
+      const request = cause().run && values.length && outgoing("POST", values[0], values[1]);
       if (!request) return Reflect.apply(original, self, values);
       const origin = originOf(request);
       const queued = !!origin && Reflect.apply(original, self, values);
@@ -1184,7 +1205,7 @@ ${body}`, cancelable: true }));
       return queued;
     });
     wrap(WebSocket.prototype, "send", (original, socket, values) => {
-      const request = cause().run && outgoing("SEND", socket.url, values[0]);
+      const request = cause().run && values.length && outgoing("SEND", socket.url, values[0]);
       if (!request) return Reflect.apply(original, socket, values);
       const origin = originOf(request);
       if (!origin) return;
@@ -1196,6 +1217,7 @@ ${body}`, cancelable: true }));
   }
 
   // entries/tracker.js
+  printAsNative();
   holdSockets();
   trackScheduling();
   rememberBodies();

@@ -7,6 +7,7 @@ import { watchFormCalls } from "../forms/isolated/submissions.js";
 import { reportInput } from "../gate/isolated/reports.js";
 import { followStandIn } from "../webmcp/isolated/context.js";
 import { followRegistrations } from "../webmcp/isolated/registrations.js";
+import { followSupplied } from "../webmcp/isolated/supplied.js";
 import { watchTools } from "../webmcp/isolated/tools.js";
 
 export { readChanges } from "../calls/isolated/changes.js";
@@ -21,10 +22,12 @@ export { readFrame } from "../reading/isolated/rendered.js";
 export { fitPicture, hideFrames, showFrames } from "../reading/isolated/screenshot.js";
 export { secretValues } from "../reading/isolated/secrets.js";
 export { whenFormsListed, whenLateFormsListed, whenLoaded, whenRouted } from "../webmcp/isolated/loading.js";
+export { suppliedFeatures } from "../webmcp/isolated/supplied.js";
 export { nextReport, settledVersion } from "../webmcp/isolated/tools.js";
 
 followStandIn();
 followRegistrations();
+followSupplied();
 watchTools();
 watchCalls();
 watchFormCalls();

@@ -11,7 +11,9 @@ import { rememberBodies } from "../tracking/page/outgoing.js";
 import { trackRequests } from "../tracking/page/requests.js";
 import { trackCalls } from "../tracking/page/runs.js";
 import { trackScheduling } from "../tracking/page/scheduling.js";
+import { printAsNative } from "../tracking/page/wrap.js";
 
+printAsNative();
 holdSockets();
 trackScheduling();
 rememberBodies();

@@ -2,6 +2,7 @@
 // would tell neither the page nor CDP.
 
 import { channel, emit } from "../../shared/channel.js";
+import { noteSupplied } from "../../shared/supplied.js";
 import { cause, enter, isTracked, pending, postTask, runs } from "../../tracking/page/causes.js";
 import { wrap } from "../../tracking/page/wrap.js";
 
@@ -24,6 +25,7 @@ function chooserCause() {
  */
 function choose(origin, wants) {
   if (!origin?.run || emit("chooser", { call: origin.run.id, ...wants })) return undefined;
+  noteSupplied("file_chooser");
   const files = chosen.splice(0);
   origin.run.given.push(...files.map(({ name }) => /** @type {Field} */ (["", name])));
   return files;
@@ -100,7 +102,7 @@ export function answerChoosers() {
 
   addEventListener("click", onChooserClick, true);
   wrap(HTMLElement.prototype, "click", listeningToField);
-  wrap(Input.prototype, "dispatchEvent", listeningToField);
+  wrap(EventTarget.prototype, "dispatchEvent", listeningToField);
   wrap(Input.prototype, "showPicker", (original, input, values) => {
     const origin = isFileField(input) ? chooserCause() : undefined;
     const files = choose(origin, wantsOf(input));

@@ -2,6 +2,7 @@
 
 import { attribute } from "../../dom/isolated/elements.js";
 import { emit } from "../../shared/channel.js";
+import { noteSupplied } from "../../shared/supplied.js";
 import { toolEvents } from "../../webmcp/isolated/context.js";
 import { controlsOf, isSecret } from "./fields.js";
 
@@ -37,8 +38,13 @@ export function describeFields(form, declared) {
   for (const control of controlsOf(form)) {
     if (!Object.hasOwn(schema?.properties ?? {}, control.name)) continue;
     const field = schema.properties[control.name];
-    field.title ??= attribute(control, "toolparamtitle") ?? undefined;
-    field.description ??= attribute(control, "toolparamdescription") ?? undefined;
+    const supplied = (/** @type {string} */ name, /** @type {string} */ lack) => {
+      const text = attribute(control, name) ?? undefined;
+      if (text) noteSupplied(lack);
+      return text;
+    };
+    field.title ??= supplied("toolparamtitle", "param_title");
+    field.description ??= supplied("toolparamdescription", "group_description");
     if (isSecret(control)) field.writeOnly = true;
     if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
   }
@@ -50,6 +56,8 @@ export function describeFields(form, declared) {
 function updateOptions(field, select) {
   if (field.type !== "string") return;
   const options = [...select.options];
+  const listed = new Set(field.enum);
+  if (options.some((option) => !option.disabled && !listed.has(option.value))) noteSupplied("late_options");
   field.anyOf = options.map(({ value, text }) => ({ type: "string", const: value, title: text }));
   field.enum = options.map(({ value }) => value);
 }

@@ -1,7 +1,7 @@
 // Holds a guarded page's WebSocket messages until the bridge has decided on each. The browser cannot pause these.
 
 import { emit, on, VETO } from "../../shared/channel.js";
-import { wrap } from "../../tracking/page/wrap.js";
+import { wrapForAnyReceiver } from "../../tracking/page/wrap.js";
 
 /** The bridge sets this ahead of a guarded tab's next document, whose first messages come before the observer does. */
 const STARTS_HOLDING = Symbol.for("tabbridge.holdsSockets");
@@ -16,7 +16,11 @@ const held = new Map();
 
 /** For each socket that the page has closed behind a held message, what really closes it. @type {Map<WebSocket, () => void>} */
 const closing = new Map();
-const hasHeld = (/** @type {WebSocket} */ socket) => [...held.values()].some((each) => each.socket === socket);
+const { prototype, OPEN } = window.WebSocket;
+/** Throws for what is no socket, as `send` does. */
+const isOpen = (/** @type {WebSocket} */ socket) => Reflect.get(prototype, "readyState", socket) === OPEN;
+const hasHeld = (/** @type {WebSocket} */ socket) =>
+  held.size > 0 && [...held.values()].some((each) => each.socket === socket);
 
 /** A page may reuse its buffer as soon as `send` returns. @param {any} data */
 function copyOf(data) {
@@ -41,7 +45,7 @@ function release(n, sends) {
   const message = held.get(n);
   if (!message) return false;
   const { socket, send, data } = message;
-  const leaves = sends && socket.readyState === socket.OPEN;
+  const leaves = sends && isOpen(socket);
   held.delete(n);
   if (leaves) Reflect.apply(send, socket, [data]);
   if (!hasHeld(socket)) {
@@ -52,16 +56,23 @@ function release(n, sends) {
   return leaves;
 }
 
+/** False for the arguments that `close` throws at. @param {any[]} values */
+function mayCloseWith([code = 1000, reason = ""]) {
+  const number = Math.round(code);
+  return (number === 1000 || (number >= 3000 && number <= 4999)) && new Blob([reason]).size <= 123;
+}
+
 export function holdSockets() {
-  wrap(WebSocket.prototype, "send", (send, socket, values) => {
+  // A method that another frame has borrowed holds too.
+  wrapForAnyReceiver(WebSocket.prototype, "send", (send, socket, values) => {
     // A message never overtakes one that is still waiting, unless the gate decides so.
     const holds = (holding ?? STARTS_HOLDING in window) || hasHeld(socket);
-    if (!holds || !values.length || socket.readyState !== socket.OPEN) return Reflect.apply(send, socket, values);
+    if (!holds || !values.length || !isOpen(socket)) return Reflect.apply(send, socket, values);
     held.set(++lastNumber, { socket, data: copyOf(values[0]), send });
     announce(lastNumber);
   });
-  wrap(WebSocket.prototype, "close", (close, socket, values) =>
-    hasHeld(socket)
+  wrapForAnyReceiver(WebSocket.prototype, "close", (close, socket, values) =>
+    hasHeld(socket) && mayCloseWith(values)
       ? void closing.set(socket, () => Reflect.apply(close, socket, values))
       : Reflect.apply(close, socket, values),
   );

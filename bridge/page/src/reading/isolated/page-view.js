@@ -6,7 +6,7 @@ import { formsLeftOut } from "../../forms/isolated/offerable-forms.js";
 import { lockedFields } from "../../forms/isolated/unlisted-fields.js";
 import { emit } from "../../shared/channel.js";
 import { isNative } from "../../webmcp/isolated/context.js";
-import { registrationRefusals, wrappedTools } from "../../webmcp/isolated/registrations.js";
+import { registrationRefusals } from "../../webmcp/isolated/registrations.js";
 import { liveTools } from "../../webmcp/isolated/tools.js";
 import { alertsShown } from "./alerts.js";
 import { pageText } from "./rendered.js";
@@ -51,7 +51,6 @@ export function readPage(offset, length, links, texts, ...owners) {
     locked_fields: [...liveTools()]
       .flatMap(([name, tool]) => (tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []))
       .slice(0, 20),
-    early_api: [...wrappedTools().values()].some(({ early }) => early),
     closed_frames: [...document.querySelectorAll("iframe")]
       .filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow))
       .map((frame) => new URL(frame.src).origin)

@@ -1,7 +1,7 @@
 // Which elements the page listens to. Only the page's own world can see that.
 
-import { on, send } from "../../shared/channel.js";
-import { wrap } from "../../tracking/page/wrap.js";
+import { emit, on, send } from "../../shared/channel.js";
+import { wrapForAnyReceiver } from "../../tracking/page/wrap.js";
 
 const TYPES = new Set(["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "dragstart", "drop"]);
 // Reading a handler compiles it, so the elements whose markup already says that they can be used are passed over.
@@ -28,8 +28,11 @@ function announceIn(root) {
 }
 
 export function trackListeners() {
-  wrap(EventTarget.prototype, "addEventListener", (original, self, values) => {
-    if (TYPES.has(values[0]) && self instanceof Element) listenedTo.add(self);
+  wrapForAnyReceiver(EventTarget.prototype, "addEventListener", (original, self, values) => {
+    const type = values[0];
+    if (TYPES.has(type) && self instanceof Element) listenedTo.add(self);
+    else if (type === "toolactivated" || type === "toolcancel")
+      emit("listens", { type, onWindow: (self ?? window) === window });
     return Reflect.apply(original, self, values);
   });
   on("listeners?", ({ again }) => {

@@ -3,12 +3,15 @@
 import { runs } from "./causes.js";
 import { onConstruct, wrap } from "./wrap.js";
 
+// A page may have a `File` of its own.
+const FileClass = window.File;
+
 /** What `Request` objects were made with, which they give back only asynchronously. @type {WeakMap<Request, unknown>} */
 export const bodies = new WeakMap();
 
 /** @param {unknown} method @param {unknown} address @param {unknown} [body] @returns {Outgoing | undefined} */
 export function outgoing(method, address, body) {
-  const url = URL.parse(`${address}`, document.baseURI);
+  const url = typeof address === "symbol" ? null : URL.parse(`${address}`, document.baseURI);
   if (!url || !/^(http|ws)s?:$/.test(url.protocol)) return undefined;
   const verb = `${method ?? "GET"}`.toUpperCase();
   return {
@@ -38,7 +41,7 @@ export function fieldsOf(request) {
   if (body instanceof FormData || body instanceof URLSearchParams) {
     for (const [name, value] of body) fields.push([name, typeof value === "string" ? value : value.name]);
   }
-  if (body instanceof window.File) fields.push(["", body.name]);
+  if (body instanceof FileClass) fields.push(["", body.name]);
   // A value may be JSON in its turn, and what that adds is looked at too.
   for (const [, value] of fields) if (/^[[{]/.test(value) && value.length < 1e6) readJson(value);
   return (request.fields = fields);

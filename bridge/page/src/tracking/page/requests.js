@@ -84,15 +84,22 @@ export function trackRequests() {
     }
   });
   wrap(XMLHttpRequest.prototype, "open", (original, xhr, opened) => {
+    const earlier = xhrs.get(xhr);
+    xhrs.set(xhr, { opened }); // A `readystatechange` handler may send it before this returns.
+    try {
+      Reflect.apply(original, xhr, opened);
+    } catch (error) {
+      earlier ? xhrs.set(xhr, earlier) : xhrs.delete(xhr);
+      throw error;
+    }
     const running = currentCause();
-    xhrs.get(xhr)?.end?.({ failure: "the page gave up on it" });
+    earlier?.end?.({ failure: "the page gave up on it" });
     restoreCause(running);
-    xhrs.set(xhr, { opened });
-    return Reflect.apply(original, xhr, opened);
   });
   wrap(XMLHttpRequest.prototype, "send", (original, xhr, values) => {
     const sent = xhrs.get(xhr);
-    const request = sent && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
+    const request =
+      sent && !sent.origin && xhr.readyState === xhr.OPENED && outgoing(sent.opened[0], sent.opened[1], values[0]);
     if (!sent || !request) return Reflect.apply(original, xhr, values);
     const origin = originOf(request);
     const blocks = sent.opened.length > 2 && !sent.opened[2];
@@ -111,7 +118,7 @@ export function trackRequests() {
   });
 
   wrap(Navigator.prototype, "sendBeacon", (original, self, values) => {
-    const request = cause().run && outgoing("POST", values[0], values[1]);
+    const request = cause().run && values.length && outgoing("POST", values[0], values[1]);
     if (!request) return Reflect.apply(original, self, values);
     const origin = originOf(request);
     const queued = !!origin && Reflect.apply(original, self, values);
@@ -120,7 +127,7 @@ export function trackRequests() {
   });
 
   wrap(WebSocket.prototype, "send", (original, socket, values) => {
-    const request = cause().run && outgoing("SEND", socket.url, values[0]);
+    const request = cause().run && values.length && outgoing("SEND", socket.url, values[0]);
     if (!request) return Reflect.apply(original, socket, values);
     const origin = originOf(request);
     if (!origin) return;

@@ -20,25 +20,27 @@ function rethrowExpected(error) {
  * @param {(origin: Cause) => boolean} isAwaited
  */
 function followCallbacks(schedule, cancels, waiting, kind, isAwaited = isTracked) {
-  wrap(window, schedule, (original, self, [callback, ...rest]) => {
-    if (typeof callback !== "function") return Reflect.apply(original, self, [callback, ...rest]);
+  wrap(window, schedule, (original, self, values) => {
+    const callback = values[0];
+    if (typeof callback !== "function") return Reflect.apply(original, self, values);
     const origin = cause();
-    const expect = () => {
-      if (isAwaited(origin)) waiting.set(id, pending(origin, { kind, due: now() + (Number(rest[0]) || 0) }));
+    values[0] = /** @this {unknown} @param {unknown[]} given */ function (...given) {
+      enter(origin);
+      forget(id);
+      if (kind === "interval") expect(id, origin, values[1]);
+      return Reflect.apply(callback, this, given);
     };
-    const id = Reflect.apply(original, self, [
-      /** @this {unknown} @param {unknown[]} values */ function (...values) {
-        enter(origin);
-        forget(id);
-        if (kind === "interval") expect();
-        return Reflect.apply(callback, this, values);
-      },
-      ...rest,
-    ]);
-    expect();
+    const id = Reflect.apply(original, self, values);
+    expect(id, origin, values[1]);
     return id;
   });
+  /** @param {unknown} id @param {Cause} origin @param {unknown} delay */
+  function expect(id, origin, delay) {
+    if (!isAwaited(origin)) return;
+    waiting.set(id, pending(origin, { kind, due: now() + (kind === "step" ? 0 : Number(delay) || 0) }));
+  }
   function forget(/** @type {unknown} */ id) {
+    if (!waiting.size) return;
     waiting.get(id)?.();
     waiting.delete(id);
   }
@@ -61,10 +63,12 @@ function mayStopDrawing({ run }) {
 
 const timers = new Map(); // Timeouts and intervals share their ids, and either function clears both.
 
-/** @param {Function} callback @returns {Function} one that runs under the cause that is running now */
-function bound(callback) {
+/** The same arguments, where each callback runs under the cause that is running now. @param {any[]} values */
+function bound(values) {
   const origin = cause();
-  return (/** @type {unknown[]} */ ...values) => (enter(origin), callback(...values));
+  return values.map((each) =>
+    typeof each === "function" ? (/** @type {unknown[]} */ ...given) => (enter(origin), each(...given)) : each,
+  );
 }
 
 /** What the page does on the next of these events is the running call's. @param {EventTarget} target @param {string} types */
@@ -124,31 +128,20 @@ export function trackScheduling() {
   followCallbacks("requestAnimationFrame", ["cancelAnimationFrame"], new Map(), "step", mayStopDrawing);
   followCallbacks("requestIdleCallback", ["cancelIdleCallback"], new Map(), "step");
 
-  wrap(Object.getPrototypeOf(scheduler), "postTask", (original, self, [callback, ...rest]) =>
-    carried(
-      Reflect.apply(original, self, [typeof callback === "function" ? bound(callback) : callback, ...rest]),
-      "step",
-    ),
-  );
-
-  wrap(window.LockManager?.prototype, "request", (original, self, values) =>
-    carried(
-      Reflect.apply(
-        original,
-        self,
-        values.map((each) => (typeof each === "function" ? bound(each) : each)),
-      ),
-      "step",
-    ),
-  );
+  for (const [holder, name] of [
+    [Object.getPrototypeOf(scheduler), "postTask"],
+    [window.LockManager?.prototype, "request"],
+  ]) {
+    wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, bound(values)), "step"));
+  }
 
   followMethods(HTMLDialogElement.prototype, "close", "close");
   followMethods(FileReader.prototype, "readAsText readAsDataURL readAsArrayBuffer", "load error abort");
   followMethods(IDBFactory.prototype, "open", "success error");
 
-  wrap(Document.prototype, "startViewTransition", (original, self, [update, ...rest]) => {
-    const transition = Reflect.apply(original, self, [typeof update === "function" ? bound(update) : update, ...rest]);
-    carried(transition.updateCallbackDone, "step").catch(() => {});
+  wrap(Document.prototype, "startViewTransition", (original, self, values) => {
+    const transition = Reflect.apply(original, self, bound(values));
+    if (cause().run) carried(transition.updateCallbackDone, "step").catch(() => {});
     return transition;
   });
 

@@ -6,7 +6,7 @@ import { on } from "../../shared/channel.js";
 let refusals = [];
 export const registrationRefusals = () => refusals;
 
-/** @type {Map<string, Pick<Registration, "serial" | "hints" | "early" | "output" | "adapted">>} */
+/** @type {Map<string, Pick<Registration, "serial" | "hints" | "output" | "adapted">>} */
 let wrapped = new Map();
 export const wrappedTools = () => wrapped;
 let withdrawn = new Set();

@@ -16,7 +16,7 @@ export function modelContext() {
   noticeTakeover();
   return substitute ?? nativeContext?.call(document);
 }
-export const { registerTool, getTools, executeTool } = prototype;
+export const { registerTool } = prototype;
 
 let served = document;
 /** Known from the start, since writing into it gives it the writer's address. */

@@ -1,6 +1,7 @@
 // The API of the early drafts, `navigator.modelContext`, on top of today's.
 
 import { callingAdapter } from "../../adapters/page/ownership.js";
+import { noteSupplied } from "../../shared/supplied.js";
 import { modelContext, prototype } from "./context.js";
 import { membersOf, register, registrations } from "./registry.js";
 import { asJsonSchema, parsedBy } from "./zod.js";
@@ -95,5 +96,7 @@ export function provideEarlyApi() {
       Reflect.get(modelContext(), method).apply(modelContext(), values);
   }
   // For pages that take `document.modelContext ?? navigator.modelContext` and then use the early methods on it.
-  Object.assign(prototype, { unregisterTool, provideContext, clearContext });
+  for (const [name, method] of Object.entries({ unregisterTool, provideContext, clearContext })) {
+    prototype[name] = (/** @type {any} */ given) => (noteSupplied("early_methods"), method(given));
+  }
 }

@@ -5,6 +5,7 @@ import { contentOf, isError, TextResult } from "../../results/page/content.js";
 import { CALL_KEY, emit, on } from "../../shared/channel.js";
 import { describe } from "../../shared/describe.js";
 import { toJson } from "../../shared/json.js";
+import { noteSupplied } from "../../shared/supplied.js";
 
 let lastTurn = 0;
 /** Aborts a call whose `execute` got no signal from the browser, as in Chromium 150. @type {Map<string, AbortController>} */
@@ -56,6 +57,7 @@ export function wrapExecute(tool, serial) {
       ...options,
       signal: options?.signal ?? stop.signal,
       async requestUserInteraction(/** @type {() => unknown} */ interact) {
+        noteSupplied("user_interaction");
         emit("person", { call: ticket?.call, waiting: true });
         try {
           return await interact();

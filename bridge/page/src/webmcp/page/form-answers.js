@@ -1,20 +1,18 @@
 // A form's answer, and the events of a call as earlier drafts had them.
 
 import { on } from "../../shared/channel.js";
+import { wrap } from "../../tracking/page/wrap.js";
 import { forEachDocument, modelContext } from "./context.js";
 import { answer } from "./execute.js";
+import { forgetListeners } from "./supplied.js";
 
 const toolName = (/** @type {unknown} */ form) => Element.prototype.getAttribute.call(form, "toolname");
 
-const { respondWith } = SubmitEvent.prototype;
-
 export function followFormAnswers() {
-  if (respondWith) {
-    SubmitEvent.prototype.respondWith = function (/** @type {unknown} */ promise) {
-      respondWith.call(this, promise);
-      answer(`form:${toolName(this.target)}`, () => promise);
-    };
-  }
+  wrap(SubmitEvent.prototype, "respondWith", (original, event, values) => {
+    Reflect.apply(original, event, values);
+    answer(`form:${toolName(event.target)}`, () => values[0]);
+  });
 
   // Chromium 150 does not tell the page that a form's call was given up.
   on("form-cancelled", ({ toolName }) => {
@@ -28,5 +26,6 @@ export function followFormAnswers() {
         dispatchEvent(Object.assign(new Event(type), { toolName }));
       });
     }
+    forgetListeners();
   });
 }

@@ -1,10 +1,12 @@
 // Wraps `registerTool`, and keeps what Chromium does not tell the observer of each tool.
 
-import { callingAdapter, noteFault } from "../../adapters/page/ownership.js";
+import { callingAdapter, noteFault, sourceOf } from "../../adapters/page/ownership.js";
 import { asDeclared, emit, on } from "../../shared/channel.js";
 import { describe } from "../../shared/describe.js";
 import { inputFor } from "../../shared/execute-tool.js";
-import { executeTool, getTools, isNative, prototype, registerTool } from "./context.js";
+import { noteSupplied } from "../../shared/supplied.js";
+import { wrapForAnyReceiver } from "../../tracking/page/wrap.js";
+import { isNative, prototype, registerTool } from "./context.js";
 import { wrapExecute } from "./execute.js";
 import { forTheBrowser, outputOf } from "./schemas.js";
 
@@ -44,6 +46,7 @@ export function register(context, tool, options, early, caller = callingAdapter(
   if (adapter?.retired.signal.aborted) return Promise.resolve();
   if (typeof tool?.execute !== "function")
     return noteRefusal(tool, () => registerTool.call(context, tool, options), caller);
+  if (!adapter) noteWhatItNeeds(tool, early);
   const rival = registrations.get(tool.name);
   if (rival?.adapter && !adapter) {
     rival.stop.abort();
@@ -81,6 +84,12 @@ export function register(context, tool, options, early, caller = callingAdapter(
   return noteRefusal(tool, () => registerTool.call(context, wrapped, { ...options, signal }), caller, forget);
 }
 
+/** `doctor` calls no tool, so it can only go by the tool's source. @param {ToolDefinition} tool @param {boolean} early */
+function noteWhatItNeeds({ execute }, early) {
+  if (early) noteSupplied("early_api");
+  if (/\.requestUserInteraction\(/.test(sourceOf.call(execute))) noteSupplied("user_interaction");
+}
+
 /**
  * @param {ToolDefinition} tool
  * @param {() => Promise<void> | undefined} attempt Chromium 150 throws where Chromium 156 rejects.
@@ -98,32 +107,30 @@ function noteRefusal(tool, attempt, caller, undo) {
 }
 
 export function wrapRegistry() {
-  Object.assign(prototype, {
-    /** @this {ModelContext} @param {ToolDefinition} tool @param {{signal?: AbortSignal}} [options] */
-    registerTool(tool, options) {
-      return register(this, tool, options, false);
-    },
-    /** @param {unknown[]} values */
-    async getTools(...values) {
-      const tools = await getTools.apply(this, values);
-      for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
-      return tools;
-    },
-    /** Earlier drafts took the arguments as JSON text. @param {ListedTool} tool @param {unknown} input @param {object} [options] */
-    async executeTool(tool, input, options) {
-      return executeTool.call(
-        this,
-        tool,
-        inputFor(executeTool, typeof input === "string" ? JSON.parse(input) : input, isNative),
-        options,
-      );
-    },
+  wrapForAnyReceiver(prototype, "registerTool", (_, context, [tool, options]) => {
+    try {
+      return register(context, tool, options, false);
+    } catch (error) {
+      return noteRefusal(tool, () => Promise.reject(error), undefined);
+    }
+  });
+  wrapForAnyReceiver(prototype, "getTools", async (original, context, values) => {
+    const tools = await Reflect.apply(original, context, values);
+    for (const tool of tools) if (tool.inputSchema) tool.inputSchema = asDeclared(tool.inputSchema);
+    return tools;
+  });
+  wrapForAnyReceiver(prototype, "executeTool", async (original, context, values) => {
+    const input = values[1];
+    // Earlier drafts took the arguments as JSON text.
+    if (typeof input === "string" && inputFor(original, input, isNative) === input) noteSupplied("text_arguments");
+    if (values.length) values[1] = inputFor(original, typeof input === "string" ? JSON.parse(input) : input, isNative);
+    return Reflect.apply(original, context, values);
   });
 
   on("registrations?", () => {
-    const tools = [...registrations].map(([name, { serial, hints, early, output, adapted }]) => [
+    const tools = [...registrations].map(([name, { serial, hints, output, adapted }]) => [
       name,
-      { serial, hints, early, output, adapted },
+      { serial, hints, output, adapted },
     ]);
     emit("registrations", { tools, withdrawn, refusals });
   });
