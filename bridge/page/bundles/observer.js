@@ -249,6 +249,104 @@ ${body}`, cancelable: true }));
     typedFields: () => typedFields
   });
 
+  // dom/isolated/labels.js
+  var labels_exports = {};
+  __export(labels_exports, {
+    ariaName: () => ariaName,
+    buttonLabel: () => buttonLabel,
+    fieldLabel: () => fieldLabel,
+    labelOf: () => labelOf,
+    labelsOf: () => labelsOf
+  });
+
+  // shared/text.js
+  var text_exports = {};
+  __export(text_exports, {
+    markOf: () => markOf,
+    numbering: () => numbering,
+    oneLine: () => oneLine,
+    slug: () => slug,
+    wordsOf: () => wordsOf
+  });
+  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
+  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
+  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
+  function markOf(text) {
+    let hash = 2166136261;
+    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
+    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
+  }
+  function numbering(taken, numbered) {
+    const last = /* @__PURE__ */ new Map();
+    return (wanted) => {
+      let name = wanted;
+      for (let n = last.get(wanted) ?? 2; taken.has(name); last.set(wanted, n++)) name = numbered(wanted, n);
+      return name;
+    };
+  }
+
+  // dom/isolated/remembered.js
+  var filled = /* @__PURE__ */ new Set();
+  var roots = /* @__PURE__ */ new Set();
+  var changes = new MutationObserver(forget);
+  function forget() {
+    changes.disconnect();
+    for (const answers of filled) answers.clear();
+    filled.clear();
+    roots.clear();
+  }
+  function watchTreeOf(node) {
+    const root = Node.prototype.getRootNode.call(node);
+    if (!roots.size) queueMicrotask(forget);
+    if (!roots.has(root)) changes.observe(root, { childList: true, attributes: true, subtree: true });
+    roots.add(root);
+  }
+  function remembered(find) {
+    const answers = /* @__PURE__ */ new Map();
+    return (node) => {
+      if (changes.takeRecords().length) forget();
+      if (!answers.has(node)) {
+        const answer = find(node);
+        watchTreeOf(node);
+        filled.add(answers.set(node, answer));
+      }
+      return (
+        /** @type {T} */
+        answers.get(node)
+      );
+    };
+  }
+
+  // dom/isolated/labels.js
+  var labelsIn = remembered(
+    (root) => Map.groupBy(root.querySelectorAll("label"), (label) => (
+      /** @type {Element | null} */
+      label.control
+    ))
+  );
+  var labelsOf = (field) => labelsIn(rootOf(field)).get(field) ?? [];
+  function labelOf(element) {
+    const [label] = labelsOf(element);
+    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
+    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+  }
+  function ariaName(element) {
+    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
+  }
+  function buttonLabel(button) {
+    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
+    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
+  }
+  function fieldLabel(control) {
+    const words = (node) => {
+      const own = [...node.childNodes].filter((each) => !each.contains(control));
+      return oneLine(own.map((each) => each.textContent).join(""), 200);
+    };
+    const label = ariaName(control) || labelsOf(control).map(words).find(Boolean);
+    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+  }
+
   // reading/isolated/secret-names.js
   var LONGEST = 2e3;
   var ONE_TIME_CODE = /^(?=.*\d)[a-z\d -]{4,12}$/i;
@@ -276,23 +374,29 @@ ${body}`, cancelable: true }));
   var nextId = () => ++lastId;
 
   // forms/isolated/fields.js
-  var elementsOf = (form) => (
-    /** @type {Control[]} */
-    [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
+  var elementsOf = remembered(
+    (form) => (
+      /** @type {readonly Control[]} */
+      [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
+    )
   );
   var NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
-  var controlsOf = (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
+  var controlsOf = remembered(
+    (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type))
+  );
   var isToggle = (control) => control.type === "checkbox" || control.type === "radio";
   function isSecret(control) {
     if (control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete)) return true;
     if (!["text", "tel", "number", "textarea"].includes(control.type)) return false;
-    const labels = [...control.labels ?? []].map(({ textContent }) => textContent);
+    const labels = labelsOf(control).map(({ textContent }) => textContent);
     return [control.name, control.id, attribute(control, "aria-label"), ...labels].some(
       // A longer label is a sentence, which may only mention a secret.
       (name) => name && name.trim().length <= 40 && isSecretName(name)
     );
   }
-  var submitButtons = (form) => elementsOf(form).filter((each) => each.type === "submit");
+  var submitButtons = remembered(
+    (form) => elementsOf(form).filter((each) => each.type === "submit")
+  );
   var formSerials = /* @__PURE__ */ new WeakMap();
   function serialOf(form) {
     if (!formSerials.has(form)) formSerials.set(form, nextId());
@@ -313,7 +417,9 @@ ${body}`, cancelable: true }));
     "datetime-local"
   ];
   var sentBy = (button) => attribute(button, "name") ? `${attribute(button, "name")}=${attribute(button, "value") ?? ""}` : "";
-  var typedFields = (form) => controlsOf(form).filter(({ type }) => TYPED.includes(type));
+  var typedFields = remembered(
+    (form) => controlsOf(form).filter(({ type }) => TYPED.includes(type))
+  );
   var takesEnter = (form) => submitButtons(form).length > 0 || typedFields(form).length === 1;
   var hasRoute = (form) => !!(attribute(form, "method") || attribute(form, "action"));
   function routeOf(form, button) {
@@ -462,58 +568,6 @@ ${body}`, cancelable: true }));
     mayHoldSecret: () => mayHoldSecret,
     secretValues: () => secretValues
   });
-
-  // dom/isolated/labels.js
-  var labels_exports = {};
-  __export(labels_exports, {
-    ariaName: () => ariaName,
-    buttonLabel: () => buttonLabel,
-    fieldLabel: () => fieldLabel,
-    labelOf: () => labelOf
-  });
-
-  // shared/text.js
-  var text_exports = {};
-  __export(text_exports, {
-    markOf: () => markOf,
-    oneLine: () => oneLine,
-    slug: () => slug,
-    wordsOf: () => wordsOf
-  });
-  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
-  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
-  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
-  function markOf(text) {
-    let hash = 2166136261;
-    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
-    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
-  }
-
-  // dom/isolated/labels.js
-  function labelOf(element) {
-    const [label] = (
-      /** @type {HTMLInputElement} */
-      element.labels ?? []
-    );
-    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
-    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
-  }
-  function ariaName(element) {
-    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
-  }
-  function buttonLabel(button) {
-    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
-    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
-  }
-  function fieldLabel(control) {
-    const words = (node) => {
-      const own = [...node.childNodes].filter((each) => !each.contains(control));
-      return oneLine(own.map((each) => each.textContent).join(""), 200);
-    };
-    const label = ariaName(control) || [...control.labels ?? []].map(words).find(Boolean);
-    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
-  }
 
   // reading/isolated/card-numbers.js
   function isCardNumber(value) {
@@ -900,8 +954,9 @@ ${body}`, cancelable: true }));
     if (twins.length === 1) return [label];
     const shared = sharedBy(twins);
     const rows = twins.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
+    const alike = Map.groupBy(rows, (row) => row);
     return twins.map((button, n) => {
-      const isEnough = rows[n] && rows.indexOf(rows[n]) === rows.lastIndexOf(rows[n]);
+      const isEnough = rows[n] && alike.get(rows[n])?.length === 1;
       const said = [
         rows[n],
         ...isEnough ? [] : [oneLine(sentBy(button)), oneLine(attribute(button, "formaction"))]
@@ -996,9 +1051,9 @@ ${body}`, cancelable: true }));
       )
     );
     const buttons2 = /* @__PURE__ */ new Map();
+    const uniqueAmong = numbering(buttons2, (label, n) => `${label} (${n})`);
     for (const button of distinct) {
-      let unique = `${labels.get(button)}`;
-      for (let n = 2; buttons2.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+      const unique = uniqueAmong(`${labels.get(button)}`);
       buttons2.set(unique, button);
     }
     return buttons2;
@@ -1216,13 +1271,15 @@ ${body}`, cancelable: true }));
     const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
     return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : void 0;
   }
+  var controlBefore = remembered(
+    (form) => new Map(controlsOf(form).map((each, n, all) => [each, all[n - 1]]))
+  );
   function isDependent(control) {
     if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-    const controls = controlsOf(control.form);
-    const earlier = controls.slice(0, controls.indexOf(control));
-    if (!earlier.length) return false;
+    const earlier = controlBefore(control.form).get(control);
+    if (!earlier) return false;
     const isBare = [...control.options].filter(({ value }) => value).length < 2;
-    return isBare || earlier.at(-1)?.matches("[onchange], [oninput], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
+    return isBare || earlier.matches("[onchange], [oninput], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
   }
   var awaitsOptions = (control) => control instanceof HTMLSelectElement && control.disabled && control.options.length < 2 && isDependent(control);
 
@@ -1281,12 +1338,11 @@ ${body}`, cancelable: true }));
   // forms/isolated/values.js
   function valuesByName(form) {
     const values = /* @__PURE__ */ new Map();
-    for (const control of fieldsOf(form)) {
-      values.set(keyOf(control), [
-        ...values.get(keyOf(control)) ?? [],
-        ...valuesIn(control).map((value) => value.trim())
-      ]);
-    }
+    for (const [key, controls] of Map.groupBy(fieldsOf(form), keyOf))
+      values.set(
+        key,
+        controls.flatMap(valuesIn).map((value) => value.trim())
+      );
     for (const [name, input] of fileFields(form))
       values.set(
         name,
@@ -1314,7 +1370,7 @@ ${body}`, cancelable: true }));
     "field",
     labelOf(each)
   ]).filter(([, text]) => text);
-  var labelShown = (control) => !control.name || control.labels?.length || ariaName(control) ? fieldLabel(control) : "";
+  var labelShown = (control) => !control.name || labelsOf(control).length || ariaName(control) ? fieldLabel(control) : "";
   function fieldShown(control) {
     const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
     if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value, "hidden"];
@@ -1357,7 +1413,7 @@ ${body}`, cancelable: true }));
     return shown;
   }
   function recordedValues(form) {
-    const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, [...each.labels ?? []])).map(keyOf);
+    const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, labelsOf(each))).map(keyOf);
     const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => (
       /** @type {const} */
       [name, [text]]
@@ -1366,7 +1422,7 @@ ${body}`, cancelable: true }));
       ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed())
     ];
     secrets.push(
-      ...unnamed.filter(([, controls]) => controls.some((each) => mayHoldSecret(each, [...each.labels ?? []]))).map(([name]) => name)
+      ...unnamed.filter(([, controls]) => controls.some((each) => mayHoldSecret(each, labelsOf(each)))).map(([name]) => name)
     );
     const others = unnamed.map(([name, controls]) => (
       /** @type {const} */
@@ -1518,9 +1574,9 @@ ${body}`, cancelable: true }));
   var hasValue = (control) => valuesIn(control).some(Boolean);
   var heldBy = (control) => markOf(JSON.stringify([nameOf(control), valuesIn(control)]));
   function tellingFields(form, given) {
-    const filled = controlsOf(form).filter((each) => hasValue(each) && !isSecret(each));
-    const own = filled.filter((each) => given.includes(keyOf(each)));
-    return [own.filter(isTyped), own, filled.filter(isTyped)].find(({ length }) => length) ?? filled;
+    const filled2 = controlsOf(form).filter((each) => hasValue(each) && !isSecret(each));
+    const own = filled2.filter((each) => given.includes(keyOf(each)));
+    return [own.filter(isTyped), own, filled2.filter(isTyped)].find(({ length }) => length) ?? filled2;
   }
   function routeMarks(form) {
     const [action, [button]] = [attribute(form, "action") ?? "", submitButtons(form)];
@@ -1556,7 +1612,7 @@ ${body}`, cancelable: true }));
     return !telling.length || fields.some((each) => held.includes(heldBy(each)) || isTidied(each));
   }
   var isMarkedInvalid = (control) => control.matches(MARKED_INVALID) || control.validity.customError;
-  var wasReset = (control, { filled }) => filled.includes(nameOf(control)) && !hasValue(control);
+  var wasReset = (control, { filled: filled2 }) => filled2.includes(nameOf(control)) && !hasValue(control);
   function complaintOf(control, newLinesOf) {
     const ids = ["aria-errormessage", "aria-describedby"].flatMap((name) => attribute(control, name)?.split(/\s+/) ?? []);
     const lines = [...new Set(ids)].flatMap((id) => rootOf(control).getElementById(id) ?? []).flatMap(newLinesOf);
@@ -1600,8 +1656,8 @@ ${body}`, cancelable: true }));
       this.#onMessage = onMessage;
     }
     watch() {
-      const changes2 = { childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] };
-      for (const tree of treesIn(document)) this.#observer.observe(tree, { ...changes2, subtree: true });
+      const changes3 = { childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] };
+      for (const tree of treesIn(document)) this.#observer.observe(tree, { ...changes3, subtree: true });
     }
     stop() {
       this.#observer.disconnect();
@@ -1668,11 +1724,30 @@ ${body}`, cancelable: true }));
   var waiting_exports = {};
   __export(waiting_exports, {
     nextTask: () => nextTask,
-    sleep: () => sleep
+    sleep: () => sleep,
+    sparingly: () => sparingly
   });
   var sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   var nextTask = () => scheduler.postTask(() => {
   });
+  var PAGES_SHARE = 20;
+  function sparingly(look2) {
+    let timer;
+    let restsUntil = 0;
+    const run = () => {
+      clearTimeout(timer);
+      timer = void 0;
+      const began = performance.now();
+      const found = look2();
+      restsUntil = performance.now() + (performance.now() - began) * PAGES_SHARE;
+      return found;
+    };
+    return {
+      ask: () => void (timer ??= setTimeout(run, Math.max(TIMING.churn, restsUntil - performance.now()))),
+      /** Makes the look that has been asked for, if one has. */
+      catchUp: () => timer && run()
+    };
+  }
 
   // calls/isolated/changes.js
   var watches = /* @__PURE__ */ new Map();
@@ -1753,7 +1828,7 @@ ${body}`, cancelable: true }));
       field_holds: typed ? otherValueOf(typed) : null
     };
   }
-  var showsASign = (changes2) => changes2.form !== "kept" || changes2.shows_values || changes2.has_alert;
+  var showsASign = (changes3) => changes3.form !== "kept" || changes3.shows_values || changes3.has_alert;
   function animating({ animations }) {
     const begun = document.getAnimations().filter((each) => each.playState === "running" && !animations.includes(each));
     const left = begun.map(
@@ -1764,23 +1839,23 @@ ${body}`, cancelable: true }));
   function timeLeftForSign(call, waited) {
     const watch = watches.get(call.id);
     if (!watch || !call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
-    const changes2 = changesSince(watch);
-    if (changes2.is_unfinished && openModals().every((modal) => watch.modals.includes(modal))) return TIMING.busy - waited;
+    const changes3 = changesSince(watch);
+    if (changes3.is_unfinished && openModals().every((modal) => watch.modals.includes(modal))) return TIMING.busy - waited;
     if (call.reads.size) return 0;
-    const hasReacted = showsASign(changes2) || changes2.has_other_text;
+    const hasReacted = showsASign(changes3) || changes3.has_other_text;
     return hasReacted ? Math.min(animating(watch), TIMING.busy - waited) : TIMING.noSign - waited;
   }
   async function readChanges(id, before, awaitsSign) {
     const watch = watches.get(id) ?? (before && inANewDocument(before.marks, before.form));
     if (!watch) return null;
-    let changes2 = changesSince(watch);
-    for (const end = performance.now() + TIMING.noSign; awaitsSign && !showsASign(changes2) && performance.now() < end; ) {
+    let changes3 = changesSince(watch);
+    for (const end = performance.now() + TIMING.noSign; awaitsSign && !showsASign(changes3) && performance.now() < end; ) {
       await sleep(TIMING.grace);
-      changes2 = changesSince(watch);
+      changes3 = changesSince(watch);
     }
     stopWatching(id);
-    if (changes2.form !== "none") noteQuoted(changes2.form === "kept" || changes2.came_back ? changes2.said : []);
-    return changes2;
+    if (changes3.form !== "none") noteQuoted(changes3.form === "kept" || changes3.came_back ? changes3.said : []);
+    return changes3;
   }
   var inANewDocument = (marks, sent) => ({
     text: new NewText(marks),
@@ -2001,17 +2076,20 @@ ${body}`, cancelable: true }));
   });
   var FIELD = "input, select, textarea";
   var CODE_EDITOR = ".CodeMirror, .ace_editor, .monaco-editor";
+  var fieldsIn2 = remembered((box) => (
+    /** @type {Control[]} */
+    within(box, FIELD)
+  ));
+  var holdsAPicker = remembered(
+    (box) => fieldsIn2(box).some((each) => isPickerSource(each) || pickerSource(each))
+  );
   function wrappersOf(control) {
     const own = [];
     for (let each = control.parentElement; each && !(each instanceof HTMLFormElement); each = each.parentElement) {
-      const others = (
-        /** @type {Control[]} */
-        within(each, FIELD).filter((field) => field !== control)
-      );
-      if (others.length) return { own, others };
+      if (fieldsIn2(each).length > 1) return { own, shared: each };
       own.push(each);
     }
-    return { own, others: [] };
+    return { own };
   }
   function captionOf(control) {
     const label = fieldLabel(control);
@@ -2022,18 +2100,19 @@ ${body}`, cancelable: true }));
   function isPartOfAWidget(control) {
     if (control.name || control instanceof HTMLSelectElement) return false;
     if (control.closest(CODE_EDITOR)) return true;
-    const { others } = wrappersOf(control);
-    if (others.some((each) => isPickerSource(each) || pickerSource(each))) return true;
-    return control.matches("[role=combobox], [aria-autocomplete]") && others.length > 0 && !others.some(isShown);
+    const { shared } = wrappersOf(control);
+    if (!shared || holdsAPicker(shared)) return !!shared;
+    const isAlone = () => !fieldsIn2(shared).some((each) => each !== control && isShown(each));
+    return control.matches("[role=combobox], [aria-autocomplete]") && isAlone();
   }
   function nameFields(form, offered) {
     const taken = new Set(elementsOf(form).map((each) => attribute(each, "name")));
+    const isOffered = new Set(offered);
+    const unique = numbering(taken, (name, n) => `${name}_${n}`);
     for (const control of controlsOf(form).filter(({ name }) => !name)) {
-      const wanted = slug(captionOf(control)) || "field";
-      let key = wanted;
-      for (let n = 2; taken.has(key); n++) key = `${wanted}_${n}`;
+      const key = unique(slug(captionOf(control)) || "field");
       taken.add(key);
-      if (madeUpNames.has(control) || offered.includes(control)) madeUpNames.set(control, key);
+      if (madeUpNames.has(control) || isOffered.has(control)) madeUpNames.set(control, key);
     }
   }
 
@@ -2051,16 +2130,27 @@ ${body}`, cancelable: true }));
     return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
   }
   var WIDGET = ["combobox", "listbox", "checkbox", "switch", "radiogroup", "slider", "spinbutton", "textbox"].map((role) => `[role=${role}]`).join();
+  function widgetsAround(element) {
+    const widget = element && around(element, WIDGET);
+    return widget ? [widget, ...widgetsAround(widget.parentElement)] : [];
+  }
   function widgetFields(form) {
-    const controls = controlsOf(form).filter((each) => !each.matches("[readonly]"));
+    const widgets = within(form, WIDGET);
+    const controls = widgets.length ? controlsOf(form).filter((each) => !each.matches("[readonly]")) : [];
     const covered = controls.filter(
       (each) => (isToggle(each) || each instanceof HTMLSelectElement) && (each.ariaHidden === "true" || !isShown(each))
     );
-    const covers = (widget) => controls.some((each) => widget.contains(each)) || covered.some((each) => each.previousElementSibling === widget || each.nextElementSibling?.contains(widget));
-    const widgets = within(form, WIDGET);
-    const isPopup = (each) => each.role === "listbox" && widgets.some(({ role }) => role === "combobox");
+    const covering = /* @__PURE__ */ new Set([
+      ...controls.flatMap(widgetsAround),
+      ...covered.flatMap(({ previousElementSibling: before, nextElementSibling: after }) => [
+        before,
+        ...after ? [after, ...within(after, WIDGET)] : []
+      ])
+    ]);
+    const hasCombobox = widgets.some(({ role }) => role === "combobox");
+    const isPopup = (each) => each.role === "listbox" && hasCombobox;
     return widgets.filter(
-      (each) => !isPopup(each) && !covers(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]")
+      (each) => !isPopup(each) && !covering.has(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]")
     );
   }
   function fieldsBeside(form, properties) {
@@ -2155,8 +2245,8 @@ ${body}`, cancelable: true }));
   var settledTools = () => settled;
   var reported = /* @__PURE__ */ new Map();
   var missingSince = /* @__PURE__ */ new Map();
-  var changes = 0;
-  var changeCount = () => changes;
+  var changes2 = 0;
+  var changeCount = () => changes2;
   var changesSeen = -1;
   var lastChange = 0;
   var version = 0;
@@ -2175,7 +2265,7 @@ ${body}`, cancelable: true }));
   var wakeReporter = () => {
   };
   async function readTools() {
-    const seen = changes;
+    const seen = changes2;
     const listed = (await context.getTools().catch(() => [])).filter((tool) => tool.window === window);
     emit("registrations?");
     const forms = toolForms();
@@ -2203,7 +2293,7 @@ ${body}`, cancelable: true }));
   }
   async function look() {
     await looking;
-    if (changesSeen !== changes) await (looking ??= readTools().finally(() => looking = void 0));
+    if (changesSeen !== changes2) await (looking ??= readTools().finally(() => looking = void 0));
   }
   var inGrace = () => [...missingSince].filter(([, since]) => performance.now() - since < TIMING.grace);
   async function settle() {
@@ -2214,7 +2304,7 @@ ${body}`, cancelable: true }));
       const untilQuiet = inGrace().length ? TIMING.burst : lastChange + TIMING.burst - performance.now();
       if (version) await sleep(untilQuiet);
       const quiet = !version || performance.now() - lastChange >= TIMING.burst - 1;
-      calm = quiet && changesSeen === changes && !inGrace().length;
+      calm = quiet && changesSeen === changes2 && !inGrace().length;
     } while (!calm && performance.now() - began < TIMING.churn);
     commit();
     forcedReports = calm ? 0 : forcedReports + 1;
@@ -2241,7 +2331,7 @@ ${body}`, cancelable: true }));
   }
   function watchTools() {
     const changed = () => {
-      changes++;
+      changes2++;
       lastChange = performance.now();
       settling ??= settle();
     };
@@ -2249,7 +2339,7 @@ ${body}`, cancelable: true }));
     on("toolchange", ({ added }) => {
       if (missingSince.has(added)) missingSince.set(added, performance.now());
       changed();
-      lastOwnChange = changes;
+      lastOwnChange = changes2;
     });
     changed();
   }
@@ -2266,6 +2356,7 @@ ${body}`, cancelable: true }));
     return JSON.stringify(report);
   }
   async function settledVersion() {
+    fieldCheck.catchUp();
     await look();
     do
       await settling;
@@ -2273,7 +2364,8 @@ ${body}`, cancelable: true }));
     return version;
   }
   async function findTool(name) {
-    if (changesSeen !== changes) await look();
+    fieldCheck.catchUp();
+    if (changesSeen !== changes2) await look();
     while (!live.has(name) && settled.has(name) && settling) {
       await sleep(TIMING.lookAgain);
       await look();
@@ -2281,19 +2373,23 @@ ${body}`, cancelable: true }));
     return live.get(name);
   }
   async function rereadTools() {
-    changes++;
+    changes2++;
     await look();
     settling ??= settle();
   }
   var lookingAtFields;
-  var whenFieldsRead = () => lookingAtFields;
-  var fieldChanges = new MutationObserver(() => {
+  var fieldCheck = sparingly(() => {
     const differs = ({ form }) => {
       const described = form && describedForms.get(form);
       return described && described.print !== unannounced(form, fieldsBeside(form, described.properties));
     };
     if ([...live.values()].some(differs)) lookingAtFields = rereadTools();
   });
+  var fieldChanges = new MutationObserver(fieldCheck.ask);
+  async function whenFieldsRead() {
+    fieldCheck.catchUp();
+    await lookingAtFields;
+  }
   async function followForms() {
     if (!listOrdinary) return false;
     const now = listOrdinary((name) => live.has(name) && !live.get(name)?.ordinary);
@@ -2415,15 +2511,11 @@ ${body}`, cancelable: true }));
   ];
   var offersForms = false;
   var notUpgraded = [];
-  var followTimer;
-  function followFormsSoon() {
-    if (followTimer) return;
-    followTimer = setTimeout(() => {
-      followTimer = void 0;
-      followForms();
-    }, TIMING.churn);
-  }
-  var pageChanges = new MutationObserver(followFormsSoon);
+  var followFormsSoon = sparingly(followForms).ask;
+  var pageChanges = new MutationObserver(() => {
+    pageChanges.disconnect();
+    followFormsSoon();
+  });
   var sizeChanges = new ResizeObserver(followFormsSoon);
   var measured = /* @__PURE__ */ new Set();
   function formsUnder(root) {
@@ -2440,7 +2532,7 @@ ${body}`, cancelable: true }));
     if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
     if (buttonsOf(form).size) return true;
     const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
-    const files = [...fileFields(form).values()].flatMap((input) => [input, ...input.labels ?? []]);
+    const files = [...fileFields(form).values()].flatMap((input) => [input, ...labelsOf(input)]);
     return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
   }
   function offerableForms() {
@@ -2449,9 +2541,10 @@ ${body}`, cancelable: true }));
     if (document.readyState === "loading" || sandboxed || window !== top && !(innerWidth && innerHeight)) return [];
     const forms = formsUnder(document);
     if (offersForms) {
-      for (const form of measured) if (!forms.includes(form)) sizeChanges.unobserve(form);
-      for (const form of forms) if (!measured.has(form)) sizeChanges.observe(form);
-      measured = new Set(forms);
+      const present = new Set(forms);
+      for (const form of measured) if (!present.has(form)) sizeChanges.unobserve(form);
+      for (const form of present) if (!measured.has(form)) sizeChanges.observe(form);
+      measured = present;
     }
     return forms.filter(isOfferable);
   }
@@ -2486,12 +2579,12 @@ ${body}`, cancelable: true }));
   }
   function finishSearch(call, form, submit) {
     const [button, hasReacted] = [defaultButton(form), !!call.earlierLines];
-    const filled = controlsOf(form).filter((each) => call.given.includes(keyOf(each)));
-    const field = typedFields(form).findLast((each) => filled.includes(each) && isShown(each));
+    const filled2 = controlsOf(form).filter((each) => call.given.includes(keyOf(each)));
+    const field = typedFields(form).findLast((each) => filled2.includes(each) && isShown(each));
     const byEnter = !button || hasReacted && button.type === "submit" && !call.given.includes(buttonKey(form));
     if (field && byEnter && (!pressEnter(field) || call.leaving)) return;
     const over = new AbortController();
-    if (hasReacted && filled.length && !filled.some(({ name }) => name))
+    if (hasReacted && filled2.length && !filled2.some(({ name }) => name))
       rootOf(form).addEventListener("submit", (event) => event.preventDefault(), { signal: over.signal });
     submit();
     over.abort();

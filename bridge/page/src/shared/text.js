@@ -22,3 +22,18 @@ export function markOf(text) {
   for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 0x01000193);
   return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
 }
+
+/**
+ * Gives a name that is taken the next free number. It counts on from the last, since thousands may want one name.
+ * @param {{has(name: string): boolean}} taken
+ * @param {(name: string, n: number) => string} numbered
+ */
+export function numbering(taken, numbered) {
+  /** @type {Map<string, number>} */
+  const last = new Map();
+  return (/** @type {string} */ wanted) => {
+    let name = wanted;
+    for (let n = last.get(wanted) ?? 2; taken.has(name); last.set(wanted, n++)) name = numbered(wanted, n);
+    return name;
+  };
+}

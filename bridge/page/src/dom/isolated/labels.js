@@ -5,10 +5,18 @@
 
 import { oneLine } from "../../shared/text.js";
 import { attribute, rootOf } from "./elements.js";
+import { remembered } from "./remembered.js";
+
+const labelsIn = remembered((/** @type {Document | ShadowRoot} */ root) =>
+  Map.groupBy(root.querySelectorAll("label"), (label) => /** @type {Element | null} */ (label.control)),
+);
+
+/** A field's own `labels` searches the whole document each time. @param {Element} field */
+export const labelsOf = (field) => labelsIn(rootOf(field)).get(field) ?? [];
 
 /** @param {Element} element */
 export function labelOf(element) {
-  const [label] = /** @type {HTMLInputElement} */ (element).labels ?? [];
+  const [label] = labelsOf(element);
   const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
   return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
 }
@@ -37,6 +45,6 @@ export function fieldLabel(control) {
     const own = [...node.childNodes].filter((each) => !each.contains(control));
     return oneLine(own.map((each) => each.textContent).join(""), 200);
   };
-  const label = ariaName(control) || [...(control.labels ?? [])].map(words).find(Boolean);
+  const label = ariaName(control) || labelsOf(control).map(words).find(Boolean);
   return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
 }

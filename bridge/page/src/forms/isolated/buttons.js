@@ -3,6 +3,7 @@
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { buttonLabel } from "../../dom/isolated/labels.js";
 import { says, saysOnly } from "../../reading/isolated/words.js";
+import { numbering } from "../../shared/text.js";
 import { elementsOf, hasRoute, submitButtons, takesEnter } from "./fields.js";
 import { labelsApart } from "./rows.js";
 import { isSearch, textsOf } from "./search.js";
@@ -44,9 +45,9 @@ export function buttonsOf(form) {
   );
   /** @type {Map<string, Control>} */
   const buttons = new Map();
+  const uniqueAmong = numbering(buttons, (label, n) => `${label} (${n})`);
   for (const button of distinct) {
-    let unique = `${labels.get(button)}`;
-    for (let n = 2; buttons.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+    const unique = uniqueAmong(`${labels.get(button)}`);
     buttons.set(unique, button);
   }
   return buttons;

@@ -1,6 +1,7 @@
 // What a list, or a group of boxes, offers to choose from.
 
 import { fieldLabel } from "../../dom/isolated/labels.js";
+import { remembered } from "../../dom/isolated/remembered.js";
 import { says } from "../../reading/isolated/words.js";
 import { oneLine } from "../../shared/text.js";
 import { controlsOf, isToggle } from "./fields.js";
@@ -24,16 +25,19 @@ export function choicesOf(controls) {
   return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : undefined;
 }
 
+const controlBefore = remembered(
+  (/** @type {HTMLFormElement} */ form) => new Map(controlsOf(form).map((each, n, all) => [each, all[n - 1]])),
+);
+
 /** Whether an earlier field seems to decide this list's options, as a country does a city's. @param {Control} control */
 export function isDependent(control) {
   if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-  const controls = controlsOf(control.form);
-  const earlier = controls.slice(0, controls.indexOf(control));
-  if (!earlier.length) return false;
+  const earlier = controlBefore(control.form).get(control);
+  if (!earlier) return false;
   const isBare = [...control.options].filter(({ value }) => value).length < 2;
   return (
     isBare ||
-    earlier.at(-1)?.matches("[onchange], [oninput], [hx-get], [hx-post]") ||
+    earlier.matches("[onchange], [oninput], [hx-get], [hx-post]") ||
     control.autocomplete.includes("address-level") ||
     says(WORDS.caution.dependent_lists, control.name)
   );

@@ -1,29 +1,35 @@
 // A form's fields, its name and where it is sent.
 
 import { attribute } from "../../dom/isolated/elements.js";
+import { labelsOf } from "../../dom/isolated/labels.js";
+import { remembered } from "../../dom/isolated/remembered.js";
 import { isSecretName } from "../../reading/isolated/secret-names.js";
 import { nextId } from "../../shared/ids.js";
 
-export const elementsOf = (/** @type {HTMLFormElement} */ form) =>
-  /** @type {Control[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form)]);
+export const elementsOf = remembered(
+  (/** @type {HTMLFormElement} */ form) =>
+    /** @type {readonly Control[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form)]),
+);
 export const NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
-export const controlsOf = (/** @type {HTMLFormElement} */ form) =>
-  elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
+export const controlsOf = remembered((/** @type {HTMLFormElement} */ form) =>
+  elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type)),
+);
 export const isToggle = (/** @type {Control} */ control) => control.type === "checkbox" || control.type === "radio";
 
 /** By its type, its `autocomplete`, or else its name. @param {Control} control */
 export function isSecret(control) {
   if (control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete)) return true;
   if (!["text", "tel", "number", "textarea"].includes(control.type)) return false;
-  const labels = [...(control.labels ?? [])].map(({ textContent }) => textContent);
+  const labels = labelsOf(control).map(({ textContent }) => textContent);
   return [control.name, control.id, attribute(control, "aria-label"), ...labels].some(
     // A longer label is a sentence, which may only mention a secret.
     (name) => name && name.trim().length <= 40 && isSecretName(name),
   );
 }
 
-export const submitButtons = (/** @type {HTMLFormElement} */ form) =>
-  elementsOf(form).filter((each) => each.type === "submit");
+export const submitButtons = remembered((/** @type {HTMLFormElement} */ form) =>
+  elementsOf(form).filter((each) => each.type === "submit"),
+);
 
 /** A number for each form, as the shim has one for each registration. @type {WeakMap<HTMLFormElement, number>} */
 const formSerials = new WeakMap();
@@ -52,8 +58,9 @@ const TYPED = [
 export const sentBy = (button) =>
   attribute(button, "name") ? `${attribute(button, "name")}=${attribute(button, "value") ?? ""}` : "";
 
-export const typedFields = (/** @type {HTMLFormElement} */ form) =>
-  controlsOf(form).filter(({ type }) => TYPED.includes(type));
+export const typedFields = remembered((/** @type {HTMLFormElement} */ form) =>
+  controlsOf(form).filter(({ type }) => TYPED.includes(type)),
+);
 /** With no submit button, a browser lets Enter send a form only if it has a single field to type in. */
 export const takesEnter = (/** @type {HTMLFormElement} */ form) =>
   submitButtons(form).length > 0 || typedFields(form).length === 1;

@@ -1,7 +1,9 @@
 // Which ordinary forms could be tools, and noticing when that changes.
 
 import { around, attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { labelsOf } from "../../dom/isolated/labels.js";
 import { fileFields } from "../../files/isolated/fields.js";
+import { sparingly } from "../../shared/waiting.js";
 import { followForms, liveTools } from "../../webmcp/isolated/tools.js";
 import { buttonsOf } from "./buttons.js";
 import { controlsOf, hasRoute, takesEnter, typedFields } from "./fields.js";
@@ -29,17 +31,13 @@ const WATCHED = [
 let offersForms = false;
 /** Custom elements that may yet get a shadow tree, of which no event tells. @type {Element[]} */
 let notUpgraded = [];
-/** @type {number | undefined} */
-let followTimer;
 
-function followFormsSoon() {
-  if (followTimer) return;
-  followTimer = setTimeout(() => {
-    followTimer = undefined;
-    followForms();
-  }, TIMING.churn);
-}
-const pageChanges = new MutationObserver(followFormsSoon);
+const followFormsSoon = sparingly(followForms).ask;
+/** One change is enough to know. `formsUnder` listens again. */
+const pageChanges = new MutationObserver(() => {
+  pageChanges.disconnect();
+  followFormsSoon();
+});
 /** A style sheet can show a form with no change to the DOM. */
 const sizeChanges = new ResizeObserver(followFormsSoon);
 /** @type {Set<HTMLFormElement>} */
@@ -63,7 +61,7 @@ export function isOfferable(form) {
   if (buttonsOf(form).size) return true;
   const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
   // A styled file field is hidden, and its label stands for it.
-  const files = [...fileFields(form).values()].flatMap((input) => [input, ...(input.labels ?? [])]);
+  const files = [...fileFields(form).values()].flatMap((input) => [input, ...labelsOf(input)]);
   return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
 }
 
@@ -74,9 +72,10 @@ export function offerableForms() {
   if (document.readyState === "loading" || sandboxed || (window !== top && !(innerWidth && innerHeight))) return [];
   const forms = formsUnder(document);
   if (offersForms) {
-    for (const form of measured) if (!forms.includes(form)) sizeChanges.unobserve(form);
-    for (const form of forms) if (!measured.has(form)) sizeChanges.observe(form);
-    measured = new Set(forms);
+    const present = new Set(forms);
+    for (const form of measured) if (!present.has(form)) sizeChanges.unobserve(form);
+    for (const form of present) if (!measured.has(form)) sizeChanges.observe(form);
+    measured = present;
   }
   return forms.filter(isOfferable);
 }

@@ -56,8 +56,9 @@ export function labelsApart(label, twins) {
   const rows = twins
     .map((button) => recordOf(button, shared))
     .map((record) => (record ? oneLine(ownText(record), 60) : ""));
+  const alike = Map.groupBy(rows, (row) => row);
   return twins.map((button, n) => {
-    const isEnough = rows[n] && rows.indexOf(rows[n]) === rows.lastIndexOf(rows[n]);
+    const isEnough = rows[n] && alike.get(rows[n])?.length === 1;
     const said = [
       rows[n],
       ...(isEnough ? [] : [oneLine(sentBy(button)), oneLine(attribute(button, "formaction"))]),

@@ -1,6 +1,6 @@
 // The fields that Chromium leaves out of a form's schema.
 
-import { attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { around, attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { labelOf } from "../../dom/isolated/labels.js";
 import { fileFields } from "../../files/isolated/fields.js";
 import { controlsOf, elementsOf, isOrdinary, isToggle, keyOf } from "./fields.js";
@@ -27,22 +27,32 @@ const WIDGET = ["combobox", "listbox", "checkbox", "switch", "radiogroup", "slid
   .map((role) => `[role=${role}]`)
   .join();
 
+/** The element itself too, if it is one. @param {Element | null} element @returns {Element[]} */
+function widgetsAround(element) {
+  const widget = element && around(element, WIDGET);
+  return widget ? [widget, ...widgetsAround(widget.parentElement)] : [];
+}
+
 /** Fields that a script draws, apart from those that only stand in front of a real control. @param {HTMLFormElement} form */
 function widgetFields(form) {
-  const controls = controlsOf(form).filter((each) => !each.matches("[readonly]"));
+  const widgets = within(form, WIDGET);
+  const controls = widgets.length ? controlsOf(form).filter((each) => !each.matches("[readonly]")) : [];
   const covered = controls.filter(
     (each) => (isToggle(each) || each instanceof HTMLSelectElement) && (each.ariaHidden === "true" || !isShown(each)),
   );
-  const covers = (/** @type {Element} */ widget) =>
-    controls.some((each) => widget.contains(each)) ||
-    covered.some((each) => each.previousElementSibling === widget || each.nextElementSibling?.contains(widget));
-  const widgets = within(form, WIDGET);
-  const isPopup = (/** @type {Element} */ each) =>
-    each.role === "listbox" && widgets.some(({ role }) => role === "combobox");
+  const covering = new Set([
+    ...controls.flatMap(widgetsAround),
+    ...covered.flatMap(({ previousElementSibling: before, nextElementSibling: after }) => [
+      before,
+      ...(after ? [after, ...within(after, WIDGET)] : []),
+    ]),
+  ]);
+  const hasCombobox = widgets.some(({ role }) => role === "combobox");
+  const isPopup = (/** @type {Element} */ each) => each.role === "listbox" && hasCombobox;
   return widgets.filter(
     (each) =>
       !isPopup(each) &&
-      !covers(each) &&
+      !covering.has(each) &&
       !each.parentElement?.closest(WIDGET) &&
       !each.matches("[aria-disabled=true], [aria-readonly=true]"),
   );

@@ -2,22 +2,27 @@
 
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { fieldLabel } from "../../dom/isolated/labels.js";
-import { oneLine, slug } from "../../shared/text.js";
+import { remembered } from "../../dom/isolated/remembered.js";
+import { numbering, oneLine, slug } from "../../shared/text.js";
 import { controlsOf, elementsOf, madeUpNames } from "./fields.js";
 import { isPickerSource, pickerSource } from "./two-list-pickers.js";
 
 const FIELD = "input, select, textarea";
 const CODE_EDITOR = ".CodeMirror, .ace_editor, .monaco-editor";
 
-/** The elements around the control, up to the first that holds another field too. @param {Control} control */
+const fieldsIn = remembered((/** @type {Element} */ box) => /** @type {Control[]} */ (within(box, FIELD)));
+const holdsAPicker = remembered((/** @type {Element} */ box) =>
+  fieldsIn(box).some((each) => isPickerSource(each) || pickerSource(each)),
+);
+
+/** The elements around the control that are its own, and the first that it shares with another field. @param {Control} control */
 function wrappersOf(control) {
   const own = [];
   for (let each = control.parentElement; each && !(each instanceof HTMLFormElement); each = each.parentElement) {
-    const others = /** @type {Control[]} */ (within(each, FIELD)).filter((field) => field !== control);
-    if (others.length) return { own, others };
+    if (fieldsIn(each).length > 1) return { own, shared: each };
     own.push(each);
   }
-  return { own, others: [] };
+  return { own };
 }
 
 /** Its label, even one that the markup only puts beside it. @param {Control} control */
@@ -34,9 +39,10 @@ export function captionOf(control) {
 export function isPartOfAWidget(control) {
   if (control.name || control instanceof HTMLSelectElement) return false;
   if (control.closest(CODE_EDITOR)) return true;
-  const { others } = wrappersOf(control);
-  if (others.some((each) => isPickerSource(each) || pickerSource(each))) return true;
-  return control.matches("[role=combobox], [aria-autocomplete]") && others.length > 0 && !others.some(isShown);
+  const { shared } = wrappersOf(control);
+  if (!shared || holdsAPicker(shared)) return !!shared;
+  const isAlone = () => !fieldsIn(shared).some((each) => each !== control && isShown(each));
+  return control.matches("[role=combobox], [aria-autocomplete]") && isAlone();
 }
 
 /**
@@ -46,11 +52,11 @@ export function isPartOfAWidget(control) {
  */
 export function nameFields(form, offered) {
   const taken = new Set(elementsOf(form).map((each) => attribute(each, "name")));
+  const isOffered = new Set(offered);
+  const unique = numbering(taken, (name, n) => `${name}_${n}`);
   for (const control of controlsOf(form).filter(({ name }) => !name)) {
-    const wanted = slug(captionOf(control)) || "field";
-    let key = wanted;
-    for (let n = 2; taken.has(key); n++) key = `${wanted}_${n}`;
+    const key = unique(slug(captionOf(control)) || "field");
     taken.add(key);
-    if (madeUpNames.has(control) || offered.includes(control)) madeUpNames.set(control, key);
+    if (madeUpNames.has(control) || isOffered.has(control)) madeUpNames.set(control, key);
   }
 }

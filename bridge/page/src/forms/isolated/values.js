@@ -1,7 +1,7 @@
 // What a form would send: for a person to read, for the record, and to prove that it has not changed since.
 
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
-import { ariaName, buttonLabel, fieldLabel, labelOf } from "../../dom/isolated/labels.js";
+import { ariaName, buttonLabel, fieldLabel, labelOf, labelsOf } from "../../dom/isolated/labels.js";
 import { fileFields, filePrints, filesIn, otherFilesShown } from "../../files/isolated/fields.js";
 import { renderedText } from "../../reading/isolated/rendered.js";
 import { isPassword, mayHoldSecret } from "../../reading/isolated/secrets.js";
@@ -28,12 +28,11 @@ import { chosenOptions, isPickerSource } from "./two-list-pickers.js";
 /** @param {HTMLFormElement} form @returns {Map<string, string[]>} */
 export function valuesByName(form) {
   const values = new Map();
-  for (const control of fieldsOf(form)) {
-    values.set(keyOf(control), [
-      ...(values.get(keyOf(control)) ?? []),
-      ...valuesIn(control).map((value) => value.trim()),
-    ]);
-  }
+  for (const [key, controls] of Map.groupBy(fieldsOf(form), keyOf))
+    values.set(
+      key,
+      controls.flatMap(valuesIn).map((value) => value.trim()),
+    );
   for (const [name, input] of fileFields(form))
     values.set(
       name,
@@ -74,7 +73,7 @@ const editorsShown = (form) =>
 
 /** A placeholder is often an example, so it stands only for a field that has no name. @param {Control} control */
 const labelShown = (control) =>
-  !control.name || control.labels?.length || ariaName(control) ? fieldLabel(control) : "";
+  !control.name || labelsOf(control).length || ariaName(control) ? fieldLabel(control) : "";
 
 /** @param {Control} control */
 function fieldShown(control) {
@@ -134,7 +133,7 @@ function buttonShown(form) {
 /** For the audit log. A secret stays in the page. @param {HTMLFormElement} form */
 export function recordedValues(form) {
   const secrets = fieldsOf(form)
-    .filter((each) => isSecret(each) || (!each.name && mayHoldSecret(each, [...(each.labels ?? [])])))
+    .filter((each) => isSecret(each) || (!each.name && mayHoldSecret(each, labelsOf(each))))
     .map(keyOf);
   const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => /** @type {const} */ ([name, [text]])) : [];
   const unnamed = [
@@ -142,7 +141,7 @@ export function recordedValues(form) {
   ];
   secrets.push(
     ...unnamed
-      .filter(([, controls]) => controls.some((each) => mayHoldSecret(each, [...(each.labels ?? [])])))
+      .filter(([, controls]) => controls.some((each) => mayHoldSecret(each, labelsOf(each))))
       .map(([name]) => name),
   );
   const others = unnamed.map(([name, controls]) => /** @type {const} */ ([name, controls.flatMap(valuesIn)]));

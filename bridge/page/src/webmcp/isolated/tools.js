@@ -5,7 +5,7 @@ import { toolForms } from "../../forms/isolated/declared.js";
 import { describedForms, fieldsBeside, unannounced } from "../../forms/isolated/unlisted-fields.js";
 import { emit, on } from "../../shared/channel.js";
 import { nextId } from "../../shared/ids.js";
-import { sleep } from "../../shared/waiting.js";
+import { sleep, sparingly } from "../../shared/waiting.js";
 import { context, isNative } from "./context.js";
 import { define } from "./definitions.js";
 import { withdrawnTools, wrappedTools } from "./registrations.js";
@@ -161,6 +161,7 @@ export async function nextReport() {
 
 /** Resolves, with the version that the bridge has to reach, once the changes made so far have settled. */
 export async function settledVersion() {
+  fieldCheck.catchUp();
   await look();
   do await settling;
   while (settling && !neverSettles());
@@ -172,6 +173,7 @@ export async function settledVersion() {
  * @param {string} name
  */
 export async function findTool(name) {
+  fieldCheck.catchUp();
   if (changesSeen !== changes) await look();
   while (!live.has(name) && settled.has(name) && settling) {
     await sleep(TIMING.lookAgain);
@@ -189,15 +191,21 @@ export async function rereadTools() {
 
 /** @type {Promise<void> | undefined} */
 let lookingAtFields;
-export const whenFieldsRead = () => lookingAtFields;
 
-const fieldChanges = new MutationObserver(() => {
+const fieldCheck = sparingly(() => {
   const differs = (/** @type {LiveTool} */ { form }) => {
     const described = form && describedForms.get(form);
     return described && described.print !== unannounced(form, fieldsBeside(form, described.properties));
   };
   if ([...live.values()].some(differs)) lookingAtFields = rereadTools();
 });
+const fieldChanges = new MutationObserver(fieldCheck.ask);
+
+/** Brings `live` up to date with the fields of declared forms. */
+export async function whenFieldsRead() {
+  fieldCheck.catchUp();
+  await lookingAtFields;
+}
 
 /** Brings `live` up to date with the page's ordinary forms. @returns {Promise<boolean>} whether they had changed */
 export async function followForms() {
