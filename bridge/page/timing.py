@@ -1,7 +1,8 @@
 """Every delay of the page scripts, in seconds, with its reason. The scripts get them as `TIMING`, in ms."""
 
 IN_THE_PAGE = {
-    # A burst of changes to the tools has ended when nothing has changed for this long.
+    # A burst of changes to the tools has ended when nothing has changed for this long. In a burst of its tasks, a call
+    # is looked at this often.
     "burst": 0.007,
     # A tool that is back within this long never left: frameworks register theirs anew on every render.
     "grace": 0.075,

@@ -376,7 +376,7 @@ ${body}`, cancelable: true }));
   // forms/isolated/fields.js
   var elementsOf = remembered(
     (form) => (
-      /** @type {readonly Control[]} */
+      /** @type {Control[]} */
       [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
     )
   );
@@ -650,10 +650,11 @@ ${body}`, cancelable: true }));
     const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(drawnAncestors));
     if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";
     let [text, breaks, gap, written] = ["", 0, "", 0];
+    let endsInTab = false;
     const write = (more) => {
       if (!more) return;
-      text += (text && breaks ? "\n".repeat(breaks) : text && !text.endsWith("	") ? gap : "") + more;
-      [breaks, gap] = [0, ""];
+      text += (text && breaks ? "\n".repeat(breaks) : text && !endsInTab ? gap : "") + more;
+      [breaks, gap, endsInTab] = [0, "", more.endsWith("	")];
       written++;
     };
     const writeWords = (words) => {

@@ -87,6 +87,13 @@ ${body}`, cancelable: true }));
   var currentCause = () => current;
   var touched;
   var justEnded = [];
+  var ended;
+  var BURST = 50;
+  var [taskBegan, lastTaskEnded, tasksInARow] = [0, 0, 0];
+  var AHEAD_OF_THE_PAGE = (
+    /** @type {const} */
+    { priority: "user-blocking" }
+  );
   var postTask = scheduler.postTask.bind(scheduler);
   var [setTimer, clearTimer] = [setTimeout.bind(window), clearTimeout.bind(window)];
   var [now, wallClock] = [performance.now.bind(performance), Date.now];
@@ -100,6 +107,7 @@ ${body}`, cancelable: true }));
   function enter(next) {
     if (next.run && next.run.expires < now()) next = PAGE;
     if (next === PAGE && !current && !runs.size) return;
+    if (ended && ended.cause !== next) seeThrough();
     current = next;
     touch(next.run);
   }
@@ -109,19 +117,37 @@ ${body}`, cancelable: true }));
   function touch(run) {
     if (!touched) {
       touched = /* @__PURE__ */ new Set();
-      const began = wallClock();
-      postTask(() => endTask(began), { priority: "user-blocking" });
+      taskBegan = wallClock();
+      postTask(endTask, AHEAD_OF_THE_PAGE);
     }
     if (!run?.open || touched.has(run)) return;
     touched.add(run);
     run.tasks++;
     if (run.quiet) review(run);
   }
-  function endTask(began) {
-    const concerned = touched ?? [];
-    if (current?.run?.open && current.run.spans.length < 500) current.run.spans.push([began, wallClock()]);
-    justEnded.push(current);
+  function endTask() {
+    const [origin, concerned, end] = [current, touched, wallClock()];
     current = touched = void 0;
+    if (origin?.run?.open) noteSpan(origin.run.spans, end);
+    if (ended?.cause !== origin) seeThrough();
+    if (!ended) justEnded.push(origin);
+    ended ??= { cause: origin, runs: /* @__PURE__ */ new Set() };
+    for (const run of concerned ?? []) ended.runs.has(run) ? run.tasks-- : ended.runs.add(run);
+    tasksInARow = end - lastTaskEnded <= 1 ? tasksInARow + 1 : 0;
+    lastTaskEnded = end;
+    if (tasksInARow < BURST) seeThrough();
+    else ended.timer ??= setTimer(seeThrough, TIMING.burst);
+  }
+  function noteSpan(spans, end) {
+    const last = spans.at(-1);
+    if (last && last[1] >= taskBegan) last[1] = end;
+    else if (spans.length < 500) spans.push([taskBegan, end]);
+  }
+  function seeThrough() {
+    if (!ended) return;
+    const { runs: concerned, timer } = ended;
+    ended = void 0;
+    if (timer) clearTimer(timer);
     postTask(() => {
       justEnded.shift();
       for (const run of concerned) {
@@ -133,7 +159,11 @@ ${body}`, cancelable: true }));
   function pending({ run }, work) {
     if (!run?.open) return () => {
     };
-    const held2 = { ...work, began: now() };
+    const held2 = (
+      /** @type {Work} */
+      work
+    );
+    held2.began = now();
     run.pending.add(held2);
     touch(run);
     return () => run.pending.delete(held2) && touch(run);
@@ -161,7 +191,9 @@ ${body}`, cancelable: true }));
     clearTimer(run.timer);
     if (!run.open) return;
     const work = [...run.pending];
-    const wait = run.tasks ? Infinity : work.reduce((most, each) => Math.max(most, deadlineFor(run, each)), 0) - now();
+    let until = run.tasks ? Infinity : 0;
+    for (let n = 0; n < work.length && until < Infinity; n++) until = Math.max(until, deadlineFor(run, work[n]));
+    const wait = until - now();
     run.quiet = wait <= 0;
     if (!run.quiet && wait < Infinity) run.timer = setTimer(() => review(run), wait);
     emit("state", {

@@ -8,7 +8,7 @@ import { nextId } from "../../shared/ids.js";
 
 export const elementsOf = remembered(
   (/** @type {HTMLFormElement} */ form) =>
-    /** @type {readonly Control[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form)]),
+    /** @type {Control[]} */ ([...Reflect.get(HTMLFormElement.prototype, "elements", form)]),
 );
 export const NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
 export const controlsOf = remembered((/** @type {HTMLFormElement} */ form) =>

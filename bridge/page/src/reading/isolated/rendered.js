@@ -71,10 +71,12 @@ export function renderedText(root, framed = new Map(), links = false, values = f
   if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";
 
   let [text, breaks, gap, written] = ["", 0, "", 0];
+  // Looking at the end of `text` itself would have V8 copy all of it each time.
+  let endsInTab = false;
   const write = (/** @type {string} */ more) => {
     if (!more) return;
-    text += (text && breaks ? "\n".repeat(breaks) : text && !text.endsWith("\t") ? gap : "") + more;
-    [breaks, gap] = [0, ""];
+    text += (text && breaks ? "\n".repeat(breaks) : text && !endsInTab ? gap : "") + more;
+    [breaks, gap, endsInTab] = [0, "", more.endsWith("\t")];
     written++;
   };
   const writeWords = (/** @type {string} */ words) => {

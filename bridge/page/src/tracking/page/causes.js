@@ -19,6 +19,13 @@ export const currentCause = () => current;
 let touched;
 /** The causes of the tasks whose unhandled rejections are still to be reported, oldest first. @type {(Cause | undefined)[]} */
 export const justEnded = [];
+/** The tasks of one cause that have ended, and whose runs are yet to be reviewed. That waits only in a burst, where a
+ * review would take longer than each task. @type {{cause: Cause | undefined, runs: Set<Run>, timer?: number} | undefined} */
+let ended;
+/** This many tasks, each within a millisecond of the last, are a burst. */
+const BURST = 50;
+let [taskBegan, lastTaskEnded, tasksInARow] = [0, 0, 0];
+const AHEAD_OF_THE_PAGE = /** @type {const} */ ({ priority: "user-blocking" });
 
 // Pages replace these, with fake timers or with zone.js.
 export const postTask = scheduler.postTask.bind(scheduler);
@@ -39,6 +46,7 @@ export const isTracked = (/** @type {Cause | undefined} */ some) => !!some?.run?
 export function enter(next) {
   if (next.run && next.run.expires < now()) next = PAGE;
   if (next === PAGE && !current && !runs.size) return;
+  if (ended && ended.cause !== next) seeThrough();
   current = next;
   touch(next.run);
 }
@@ -52,8 +60,8 @@ export function resume(next) {
 export function touch(run) {
   if (!touched) {
     touched = new Set();
-    const began = wallClock();
-    postTask(() => endTask(began), { priority: "user-blocking" });
+    taskBegan = wallClock();
+    postTask(endTask, AHEAD_OF_THE_PAGE);
   }
   if (!run?.open || touched.has(run)) return;
   touched.add(run);
@@ -61,13 +69,34 @@ export function touch(run) {
   if (run.quiet) review(run);
 }
 
-/** @param {number} began */
-function endTask(began) {
-  const concerned = touched ?? [];
-  if (current?.run?.open && current.run.spans.length < 500) current.run.spans.push([began, wallClock()]);
-  justEnded.push(current);
+function endTask() {
+  const [origin, concerned, end] = [current, touched, wallClock()];
   current = touched = undefined;
-  // This queues behind the report of the task's rejections, its `hashchange` and its planned navigation.
+  if (origin?.run?.open) noteSpan(origin.run.spans, end);
+  if (ended?.cause !== origin) seeThrough();
+  if (!ended) justEnded.push(origin);
+  ended ??= { cause: origin, runs: new Set() };
+  for (const run of concerned ?? []) ended.runs.has(run) ? run.tasks-- : ended.runs.add(run);
+  tasksInARow = end - lastTaskEnded <= 1 ? tasksInARow + 1 : 0;
+  lastTaskEnded = end;
+  if (tasksInARow < BURST) seeThrough();
+  else ended.timer ??= setTimer(seeThrough, TIMING.burst);
+}
+
+/** @param {number[][]} spans @param {number} end */
+function noteSpan(spans, end) {
+  const last = spans.at(-1);
+  if (last && last[1] >= taskBegan) last[1] = end;
+  else if (spans.length < 500) spans.push([taskBegan, end]);
+}
+
+/** Reviews the runs of the tasks that have ended, behind the report of their rejections, their `hashchange` and their
+ * planned navigation. */
+function seeThrough() {
+  if (!ended) return;
+  const { runs: concerned, timer } = ended;
+  ended = undefined;
+  if (timer) clearTimer(timer);
   postTask(() => {
     justEnded.shift();
     for (const run of concerned) {
@@ -85,7 +114,8 @@ function endTask(began) {
  */
 export function pending({ run }, work) {
   if (!run?.open) return () => {};
-  const held = { ...work, began: now() };
+  const held = /** @type {Work} */ (work);
+  held.began = now();
   run.pending.add(held);
   touch(run);
   return () => run.pending.delete(held) && touch(run);
@@ -124,7 +154,9 @@ function review(run) {
   clearTimer(run.timer);
   if (!run.open) return;
   const work = [...run.pending];
-  const wait = run.tasks ? Infinity : work.reduce((most, each) => Math.max(most, deadlineFor(run, each)), 0) - now();
+  let until = run.tasks ? Infinity : 0;
+  for (let n = 0; n < work.length && until < Infinity; n++) until = Math.max(until, deadlineFor(run, work[n]));
+  const wait = until - now();
   run.quiet = wait <= 0;
   if (!run.quiet && wait < Infinity) run.timer = setTimer(() => review(run), wait);
   emit("state", {
