@@ -28,6 +28,7 @@ module.exports = __toCommonJS(observer_forms_exports);
 var import_state3 = require("calls/isolated/state.js");
 var import_elements3 = require("dom/isolated/elements.js");
 var import_labels2 = require("dom/isolated/labels.js");
+var import_remembered = require("dom/isolated/remembered.js");
 var import_text2 = require("shared/text.js");
 var import_tools = require("webmcp/isolated/tools.js");
 var import_buttons3 = require("forms/isolated/buttons.js");
@@ -232,15 +233,17 @@ function keepStems(all, headingOf2) {
 var import_unlisted_fields = require("forms/isolated/unlisted-fields.js");
 var import_values2 = require("forms/isolated/values.js");
 var tieBreakers = /* @__PURE__ */ new WeakMap();
+var titlesIn = (0, import_remembered.remembered)((form) => (0, import_elements3.within)(form, `${import_elements3.HEADING}, legend`));
+var headingsIn = (0, import_remembered.remembered)((region) => (0, import_elements3.within)(region, import_elements3.HEADING));
 function headingOf(form) {
   const isBefore = (each) => each.compareDocumentPosition(form) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const [first] = (0, import_fields3.controlsOf)(form).filter(import_elements3.isShown);
+  const first = (0, import_fields3.controlsOf)(form).find(import_elements3.isShown);
   const leads = (each) => !first || each.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_FOLLOWING;
   const region = (0, import_elements3.around)(form, "dialog, [role=dialog], section, article, aside, nav, header, footer, main, body");
-  const before = (region ? (0, import_elements3.within)(region, import_elements3.HEADING) : []).findLast(
+  const before = (region ? headingsIn(region) : []).findLast(
     (each) => isBefore(each) && (0, import_elements3.isShown)(each) && !(0, import_elements3.around)(each, "form")
   );
-  const own = (0, import_elements3.within)(form, `${import_elements3.HEADING}, legend`).find((each) => leads(each) && (0, import_elements3.isShown)(each));
+  const own = titlesIn(form).find((each) => leads(each) && (0, import_elements3.isShown)(each));
   return [...new Set([before, own].map((each) => (0, import_text2.oneLine)(each?.textContent)))].filter(Boolean).join(": ");
 }
 function stemOf(form) {

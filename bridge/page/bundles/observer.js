@@ -168,12 +168,53 @@ ${body}`, cancelable: true }));
     drawnAncestors: () => drawnAncestors,
     everywhere: () => everywhere,
     focused: () => focused,
+    hostsIn: () => hostsIn,
     isShown: () => isShown,
     isVisible: () => isVisible,
     rootOf: () => rootOf,
     treesIn: () => treesIn,
     within: () => within
   });
+
+  // dom/isolated/remembered.js
+  var remembered_exports = {};
+  __export(remembered_exports, {
+    remembered: () => remembered
+  });
+  var filled = /* @__PURE__ */ new Set();
+  var roots = /* @__PURE__ */ new Set();
+  var changes;
+  function forget() {
+    changes?.disconnect();
+    for (const answers of filled) answers.clear();
+    filled.clear();
+    roots.clear();
+  }
+  function watchTreeOf(node) {
+    const root = Node.prototype.getRootNode.call(node);
+    if (!roots.size) queueMicrotask(forget);
+    changes ??= new MutationObserver(forget);
+    if (!roots.has(root))
+      changes.observe(root, { childList: true, attributes: true, characterData: true, subtree: true });
+    roots.add(root);
+  }
+  function remembered(find) {
+    const answers = /* @__PURE__ */ new Map();
+    return (node) => {
+      if (changes?.takeRecords().length) forget();
+      if (!answers.has(node)) {
+        const answer = find(node);
+        watchTreeOf(node);
+        filled.add(answers.set(node, answer));
+      }
+      return (
+        /** @type {T} */
+        answers.get(node)
+      );
+    };
+  }
+
+  // dom/isolated/elements.js
   var attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
   var isVisible = (element) => element.checkVisibility({ visibilityProperty: true });
   var within = (element, selector) => [
@@ -187,21 +228,21 @@ ${body}`, cancelable: true }));
   var isShown = (element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
   var HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
   var FRAMES = "iframe, frame, embed, object, fencedframe";
-  function treesIn(root) {
-    const trees = [root];
+  var hostsIn = remembered((root) => {
+    const hosts = [];
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     for (let each = (
-      /** @type {Node | null} */
+      /** @type {any} */
       root
     ); each; each = walker.nextNode()) {
-      const { shadowRoot } = (
-        /** @type {Element} */
+      if (each.shadowRoot instanceof ShadowRoot) hosts.push(
+        /** @type {Element & {shadowRoot: ShadowRoot}} */
         each
       );
-      if (shadowRoot instanceof ShadowRoot) trees.push(...treesIn(shadowRoot));
     }
-    return trees;
-  }
+    return hosts;
+  });
+  var treesIn = (root) => [root, ...hostsIn(root).flatMap(({ shadowRoot }) => treesIn(shadowRoot))];
   var everywhere = (selector, root = document) => treesIn(root).flatMap((tree) => [...tree.querySelectorAll(selector)]);
   function drawnAncestors(node) {
     const nodes = [];
@@ -282,38 +323,6 @@ ${body}`, cancelable: true }));
       let name = wanted;
       for (let n = last.get(wanted) ?? 2; taken.has(name); last.set(wanted, n++)) name = numbered(wanted, n);
       return name;
-    };
-  }
-
-  // dom/isolated/remembered.js
-  var filled = /* @__PURE__ */ new Set();
-  var roots = /* @__PURE__ */ new Set();
-  var changes = new MutationObserver(forget);
-  function forget() {
-    changes.disconnect();
-    for (const answers of filled) answers.clear();
-    filled.clear();
-    roots.clear();
-  }
-  function watchTreeOf(node) {
-    const root = Node.prototype.getRootNode.call(node);
-    if (!roots.size) queueMicrotask(forget);
-    if (!roots.has(root)) changes.observe(root, { childList: true, attributes: true, subtree: true });
-    roots.add(root);
-  }
-  function remembered(find) {
-    const answers = /* @__PURE__ */ new Map();
-    return (node) => {
-      if (changes.takeRecords().length) forget();
-      if (!answers.has(node)) {
-        const answer = find(node);
-        watchTreeOf(node);
-        filled.add(answers.set(node, answer));
-      }
-      return (
-        /** @type {T} */
-        answers.get(node)
-      );
     };
   }
 
@@ -889,7 +898,8 @@ ${body}`, cancelable: true }));
   var buttons_exports = {};
   __export(buttons_exports, {
     buttonsOf: () => buttonsOf,
-    needsAChoice: () => needsAChoice
+    needsAChoice: () => needsAChoice,
+    pressable: () => pressable
   });
 
   // reading/isolated/words.js
@@ -920,6 +930,7 @@ ${body}`, cancelable: true }));
     sharedWithTwins: () => sharedWithTwins
   });
   var ROW = "tr, li, [role=row], [role=listitem]";
+  var MOST_NAMED_BY_ROW = 1e3;
   function sharedBy(twins) {
     const [seen, shared] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
     for (const node of twins.flatMap(drawnAncestors)) (seen.has(node) ? shared : seen).add(node);
@@ -953,8 +964,9 @@ ${body}`, cancelable: true }));
   }
   function labelsApart(label, twins) {
     if (twins.length === 1) return [label];
+    const named2 = twins.slice(0, MOST_NAMED_BY_ROW);
     const shared = sharedBy(twins);
-    const rows = twins.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
+    const rows = named2.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
     const alike = Map.groupBy(rows, (row) => row);
     return twins.map((button, n) => {
       const isEnough = rows[n] && alike.get(rows[n])?.length === 1;
@@ -1032,14 +1044,18 @@ ${body}`, cancelable: true }));
     if (takesEnter(form) && hasRoute(form)) return buttons2.filter((each) => new RegExp("\\p{L}{2}", "u").test(textsOf(each).join()));
     return buttons2.length ? buttons2 : links;
   }
-  function buttonsOf(form) {
-    const effects = /* @__PURE__ */ new Set();
+  function pressable(form) {
     const images = (
       /** @type {Control[]} */
       within(form, "input[type=image]")
     );
     const submitters = [...submitButtons(form), ...images];
-    const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
+    return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+  }
+  var buttonsOf = remembered(byLabel);
+  function byLabel(form) {
+    const effects = /* @__PURE__ */ new Set();
+    const distinct = pressable(form).filter((button) => {
       const effect = JSON.stringify([
         buttonLabel(button),
         ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))
@@ -1354,13 +1370,13 @@ ${body}`, cancelable: true }));
   function shownValues(form, except = []) {
     const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : void 0;
     const named2 = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
-    const fields = [...named2, ...unnamedFields(form)].sort(byPlace).map(fieldShown);
+    const shown = /* @__PURE__ */ new Set([...named2, ...unnamedFields(form)]);
+    const fields = elementsOf(form).filter((each) => shown.has(each)).map(fieldShown);
     fields.push(...editorsShown(form), ...otherFilesShown(form));
     if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
     if (isOrdinary(form)) fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
     return fields.map((field) => field.map((text) => text.toWellFormed()));
   }
-  var byPlace = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   var unnamedFields = (form) => controlsOf(form).filter(
     (each) => !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each)
   );
@@ -2011,9 +2027,7 @@ ${body}`, cancelable: true }));
         const name = attribute(form, "toolname") ?? "";
         if (!forms.has(name)) forms.set(name, form);
       }
-      if (deep) {
-        for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) search(shadowRoot, true);
-      }
+      if (deep) for (const { shadowRoot } of hostsIn(root)) search(shadowRoot, true);
     };
     search(document, false);
     let searchedDeep = false;
@@ -2120,11 +2134,11 @@ ${body}`, cancelable: true }));
   // forms/isolated/unlisted-fields.js
   function customFields(form) {
     const isCustom = (each) => each.localName.includes("-");
-    const custom = [...Element.prototype.querySelectorAll.call(form, "*")].filter(isCustom);
+    const custom = hostsIn(rootOf(form)).filter((each) => isCustom(each) && Node.prototype.contains.call(form, each));
     const found = /* @__PURE__ */ new Set([
       ...elementsOf(form).filter(isCustom),
       ...custom.filter(
-        (each) => each.shadowRoot?.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each))
+        (each) => each.shadowRoot.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each))
       ),
       ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])")
     ]);
@@ -2445,8 +2459,7 @@ ${body}`, cancelable: true }));
   }
   function isFirstStep(field) {
     const { form, autocomplete, type, name } = field;
-    if (!form || typedFields(form).filter(canBeSeen).some((other) => other !== field))
-      return false;
+    if (!form || typedFields(form).some((other) => other !== field && canBeSeen(other))) return false;
     if (/\b(username|webauthn)\b/.test(autocomplete)) return canBeSeen(field);
     const { sign_in, may_sign_in, user_name_fields } = WORDS.caution;
     const labels = submitButtons(form).map(buttonLabel);
@@ -2488,7 +2501,8 @@ ${body}`, cancelable: true }));
       action && url?.pathname,
       ...submitButtons(form).slice(0, 1).map(buttonLabel)
     ];
-    return says(WORDS.caution.sign_in, ...signs) || typedFields(form).filter(canBeSeen).slice(0, 1).some(isFirstStep);
+    const first = typedFields(form).find(canBeSeen);
+    return says(WORDS.caution.sign_in, ...signs) || !!first && isFirstStep(first);
   }
 
   // forms/isolated/offerable-forms.js
@@ -2519,19 +2533,27 @@ ${body}`, cancelable: true }));
   });
   var sizeChanges = new ResizeObserver(followFormsSoon);
   var measured = /* @__PURE__ */ new Set();
+  var byPlace = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   function formsUnder(root) {
     if (offersForms) pageChanges.observe(root, { childList: true, subtree: true, attributeFilter: WATCHED });
-    const forms = [];
-    for (const element of root.querySelectorAll("*")) {
-      if (element instanceof HTMLFormElement) forms.push(element);
-      else if (element.shadowRoot) forms.push(...formsUnder(element.shadowRoot));
-      else if (element.localName.includes("-") && !element.matches(":defined")) notUpgraded.push(element);
-    }
-    return forms;
+    if (offersForms)
+      notUpgraded = notUpgraded.concat([...root.querySelectorAll(":not(:defined)")].filter((each) => !each.shadowRoot));
+    const inside = new Map(hostsIn(root).map((host) => [
+      /** @type {Element} */
+      host,
+      formsUnder(host.shadowRoot)
+    ]));
+    const [forms, hosts] = [
+      [...root.querySelectorAll("form")],
+      [...inside.keys()].filter((host) => inside.get(host)?.length)
+    ];
+    const inOrder = hosts.length ? [...forms, ...hosts].sort(byPlace) : forms;
+    return inOrder.flatMap((each) => inside.get(each) ?? /** @type {HTMLFormElement} */
+    each);
   }
   function isOfferable(form) {
     if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
-    if (buttonsOf(form).size) return true;
+    if (pressable(form).length) return true;
     const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
     const files = [...fileFields(form).values()].flatMap((input) => [input, ...labelsOf(input)]);
     return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
@@ -3188,6 +3210,7 @@ ${body}`, cancelable: true }));
     "dom/isolated/document.js": document_exports,
     "dom/isolated/elements.js": elements_exports,
     "dom/isolated/labels.js": labels_exports,
+    "dom/isolated/remembered.js": remembered_exports,
     "files/isolated/call-files.js": call_files_exports,
     "files/isolated/fields.js": fields_exports2,
     "forms/isolated/buttons.js": buttons_exports,

@@ -1,5 +1,7 @@
 // Finds and reads elements, across shadow trees.
 
+import { remembered } from "./remembered.js";
+
 // A control named "elements" or "reset" hides the form's own member of that name, so members come from prototypes.
 export const attribute = (/** @type {Element} */ element, /** @type {string} */ name) =>
   Element.prototype.getAttribute.call(element, name);
@@ -19,17 +21,19 @@ export const HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
 
 export const FRAMES = "iframe, frame, embed, object, fencedframe";
 
-/** `root` and the open shadow trees inside it. @param {Document | Element | ShadowRoot} root @returns {(Document | Element | ShadowRoot)[]} */
-export function treesIn(root) {
-  const trees = [root];
+/** The elements of one tree that have an open shadow tree, from `root` down. */
+export const hostsIn = remembered((/** @type {Document | Element | ShadowRoot} */ root) => {
+  const hosts = [];
   // A walker is several times faster than a list of all elements, which matters on a page with 50,000 of them.
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let each = /** @type {Node | null} */ (root); each; each = walker.nextNode()) {
-    const { shadowRoot } = /** @type {Element} */ (each);
-    if (shadowRoot instanceof ShadowRoot) trees.push(...treesIn(shadowRoot));
+  for (let each = /** @type {any} */ (root); each; each = walker.nextNode()) {
+    if (each.shadowRoot instanceof ShadowRoot) hosts.push(/** @type {Element & {shadowRoot: ShadowRoot}} */ (each));
   }
-  return trees;
-}
+  return hosts;
+});
+
+/** `root` and the open shadow trees inside it. @param {Document | Element | ShadowRoot} root @returns {(Document | Element | ShadowRoot)[]} */
+export const treesIn = (root) => [root, ...hostsIn(root).flatMap(({ shadowRoot }) => treesIn(shadowRoot))];
 
 /** @param {string} selector @param {Document | Element} root */
 export const everywhere = (selector, root = document) =>

@@ -4,10 +4,11 @@
 const filled = new Set();
 /** @type {Set<Node>} */
 const roots = new Set();
-const changes = new MutationObserver(forget);
+/** @type {MutationObserver | undefined} */
+let changes;
 
 function forget() {
-  changes.disconnect();
+  changes?.disconnect();
   for (const answers of filled) answers.clear();
   filled.clear();
   roots.clear();
@@ -17,7 +18,9 @@ function forget() {
 function watchTreeOf(node) {
   const root = Node.prototype.getRootNode.call(node);
   if (!roots.size) queueMicrotask(forget);
-  if (!roots.has(root)) changes.observe(root, { childList: true, attributes: true, subtree: true });
+  changes ??= new MutationObserver(forget);
+  if (!roots.has(root))
+    changes.observe(root, { childList: true, attributes: true, characterData: true, subtree: true });
   roots.add(root);
 }
 
@@ -25,14 +28,14 @@ function watchTreeOf(node) {
  * An answer is kept until the node's tree changes or the running script ends. Callers must not change it.
  * @template {Node} N
  * @template T
- * @param {(node: N) => T} find goes only by the elements and attributes in the node's tree
+ * @param {(node: N) => T} find goes by the node's own tree, and not by what its fields hold
  * @returns {(node: N) => T}
  */
 export function remembered(find) {
   /** @type {Map<Node, T>} */
   const answers = new Map();
   return (node) => {
-    if (changes.takeRecords().length) forget();
+    if (changes?.takeRecords().length) forget();
     if (!answers.has(node)) {
       const answer = find(node);
       watchTreeOf(node);

@@ -2,6 +2,7 @@
 
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { buttonLabel } from "../../dom/isolated/labels.js";
+import { remembered } from "../../dom/isolated/remembered.js";
 import { says, saysOnly } from "../../reading/isolated/words.js";
 import { numbering } from "../../shared/text.js";
 import { elementsOf, hasRoute, submitButtons, takesEnter } from "./fields.js";
@@ -26,12 +27,20 @@ function scriptButtons(form) {
   return buttons.length ? buttons : links;
 }
 
-/** Those that a person could press, by label. The same one above and below a long form counts once. @param {HTMLFormElement} form */
-export function buttonsOf(form) {
-  const effects = new Set();
+/** Those that a person could press. @param {HTMLFormElement} form */
+export function pressable(form) {
   const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
   const submitters = [...submitButtons(form), ...images];
-  const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
+  return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+}
+
+/** The same by label. One that is both above and below a long form counts once. */
+export const buttonsOf = remembered(byLabel);
+
+/** @param {HTMLFormElement} form */
+function byLabel(form) {
+  const effects = new Set();
+  const distinct = pressable(form).filter((button) => {
     const effect = JSON.stringify([
       buttonLabel(button),
       ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name)),

@@ -1,6 +1,6 @@
 // The forms that have a `toolname`, which Chromium itself makes tools of.
 
-import { attribute } from "../../dom/isolated/elements.js";
+import { attribute, hostsIn } from "../../dom/isolated/elements.js";
 import { emit } from "../../shared/channel.js";
 import { noteSupplied } from "../../shared/supplied.js";
 import { toolEvents } from "../../webmcp/isolated/context.js";
@@ -10,12 +10,12 @@ import { controlsOf, isSecret } from "./fields.js";
 export function toolForms() {
   /** @type {Map<string, HTMLFormElement>} */
   const forms = new Map();
-  const search = (/** @type {ParentNode} */ root, /** @type {boolean} */ deep) => {
+  const search = (/** @type {Document | ShadowRoot} */ root, /** @type {boolean} */ deep) => {
     for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (root.querySelectorAll("form[toolname]"))) {
       const name = attribute(form, "toolname") ?? "";
       if (!forms.has(name)) forms.set(name, form);
     }
-    if (deep) for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) search(shadowRoot, true);
+    if (deep) for (const { shadowRoot } of hostsIn(root)) search(shadowRoot, true);
   };
   search(document, false);
   let searchedDeep = false;

@@ -1,11 +1,11 @@
 // Which ordinary forms could be tools, and noticing when that changes.
 
-import { around, attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { around, attribute, hostsIn, isShown, within } from "../../dom/isolated/elements.js";
 import { labelsOf } from "../../dom/isolated/labels.js";
 import { fileFields } from "../../files/isolated/fields.js";
 import { sparingly } from "../../shared/waiting.js";
 import { followForms, liveTools } from "../../webmcp/isolated/tools.js";
-import { buttonsOf } from "./buttons.js";
+import { pressable } from "./buttons.js";
 import { controlsOf, hasRoute, takesEnter, typedFields } from "./fields.js";
 import { isForSigningIn } from "./sign-in.js";
 
@@ -43,22 +43,27 @@ const sizeChanges = new ResizeObserver(followFormsSoon);
 /** @type {Set<HTMLFormElement>} */
 let measured = new Set();
 
+/** @param {Element} one @param {Element} other */
+const byPlace = (one, other) => (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
+
 /** @param {Document | ShadowRoot} root @returns {HTMLFormElement[]} */
 function formsUnder(root) {
   if (offersForms) pageChanges.observe(root, { childList: true, subtree: true, attributeFilter: WATCHED });
-  const forms = [];
-  for (const element of root.querySelectorAll("*")) {
-    if (element instanceof HTMLFormElement) forms.push(element);
-    else if (element.shadowRoot) forms.push(...formsUnder(element.shadowRoot));
-    else if (element.localName.includes("-") && !element.matches(":defined")) notUpgraded.push(element);
-  }
-  return forms;
+  if (offersForms)
+    notUpgraded = notUpgraded.concat([...root.querySelectorAll(":not(:defined)")].filter((each) => !each.shadowRoot));
+  const inside = new Map(hostsIn(root).map((host) => [/** @type {Element} */ (host), formsUnder(host.shadowRoot)]));
+  const [forms, hosts] = [
+    [...root.querySelectorAll("form")],
+    [...inside.keys()].filter((host) => inside.get(host)?.length),
+  ];
+  const inOrder = hosts.length ? [...forms, ...hosts].sort(byPlace) : forms;
+  return inOrder.flatMap((each) => inside.get(each) ?? /** @type {HTMLFormElement} */ (each));
 }
 
 /** @param {HTMLFormElement} form */
 export function isOfferable(form) {
   if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
-  if (buttonsOf(form).size) return true;
+  if (pressable(form).length) return true;
   const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
   // A styled file field is hidden, and its label stands for it.
   const files = [...fileFields(form).values()].flatMap((input) => [input, ...labelsOf(input)]);

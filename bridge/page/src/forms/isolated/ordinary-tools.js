@@ -4,6 +4,7 @@
 import { calls } from "../../calls/isolated/state.js";
 import { around, attribute, HEADING, isShown, within } from "../../dom/isolated/elements.js";
 import { ariaName, buttonLabel } from "../../dom/isolated/labels.js";
+import { remembered } from "../../dom/isolated/remembered.js";
 import { markOf, oneLine, slug, wordsOf } from "../../shared/text.js";
 import { followForms, includeOrdinaryTools } from "../../webmcp/isolated/tools.js";
 import { buttonsOf } from "./buttons.js";
@@ -19,18 +20,21 @@ import { identityOf } from "./values.js";
 /** A random number for each of the forms that nothing else tells apart. @type {WeakMap<HTMLFormElement, number>} */
 const tieBreakers = new WeakMap();
 
+const titlesIn = remembered((/** @type {Element} */ form) => within(form, `${HEADING}, legend`));
+const headingsIn = remembered((/** @type {Element} */ region) => within(region, HEADING));
+
 /** @param {HTMLFormElement} form */
 function headingOf(form) {
   const isBefore = (/** @type {Element} */ each) =>
     each.compareDocumentPosition(form) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const [first] = controlsOf(form).filter(isShown);
+  const first = controlsOf(form).find(isShown);
   const leads = (/** @type {Element} */ each) =>
     !first || each.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_FOLLOWING;
   const region = around(form, "dialog, [role=dialog], section, article, aside, nav, header, footer, main, body");
-  const before = (region ? within(region, HEADING) : []).findLast(
+  const before = (region ? headingsIn(region) : []).findLast(
     (each) => isBefore(each) && isShown(each) && !around(each, "form"),
   );
-  const own = within(form, `${HEADING}, legend`).find((each) => leads(each) && isShown(each));
+  const own = titlesIn(form).find((each) => leads(each) && isShown(each));
   return [...new Set([before, own].map((each) => oneLine(each?.textContent)))].filter(Boolean).join(": ");
 }
 

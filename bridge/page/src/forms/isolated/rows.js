@@ -6,6 +6,8 @@ import { oneLine } from "../../shared/text.js";
 import { controlsOf, sentBy } from "./fields.js";
 
 export const ROW = "tr, li, [role=row], [role=listitem]";
+/** Reading a row takes a tenth of a millisecond. The buttons of later rows go by what they send. */
+const MOST_NAMED_BY_ROW = 1000;
 
 /** The nodes that hold more than one of them. @param {Element[]} twins */
 export function sharedBy(twins) {
@@ -52,8 +54,9 @@ export function recordOf(element, shared) {
 /** A number would come to mean the next row once this one is deleted. @param {string} label @param {Control[]} twins */
 export function labelsApart(label, twins) {
   if (twins.length === 1) return [label];
+  const named = twins.slice(0, MOST_NAMED_BY_ROW);
   const shared = sharedBy(twins);
-  const rows = twins
+  const rows = named
     .map((button) => recordOf(button, shared))
     .map((record) => (record ? oneLine(ownText(record), 60) : ""));
   const alike = Map.groupBy(rows, (row) => row);

@@ -29,5 +29,6 @@ export function isForSigningIn(form) {
     action && url?.pathname,
     ...submitButtons(form).slice(0, 1).map(buttonLabel),
   ];
-  return says(WORDS.caution.sign_in, ...signs) || typedFields(form).filter(canBeSeen).slice(0, 1).some(isFirstStep);
+  const first = typedFields(form).find(canBeSeen);
+  return says(WORDS.caution.sign_in, ...signs) || (!!first && isFirstStep(first));
 }

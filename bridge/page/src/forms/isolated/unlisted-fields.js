@@ -1,6 +1,6 @@
 // The fields that Chromium leaves out of a form's schema.
 
-import { around, attribute, isShown, within } from "../../dom/isolated/elements.js";
+import { around, attribute, hostsIn, isShown, rootOf, within } from "../../dom/isolated/elements.js";
 import { labelOf } from "../../dom/isolated/labels.js";
 import { fileFields } from "../../files/isolated/fields.js";
 import { controlsOf, elementsOf, isOrdinary, isToggle, keyOf } from "./fields.js";
@@ -11,12 +11,12 @@ import { isPartOfAWidget } from "./unnamed-fields.js";
 /** Web components, with or without `formAssociated`, and editors. @param {HTMLFormElement} form */
 function customFields(form) {
   const isCustom = (/** @type {Element} */ each) => each.localName.includes("-");
-  const custom = [...Element.prototype.querySelectorAll.call(form, "*")].filter(isCustom);
+  const custom = hostsIn(rootOf(form)).filter((each) => isCustom(each) && Node.prototype.contains.call(form, each));
   const found = new Set([
     ...elementsOf(form).filter(isCustom),
     ...custom.filter(
       (each) =>
-        each.shadowRoot?.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each)),
+        each.shadowRoot.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each)),
     ),
     ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])"),
   ]);

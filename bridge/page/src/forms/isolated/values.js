@@ -11,6 +11,7 @@ import { choicesOf } from "./choices.js";
 import { buttonKey, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
 import {
   controlsOf,
+  elementsOf,
   givenTexts,
   isOrdinary,
   isSecret,
@@ -47,15 +48,15 @@ export function valuesByName(form) {
 export function shownValues(form, except = []) {
   const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : undefined;
   const named = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
-  const fields = [...named, ...unnamedFields(form)].sort(byPlace).map(fieldShown);
+  const shown = new Set([...named, ...unnamedFields(form)]);
+  const fields = elementsOf(form)
+    .filter((each) => shown.has(each))
+    .map(fieldShown);
   fields.push(...editorsShown(form), ...otherFilesShown(form));
   if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
   if (isOrdinary(form)) fields.unshift(...(except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form)));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
-
-/** @param {Element} one @param {Element} other */
-const byPlace = (one, other) => (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1);
 
 /** The browser sends none of these, but a page's script may read them all. @param {HTMLFormElement} form */
 const unnamedFields = (form) =>

@@ -48,13 +48,7 @@ export function canBeSeen(field) {
 /** Whether it is the only field of a form that asks who the person is, before it asks for a password. @param {Control} field */
 export function isFirstStep(field) {
   const { form, autocomplete, type, name } = field;
-  if (
-    !form ||
-    typedFields(form)
-      .filter(canBeSeen)
-      .some((other) => other !== field)
-  )
-    return false;
+  if (!form || typedFields(form).some((other) => other !== field && canBeSeen(other))) return false;
   if (/\b(username|webauthn)\b/.test(autocomplete)) return canBeSeen(field);
   const { sign_in, may_sign_in, user_name_fields } = WORDS.caution;
   const labels = submitButtons(form).map(buttonLabel);

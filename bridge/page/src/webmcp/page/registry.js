@@ -107,7 +107,9 @@ function noteRefusal(tool, attempt, caller, undo) {
 }
 
 export function wrapRegistry() {
-  wrapForAnyReceiver(prototype, "registerTool", (_, context, [tool, options]) => {
+  wrapForAnyReceiver(prototype, "registerTool", (original, context, values) => {
+    const [tool, options] = values;
+    if (!values.length) return Reflect.apply(original, context, values);
     try {
       return register(context, tool, options, false);
     } catch (error) {
