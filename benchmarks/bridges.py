@@ -98,9 +98,7 @@ async def over_http(
 ) -> AsyncIterator[HttpBridge]:
     """`kept_in` is a home that outlasts the bridge. `checkout` holds the `bridge` to run in place of ours."""
     with nullcontext(kept_in) if kept_in else processes.scratch() as home:
-        # The bridge watches the config's folder, so each line of a log beside the config would wake it.
-        gauge_file, config = home / "gauges", home / "config" / "team.toml"
-        config.parent.mkdir(exist_ok=True)
+        gauge_file, config = home / "gauges", home / "team.toml"
         tokens = {name: secrets.token_hex(24) for name in principals}
         settings = "".join(f'[principals.{n}]\ntoken = "{t}"\nurls = ["{url}"]\n' for n, t in tokens.items())
         config.write_text(settings)

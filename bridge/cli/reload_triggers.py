@@ -1,6 +1,7 @@
 """When to reload: on SIGHUP, and when a file of the settings has changed."""
 
 import asyncio
+import math
 import signal
 import stat
 import sys
@@ -21,8 +22,8 @@ if TYPE_CHECKING:
 _UNCHANGED_SECONDS = 0.3
 # A file that has become shorter is the likelier to be half written.
 _UNCHANGED_SECONDS_IF_SHORTER = 2.0
-# A network volume, or a file that is mounted by itself, sends no events.
-_POLL_MS = 2000
+# A network volume, or a file that is mounted by itself, sends no events. Polling also costs less than watchfiles' thread.
+_POLL_SECONDS = 1.0
 
 
 class _Version(NamedTuple):
@@ -64,29 +65,13 @@ class Watcher:
 
 
 async def _until_changed(seen: _FileVersions) -> None:
-    if not seen:
-        await anyio.sleep_forever()
-    from watchfiles import awatch
-
-    from bridge.base.log import log
-
-    # An editor replaces a file, and Kubernetes a link on the way to it, so it is the folders that are watched.
-    folders = {each.parent for path in seen for each in (path, path.resolve()) if each.parent.is_dir()}
-    events = awatch(
-        *folders, watch_filter=None, recursive=False, step=200, yield_on_timeout=True, rust_timeout=_POLL_MS
-    )
-    try:
-        async for _ in events:
-            now = seen
-            while (later := _file_versions(seen)) != now:
-                now = later
-                is_shorter = any(now[path].size < seen[path].size for path in seen)
-                await anyio.sleep(_UNCHANGED_SECONDS_IF_SHORTER if is_shorter else _UNCHANGED_SECONDS)
-            if now != seen:
-                return
-    except OSError as error:
-        log.warning("the settings' files are not watched; send SIGHUP to reload", reason=str(error))
-    await anyio.sleep_forever()
+    now = seen
+    while now == seen:
+        await anyio.sleep(_POLL_SECONDS if seen else math.inf)
+        while (later := _file_versions(seen)) != now:
+            now = later
+            is_shorter = any(now[path].size < seen[path].size for path in seen)
+            await anyio.sleep(_UNCHANGED_SECONDS_IF_SHORTER if is_shorter else _UNCHANGED_SECONDS)
 
 
 def _file_versions(files: Iterable[Path]) -> _FileVersions:

@@ -139,3 +139,8 @@ async def test_a_pages_old_patches_of_json_change_nothing(host, site):
     expected = {"tags": ["a"], "n": [1], "at": "1970-01-01T00:00:00.000Z", "own": [2]}
     assert (await host.call("give", {"tags": ["a"]})).structured_content == expected
     assert value(await host.call("fail")) == '{"codes":[1]}'
+
+
+async def test_a_long_answer_arrives_whole_though_its_parts_end_inside_an_emoji(host, site):
+    await host.go(site.page(js("tool('long', () => 'x' + '😀'.repeat(600_000))")))
+    assert value(await host.call("long")) == "x" + "😀" * 600_000

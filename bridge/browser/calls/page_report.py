@@ -54,6 +54,8 @@ class PageReport:
     def __init__(self, *, is_form: bool) -> None:
         self.acted = self.owes_answer = not is_form
         self.answer: Said | None = None
+        self._parts: list[str] = []
+        """The start of a long answer, which comes ahead of it."""
         self.refusal: Said | None = None
         self.reply: Reply | None = None
         self.filled: Filled | None = None
@@ -81,7 +83,9 @@ class PageReport:
             case "asks_password":
                 self.asked_password = True
             case "answer":
-                self.answer = Said(**fact["answer"])
+                self._take_answer(**fact["answer"])
+            case "part":
+                self._parts.append(fact["text"])
             case "answering":
                 self.owes_answer = True
             case "filled":
@@ -120,7 +124,10 @@ class PageReport:
 
     def take_reply(self, reply: dict[str, Any]) -> None:
         if answer := reply.pop("answer", None):
-            self.answer = Said(**answer)
+            self._take_answer(**answer)
         if refusal := reply.pop("refusal", None):
             self.refusal = Said(**refusal)
         self.reply = Reply(**reply)
+
+    def _take_answer(self, kind: str, text: str, at: float) -> None:
+        self.answer, self._parts = Said(kind, "".join([*self._parts, text]), at), []

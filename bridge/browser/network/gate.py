@@ -158,7 +158,8 @@ class Gate:
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
             if purpose not in (Purpose.READ, Purpose.NAVIGATION):
                 self._call_ended_at = anyio.current_time()
-            self.signal.fire()
+            if self._held or purpose not in (Purpose.READ, Purpose.SCRIPT):  # It wakes every other call.
+                self.signal.fire()
 
     def clear(self, step: Step, clearance: Clearance) -> None:
         """The call has its yes, so its writes go out from now on, and those that have waited for it."""

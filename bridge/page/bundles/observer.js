@@ -785,8 +785,17 @@ ${body}`, cancelable: true }));
     if (call.answer || call.refusal) return;
     const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
     emit("answered", { call: call.id });
-    update(call, { answer, unsent: { ...answer, at: Date.now() } });
+    update(call, { answer, unsent: { ...answer, at: Date.now(), text: sendStartOf(call, answer.text) } });
     if (call.leaving) sendAnswer(call);
+  }
+  var [LONGEST_WHOLE, PART] = [1e6, 5e4];
+  function sendStartOf(call, text) {
+    let from = 0;
+    while (text.length > LONGEST_WHOLE && text.length - from > PART) {
+      const splitsAPair = (text.codePointAt(from + PART - 1) ?? 0) > 65535;
+      tell(call, { type: "part", text: text.slice(from, from += PART + +splitsAPair) });
+    }
+    return text.slice(from);
   }
   function sendAnswer(call) {
     if (call.unsent) tell(call, { type: "answer", answer: call.unsent });

@@ -49,8 +49,21 @@ export function takeAnswer(call, kind, text) {
   const answer =
     text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
   emit("answered", { call: call.id });
-  update(call, { answer, unsent: { ...answer, at: Date.now() } });
+  update(call, { answer, unsent: { ...answer, at: Date.now(), text: sendStartOf(call, answer.text) } });
   if (call.leaving) sendAnswer(call);
+}
+
+/** Playwright's driver keeps several copies of a message until its next full collection, unless the message is small. */
+const [LONGEST_WHOLE, PART] = [1_000_000, 50_000];
+
+/** Sends a long answer ahead in parts, and gives what is left of it. @param {Call} call @param {string} text */
+function sendStartOf(call, text) {
+  let from = 0;
+  while (text.length > LONGEST_WHOLE && text.length - from > PART) {
+    const splitsAPair = (text.codePointAt(from + PART - 1) ?? 0) > 0xffff;
+    tell(call, { type: "part", text: text.slice(from, (from += PART + +splitsAPair)) });
+  }
+  return text.slice(from);
 }
 
 /** An answer travels with the reply, unless that has to wait. @param {Call} call */
