@@ -17,9 +17,9 @@ var __copyProps = (to, from, except, desc) => {
 };
 var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
 
-// entries/observer-controls.js
-var observer_controls_exports = {};
-__export(observer_controls_exports, {
+// <stdin>
+var stdin_exports = {};
+__export(stdin_exports, {
   beginAct: () => beginAct,
   copyFromField: () => copyFromField,
   describeElement: () => describeElement,
@@ -41,6 +41,7 @@ __export(observer_controls_exports, {
   isOverStandIn: () => isOverStandIn,
   isTicked: () => isTicked,
   listsOnPage: () => listsOnPage,
+  modules: () => modules,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
   pasteInField: () => pasteInField,
@@ -54,7 +55,7 @@ __export(observer_controls_exports, {
   whenStarted: () => whenStarted,
   whenStill: () => whenStill
 });
-module.exports = __toCommonJS(observer_controls_exports);
+module.exports = __toCommonJS(stdin_exports);
 
 // controls/isolated/kept-forms.js
 var import_elements2 = require("dom/isolated/elements.js");
@@ -132,6 +133,13 @@ function watchKeptForms() {
 }
 
 // controls/isolated/acts.js
+var acts_exports = {};
+__export(acts_exports, {
+  INPUT_EVENTS: () => INPUT_EVENTS,
+  beginAct: () => beginAct,
+  describeTarget: () => describeTarget,
+  endAct: () => endAct
+});
 var import_arguments = require("calls/isolated/arguments.js");
 var import_changes = require("calls/isolated/changes.js");
 var import_conclude = require("calls/isolated/conclude.js");
@@ -162,6 +170,13 @@ var OWN_EVENTS = {
 
 // controls/isolated/focus.js
 var import_elements10 = require("dom/isolated/elements.js");
+
+// snapshot/isolated/page-tree.js
+var page_tree_exports = {};
+__export(page_tree_exports, {
+  pageTree: () => pageTree,
+  treeOf: () => treeOf
+});
 
 // snapshot/isolated/covers.js
 var import_elements4 = require("dom/isolated/elements.js");
@@ -456,6 +471,14 @@ var import_elements8 = require("dom/isolated/elements.js");
 var import_secrets2 = require("reading/isolated/secrets.js");
 
 // snapshot/isolated/hints.js
+var hints_exports = {};
+__export(hints_exports, {
+  fileName: () => fileName,
+  iconName: () => iconName,
+  markupName: () => markupName,
+  tidy: () => tidy,
+  tooltipIn: () => tooltipIn
+});
 var import_text = require("shared/text.js");
 var UNREADABLE = /[\p{Co}\u00ad\u200b\ufeff]/gu;
 var ICON_CLASS = /^(?:fa|bi|mdi|ti|ri|la|pi|ph|bx|ion|glyphicon|octicon|codicon|lucide|feather|(?:.*[-_])?icons?)[-_]+(.+)$|^([a-z]+)[-_]icon$/i;
@@ -517,6 +540,13 @@ function isEditorsInput(field, style) {
 }
 
 // snapshot/isolated/long-lists.js
+var long_lists_exports = {};
+__export(long_lists_exports, {
+  FIRST_ROWS: () => FIRST_ROWS,
+  rowsThatMayHave: () => rowsThatMayHave,
+  watchRowOf: () => watchRowOf,
+  watchedRows: () => watchedRows
+});
 var import_elements5 = require("dom/isolated/elements.js");
 var FIRST_ROWS = 100;
 var LONGEST_WALKED = 500;
@@ -557,6 +587,15 @@ function rowsThatMayHave(text) {
 }
 
 // snapshot/isolated/names.js
+var names_exports = {};
+__export(names_exports, {
+  attributesOf: () => attributesOf,
+  forgetLabels: () => forgetLabels,
+  givenName: () => givenName,
+  labelsOf: () => labelsOf,
+  nameInMarkup: () => nameInMarkup,
+  pictureName: () => pictureName
+});
 var import_elements6 = require("dom/isolated/elements.js");
 var NONE = Object.freeze(/* @__PURE__ */ Object.create(null));
 var FIELDS = "input, select, textarea, [contenteditable], [role=textbox], script, style";
@@ -612,6 +651,14 @@ function pictureName(element) {
 var nameInMarkup = (attributes) => markupName(attributes.name ?? "") || markupName(attributes.id ?? "") || fileName(attributes.href ?? "") || markupName(attributes.class ?? "");
 
 // snapshot/isolated/nodes.js
+var nodes_exports = {};
+__export(nodes_exports, {
+  asContainer: () => asContainer,
+  asControl: () => asControl,
+  asField: () => asField,
+  asLabel: () => asLabel,
+  boxOf: () => boxOf
+});
 var import_elements7 = require("dom/isolated/elements.js");
 var MOST_IN_A_CARD = 15;
 var LONGEST_LABEL = 60;
@@ -713,8 +760,8 @@ function isCard({ element, children }, tag, attributes) {
   if (children.length < 2 || children.length > MOST_IN_A_CARD || children.some((each) => each.isItem)) return false;
   if (FILLED.has(children[0].role)) return false;
   const isMixed = children.some((each) => each.role !== children[0].role) || !!attributes.class && children.every(isPlain);
-  const kindOf2 = (box) => (0, import_elements7.attribute)(box, "class")?.trim().split(/\s/)[0];
-  const isAlike = (other) => other?.localName === tag && kindOf2(other) === kindOf2(element);
+  const kindOf3 = (box) => (0, import_elements7.attribute)(box, "class")?.trim().split(/\s/)[0];
+  const isAlike = (other) => other?.localName === tag && kindOf3(other) === kindOf3(element);
   if (!isMixed || tag === "p" || !(isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling)))
     return false;
   return boxOf(element).height < 0.8 * innerHeight;
@@ -1146,6 +1193,16 @@ function offerTarget(key, id, number, signature) {
 }
 
 // controls/isolated/pointer.js
+var pointer_exports = {};
+__export(pointer_exports, {
+  dropPoint: () => dropPoint,
+  hasPointer: () => hasPointer,
+  isFrameAtDropPoint: () => isFrameAtDropPoint,
+  isOverStandIn: () => isOverStandIn,
+  isTicked: () => isTicked,
+  partInView: () => partInView2,
+  standInPoint: () => standInPoint
+});
 var import_elements12 = require("dom/isolated/elements.js");
 var USABLE = `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [onclick], dialog, ${import_elements12.FRAMES}`;
 var DECORATION_MARGIN = 48;
@@ -1233,6 +1290,11 @@ function isTicked(id) {
 }
 
 // controls/isolated/scrolling.js
+var scrolling_exports = {};
+__export(scrolling_exports, {
+  nextFrames: () => nextFrames,
+  scrollTarget: () => scrollTarget
+});
 var import_elements13 = require("dom/isolated/elements.js");
 var import_waiting = require("shared/waiting.js");
 var nextFrames = () => Promise.race([
@@ -1256,6 +1318,16 @@ async function scrollTarget(id, where) {
 }
 
 // controls/isolated/typing.js
+var typing_exports = {};
+__export(typing_exports, {
+  copyFromField: () => copyFromField,
+  fieldHasFocus: () => fieldHasFocus,
+  fieldKind: () => fieldKind,
+  fieldText: () => fieldText,
+  kindOf: () => kindOf,
+  pasteInField: () => pasteInField,
+  selectField: () => selectField
+});
 var import_elements14 = require("dom/isolated/elements.js");
 var LINES = ["text", "search", "email", "url", "tel", "number"];
 var PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
@@ -1267,6 +1339,9 @@ function fieldKind(id) {
   const [act, field] = [acts.get(id), (0, import_elements14.focused)()];
   if (!act || !(field instanceof HTMLElement)) return "none";
   act.field = field;
+  return kindOf(field);
+}
+function kindOf(field) {
   const style = getComputedStyle(field);
   if (field.matches("input[readonly], textarea[readonly]")) return "read-only";
   if (field instanceof HTMLInputElement)
@@ -1321,11 +1396,33 @@ function fillFileField(id) {
 }
 
 // snapshot/isolated/descriptions.js
+var descriptions_exports = {};
+__export(descriptions_exports, {
+  amongItsLike: () => amongItsLike,
+  describeElement: () => describeElement,
+  describeForm: () => describeForm,
+  elementsLike: () => elementsLike,
+  formToolOf: () => formToolOf,
+  whenChanged: () => whenChanged
+});
 var import_elements15 = require("dom/isolated/elements.js");
 var import_fields7 = require("forms/isolated/fields.js");
 var import_tools2 = require("webmcp/isolated/tools.js");
 
 // snapshot/isolated/surroundings.js
+var surroundings_exports = {};
+__export(surroundings_exports, {
+  aroundOf: () => aroundOf,
+  cellsOf: () => cellsOf,
+  columnOf: () => columnOf,
+  cut: () => cut,
+  isHeaderRow: () => isHeaderRow,
+  nameOf: () => nameOf,
+  partsOf: () => partsOf,
+  placesOf: () => placesOf,
+  textsIn: () => textsIn,
+  wordsOf: () => wordsOf2
+});
 var SECTIONS = new Set(
   "form group region navigation banner contentinfo complementary tabpanel toolbar menu listbox table grid".split(" ")
 );
@@ -1345,13 +1442,13 @@ function cellsOf(node) {
 }
 var isHeaderRow = ({ children }) => children.some(({ role }) => role === "columnheader") && children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
 var nameOf = (node) => node.isItem || DIALOGS.has(node.role) ? "" : node.name || (node.isClickable ? textIn(node) : "");
-function kindOf({ role, isItem }) {
+function kindOf2({ role, isItem }) {
   if (DIALOGS.has(role)) return "dialog";
   if (isItem) return role === "row" ? "row" : "card";
   return role === "heading" ? "heading" : SECTIONS.has(role) ? "section" : "";
 }
 function aroundOf({ node, headerRow }) {
-  const kind = kindOf(node);
+  const kind = kindOf2(node);
   if (kind === "section") return { kind, cells: [cut(node.name || node.role)] };
   if (kind === "heading") return { kind, cells: [cut(textIn(node))], texts: textsIn(node) };
   const [cells, headers] = [cellsOf(node), headerRow && kind === "row" ? cellsOf(headerRow) : []];
@@ -1372,7 +1469,7 @@ function placesOf(nodes) {
   let heading;
   function visit(these, outer, table) {
     for (const node of these) {
-      const kind = kindOf(node);
+      const kind = kindOf2(node);
       const place = { node, around: outer, heading, headerRow: table.headerRow };
       if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, void 0];
       const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
@@ -1415,12 +1512,14 @@ function touched(element, choose) {
   watchRowOf(element);
   const places = placesOf(pageTree(watchedRows).nodes);
   const own = choose(places);
-  if (!own) return "null";
+  return JSON.stringify(own ? amongItsLike(own, places) : null);
+}
+function amongItsLike(own, places) {
   const withoutNumbers = (node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
   const name = withoutNumbers(own.node);
   const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
   const near = alike.slice(Math.max(0, alike.indexOf(own) - NEIGHBOURS), alike.indexOf(own) + NEIGHBOURS);
-  return JSON.stringify({ ...described(near), index: near.indexOf(own) });
+  return { ...described(near), index: near.indexOf(own) };
 }
 function describeElement(number, signature) {
   const element = elementNumbered(number);
@@ -1644,3 +1743,18 @@ function showsNextToNothing() {
 
 // entries/observer-controls.js
 watchKeptForms();
+
+// <stdin>
+var modules = {
+  "controls/isolated/acts.js": acts_exports,
+  "controls/isolated/pointer.js": pointer_exports,
+  "controls/isolated/scrolling.js": scrolling_exports,
+  "controls/isolated/typing.js": typing_exports,
+  "snapshot/isolated/descriptions.js": descriptions_exports,
+  "snapshot/isolated/hints.js": hints_exports,
+  "snapshot/isolated/long-lists.js": long_lists_exports,
+  "snapshot/isolated/names.js": names_exports,
+  "snapshot/isolated/nodes.js": nodes_exports,
+  "snapshot/isolated/page-tree.js": page_tree_exports,
+  "snapshot/isolated/surroundings.js": surroundings_exports
+};
