@@ -357,6 +357,10 @@ ${body}`, cancelable: true }));
   }
 
   // reading/isolated/secret-names.js
+  var secret_names_exports = {};
+  __export(secret_names_exports, {
+    isSecretName: () => isSecretName
+  });
   var LONGEST = 2e3;
   var ONE_TIME_CODE = /^(?=.*\d)[a-z\d -]{4,12}$/i;
   function isSecretName(name, value = "") {
@@ -2447,7 +2451,8 @@ ${body}`, cancelable: true }));
     asksPassword: () => asksPassword,
     canBeSeen: () => canBeSeen,
     isFirstStep: () => isFirstStep,
-    isSignInGate: () => isSignInGate
+    isSignInGate: () => isSignInGate,
+    signInFields: () => signInFields
   });
   var LONGEST_GATE = 3e3;
   var MOST_FIELDS = 4;
@@ -3239,6 +3244,7 @@ ${body}`, cancelable: true }));
     "gate/isolated/reports.js": reports_exports,
     "reading/isolated/alerts.js": alerts_exports,
     "reading/isolated/new-text.js": new_text_exports,
+    "reading/isolated/secret-names.js": secret_names_exports,
     "reading/isolated/secrets.js": secrets_exports,
     "reading/isolated/sign-in-fields.js": sign_in_fields_exports,
     "shared/channel.js": channel_exports,
