@@ -46,7 +46,8 @@ class Website:
         return await self._times[who].get()
 
     async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        with suppress(OSError, asyncio.IncompleteReadError):
+        # A page that waits for a job is cancelled at the end, which Python 3.11 would log as an error.
+        with suppress(OSError, asyncio.IncompleteReadError, asyncio.CancelledError):
             while True:
                 line, headers = await read_head(reader)
                 path, _, query = line.split()[1].partition("?")
