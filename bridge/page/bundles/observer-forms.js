@@ -99,7 +99,8 @@ function propertyOf(controls, remark) {
   } else if (choices && (0, import_choices.isDependent)(first)) {
     said.push(`Its choices may change with an earlier field. Now: ${listed(choices)}`);
   } else if (choices?.length) {
-    shape = { type: "string", enum: [...new Set(choices.map(([value]) => value))] };
+    const labels = new Map(choices.map(([value, label]) => [value, label]));
+    shape = { type: "string", enum: [...labels.keys()], "x-tabbridge-labels": [...labels.values()] };
     said.push(
       choices.filter(([value, label]) => value && label && label !== value).map(([value, label]) => `${value} = ${label}`).join("; ")
     );

@@ -2675,6 +2675,7 @@ ${body}`, cancelable: true }));
     const listening = { signal: call.over?.signal, capture: true };
     for (const type of ["click", "keydown"])
       addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
+    followCorrections(call, form, listening);
     const stopTelling = ordinary ? () => {
     } : tellReactOfToggles(form);
     call.over?.signal.addEventListener("abort", stopTelling);
@@ -2745,19 +2746,32 @@ ${body}`, cancelable: true }));
     await until(call, () => call.state.quiet || call.refusal);
     if (!call.pressed && !call.refusal) show(call, form);
   }
+  var isCorrected = (call, form) => !!(call.touched && call.shown) && !call.pressed && !call.refusal && fingerprint(form) !== call.shown;
+  function followCorrections(call, form, listening) {
+    let timer = 0;
+    const look2 = () => {
+      timer = 0;
+      if (!listening.signal?.aborted && isCorrected(call, form)) show(call, form);
+    };
+    for (const type of ["beforeinput", "click", "keyup"])
+      addEventListener(type, (event) => event.isTrusted && (timer ||= setTimeout(look2, TIMING.inputReported)), listening);
+  }
   function show(call, form) {
     if (call.mustSearch && !isSearch(form, defaultButton(form)))
       return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
     const replaced = !call.touched && replacedValues(form, call.input);
     if (replaced) return refuse(call, "rejected", replaced);
-    Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form), lookedUp: false });
+    const corrected = !!(call.touched && call.shown);
+    if (!corrected) call.filled = valuesByName(form);
+    Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
     const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
     const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
     const leads = ([name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
     const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? /* @__PURE__ */ new Map())].sort(
       (a, b) => leads(b) - leads(a)
     );
-    tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered(), ...wayOut(call, form) });
+    const facts = { number: call.showings, corrected, values, invalid, covered: call.covered() };
+    tell(call, { type: "filled", ...pageName(), ...facts, ...wayOut(call, form) });
   }
   function wayOut(call, form) {
     const button = defaultButton(form);
@@ -2786,7 +2800,7 @@ ${body}`, cancelable: true }));
       destination: fullDestinationOf(form),
       binding: call.approved && !byPerson
     });
-    const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+    const edited = call.touched ? [...held].filter(([name, values]) => call.filled && `${call.filled.get(name)}` !== `${values}`) : [];
     watchChanges(call, form);
     call.modals = openModals();
     tell(call, {
@@ -2805,14 +2819,15 @@ ${body}`, cancelable: true }));
     emit("approved", { call: id, writesReleased });
     await until(call, () => call.state.quiet || call.refusal);
   }
-  function submitForm(id, approved) {
+  function submitForm(id, approved, showing) {
     const call = calls.get(id);
     const form = call?.form;
     if (!call || !form || call.pressed || call.refusal) return "over";
     if (location.href !== call.url) return "moved";
     if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+    if (showing !== call.showings) return "revised";
     if (approved && fingerprint(form) !== call.shown) {
-      if (!call.lookedUp) return "changed";
+      if (!call.lookedUp && !call.touched) return "changed";
       show(call, form);
       return "revised";
     }
@@ -2823,7 +2838,7 @@ ${body}`, cancelable: true }));
       refuse(call, "rejected", fault);
       return "over";
     }
-    call.approved = approved;
+    Object.assign(call, { approved, shown: void 0 });
     const searches = isOrdinary(form) && isSearch(form, button);
     if (searches) call.earlierLines = linesBeforeReaction(call);
     emit("press", { call: id });
