@@ -169,7 +169,8 @@ class Gate:
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
             if purpose not in (Purpose.READ, Purpose.NAVIGATION):
                 self._call_ended_at = anyio.current_time()
-            self.signal.fire()
+            if self._held or purpose not in (Purpose.READ, Purpose.SCRIPT):  # It wakes every other call.
+                self.signal.fire()
 
     @contextmanager
     def replaying(self, writes: ReplayWrites, tab: Hashable) -> Iterator[None]:
