@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _UNCHANGED_SECONDS = 0.3
 # A file that has become shorter is the likelier to be half written.
 _UNCHANGED_SECONDS_IF_SHORTER = 2.0
-# A network volume, or a file that is mounted by itself, sends no events. Polling also costs less than watchfiles' thread.
+# A network volume, or a file that is mounted by itself, sends no events.
 _POLL_SECONDS = 1.0
 
 

@@ -75,3 +75,26 @@ async def test_a_call_waits_for_the_chunk_that_it_loads_and_names_the_chunks_too
         tasks.start_soon(serve_the_chunk_after_a_later_call_has_ended)
         result = await host.call("open_reports")
     assert value(result) == "opened" and "New tools" in text(result) and "export_report" in text(result), text(result)
+
+
+BURSTS = {
+    "messages": """const {port1, port2} = new MessageChannel();
+        port1.onmessage = ({data}) => data < 5000 ? port2.postMessage(data + 1) : last(); port2.postMessage(0)""",
+    "timers": "let left = 5000; for (let n = 0; n < 5000; n++) setTimeout(() => --left || last())",
+}
+
+
+@pytest.mark.parametrize("burst", BURSTS)
+async def test_what_comes_at_the_end_of_a_burst_of_tasks_is_the_calls_and_polling_in_it_is_not(
+    host, site, ledger, burst
+):
+    ledger.receive("save", lambda request, _: request.reply(status=422))
+    script = f"""(async () => {{for (;;) await fetch('/missing', {{method: 'POST'}})}})();
+        const work = last => {{{BURSTS[burst]}}};
+        tool('save', () => new Promise(done => work(() => done(fetch('save', {{method: 'POST'}}).then(() => 'tried')))));
+        tool('break', () => new Promise(done => work(async () => {{done('begun'); throw new RangeError('too far')}})))"""
+    await host.go(ledger.page("app", js(script)))
+    saved, broken = text(await host.call("save")), text(await host.call("break"))
+    await host.go(site.url)
+    assert "422" in saved and "/missing" not in saved, saved
+    assert "too far" in broken and "/missing" not in broken, broken

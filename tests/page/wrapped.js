@@ -22,6 +22,9 @@ function looks() {
     const keys = Reflect.ownKeys(value).map(String);
     return [path, JSON.stringify([value.name, value.length, descriptor, keys, printed, links])];
   });
+  const { get, set, ...flags } = Object.getOwnPropertyDescriptor(MessagePort.prototype, "onmessage");
+  const port = Object.assign(new MessageChannel().port1, { onmessage: looks });
+  entries.push(["onmessage", JSON.stringify([`${get} ${set}`, flags, port.onmessage === looks])]);
   return Object.fromEntries(entries);
 }
 

@@ -311,6 +311,7 @@ interface Outgoing {
   writes: boolean;
   endpoint: string;
   fields?: Field[];
+  content?: number;
 }
 
 type Field = [name: string, value: string];

@@ -14,7 +14,7 @@ export const PAGE = { role: "page" };
 export const runs = new Map();
 /** Undefined in a task that no wrapper began. @type {Cause | undefined} */
 let current;
-export const currentCause = () => current;
+export const currentCause = () => (endHandledTask(), current);
 /** The runs that this task has touched, once its end has been scheduled. @type {Set<Run> | undefined} */
 let touched;
 /** The causes of the tasks whose unhandled rejections are still to be reported, oldest first. @type {(Cause | undefined)[]} */
@@ -25,6 +25,8 @@ let ended;
 /** This many tasks, each within a millisecond of the last, are a burst. */
 const BURST = 50;
 let [taskBegan, lastTaskEnded, tasksInARow] = [0, 0, 0];
+/** The event that this task handles, if that is what tells of the task's end. @type {Event | undefined} */
+let handled;
 const AHEAD_OF_THE_PAGE = /** @type {const} */ ({ priority: "user-blocking" });
 
 // Pages replace these, with fake timers or with zone.js.
@@ -39,25 +41,45 @@ function presumed() {
   return (acting.findLast((run) => run.awaited) ?? acting.at(-1))?.guess ?? PAGE;
 }
 
-export const cause = () => current ?? (runs.size ? presumed() : PAGE);
+export const cause = () => currentCause() ?? (runs.size ? presumed() : PAGE);
 export const isTracked = (/** @type {Cause | undefined} */ some) => !!some?.run?.open;
 
 /** @param {Cause} next */
 export function enter(next) {
-  if (next.run && next.run.expires < now()) next = PAGE;
+  endHandledTask();
+  if (next.run && !next.run.open && next.run.expires < now()) next = PAGE;
   if (next === PAGE && !current && !runs.size) return;
   if (ended && ended.cause !== next) seeThrough();
   current = next;
   touch(next.run);
 }
 
+/**
+ * For a task that does nothing but dispatch this event, and so is over when that is. In a burst, that saves scheduling
+ * the task's end, which takes as long as the task itself.
+ * @param {Event} event
+ * @param {Cause} next
+ */
+export function enterToHandle(event, next) {
+  endHandledTask();
+  if (!touched && ended?.timer && ended.cause === next) [handled, touched, taskBegan] = [event, new Set(), wallClock()];
+  enter(next);
+}
+
+function endHandledTask() {
+  if (!handled || handled.eventPhase) return;
+  handled = undefined;
+  endTask();
+}
+
 /** For what can also be resumed from inside another task, as a request is that a call aborts. @param {Cause} next */
 export function resume(next) {
-  if (isTracked(next) || !isTracked(current)) enter(next);
+  if (isTracked(next) || !isTracked(currentCause())) enter(next);
 }
 
 /** Has the run looked at again once this task, and those that it has queued, are over. @param {Run} [run] */
 export function touch(run) {
+  endHandledTask();
   if (!touched) {
     touched = new Set();
     taskBegan = wallClock();
@@ -80,7 +102,7 @@ function endTask() {
   tasksInARow = end - lastTaskEnded <= 1 ? tasksInARow + 1 : 0;
   lastTaskEnded = end;
   if (tasksInARow < BURST) seeThrough();
-  else ended.timer ??= setTimer(seeThrough, TIMING.burst);
+  else ended.timer ??= setTimer(() => (endHandledTask(), seeThrough()), TIMING.burst);
 }
 
 /** @param {number[][]} spans @param {number} end */
@@ -97,6 +119,8 @@ function seeThrough() {
   const { runs: concerned, timer } = ended;
   ended = undefined;
   if (timer) clearTimer(timer);
+  if (handled) postTask(endTask, AHEAD_OF_THE_PAGE); // The timer would have noticed its end.
+  handled = undefined;
   postTask(() => {
     justEnded.shift();
     for (const run of concerned) {
@@ -106,6 +130,8 @@ function seeThrough() {
   });
 }
 
+const nothing = () => {};
+
 /**
  * Notes work that `origin` has set off, and that its call may have to wait for.
  * @param {Cause} origin
@@ -113,7 +139,7 @@ function seeThrough() {
  * @returns {() => void} says that it is over
  */
 export function pending({ run }, work) {
-  if (!run?.open) return () => {};
+  if (!run?.open) return nothing;
   const held = /** @type {Work} */ (work);
   held.began = now();
   run.pending.add(held);

@@ -28,9 +28,14 @@ export function fieldsOf(request) {
   if (request.fields) return request.fields;
   /** @type {Field[]} */
   const fields = [...request.url.searchParams];
+  // A reviver would take several times as long.
+  const collect = (/** @type {string} */ name, /** @type {any} */ value) => {
+    if (typeof value !== "object") fields.push([name, `${value}`]);
+    else if (value) for (const key of Object.keys(value)) collect(key, value[key]);
+  };
   const readJson = (/** @type {string} */ text) => {
     try {
-      JSON.parse(text, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+      collect("", JSON.parse(text));
       return true;
     } catch {
       return false;
@@ -49,15 +54,21 @@ export function fieldsOf(request) {
 
 /** The same for two requests that say the same, timestamps aside. 0 if it says nothing. @param {Outgoing} request */
 export function contentOf(request) {
-  const said = fieldsOf(request)
-    .filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value))
-    .join();
   const { body } = request;
   if (body && typeof body !== "string" && !(body instanceof URLSearchParams || body instanceof FormData))
     return nextRequestNumber();
-  let hash = 0;
-  for (let n = 0; n < said.length; n++) hash = (Math.imul(hash, 31) + said.charCodeAt(n)) | 0;
-  return hash;
+  return (request.content ??= fieldsOf(request).reduce(
+    (hash, [name, value]) => (TIMESTAMP.test(value) ? hash : hashed(hashed(hash, name), value)),
+    0,
+  ));
+}
+
+const TIMESTAMP = /^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/;
+
+/** @param {number} hash @param {string} text */
+function hashed(hash, text) {
+  for (let n = 0; n < text.length; n++) hash = (Math.imul(hash, 31) + text.charCodeAt(n)) | 0;
+  return (Math.imul(hash, 31) + 1) | 0;
 }
 
 let lastRequest = 0;

@@ -1,6 +1,7 @@
 // Carries a cause across everything that runs a page's code later, the network aside.
 
 import { carried, cause, enter, isTracked, now, PAGE, pending, resume } from "./causes.js";
+import { followPorts } from "./ports.js";
 import { onConstruct, wrap } from "./wrap.js";
 
 /** Rejections that are no fault of the page's code, or that are reported in another way. @type {WeakSet<object>} */
@@ -100,10 +101,6 @@ function followPromises(holder, names, kind) {
   }
 }
 
-// React's scheduler yields through a MessageChannel.
-/** @type {WeakMap<MessagePort, {peer: MessagePort, sent: [Cause, () => void][]}>} */
-const ports = new WeakMap();
-
 /** Notes that the running call has turned to something whose reply comes in a task of unknown origin. */
 function expectUntrackedReply() {
   const origin = cause();
@@ -155,26 +152,7 @@ export function trackScheduling() {
   wrap(Reflect.get(window, "ModelContext")?.prototype, "registerTool", (original, self, values) =>
     carried(Promise.resolve(Reflect.apply(original, self, values)), "step").catch(rethrowExpected),
   );
-  onConstruct("MessageChannel", (/** @type {MessageChannel} */ { port1, port2 }) => {
-    for (const [port, peer] of [
-      [port1, port2],
-      [port2, port1],
-    ]) {
-      ports.set(port, { peer, sent: [] });
-      port.addEventListener("message", () => {
-        const [origin, done] = ports.get(peer)?.sent.shift() ?? [];
-        // One message serves all the work that is queued, so a form's filling and its submit may share it.
-        if (origin) enter(origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
-        done?.();
-      });
-    }
-  });
-  wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
-    const result = Reflect.apply(original, port, values);
-    // A peer with no handler here has most likely gone to a worker or a frame.
-    if (ports.get(port)?.peer.onmessage) ports.get(port)?.sent.push([cause(), pending(cause(), { kind: "step" })]);
-    return result;
-  });
+  followPorts();
 
   wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
     const transaction = Reflect.apply(original, self, values);

@@ -44,6 +44,15 @@ export function wrap(holder, name, apply) {
   );
 }
 
+/** @param {any} holder @param {string} name @param {{get: Apply, set: Apply}} accessors */
+export function wrapProperty(holder, name, { get, set }) {
+  const original = /** @type {any} */ (Object.getOwnPropertyDescriptor(holder, name));
+  Object.defineProperty(holder, name, {
+    get: proxyOf(original.get, { apply: get }),
+    set: proxyOf(original.set, { apply: set }),
+  });
+}
+
 /** @param {string} name of a global class @param {(made: any, values: any[]) => void} see gets each instance before the page does */
 export function onConstruct(name, see) {
   const original = Reflect.get(window, name);
