@@ -98,6 +98,12 @@ CANCELLED = Answer(
     why_none="Nobody answered: the host closed the question, which may never have been shown, and no window or "
     f"console is open. Ask the person before you try again. {_WAYS}",
 )
+NOT_SHOWN = Answer(
+    False,
+    "nobody",
+    why_none="Nobody answered: the host turned the question down by itself, too soon for a person to have read it, "
+    f"and no window or console is open. {_WAYS}",
+)
 NOT_FOR_A_HOST = Answer(
     False,
     "nobody",

@@ -22,13 +22,13 @@ def summary(error: BaseException) -> str:
     return re.sub(r"(wss?://[^/\s]+)\S*", r"\1", line)[:300]
 
 
-async def shown_failure(session: CDPSession, otherwise: str = "the site did not answer") -> str:
+async def shown_failure(session: CDPSession, otherwise: str = "the site did not answer", *, headless: bool) -> str:
     """The reason on Chromium's error page, the only source for an HTTP status or a page's own navigation."""
     script = {"expression": _ERROR_CODE, "awaitPromise": True, "returnByValue": True}
     code = ""
     with suppress(Error), anyio.move_on_after(timing.REPLY):
         code = str((await session.send("Runtime.evaluate", script))["result"].get("value", ""))
-    return load_failures.cause_and_way_on(code.strip()) or otherwise
+    return load_failures.cause_and_way_on(code.strip(), headless=headless) or otherwise
 
 
 def lacks_a_sandbox(error: Error) -> bool:

@@ -259,6 +259,7 @@ class Sites:
         """With no tab to put the window beside, a browser is started for it."""
         if tab:
             return await approval_window.ask(as_tab(tab).site.context, question)
+        self._contexts.note_call()
         try:
             async with self._contexts.use(None, None, self._permissions.allows) as context:
                 return await approval_window.ask(context, question) if context.visible else NOBODY

@@ -72,6 +72,7 @@ async def _serve(settings: "Settings", load_settings: Callable[[], "Settings"], 
     console_port = listening.bind(settings.host, settings.console_port, "--console-port") if settings.console else None
 
     def prepare(hub: "Hub") -> None:
+        hub.contexts.consent.wait_for_a_call()
         hub.browsers.server_locks = ours if profile_locks.is_exclusive(settings) else None
         if console_port:
             hub.block_console(console_port.getsockname()[1], settings.console_url)

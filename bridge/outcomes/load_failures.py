@@ -13,11 +13,11 @@ INSECURE = (
     "--unsafe for this, and an attached Chrome needs the origin in "
     "chrome://flags/#unsafely-treat-insecure-origin-as-secure."
 )
-LOGIN_ADVICE = {
+_LOGIN_ADVICE = {
     401: f"If the site uses Basic authentication, its password is missing or wrong: {_SITE_LOGIN}.",
     407: f"The proxy's password is missing or wrong: {_PROXY_LOGIN}.",
 }
-"""What to do about a page that has this status."""
+_TRY_A_WINDOW = "Some sites refuse a headless browser. If the page opens in an ordinary one, use --headed."
 
 # The first pattern that matches the whole code counts.
 _FAILURES = (
@@ -112,18 +112,23 @@ _FAILURES = (
 )
 
 
+def advice(status: int, *, headless: bool) -> str:
+    """What to do about a page that has this status, if anything is known."""
+    return _TRY_A_WINDOW if status == 403 and headless else _LOGIN_ADVICE.get(status, "")
+
+
 def cause(error: str) -> str:
     """`error` is as in `net::ERR_TIMED_OUT`. Any other text is left as it is."""
     return _explained(error)[0]
 
 
-def cause_and_way_on(error: str) -> str:
-    return ". ".join(filter(None, _explained(error)))
+def cause_and_way_on(error: str, *, headless: bool = False) -> str:
+    return ". ".join(filter(None, _explained(error, headless=headless)))
 
 
-def _explained(error: str) -> tuple[str, str]:
+def _explained(error: str, *, headless: bool = False) -> tuple[str, str]:
     if status := re.fullmatch(r"HTTP ERROR (\d{3})", error):
-        return f"it answered with HTTP {status[1]}", LOGIN_ADVICE.get(int(status[1]), "").removesuffix(".")
+        return f"it answered with HTTP {status[1]}", advice(int(status[1]), headless=headless).removesuffix(".")
     if not (found := re.fullmatch(r"(?:net::)?(?:ERR_|(?=DNS_))([A-Z0-9_]+)", error, re.IGNORECASE)):
         return error, ""
     code = found[1].upper()

@@ -89,6 +89,7 @@ class PageView:
     status: int = 0
     secure: bool = True
     native: bool = True
+    headless: bool = False
     asks_password: bool = False
     """It shows a field for signing in: a password, or a user name as the first step."""
     is_gate: bool = False

@@ -308,8 +308,9 @@ def dialog_open(message: str) -> str:
     return f"Not run: the page is waiting for a person to answer {dumps(shorten(message, 500))}. Ask them to."
 
 
-def no_browser(url: str, reason: str) -> str:
-    return f"{url} is not open: {reason.rstrip('.')}. It will be tried again."
+def no_browser(url: str, reason: str, *, waits_for_a_call: bool) -> str:
+    then = "The next call tries again." if waits_for_a_call else "The bridge keeps trying."
+    return f"{url} is not open: {reason.rstrip('.')}. {then}"
 
 
 def audit_failed(reason: str) -> str:
@@ -346,8 +347,7 @@ def simply_has_no_tools(page: PageView) -> bool:
 def why_no_tools(where: Place) -> str:
     if not isinstance(where, PageView):
         return place(where, "The tab is on")
-    if where.status in load_failures.LOGIN_ADVICE:
-        advice = load_failures.LOGIN_ADVICE[where.status]
+    if advice := load_failures.advice(where.status, headless=where.headless):
         return f"{where.url} answered with HTTP {where.status}, and has no tools. {advice}"
     if not where.secure:
         return f"{where.url} is an insecure origin, so it has no WebMCP. {load_failures.INSECURE}"

@@ -7,16 +7,20 @@ from typing import Any
 
 import anyio
 import mcp_types as types
-from mcp.server.context import ServerRequestContext
-from mcp.shared.exceptions import MCPError
+from mcp import MCPError
+from mcp.server import ServerRequestContext
 from pydantic import ValidationError
 
 from bridge.approvals import phrasing
-from bridge.approvals.questions import CANCELLED, Answer, Question
+from bridge.approvals.questions import CANCELLED, NOT_SHOWN, Answer, Question
 from bridge.base.values import JsonObject
 from bridge.calls.call import Call
 
 _KEY = "person"
+# These say "decline" for a question that they never showed: Claude Code inside an editor or an app that has no dialog
+# for it, and Codex when its approval policy is "never". Any other client's quick no may be a program's real one.
+_DECLINES_UNSEEN = ("claude-code", "codex-mcp-client")
+_QUICKEST_PERSON = 0.5
 
 
 def can_elicit(ctx: ServerRequestContext[Any]) -> bool:
@@ -24,13 +28,14 @@ def can_elicit(ctx: ServerRequestContext[Any]) -> bool:
     return declared is not None and (declared.form is not None or declared.url is None)
 
 
-async def by_request(ctx: ServerRequestContext[Any], question: Question) -> Answer:
+async def by_request(ctx: ServerRequestContext[Any], call: Call, question: Question) -> Answer:
     """Before 2026-07-28, the server sends the client a request."""
+    asked_at = anyio.current_time()
     try:
         reply = await ctx.session.elicit_form(phrasing.for_a_host(question), _schema(question), ctx.request_id)
     except (MCPError, ValidationError, anyio.ClosedResourceError, anyio.BrokenResourceError):
         return CANCELLED
-    return _answer(question, reply)
+    return _answer(call, question, asked_at, reply)
 
 
 @dataclass(eq=False)
@@ -41,6 +46,7 @@ class Ticket:
     question: Question
     request: tuple[str, JsonObject]
     state: str = field(default_factory=lambda: secrets.token_urlsafe(24))
+    asked_at: float = field(default_factory=anyio.current_time)
     answer: Answer | None = None
 
     def as_result(self) -> types.InputRequiredResult:
@@ -82,7 +88,7 @@ class Tickets:
             ticket.call.cancel("host")
             return None
         reply = (params.input_responses or {}).get(_KEY)
-        ticket.answer = _answer(ticket.question, reply) if isinstance(reply, types.ElicitResult) else CANCELLED
+        ticket.answer = _answer(ticket.call, ticket.question, ticket.asked_at, reply)
         ticket.call.signal.fire()
         self._used.append(ticket)
         return ticket.call
@@ -107,9 +113,12 @@ def _schema(question: Question) -> JsonObject:
     return {"type": "object", "properties": {"approve": approve}, "required": ["approve"]}
 
 
-def _answer(question: Question, reply: types.ElicitResult) -> Answer:
-    if reply.action == "cancel":
+def _answer(call: Call, question: Question, asked_at: float, reply: object) -> Answer:
+    if not isinstance(reply, types.ElicitResult) or reply.action == "cancel":
         return CANCELLED
+    is_instant = anyio.current_time() - asked_at < _QUICKEST_PERSON
+    if reply.action == "decline" and is_instant and call.request.caller.client in _DECLINES_UNSEEN:
+        return NOT_SHOWN
     fields = reply.content or {}
     yes = reply.action == "accept" and fields.get("approve", True) is True
     # A host that accepts a form unseen sends no values, or the defaults. Neither gives a standing yes.

@@ -7,15 +7,8 @@ from typing import Any
 
 import anyio
 import mcp_types as types
-from mcp.server.lowlevel import NotificationOptions, Server
-from mcp.server.models import InitializationOptions
-from mcp.shared.exceptions import MCPError
-from mcp.shared.subscriptions import (
-    SUBSCRIPTION_ID_META_KEY,
-    ResourcesListChanged,
-    ToolsListChanged,
-    event_to_notification,
-)
+from mcp import MCPError
+from mcp.server import InitializationOptions, NotificationOptions, Server
 
 from bridge import __version__
 from bridge.base.values import JsonObject
@@ -34,6 +27,8 @@ from bridge.server.paging import page_of
 from bridge.server.resources import ResourceHandlers
 from bridge.tools.builtin import wait
 from bridge.workspace.tab_limits import AtCapacity
+
+_SUBSCRIPTION_ID = "io.modelcontextprotocol/subscriptionId"
 
 
 class McpServer(Server[Any]):
@@ -87,19 +82,20 @@ class McpServer(Server[Any]):
     async def _listen(
         self, ctx: Context, params: types.SubscriptionsListenRequestParams
     ) -> types.SubscriptionsListenResult:
-        meta: Any = {SUBSCRIPTION_ID_META_KEY: ctx.request_id}
+        meta: Any = {_SUBSCRIPTION_ID: ctx.request_id}
+        stamp = types.NotificationParams(_meta=meta)
         wanted = params.notifications.tools_list_changed or None
         send = partial(ctx.session.send_notification, related_request_id=ctx.request_id)
         resources = params.notifications.resources_list_changed or None
         honored = types.SubscriptionFilter(tools_list_changed=wanted, resources_list_changed=resources)
         acknowledged = types.SubscriptionsAcknowledgedNotificationParams(notifications=honored, _meta=meta)
         acknowledge = partial(send, types.SubscriptionsAcknowledgedNotification(params=acknowledged))
-        announce = partial(self._resources.announce, partial(send, event_to_notification(ResourcesListChanged(), meta)))
+        announce = partial(self._resources.announce, partial(send, types.ResourceListChangedNotification(params=stamp)))
         beside = announce if resources else anyio.sleep_forever
         if not wanted:
             await acknowledge()
             await beside()
-        changed = partial(send, event_to_notification(ToolsListChanged(), meta))
+        changed = partial(send, types.ToolListChangedNotification(params=stamp))
         with self._listening(self._caller(ctx), changed) as listener:
             await acknowledge()
             await first(listener.run, beside)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 from typing import Any
 
-from mcp.server.context import ServerRequestContext
+from mcp.server import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from bridge.base import values
@@ -20,7 +20,8 @@ SESSION_HEADER = "mcp-session-id"
 CONVERSATION_HEADER = "tabbridge-conversation"
 """What a 2026-07-28 client, which has no session, can name its conversation with."""
 
-_CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)", re.IGNORECASE)
+# In its Code tab, it goes by "local-agent-mode-" and the name of the server.
+_CLAUDE_DESKTOP = re.compile(r"claude[- ](ai|desktop)|^local-agent-mode-", re.IGNORECASE)
 _CLAUDE_DESKTOP_BYTES = 1_000_000
 _TRACE_CHARACTERS = 512
 _LINKS_SINCE = "2025-06-18"

@@ -75,6 +75,6 @@ class OpenCall:
         if phrasing.wants_a_secret(question):  # MCP forbids asking for one in a form.
             return NOT_FOR_A_HOST
         if not is_modern(self._ctx):
-            return await eliciting.by_request(self._ctx, question)
+            return await eliciting.by_request(self._ctx, self._call, question)
         self.ticket = self._tickets.issue(self._call, question, self._params)
         return await self.ticket.answered()

@@ -1,7 +1,7 @@
 """Lists that are too long for one message."""
 
 import mcp_types as types
-from mcp.shared.exceptions import MCPError
+from mcp import MCPError
 
 from bridge.base import values
 from bridge.base.values import JsonObject

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 import mcp_types as types
-from mcp.server.lowlevel import Server
-from mcp.shared.exceptions import MCPError
+from mcp import MCPError
+from mcp.server import Server
 
 from bridge.base import note_mark
 from bridge.base.values import JsonObject

@@ -44,5 +44,5 @@ def why_no_tab(workspace: Workspace, site: SiteHandle) -> str:
     if site not in workspace.sites.all:
         return wording.SITE_CLOSED
     if site.failure:
-        return wording.no_browser(site.plan.url, site.failure)
+        return wording.no_browser(site.plan.url, site.failure, waits_for_a_call=site.closed)
     return wording.WINDOW_CLOSED if site.closed else wording.STILL_LOADING

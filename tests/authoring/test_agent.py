@@ -175,14 +175,24 @@ async def test_a_model_that_gives_no_reply_gets_one_line_without_the_key(spelled
         (Raw(200, "<html>\nhush"), 1, "no usable reply"),
         (Raw(200, dict.fromkeys(("choices", "output", "content", "candidates"), 1)), 1, "no usable reply"),
     ]
-    script = in_turn(*(reply for reply, *_ in faults))
-    async with scripted(script, spelled, {"TABBRIDGE_MODEL_KEY": "hush"}) as (model, requests):
-        for _, code, advice in faults:
+    async with scripted(lambda _: reply, spelled, {"TABBRIDGE_MODEL_KEY": "hush"}) as (model, requests):
+        for fault in faults:
+            reply, code, advice = fault
             with pytest.raises(BridgeError) as failed:
                 await model.chat("Be brief", GO).reply([])
             line = str(failed.value)
             assert advice in line and line.isprintable() and "hush" not in line and failed.value.exit_code == code
     assert "hush" in str(requests[0].headers)
+
+
+@pytest.mark.parametrize("spelled", PATHS)
+async def test_an_overloaded_model_is_tried_three_times(spelled):
+    busy = Raw(503, {"error": {"code": 503, "message": "Overloaded"}}, may_retry=True)
+    async with scripted(in_turn(busy, "Here", busy, busy, busy, "Too late"), spelled) as (model, requests):
+        assert (await model.chat("Be brief", GO).reply([])).text == "Here"
+        with pytest.raises(BridgeError, match="HTTP 503: Overloaded"):
+            await model.chat("Be brief", GO).reply([])
+    assert len(requests) == 5
 
 
 async def test_a_model_that_never_replies_is_given_up_on():

@@ -132,6 +132,25 @@ async def test_an_operator_is_named_only_when_the_press_can_have_been_nobody_els
             assert hands.who_pressed(0, has_window=False) == ""
 
 
+async def test_a_question_that_a_host_never_showed_goes_to_the_console_but_a_real_no_does_not(team, site):
+    async def after_reading_it(_):
+        await anyio.sleep(0.6)
+        return "decline"
+
+    async with team.bridge.connect(token=token_of("bob"), person=True, client_name="claude-code") as bob:
+        await bob.go(site.page(course(119)))
+        await team.open("principal=bob", token_of("grace"))
+        async with anyio.create_task_group() as tasks:
+            tasks.start_soon(bob.call, "buy")
+            await bob.signal.until(lambda: bob.asked)
+            await team.questions.get_by_role("button", name="Approve").click()
+        assert site.hits["bought119"] == 1
+
+        bob.answer = after_reading_it
+        assert "declined" in (await bob.call("buy")).content[0].text
+        assert site.hits["bought119"] == 1
+
+
 async def test_a_no_and_a_cancel_say_whose_they_were(team, site, audit_rows):
     async def recorded(name):
         row = audit_rows(team.bridge.audit)[-1]

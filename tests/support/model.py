@@ -35,6 +35,7 @@ class Raw:
 
     status: int
     body: dict | str
+    may_retry: bool = False
 
 
 def call(name, arguments=None):
@@ -58,6 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
             request := Request(self.path, self.headers, body, api.tools(body), api.results(body))
         )
         status, reply = 200, self.server.script(request)
+        may_retry = isinstance(reply, Raw) and reply.may_retry
         if isinstance(reply, Raw):
             status, reply = reply.status, reply.body
         elif isinstance(reply, str):
@@ -67,7 +69,8 @@ class _Handler(BaseHTTPRequestHandler):
         streamed = isinstance(reply, list)
         self.send_response(status)
         self.send_header("Content-Type", "text/event-stream" if streamed else "application/json")
-        self.send_header("X-Should-Retry", "false")
+        if not may_retry:
+            self.send_header("X-Should-Retry", "false")
         self.end_headers()
         text = "".join(map(_event, reply)) if streamed else reply if isinstance(reply, str) else json.dumps(reply)
         self.wfile.write(text.encode())

@@ -23,7 +23,7 @@ async def test_hosts_that_list_once_get_the_tools_of_other_pages_which_run_only_
     async with over_http(home, "serve", shop, "--deny-tool", "wipe") as bridge:
         async with bridge.connect(client_name="claude-code") as host:
             assert set(await host.tools()) == {"open_cart"}
-        for name in ("claude-ai", "codex-mcp-client", "cursor-vscode"):
+        for name in ("claude-ai", "local-agent-mode-tabbridge", "codex-mcp-client", "cursor-vscode"):
             async with bridge.connect(client_name=name) as host:
                 assert set(await host.tools()) == {"open_cart", "pay"}
         async with bridge.connect(client_name="claude-ai") as host:

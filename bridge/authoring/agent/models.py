@@ -160,10 +160,13 @@ def _client(choice: Choice) -> models.Model:
 
         return AnthropicModel(name, provider=AnthropicProvider(api_key=key, base_url=url))
     if choice.api == "gemini":
+        from google.genai.types import HttpRetryOptions
         from pydantic_ai.models.google import GoogleModel
         from pydantic_ai.providers.google import GoogleProvider
 
-        return GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url))
+        # The other providers' clients retry like this by themselves, and Google's only when it is told to.
+        retries = HttpRetryOptions(attempts=3, initial_delay=0.5, jitter=0.25)
+        return GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=url, retry_options=retries))
     from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
     from pydantic_ai.providers.openai import OpenAIProvider
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider

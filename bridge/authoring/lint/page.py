@@ -98,8 +98,8 @@ def _of_document(page: PageView, lacks_tools: bool, stopped: bool, login: str) -
             text, fix = "It registered no tools, and a script of it failed.", "Correct that first."
         elif page.asks_password or page.status in (401, 403):
             text, fix = f"{text} It seems to want a sign-in.", f"Run: {login}"
-        if advice := load_failures.LOGIN_ADVICE.get(page.status):
-            fix = f"{advice} Otherwise, run: {login}" if page.status == 401 else advice
+        if advice := load_failures.advice(page.status, headless=page.headless):
+            fix = f"{advice} Otherwise, run: {login}" if page.status in (401, 403) else advice
         yield Finding("problem", "page", text, "Check the URL." if page.status == 404 else fix)
         for origin in dict.fromkeys(page.closed_frames):
             yield Finding(

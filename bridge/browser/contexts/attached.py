@@ -11,6 +11,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.browser.failures import best_effort
 from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.consent import Consent
 from bridge.browser.launch.context import Context
 from bridge.browser.network import console_block
 from bridge.browser.network.http_auth import Passwords
@@ -74,6 +75,7 @@ class Attached:
     address: str
     allows: Callable[[str], bool]
     access: Access
+    consent: Consent
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator[Context]:
@@ -82,7 +84,7 @@ class Attached:
         passwords = Passwords.read(self.browsers.settings, self.access)
         async with (
             self.browsers.driver() as driver,
-            chrome_relay.connected(driver, self.address, self.allows) as browser,
+            chrome_relay.connected(driver, self.address, self.allows, self.consent) as browser,
             intercepting(browser) as interceptor,
         ):
             version = await (await browser.new_browser_cdp_session()).send("Browser.getVersion")

@@ -15,6 +15,7 @@ from bridge.browser.contexts.isolated import Isolated
 from bridge.browser.contexts.profile import OwnBrowser
 from bridge.browser.launch import executable
 from bridge.browser.launch.browsers import Browsers
+from bridge.browser.launch.consent import Consent
 from bridge.browser.launch.context import Context
 from bridge.browser.launch.pool import Pool
 from bridge.config.settings import Access
@@ -33,6 +34,7 @@ class Contexts:
             tasks, lambda context: not (context.closed.is_set() or context.moving.is_set())
         )
         self.mover = browsers.mover
+        self.consent = Consent()
         self.guarded_openings: set[StandingYes] = set()
         """The sites whose next opening starts guarded, in contexts that keep nothing on disk."""
 
@@ -44,6 +46,11 @@ class Contexts:
     def would_be_visible(self) -> bool:
         settings = self._browsers.settings
         return bool(settings.cdp_url) or not (settings.browser_endpoints or executable.is_headless(settings))
+
+    def note_call(self) -> None:
+        """A call needs a browser. If there is none yet, an attached Chrome may ask the person for its sake."""
+        if not self.count:
+            self.consent.note_call()
 
     def use(
         self,
@@ -70,7 +77,7 @@ class Contexts:
     def _source(self, profile: Profile | None, allows: Callable[[str], bool], url: str, access: Access) -> Source:
         browsers, settings = self._browsers, self._browsers.settings
         if settings.cdp_url:
-            return Attached(browsers, settings.cdp_url, allows, access)
+            return Attached(browsers, settings.cdp_url, allows, access, self.consent)
         is_desktop = not (settings.principals or settings.browser_endpoints)
         if profile and is_desktop and not (profile.stays_in_files or profile_locks.is_held_exclusively(profile)):
             return OwnBrowser(browsers, profile, url)

@@ -6,50 +6,36 @@ connects to a relay in this process, which shows it only the tabs on allowed ori
 
 import json
 import secrets
-import sys
-import urllib.request
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from itertools import count
-from pathlib import Path
 from typing import Any
 
 import anyio
-import platformdirs
 from anyio.abc import TaskGroup
 from playwright.async_api import Browser, Error, Playwright
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.asyncio.server import ServerConnection, serve
-from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 from bridge.base.errors import BrowserError
 from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.failures import best_effort, summary
+from bridge.browser.launch import chrome_address
+from bridge.browser.launch.consent import REFUSED, UNANSWERED, Consent, NoConsent
 from bridge.browser.launch.relayed_fetch import RelayedFetch
 from bridge.browser.network.interceptor import WORKERS
 
-# Each browser's user data folder on Linux, macOS and Windows.
-_CHANNELS = {
-    "chrome": ("google-chrome", "Google/Chrome", "Google/Chrome/User Data"),
-    "chromium": ("chromium", "Chromium", "Chromium/User Data"),
-    "edge": ("microsoft-edge", "Microsoft Edge", "Microsoft/Edge/User Data"),
-}
-_SWITCH_ON = "Switch on chrome://inspect/#remote-debugging, or start Chrome with --remote-debugging-port."
 # Far above the ids that Playwright counts up from 1.
 _OWN_IDS = 1_000_000_000
 
 
 @asynccontextmanager
-async def connected(driver: Playwright, address: str, allows: Callable[[str], bool]) -> AsyncIterator[Browser]:
-    try:
-        url = await anyio.to_thread.run_sync(_socket_url, address)
-        # With Chrome's own switch, this waits for the person to allow the connection.
-        chrome = await connect(
-            url, max_size=None, open_timeout=timing.CONSENT, ping_interval=None, compression=None, proxy=None
-        )
-    except (OSError, ValueError, KeyError, WebSocketException) as error:
-        raise BrowserError(f"cannot attach to Chrome: {summary(error)}. {_SWITCH_ON}") from None
+async def connected(
+    driver: Playwright, address: str, allows: Callable[[str], bool], consent: Consent
+) -> AsyncIterator[Browser]:
+    chrome = await _connect(address, consent)
     secret = f"/{secrets.token_urlsafe(24)}"
 
     async def relay(playwright: ServerConnection) -> None:
@@ -73,27 +59,23 @@ async def connected(driver: Playwright, address: str, allows: Callable[[str], bo
                 await browser.close()  # which only disconnects
 
 
-def _socket_url(address: str) -> str:
-    if address.startswith(("ws://", "wss://")):
-        return address
-    if address in _CHANNELS:
-        folder = platformdirs.user_config_path() / _CHANNELS[address][{"darwin": 1, "win32": 2}.get(sys.platform, 0)]
-    else:
-        folder = Path(address).expanduser()
-    if address in _CHANNELS or folder.is_dir():
-        port, path = (folder / "DevToolsActivePort").read_text().split()
-        return f"ws://127.0.0.1:{port}{path}"
-    base = address if "://" in address else f"http://{'127.0.0.1:' if address.isdigit() else ''}{address}"
+async def _connect(address: str, consent: Consent) -> ClientConnection:
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            f"{base.rstrip('/')}/json/version", timeout=timing.WORK
-        ) as response:
-            return str(json.load(response)["webSocketDebuggerUrl"])
-    except urllib.error.HTTPError as error:
-        if error.code != 404:
-            raise
-        # Chrome's own switch serves the socket and nothing else.
-        return f"ws{base.rstrip('/').removeprefix('http')}/devtools/browser"
+        socket = await anyio.to_thread.run_sync(chrome_address.find, address)
+    except BrowserError:
+        consent.wait_for_a_call()  # Or a Chrome that is started an hour from now would greet the person with a dialog.
+        raise
+    with consent.attempt(asks=socket.asks_consent):
+        try:
+            return await connect(
+                socket.url, max_size=None, open_timeout=timing.CONSENT, ping_interval=None, compression=None, proxy=None
+            )
+        except (OSError, ValueError, WebSocketException) as error:
+            if isinstance(error, InvalidStatus) and error.response.status_code == 403:
+                raise NoConsent(REFUSED) from None
+            if isinstance(error, TimeoutError) and socket.asks_consent:
+                raise NoConsent(UNANSWERED) from None
+            raise chrome_address.unreachable(error) from None
 
 
 class _Relay:

@@ -56,7 +56,7 @@ class SiteHandle(Protocol):
 
     @property
     def closed(self) -> bool:
-        """A person closed its tab."""
+        """A person closed its tab, or has not let the bridge into their Chrome. The next call opens it."""
 
     @property
     def has_browser(self) -> bool: ...

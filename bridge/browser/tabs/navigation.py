@@ -50,8 +50,10 @@ async def log_if_refused(tab: Tab) -> None:
         return
     with anyio.move_on_after(timing.CATCH_UP):
         page = await tab.place(length=0)
-        if isinstance(page, PageView) and (page.status in load_failures.LOGIN_ADVICE or not page.secure):
-            way_on = load_failures.LOGIN_ADVICE.get(page.status, load_failures.INSECURE)
+        if not isinstance(page, PageView):
+            return
+        way_on = load_failures.advice(page.status, headless=page.headless)
+        if way_on := way_on or ("" if page.secure else load_failures.INSECURE):
             log.warning("site behind a gate", site=without_secrets(page.url), status=page.status, fix=way_on)
 
 
@@ -60,7 +62,7 @@ async def _explain(tab: Tab, error: str) -> str:
     if error == "net::ERR_HTTP_RESPONSE_CODE_FAILURE" and await tab.signal.until(
         lambda: main.unreachable and not main.departure, timing.REPLY
     ):
-        return await shown_failure(tab.session, reason)
+        return await shown_failure(tab.session, reason, headless=not tab.visible)
     return reason
 
 

@@ -23,6 +23,7 @@ from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.failures import summary
+from bridge.browser.launch import consent
 from bridge.browser.launch.context import Context
 from bridge.browser.network.gate import Gate, SiteNow
 from bridge.browser.tabs import navigation
@@ -44,7 +45,7 @@ class State(Enum):
     FAILING = auto()
     """Backing off. A request cuts that short."""
     CLOSED = auto()
-    """A person closed the tab, so it stays closed until it is needed."""
+    """A person closed the tab, or has not let us into their Chrome, so it stays closed until it is needed."""
     REMOVED = auto()
 
 
@@ -65,8 +66,7 @@ class Site:
         self.plan, self.tabs = plan, list[Tab]()
         self.state = State.OPENING
         self.context: Context | None = None
-        self.failure = ""
-        """Why there is no browser."""
+        self._failure = ""
         self._contexts, self._on_change, self._restarted, self._downloaded = contexts, changed, restarted, downloaded
         self._permissions = SitePermissions(permissions, plan)
         self._redirects = StartRedirects(plan, self._permissions)
@@ -95,6 +95,11 @@ class Site:
         tab = self._main_tab
         hangs = tab and tab.frames.main.departure and not tab.allowed and self.state is not State.OPEN
         return self._url if hangs else ""
+
+    @property
+    def failure(self) -> str:
+        """Why there is no browser."""
+        return consent.ASKING if self._contexts.consent.is_being_asked else self._failure
 
     @property
     def closed(self) -> bool:
@@ -127,6 +132,7 @@ class Site:
 
     def wake(self) -> None:
         """Call this when the tab is needed. It cuts a back-off short, or reopens a closed window."""
+        self._contexts.note_call()
         if self.state in (State.LOST, State.FAILING, State.CLOSED):
             self.state = State.OPENING
             self._signal.fire()
@@ -151,7 +157,7 @@ class Site:
             try:
                 allows = self._permissions.shared.allows  # Other sites may share the context.
                 async with self._contexts.use(plan.context_key, plan.profile, allows, plan.url, plan.access) as context:
-                    self.context, self.failure = context, ""
+                    self.context, self._failure = context, ""
                     await self._use(context)
                 if context.moving.is_set():
                     self.state = State.OPENING
@@ -159,11 +165,14 @@ class Site:
             except Exception as errors:
                 # Even a fault of our own ends only this site's tabs, never the other sites and principals.
                 error = innermost(errors)
+                if isinstance(error, consent.NoConsent):
+                    await self._stay_closed_until_a_call(str(error))
+                    continue
                 if not isinstance(error, BridgeError | Error | OSError):
                     log.exception("a site failed")
-                self.failure = str(error) if isinstance(error, BridgeError) else f"the browser failed: {summary(error)}"
-                self.state = State.FAILING
-                log.error("no browser", site=without_secrets(plan.url), reason=self.failure)
+                reason = str(error) if isinstance(error, BridgeError) else f"the browser failed: {summary(error)}"
+                self.state, self._failure = State.FAILING, reason
+                log.error("no browser", site=without_secrets(plan.url), reason=reason)
             finally:
                 self.context = None
             await self._recover("browser")
@@ -268,6 +277,14 @@ class Site:
             await tab.site.context.release(tab.page, broken=useless)
             if not tab.page.is_closed():
                 await tab.gate.let_go()
+
+    async def _stay_closed_until_a_call(self, reason: str) -> None:
+        """A call for any site will do, since they all share the one connection."""
+        log.info("not attached", site=without_secrets(self.plan.url), reason=reason)
+        self.state, self._failure = State.CLOSED, reason
+        self._changed()
+        await first(self._contexts.consent.until_a_call, partial(self._signal.until, lambda: not self.closed))
+        self.state = State.OPENING
 
     async def _recover(self, lost: str) -> None:
         if self.closed:

@@ -259,14 +259,14 @@ class Tab:
         if not self.allowed:
             return Away(origin_of(self.url) if self.url.startswith("http") else "", looks_like_sign_in(self.url))
         if main.unreachable:
-            return Unreachable(self.url, self.failure or await shown_failure(self.session))
+            return Unreachable(self.url, self.failure or await shown_failure(self.session, headless=not self.visible))
         if self.dialogs.await_answer:
             return Unreachable(self.url, "it is waiting for a person to answer a dialog")
         if (document := document or main.document) is not None:
             await self.signal.until(lambda: document.version or document.lost, timing.REPLY)
             if view := await self.readable_frames.read(document, offset, length, links=links):
                 pdfs = await self._pdfs(document) if length or self.is_acted_on else ()
-                return replace(view, adapter_faults=await self.adapters.faults(), pdfs=pdfs)
+                return replace(view, adapter_faults=await self.adapters.faults(), pdfs=pdfs, headless=not self.visible)
         return Unreachable(self.url, "it is still loading, or not responding")
 
     async def _pdfs(self, document: Document) -> tuple[Download, ...]:
