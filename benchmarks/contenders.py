@@ -66,9 +66,9 @@ class _DevtoolsMcp(Contender):
 def install_peers() -> dict[str, str]:
     """Returns their versions."""
     require(shutil.which("npm"), "the peers are installed with npm, which is not on PATH")
-    quietly = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"]
-    done = subprocess.run(["npm", "install", *quietly], cwd=_HERE, capture_output=True, text=True, timeout=300)
-    require(done.returncode == 0, f"npm install failed: {done.stderr}")
+    quietly = ["--ignore-scripts", "--no-audit", "--no-fund", "--no-update-notifier"]
+    done = subprocess.run(["npm", "ci", *quietly], cwd=_HERE, capture_output=True, text=True, timeout=300)
+    require(done.returncode == 0, f"npm ci failed: {done.stderr}")
     pinned: dict[str, str] = json.loads((_HERE / "package.json").read_text())["dependencies"]
     for name, version in pinned.items():
         require_equal(json.loads((_PACKAGES / name / "package.json").read_text())["version"], version, name)

@@ -4,13 +4,16 @@ FROM debian:bookworm-slim AS build
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates python3-venv \
     && rm -rf /var/lib/apt/lists/*
-COPY pyproject.toml README.md /src/
+WORKDIR /src
+COPY pyproject.toml constraints.txt README.md /src/
 COPY bridge /src/bridge
 COPY tabbridge /src/tabbridge
 # The running container cannot write bytecode, and without it every start takes several seconds more.
-RUN python3 -m venv /opt/tabbridge \
-    && /opt/tabbridge/bin/pip install --no-cache-dir --compile '/src[notify,traces]' \
-    && /opt/tabbridge/bin/pip uninstall --yes pip setuptools
+RUN python3 -m venv /opt/uv \
+    && /opt/uv/bin/pip install --no-cache-dir --constraint constraints.txt uv \
+    && python3 -m venv --without-pip /opt/tabbridge \
+    && /opt/uv/bin/uv pip install --python /opt/tabbridge --no-cache --compile-bytecode \
+        --constraints constraints.txt --build-constraints constraints.txt '.[notify,traces]'
 
 FROM debian:bookworm-slim
 RUN apt-get update \

@@ -1,7 +1,8 @@
-"""Build the MCPB bundle from this checkout. Run `npm install` once, then `uv run python mcpb/build.py [OUTPUT]`."""
+"""Build the MCPB bundle from this checkout. Run `npm ci` once, then `uv run python mcpb/build.py [OUTPUT]`."""
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,9 @@ def stage(folder: Path) -> None:
     project = tomlkit.parse((ROOT / "pyproject.toml").read_bytes())
     # uv installs the dev group unless told otherwise, and the host decides how uv is called.
     project.pop("dependency-groups", None)
+    # The host runs `uv run`, which reads constraints from nowhere but this file.
+    pins = re.findall(r"^(\w.*?) \\$", (ROOT / "constraints.txt").read_text("utf-8"), re.MULTILINE)
+    project["tool"]["uv"].update({"constraint-dependencies": pins, "build-constraint-dependencies": pins})
     (folder / "pyproject.toml").write_bytes(project.as_string().encode())
 
     manifest = json.loads((ROOT / "mcpb/manifest.json").read_bytes()) | {"version": __version__}
@@ -35,7 +39,7 @@ def main() -> int:
     output = parser.parse_args().output.absolute()
     mcpb = shutil.which("mcpb", path=ROOT / "node_modules/.bin")
     if mcpb is None:
-        sys.exit(f"The packer, @anthropic-ai/mcpb, is not installed. Run `npm install` in {ROOT}.")
+        sys.exit(f"The packer, @anthropic-ai/mcpb, is not installed. Run `npm ci` in {ROOT}.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         stage(Path(folder))

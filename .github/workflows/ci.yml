@@ -43,12 +43,12 @@ jobs:
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: "3.11"
-      - run: uv sync
+      - run: uv venv && uv pip install -c constraints.txt -b constraints.txt --editable . --group dev
       - name: Find the runner's own browser, and start it
-        run: uv run tabbridge doctor
+        run: uv run --no-sync tabbridge doctor
       - name: Run the tests that need no X server, shell script or POSIX signal
         run: >-
-          uv run pytest -n 2 --dist loadfile
+          uv run --no-sync pytest -n 2 --dist loadfile
           tests/approvals
           tests/base
           tests/catalog

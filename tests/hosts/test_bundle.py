@@ -1,8 +1,10 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 
 import pytest
 
@@ -15,7 +17,7 @@ from tests.support.site import js
 MCPB = shutil.which("mcpb", path=ROOT / "node_modules/.bin")
 
 
-@pytest.mark.skipif(MCPB is None, reason="needs `npm install`")
+@pytest.mark.skipif(MCPB is None, reason="needs `npm ci`")
 def test_the_bundle_passes_its_validator_and_holds_a_tabbridge_that_runs(tmp_path):
     bundle, unpacked = tmp_path / "tabbridge.mcpb", tmp_path / "unpacked"
     subprocess.run([sys.executable, ROOT / "mcpb/build.py", bundle], check=True)
@@ -27,7 +29,10 @@ def test_the_bundle_passes_its_validator_and_holds_a_tabbridge_that_runs(tmp_pat
     assert (unpacked / manifest["server"]["entry_point"]).is_file()
     # With it, Claude Desktop looks for a system Python, though uv brings its own.
     assert "runtimes" not in manifest["compatibility"]
-    assert "dependency-groups" not in tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))
+    project = tomllib.loads((unpacked / "pyproject.toml").read_text("utf-8"))
+    assert "dependency-groups" not in project
+    pins = project["tool"]["uv"]["constraint-dependencies"]
+    assert f"mcp=={version('mcp')}" in pins and any(re.fullmatch("pywin32==.* ; .*win32.*", pin) for pin in pins)
     # -S leaves out site-packages, so only the unpacked copy can answer.
     output = subprocess.check_output([sys.executable, "-S", "-m", "bridge", "--version"], cwd=unpacked, text=True)
     assert output.strip() == f"tabbridge {__version__}"
