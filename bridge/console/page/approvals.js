@@ -1,5 +1,6 @@
 // The queue of questions. A click must never reach a question other than the one that was read, so new ones join
-// at the end, settled ones keep their place while the pointer is here, and a button that has just moved is inert.
+// at the end, a button that has just moved is inert, and settled ones keep their place while the pointer is here,
+// unless a new one would come out of sight beneath them.
 
 import { Card } from "./card.js";
 import { $ } from "./dom.js";
@@ -9,18 +10,37 @@ const list = $("#questions");
 /** @type {Map<string, Card>} */
 const cards = new Map();
 
+/** The first question that waits, and whose buttons are beyond the end of the list's box. */
+function outOfSight() {
+  const end = list.getBoundingClientRect().bottom + 1;
+  return [...cards.values()].find((card) => !card.isSettled && card.element.getBoundingClientRect().bottom > end);
+}
+
 function sweep() {
   // After a tap, a touch screen leaves :hover on for good.
   if (panel.matches(":hover") && !matchMedia("(pointer: coarse)").matches) return;
-  let shifted = false;
-  for (const [id, card] of cards) {
-    if (performance.now() >= card.dueAt) {
-      if (card.element === document.activeElement) $("#approvals-title").focus({ preventScroll: true });
-      card.element.remove();
-      shifted = cards.delete(id);
-    }
+  remove([...cards.values()].filter((card) => performance.now() >= card.dueAt));
+}
+
+/** @param {Card[]} settled */
+function remove(settled) {
+  for (const { element, question } of settled) {
+    if (element === document.activeElement) $("#approvals-title").focus({ preventScroll: true });
+    element.remove();
+    cards.delete(question.id);
   }
-  if (shifted) holdOff();
+  if (settled.length) holdOff();
+  drawCue();
+}
+
+function drawCue() {
+  const card = outOfSight();
+  const isAtTop = card && card.element.getBoundingClientRect().top <= list.getBoundingClientRect().top + 1;
+  Object.assign($("#more-questions"), {
+    hidden: !card,
+    textContent: "More below",
+    onclick: () => (isAtTop ? list.scrollBy(0, 0.8 * list.clientHeight) : card && revealApproval(card.question.id)),
+  });
 }
 
 function holdOff() {
@@ -48,10 +68,14 @@ export function showApprovals(questions, answered, named) {
     // A queue that is held at the foot of the screen grows upwards.
     if (getComputedStyle(panel).position === "sticky") holdOff();
     const card = new Card(question, named, sweep);
+    const earlier = [...cards.values()];
     cards.set(question.id, card);
     list.append(card.element);
     fold(false);
+    if (outOfSight() && earlier.every((each) => each.isSettled)) remove(earlier);
+    card.takeKeys();
   }
+  drawCue();
   panel.classList.toggle("asking", waiting.size > 0);
   $("#waiting").textContent = waiting.size ? `${waiting.size} waiting` : "";
   document.title = `${waiting.size ? `(${waiting.size}) ` : ""}tabbridge console`;
@@ -75,6 +99,8 @@ export function clearApprovals() {
 }
 
 $("#live").addEventListener("view", () => cards.forEach((card) => card.followView()));
+list.onscroll = drawCue;
+new ResizeObserver(drawCue).observe(list);
 panel.onpointerleave = () => setTimeout(sweep);
 $("#fold").onclick = () => fold(!panel.classList.contains("folded"));
 $("#skip").onclick = () => $("#approvals-title").focus();
