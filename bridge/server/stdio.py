@@ -19,7 +19,6 @@ from typing import Any, Self
 
 import anyio
 import mcp_types as types
-from mcp.server.runner import serve_loop
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
@@ -37,13 +36,8 @@ _CHUNK = 65_536
 
 async def serve(server: McpServer) -> None:
     """Returns at the end of standard input."""
-    options = server.create_initialization_options()
     pipes = await _Pipes.open()
-    if await pipes.opens_with_handshake():
-        # `run` would find that out too, but then hand every later message through one more queue.
-        await serve_loop(server, pipes, pipes, lifespan_state={}, init_options=options)
-    else:
-        await server.run(pipes, pipes, options)
+    await server.run(pipes, pipes, server.create_initialization_options())
     await pipes.flush()
 
 
@@ -99,7 +93,6 @@ class _Pipes(asyncio.Protocol):
 
     def __init__(self) -> None:
         self._reader, self._writable = asyncio.StreamReader(_LONGEST_LINE), asyncio.Event()
-        self._peeked: SessionMessage | None = None
         self._output_thread: threading.Thread | None = None
 
     @classmethod
@@ -145,16 +138,7 @@ class _Pipes(asyncio.Protocol):
             with anyio.move_on_after(_FLUSH_SECONDS):
                 await self._writable.wait()
 
-    async def opens_with_handshake(self) -> bool:
-        """Whether the client speaks a protocol older than 2026-07-28. `receive` still returns the first message."""
-        with suppress(anyio.EndOfStream):
-            self._peeked = await self.receive()
-        return getattr(self._peeked and self._peeked.message, "method", "") == "initialize"
-
     async def receive(self) -> SessionMessage:
-        if peeked := self._peeked:
-            self._peeked = None
-            return peeked
         while True:
             await self._writable.wait()
             try:
