@@ -10,7 +10,8 @@ COPY bridge /src/bridge
 COPY tabbridge /src/tabbridge
 # The running container cannot write bytecode, and without it every start takes several seconds more.
 RUN python3 -m venv /opt/uv \
-    && /opt/uv/bin/pip install --no-cache-dir --constraint constraints.txt uv \
+    && sed -n '/^uv==/,/[^\\]$/p' constraints.txt > uv.txt \
+    && /opt/uv/bin/pip install --no-cache-dir --requirement uv.txt \
     && python3 -m venv --without-pip /opt/tabbridge \
     && /opt/uv/bin/uv pip install --python /opt/tabbridge --no-cache --compile-bytecode \
         --constraints constraints.txt --build-constraints constraints.txt '.[notify,traces]'
