@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bridge.approvals.writes import Endpoint
+
 Status = Literal["ok", "error", "denied", "declined", "cancelled", "unknown"]
 Loss = Literal["reloaded", "navigated", "frame_removed", "tab_closed", "crashed", "frozen", "browser_gone", "deadline"]
 
@@ -106,7 +108,6 @@ class PageView:
     """Forms with a `toolname` that did not become tools."""
     locked_fields: tuple[str, ...] = ()
     """The fields of its tools' forms that are required, empty and read-only."""
-    early_api: bool = False
     closed_frames: tuple[str, ...] = ()
     """The origins of frames that are not given the `tools` permission."""
     refusals: tuple[str, ...] = ()
@@ -221,6 +222,8 @@ class Exchange:
     """It is a GraphQL query, which reads whatever its method."""
     reply: Reply | None = None
     """What the gate saw of the reply's body."""
+    write: Endpoint | None = None
+    """Where it went, if the gate took it for a write. That includes a form that is sent by GET."""
 
     @property
     def address(self) -> str:

@@ -2,7 +2,9 @@
 
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { buttonLabel } from "../../dom/isolated/labels.js";
+import { remembered } from "../../dom/isolated/remembered.js";
 import { says, saysOnly } from "../../reading/isolated/words.js";
+import { numbering } from "../../shared/text.js";
 import { elementsOf, hasRoute, submitButtons, takesEnter } from "./fields.js";
 import { labelsApart } from "./rows.js";
 import { isSearch, textsOf } from "./search.js";
@@ -25,12 +27,20 @@ function scriptButtons(form) {
   return buttons.length ? buttons : links;
 }
 
-/** Those that a person could press, by label. The same one above and below a long form counts once. @param {HTMLFormElement} form */
-export function buttonsOf(form) {
-  const effects = new Set();
+/** Those that a person could press. @param {HTMLFormElement} form */
+export function pressable(form) {
   const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
   const submitters = [...submitButtons(form), ...images];
-  const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
+  return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+}
+
+/** The same by label. One that is both above and below a long form counts once. */
+export const buttonsOf = remembered(byLabel);
+
+/** @param {HTMLFormElement} form */
+function byLabel(form) {
+  const effects = new Set();
+  const distinct = pressable(form).filter((button) => {
     const effect = JSON.stringify([
       buttonLabel(button),
       ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name)),
@@ -44,9 +54,9 @@ export function buttonsOf(form) {
   );
   /** @type {Map<string, Control>} */
   const buttons = new Map();
+  const uniqueAmong = numbering(buttons, (label, n) => `${label} (${n})`);
   for (const button of distinct) {
-    let unique = `${labels.get(button)}`;
-    for (let n = 2; buttons.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+    const unique = uniqueAmong(`${labels.get(button)}`);
     buttons.set(unique, button);
   }
   return buttons;
