@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.console.conftest import Console, token_of
+from tests.console.test_live_view import GREEN, painted
 from tests.support.host import text
 from tests.support.site import PRELUDE
 
@@ -30,17 +31,17 @@ def orders(site):
             return request.reply(status=303, headers={"Location": "/orders"})
         items = ["Clay", "Glaze", *(each["item"] for each in placed)]
         rows = "".join(f"<tr><td>{item}<td>N-{n}" for n, item in enumerate(items))
-        return request.reply(PRELUDE + PAGE % rows)
+        return request.reply(PRELUDE + painted(GREEN, PAGE % rows))
 
     site.page(page, "/orders")
     return placed
 
 
-async def start(console):
+async def start(console, path="/orders"):
     await expect(console.picture).to_be_visible()
     await console.page.get_by_role("button", name="Teach").click()
     await console.page.get_by_role("button", name="Start", exact=True).click()
-    await expect(console.page.locator("#recorded-steps li")).to_have_text(['Go to "/orders"'])
+    await expect(console.page.locator("#recorded-steps li")).to_have_text([f'Go to "{path}"'])
 
 
 async def test_a_job_becomes_a_tool_of_that_principal_alone_and_is_called_like_any(own_console, home, site, orders):
@@ -98,7 +99,7 @@ async def test_a_job_becomes_a_tool_of_that_principal_alone_and_is_called_like_a
         ("Sponge", "1111"),
     ]
     assert site.hits["help"] == 1
-    stored = [each.read_text() for each in home.rglob("*order*.json")]
+    stored = [each.read_text() for each in (home / "saved-tools").rglob("*.toml")]
     assert len(stored) == 1 and "s3cret" not in json.dumps([stored, console.bridge.log])
 
 
@@ -109,6 +110,7 @@ async def test_a_teaching_outlasts_a_reload_replaces_only_when_told_and_can_be_d
         for button in ("Save", "Replace help"):
             await start(console)
             await console.click(100, 340)
+            await expect(page.locator("#recorded-steps li")).to_have_count(2)
             await page.reload()
             await expect(page.locator("#recorded-steps li")).to_have_count(2)
             await page.get_by_role("button", name="Done").click()
@@ -126,3 +128,21 @@ async def test_a_teaching_outlasts_a_reload_replaces_only_when_told_and_can_be_d
         await other.page.get_by_role("button", name="Discard").click()
         await expect(page.locator("#toast")).to_contain_text("The teaching has ended")
         await expect(page.locator("#teaching")).to_be_hidden()
+
+
+async def test_signing_in_on_the_way_is_left_out_and_the_password_never_reaches_the_console(own_console, site, orders):
+    login = f"<form method=post action=/in><input type=password name=word {AT % 0}><button>Sign in</button></form>"
+    site.redirect("/orders", "/in")
+    async with own_console("serve", site.page(login, "/login"), "--ephemeral") as console:
+        page, heard = console.page, []
+        page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: heard.append(frame)))
+        await console.open()
+        await start(console, "/login")
+        await console.click(100, 40)
+        await page.keyboard.type("hunter-two\n")
+        await expect(page.locator("#recorded-notes")).to_contain_text("You signed in on the way")
+        await console.shows(GREEN)
+        await console.click(100, 340)
+        await site.hit("help")
+        await expect(page.locator("#recorded-steps li")).to_have_text(['Go to "/orders"', 'Click the button "<b>Help"'])
+        assert any("Click the button" in each for each in heard) and not any("hunter-" in each for each in heard)

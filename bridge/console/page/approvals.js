@@ -13,7 +13,7 @@ const cards = new Map();
 /** The first question that waits, and whose buttons are beyond the end of the list's box. */
 function outOfSight() {
   const end = list.getBoundingClientRect().bottom + 1;
-  return [...cards.values()].find((card) => !card.isSettled && card.element.getBoundingClientRect().bottom > end);
+  return [...cards.values()].find((card) => !card.isSettled && card.no.getBoundingClientRect().bottom > end);
 }
 
 function sweep() {
