@@ -84,7 +84,8 @@ class _Builder:
             if name not in used:
                 raise CannotSave(
                     f"the example of {name}, {self.examples.shown(name)}, is nowhere in the steps. Give exactly what "
-                    "was typed, chosen, put in a URL or shown in the chosen row"
+                    "was typed, chosen, put in a URL or shown in the chosen row. "
+                    "To have a value returned, make it a column"
                 )
             own_type = "boolean" if isinstance(example, bool) else "string" if isinstance(example, str) else "number"
             known: JsonObject = {"type": own_type} | self._known[name]
@@ -190,7 +191,7 @@ class _Builder:
 def _as_type(example: Example, kind: str) -> Example:
     if kind == "number" and isinstance(example, str) and re.fullmatch(r"-?\d+(\.\d+)?", example):
         return float(example) if "." in example else int(example)
-    return as_text(example) if kind == "string" else example
+    return str(as_text(example)) if kind == "string" else example
 
 
 def _tick_parameters(steps: Sequence[Recorded], given: Mapping[str, Example]) -> dict[tuple[int, str], str]:

@@ -74,8 +74,8 @@ class Contract:
         if any(each.covers(write) for each in self._uncounted):
             return True
         taught = [each for each in self._counted if each.covers(write)]
-        if write.method == SOCKET or (write.method == "PUT" and write in earlier):
-            return bool(taught)  # A page may put its layout in the same place any number of times.
+        if write.method == SOCKET:
+            return bool(taught)
         return len(taught) > sum(any(each.covers(sent) for each in taught) for sent in earlier)
 
 

@@ -53,8 +53,8 @@ class Examples:
 
     def _pattern(self, name: str, text: str) -> str:
         pattern = re.escape(text)
-        if not isinstance(self.given[name], str):  # The number 12.5 may have been typed as 12.50.
-            pattern += "0*" if "." in text else r"(?:\.0+)?"
+        if isinstance(self.texts[name], templates.Number):  # The number 12.5 may have been typed as 12.50.
+            pattern += templates.more_zeros(text)
         return _with_edges(pattern, text, f"(?<!{_WORDY})")
 
     def _url_pattern(self, name: str) -> str:

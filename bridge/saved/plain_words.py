@@ -26,6 +26,7 @@ _THINGS = {
     **{role: role for role in ("button", "link", "tab", "switch", "slider", "option", "row", "cell", "heading")},
     "checkbox": "tick box",
     "radio": "option",
+    "graphic": "drawing",
 }
 
 
@@ -74,7 +75,8 @@ def target(each: Target | None, texts: Texts) -> str:
     said = f"the {thing} {_quoted(name, texts)}" if name else f"the {thing}"
     said += f" (number {each.field})" if each.field else ""
     said += f" under {readable.quoted(each.column)}" if each.column else ""
-    places = [f"{'under' if one.kind == 'heading' else 'in'} {within(one, texts)}" for one in each.within]
+    telling = [one for one in each.within if one.templates() != (name,) or one.kind == "dialog"]
+    places = [f"{'under' if one.kind == 'heading' else 'in'} {within(one, texts)}" for one in telling]
     return " ".join([said, *places, *([f"in the frame {readable.quoted(each.frame)}"] if each.frame else [])])
 
 

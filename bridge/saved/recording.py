@@ -24,6 +24,10 @@ class Around:
     """Every piece of text in it."""
     values: Sequence[str] = ()
     """What its fields hold, without secrets."""
+    is_lone: bool = False
+    """No card beside it is laid out like it, so it is more likely a part of the page's layout than a record."""
+    slots: Sequence[str] = ()
+    """Where each of `texts` is in it, such as "Payee: td a" or "div.title"."""
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def read(rows: Rows, lists: Sequence[PageList], origin: str) -> Found:
     alike = [each for each in lists if _has_its_shape(rows, each)]
     exact = [each for each in alike if each.path == rows.path]
     if not exact and (rows.needs_classes or not alike):
-        if any(each.path == rows.path and _has_records(each) for each in lists):
+        if any(_has_taken_its_place(rows, each) for each in lists):
             raise ListChanged("its list no longer has the columns that were taught")
         return Found([], has_list=False)
     if not exact and len(alike) > 1:
@@ -82,9 +82,7 @@ def tags(path: str) -> str:
 
 
 def _is(example: Example, shown: str) -> bool:
-    text = templates.tidy(as_text(example))
-    is_same_number = not isinstance(example, str) and re.fullmatch(re.escape(text) + r"(\.0+|(?<=\d)0*)", shown)
-    return shown == text or bool(is_same_number and float(shown) == example)
+    return templates.fits("{example}", {"example": as_text(example)}, shown)
 
 
 def _places(example: Example, item: Item, page_list: PageList) -> list[Column]:
@@ -109,9 +107,11 @@ def _has_headers(rows: Rows) -> bool:
     return any(each.header for each in rows.columns.values())
 
 
-def _has_records(page_list: PageList) -> bool:
-    """One lone text may only say that nothing was found."""
-    return any(len(each.pieces) > 1 for each in page_list.items)
+def _has_taken_its_place(rows: Rows, page_list: PageList) -> bool:
+    """In a list with no headers, one lone text may only say that nothing was found."""
+    if _has_headers(rows) and page_list.headers and not rows.needs_classes:
+        return tags(page_list.path) == tags(rows.path)
+    return page_list.path == rows.path and any(len(each.pieces) > 1 for each in page_list.items)
 
 
 def _has_its_shape(rows: Rows, page_list: PageList) -> bool:

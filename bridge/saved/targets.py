@@ -21,6 +21,10 @@ _NUMBER_OR_BLANK = re.compile(r"\{[^{}]*\}|(?<![^\W_])\d+(?:[.,]\d+)*(?![^\W_])"
 def matching(target: Target, texts: Texts, candidates: Sequence[Candidate], origin: str) -> list[Candidate]:
     """Links that lead to the same place count as one."""
     found = [each for each in candidates if _fits(target, texts, each, origin)]
+    # With no header or class, a slot is only a position. Columns may have moved, so it may not settle a choice.
+    if found and any(_is_a_position(slot) for each in target.within for slot in each.slots):
+        anywhere = tuple(each.model_copy(update={"slots": {}}) for each in target.within)
+        return matching(target.model_copy(update={"within": anywhere}), texts, candidates, origin)
     if target.field:
         return found[target.field - 1 : target.field] if target.role in FIELDS and _are_alike(found) else []
     return found[:1] if found and found[0].address and len({each.address for each in found}) == 1 else found
@@ -38,6 +42,11 @@ def holds(within: Within, texts: Texts, around: Around) -> bool:
         and all(is_among(each, under(header)) for header, each in within.columns.items())
         and all(is_among(each, around.cells) for each in within.cells)
         and all(is_among(each, [*around.texts, *around.values]) for each in within.texts)
+        and all(
+            templates.fits(within.slots[slot], texts, shown)
+            for slot, shown in zip(around.slots, around.texts, strict=False)
+            if slot in within.slots
+        )
     )
 
 
@@ -56,6 +65,10 @@ def _fits(target: Target, texts: Texts, element: Candidate, origin: str) -> bool
         and (not target.leads_to or target.leads_to == templates.literal(element.address.removeprefix(origin)))
         and all(any(holds(within, texts, each) for each in element.around) for within in target.within)
     )
+
+
+def _is_a_position(slot: str) -> bool:
+    return bool(re.fullmatch(r"(\d+: )?((td|div|span|p) ?)*(\(\d+\))?", slot))
 
 
 def _are_alike(fields: Sequence[Candidate]) -> bool:
@@ -105,12 +118,13 @@ def _descriptions(touched: Touched, examples: Examples, origin: str, chosen: Seq
     by_parameter = [found for each in element.around if (found := _by_parameter(each, touched, examples))]
     is_in_chosen_row = any(each.kind in _RECORDS for each in by_parameter)
     names = list(_names(element, examples, origin, is_in_chosen_row=is_in_chosen_row))
-    is_chosen = is_in_chosen_row or any(templates.names_in(each) for each in names[0].templates())
+    is_chosen_by_name = any(templates.names_in(each) for each in names[0].templates())
 
     dialogs = [_dialog(each, examples, chosen) for each in element.around if each.kind == "dialog"][:1]
-    records = [each for each in element.around if each.kind in _RECORDS]
+    records = [each for each in element.around if each.kind in _RECORDS and not each.is_lone]
     # A row that no parameter chooses is known by all that it says, even if it is the only one today.
-    fixed = [] if is_chosen else [_by_content(each, touched, examples) for each in records[:1]]
+    unchosen = [each for each in records[:1] if not (is_chosen_by_name or _by_parameter(each, touched, examples))]
+    fixed = [_by_content(each, touched, examples) for each in unchosen]
     within = [*by_parameter, *(each for each in fixed if each.cells or each.texts), *dialogs]
     further = [
         Within(kind=each.kind, cells=tuple(examples.in_page(cell) for cell in each.cells if cell))
@@ -181,7 +195,10 @@ def _by_parameter(around: Around, touched: Touched, examples: Examples) -> Withi
     # A part of a text is a weaker sign than a whole one, and may be there by chance.
     if columns or cells or any(map(templates.only_name, texts)):
         texts = [each for each in texts if templates.only_name(each) or len(touched.alike) > 1]
-    found = Within(kind=around.kind, columns=columns, cells=tuple(cells), texts=tuple(dict.fromkeys(texts)))
+    slots = {slot: text for slot, text in zip(around.slots, pieces, strict=False) if text in (*cells, *texts)}
+    found = Within(
+        kind=around.kind, columns=columns, cells=tuple(cells), texts=tuple(dict.fromkeys(texts)), slots=slots
+    )
     return found if columns or cells or texts else None
 
 

@@ -20,6 +20,10 @@ _BLANK = re.compile(r"(\{\{|\}\}|\{[#*]\}|\{\+?[A-Za-z_][\w-]*\})")
 _PATTERNS = {NUMBER: r"[\d.,]*", ANYTHING: ".*"}
 
 
+class Number(str):
+    """The text of a number. A page may show it with more zeros: 4.2 as 4.20."""
+
+
 def literal(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
@@ -52,16 +56,22 @@ def filled_url(template: str, texts: Texts) -> str:
 
 def fits(template: str, texts: Texts, shown: str) -> bool:
     """Whether `shown` is the whole of the template. Runs of white space count as one space."""
-    if NUMBER not in template and ANYTHING not in template:
-        return tidy(filled(template, texts)) == tidy(shown)
-    parts = _around_wildcards(template, texts)
-    pattern = " ?".join(_PATTERNS[each] if n % 2 else re.escape(each) for n, each in enumerate(parts))
-    return bool(re.fullmatch(pattern, tidy(shown)))
+    parts = _around_patterns(template, texts)
+    if len(parts) == 1:
+        return parts[0] == tidy(shown)
+    return bool(
+        re.fullmatch(" ?".join(each if n % 2 else re.escape(each) for n, each in enumerate(parts)), tidy(shown))
+    )
 
 
 def fixed_parts(template: str, texts: Texts) -> list[str]:
     """What every text that fits has in it."""
-    return [each for each in _around_wildcards(template, texts)[::2] if each]
+    return [each for each in _around_patterns(template, texts)[::2] if each]
+
+
+def more_zeros(number: str) -> str:
+    """A pattern for what may follow the number without changing it."""
+    return "0*" if "." in number else r"(?:\.0+)?"
 
 
 def tidy(text: str) -> str:
@@ -69,15 +79,17 @@ def tidy(text: str) -> str:
     return " ".join(re.sub("[\u200b\u00ad\ufeff]", "", text).split())
 
 
-def _around_wildcards(template: str, texts: Texts) -> list[str]:
-    """Filled text and wildcards in turn."""
+def _around_patterns(template: str, texts: Texts) -> list[str]:
+    """Filled text and patterns in turn."""
     parts = [""]
     for each in _BLANK.split(template):
         if each in _PATTERNS:
-            parts += [each, ""]
+            parts += [_PATTERNS[each], ""]
         else:
             parts[-1] += filled(each, texts)
-    return [tidy(each) for each in parts]
+            if isinstance(text := texts.get(only_name(each)), Number):
+                parts += [more_zeros(text), ""]
+    return [each if n % 2 else tidy(each) for n, each in enumerate(parts)]
 
 
 def _fill(template: str, argument: Callable[[str], str]) -> str:

@@ -88,6 +88,8 @@ class Within(_Part):
     """Each is the whole text of a cell, in any column."""
     texts: tuple[str, ...] = ()
     """Each is the whole text of one thing in it, such as a link, or the value of a field."""
+    slots: dict[str, str] = {}
+    """Where one of those was, by its markup. A row that says something else in that place is another record."""
 
     def templates(self) -> tuple[str, ...]:
         return *self.columns.values(), *self.cells, *self.texts
@@ -153,6 +155,7 @@ class Step(_Part):
         yield from (each for _, each in readable.leaves(self.values) if isinstance(each, str))
         for target in filter(None, (self.target, self.to)):
             yield from target.templates()
+            yield from (each for within in target.within for each in within.slots.values())
 
 
 class Parameter(_Part):
@@ -252,6 +255,6 @@ class SavedTool(_Part):
 
 def as_text(value: Any) -> str:
     """An argument, as it is typed."""
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else format(Decimal(repr(value)), "f")
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return templates.Number(int(value) if value == int(value) else format(Decimal(repr(value)), "f"))
     return value if isinstance(value, str) else dumps(value)

@@ -28,7 +28,7 @@ async def test_an_element_is_found_by_its_row_and_a_list_says_whether_it_is_whol
             return json.loads(await observer.evaluate(call, json.dumps([method, arguments])))
 
         await tab.evaluate("rows.insertAdjacentHTML('afterbegin', '<tr><td>Bank<td>4.20<td><button>Remove</button>')")
-        [button] = Candidate.parse_all(await ask("elementsLike", "button", ["Remove"], ["Bakery"]))
+        [button] = Candidate.parse_all(await ask("elementsLike", "button", ["Remove"], ["Bakery"], "Bakery"))
         touched = Touched.parse(await ask("describeElement", button.number, button.signature))
         assert touched.element == button
         assert [each.around[0].cells[0] for each in touched.alike] == ["Bank", "Bakery"]

@@ -9,6 +9,7 @@ from bridge.saved import plain_words, targets, templates
 from bridge.saved.building import build
 from bridge.saved.contract import Contract, TaughtWrite
 from bridge.saved.recording import Around, Candidate, CannotSave, Recorded, Touched
+from bridge.saved.tool import as_text
 from tests.saved.jobs import ADDING, ORIGIN, PAGE, REMOVING, buttons, on, post, row
 
 
@@ -141,3 +142,37 @@ def test_a_write_goes_out_as_often_as_it_was_taught():
     others = [post("/api/7/8/remove"), post("/api/7/remove", "https://else.example"), post("/api//remove")]
     others += [Endpoint(ORIGIN, "DELETE", "/api/7/remove"), Endpoint(ORIGIN, "POST", "/api/7/remove", "Other")]
     assert not any(contract.admits(each, []) for each in others)
+
+
+def test_a_number_finds_its_row_however_many_zeros_the_page_shows():
+    target = build("remove", "", REMOVING, {"amount": 9}).steps[1].target
+    page = buttons("Remove", ("A", "4.20"), ("B", "4.21"), ("C", "40"), ("D", "4"))
+    assert [targets.matching(target, {"amount": as_text(each)}, page, ORIGIN) for each in (4.2, 4)] == [
+        page[:1],
+        page[3:],
+    ]
+
+
+def test_a_piece_of_a_cell_counts_only_in_its_own_column():
+    def button(payee, note):
+        cells = [f"{payee} new", note]
+        slots = ["Payee: td a", "Payee: td b", "Note: td"]
+        around = Around("row", cells, ["Payee", "Note"], [payee, "new", note], slots=slots)
+        return Candidate("button", "Remove", around=[around])
+
+    target = (
+        build("job", "", [Recorded("click", PAGE, Touched([button("Rent", "x")]))], {"payee": "Rent"}).steps[1].target
+    )
+    page = [button("Gas bill", "Gas"), button("Tax", "Gas"), button("Gas", "y")]
+    assert targets.matching(target, {"payee": "Gas"}, page, ORIGIN) == page[2:]
+
+
+def test_a_row_inside_the_chosen_card_is_still_that_row_and_a_box_of_the_layout_is_none():
+    def button(project, task, count):
+        around = [row(task, "Done"), Around("card", [project]), Around("card", [count], is_lone=True)]
+        return [Candidate("button", "Done", around=around)]
+
+    steps = [Recorded("click", PAGE, Touched(button("House", "Sweep", "3 open")))]
+    target = build("job", "", steps, {"project": "House"}).steps[1].target
+    assert targets.matching(target, {"project": "Shed"}, button("Shed", "Sweep", "9 open"), ORIGIN)
+    assert not targets.matching(target, {"project": "Shed"}, button("Shed", "Paint", "3 open"), ORIGIN)

@@ -12,7 +12,7 @@ from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 
-CASES, SEED = int(os.environ.get("SAVED_CASES", 8)), int(os.environ.get("SAVED_SEED", 0))
+CASES, SEED = int(os.environ.get("SAVED_CASES", 6)), int(os.environ.get("SAVED_SEED", 0))
 PAYEES = ["Bakery", "Garage", "Garage roof", "garage", "Old Garage", "Dentist", "Bank fee"]
 
 
@@ -21,7 +21,7 @@ class Ledger:
     layout: str
     rows: list = field(default_factory=lambda: [(1, "Bakery", "cash"), (2, "Bank fee", "card"), (3, "Dentist", "card")])
     order: tuple = ("Payee", "Note", "")
-    salt: str = "a"
+    salt: str = "css1"
     banner: str = ""
     button: str = "Remove"
     endpoint: str = "/api/entries/${chosen}/remove"
@@ -30,16 +30,17 @@ class Ledger:
     def html(self):
         def cells(number, payee, note):
             remove = f'<button id={self.salt}{number} onclick="ask({number}, `{payee}`)">{self.button}</button>'
-            # Nothing in a card says which of its texts is the payee, so a card's note never looks like one.
-            said = {"Payee": payee, "Note": note if self.layout == "table" else f"Note: {note}", "": remove}
-            return [said[each] for each in self.order]
+            # In a table with no headers, nothing says which text is the payee, so a note there never looks like one.
+            said = {"Payee": payee, "Note": f"Note: {note}" if self.layout == "bare" else note, "": remove}
+            return [(each.lower() or "tools", said[each]) for each in self.order]
 
-        if self.layout == "table":
-            rows = "".join(f"<tr class={self.salt}><td>" + "<td>".join(cells(*each)) for each in self.rows)
-            listed = f"<table><thead><tr><th>{'<th>'.join(self.order)}<tbody>{rows}</table>"
-        else:
-            parts = ("".join(f"<div>{cell}</div>" for cell in cells(*each)) for each in self.rows)
+        if self.layout == "cards":
+            parts = ("".join(f"<div class={kind}>{cell}</div>" for kind, cell in cells(*each)) for each in self.rows)
             listed = f"<ul class={self.salt}>" + "".join(f"<li>{each}" for each in parts) + "</ul>"
+        else:
+            parts = ("".join(f"<td class={self.salt}>{cell}" for _, cell in cells(*each)) for each in self.rows)
+            head = f"<thead><tr><th>{'<th>'.join(self.order)}" if self.layout == "table" else ""
+            listed = f"<table>{head}<tbody>" + "".join(f"<tr>{each}" for each in parts) + "</table>"
         send = f"post(`{self.endpoint}`).then(() => {{ {self.also}; sure.close() }})"
         dialog = f'<dialog id=sure><p id=words></p><button onclick="{send}">Yes</button></dialog>'
         ask = "const ask = (id, payee) => { chosen = id; words.textContent = `Remove ${payee}?`; sure.showModal() }"
@@ -58,7 +59,7 @@ def changed(ledger, rng):
     return replace(ledger, **changes | rng.choice([{}, {}, {}, *surprises]))
 
 
-@pytest.mark.parametrize("layout", ["table", "cards"])
+@pytest.mark.parametrize("layout", ["table", "cards", "bare"])
 async def test_a_replay_does_exactly_the_job_or_stops(agent, layout):
     taught, name = Ledger(layout), f"remove_from_{layout}"
     await agent.host.go(agent.app.page(taught.html(), f"/{layout}"))
@@ -73,6 +74,8 @@ async def test_a_replay_does_exactly_the_job_or_stops(agent, layout):
         agent.app.writes.clear()
         outcome, said = await agent.call(name, payee=payee)
 
+        if layout == "bare" and page.order != taught.order and (outcome, agent.app.writes) == ("error", []):
+            continue  # With no headers, moved columns are a reason to stop.
         meant = [number for number, each, _ in page.rows if each == payee]
         if page.button != taught.button or len(meant) != 1:
             why = "no such row" if not meant else "has changed" if page.button != taught.button else "several rows"

@@ -1,3 +1,4 @@
+import json
 import re
 
 import anyio
@@ -76,6 +77,31 @@ async def test_calls_take_turns_and_report_their_steps(agent):
         await agent.host.go("/")
     assert sorted(agent.app.writes) == ['/api/add ["One","1"]', '/api/add ["Two","1"]']
     assert any(re.search(r"step \d of 4", each) for each in progress), progress
+
+
+async def test_a_cancelled_call_takes_no_further_step(agent):
+    await teach_adding(agent, "cancel")
+    agent.app.page(ADD.replace("id=payee", "id=payee oninput=\"gate('typed')\""), "/cancel")
+    async with anyio.create_task_group() as calls:
+        calls.start_soon(agent.host.call, "cancel", {"payee": "x", "amount": 1})
+        await agent.app.hit("/gate/typed")
+        calls.cancel_scope.cancel()
+    await agent.host.go("/")  # This waits for its turn.
+    agent.app.open_gate("typed")
+    ended = [each for each in map(json.loads, agent.audit.read_text().splitlines()) if each["tool"] == "cancel"]
+    assert (ended[-1]["outcome"], agent.app.writes) == ("cancelled", [])
+
+
+async def test_a_secret_is_in_no_file_question_to_save_or_record(agent):
+    await agent.host.go(agent.app.page(ADD.replace("Payee", "API token")))
+    await agent.act('"API token"', "type", "hunter2-f00d")
+    await agent.act('"Save"')
+    assert "never stored" in (await agent.call("webmcp_save_tool", name="connect", description=""))[1]
+    await agent.save("connect", {"value": "hunter2-f00d"})
+    assert (await agent.call("connect", value="hunter2-beef"))[0] == "ok"
+    assert agent.app.writes == ['/api/add ["hunter2-beef",""]']
+    [file] = agent.audit.parent.glob("saved-tools/*/*/connect.toml")
+    assert "hunter2" not in file.read_text() + agent.question + agent.audit.read_text()
 
 
 async def test_a_stopped_job_is_finished_by_hand_and_saved_again(agent):

@@ -1,5 +1,7 @@
 """Asking a tab's documents about their elements and lists, in the terms of saved tools."""
 
+from collections.abc import Iterable
+
 from bridge.base import values
 from bridge.browser import timing
 from bridge.browser.tabs.document import Document
@@ -24,10 +26,16 @@ async def touched(tab: Tab, document: Document, method: str, *arguments: object)
 
 async def candidates(tab: Tab, document: Document, target: Target, texts: Texts) -> list[Candidate] | None:
     """At least those that fit the target. One with no role stands for any. None if the document does not answer."""
-    own = [target.name or "", target.text]
-    around = [each for one in target.within for each in one.templates()]
-    parts = ([part for each in these for part in templates.fixed_parts(each, texts)] for these in (own, around))
-    said = await document.try_ask(timing.SLOW_WORK, "elementsLike", target.role, *parts)
+
+    def parts(these: Iterable[str]) -> list[str]:
+        return [part for each in these for part in templates.fixed_parts(each, texts)]
+
+    in_name = parts([target.name or "", target.text])
+    around = parts(each for one in target.within for each in one.templates())
+    in_row = parts(each for one in target.within[:1] if one.kind in ("row", "card") for each in one.templates())
+    said = await document.try_ask(
+        timing.SLOW_WORK, "elementsLike", target.role, in_name, around, [*in_row, *in_name, ""][0]
+    )
     return None if said is None else Candidate.parse_all(values.loads(said), tab.frame_url(document))
 
 

@@ -301,7 +301,7 @@ function wordsAndParts(nodes) {
   const take = (node) => {
     const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
-    if (node.name && !node.isGuessed) words.push(node.name);
+    if (node.name && !node.isGuessed) words.push(...node.pieces ?? [node.name]);
     node.children.forEach(take);
   };
   nodes.forEach(take);
@@ -726,6 +726,7 @@ function asContainer(node, tag, attributes, sign) {
   if (CELLS.has(role) || role === "heading") {
     if (!node.name && children.every(isPlain)) {
       node.name = children.map((each) => each.name).join(" ");
+      if (children.length > 1) node.pieces = children.map((each) => each.name);
       node.children = [];
       if (!node.name && element.firstElementChild) guess(node, pictureName(element));
     }
@@ -1405,7 +1406,7 @@ __export(descriptions_exports, {
   formToolOf: () => formToolOf,
   whenChanged: () => whenChanged
 });
-var import_elements15 = require("dom/isolated/elements.js");
+var import_elements16 = require("dom/isolated/elements.js");
 var import_fields7 = require("forms/isolated/fields.js");
 var import_tools2 = require("webmcp/isolated/tools.js");
 
@@ -1423,6 +1424,20 @@ __export(surroundings_exports, {
   textsIn: () => textsIn,
   wordsOf: () => wordsOf2
 });
+
+// snapshot/isolated/paths.js
+var import_elements15 = require("dom/isolated/elements.js");
+function stepTo(element) {
+  const [first] = (0, import_elements15.attribute)(element, "class")?.trim().split(/\s/) ?? [];
+  const tag = element instanceof HTMLFormElement ? "form" : element.localName;
+  return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
+}
+function pathTo(element, top) {
+  const outwards = (0, import_elements15.drawnAncestors)(element).filter((each) => each instanceof Element);
+  return outwards.slice(0, Math.max(0, outwards.indexOf(top))).reverse().map(stepTo).join(" ");
+}
+
+// snapshot/isolated/surroundings.js
 var SECTIONS = new Set(
   "form group region navigation banner contentinfo complementary tabpanel toolbar menu listbox table grid".split(" ")
 );
@@ -1433,7 +1448,21 @@ function partsOf(node, outer = node) {
   return [node, ...own.flatMap((child) => partsOf(child, outer))];
 }
 var wordsOf2 = (node) => node.isGuessed || !node.name ? [] : node.pieces ?? [node.name];
-var textsIn = (node) => partsOf(node).flatMap((each) => each.pieces ? [each.name, ...each.pieces] : wordsOf2(each)).slice(0, MOST_TEXTS).map(cut);
+var ownTexts = (node) => node.pieces ? [node.name, ...node.pieces] : wordsOf2(node);
+var textsIn = (node) => partsOf(node).flatMap(ownTexts).slice(0, MOST_TEXTS).map(cut);
+function slotsIn(node, headers) {
+  const columns = new Map(
+    node.role === "row" ? node.children.flatMap((cell, n) => partsOf(cell, node).map((part) => [part, headers[n] || `${n + 1}`])) : []
+  );
+  const counts = /* @__PURE__ */ new Map();
+  return partsOf(node).slice(0, 4 * MOST_TEXTS).flatMap(
+    (part) => ownTexts(part).map(() => {
+      const slot = [columns.get(part), pathTo(part.element, node.element)].filter(Boolean).join(": ");
+      const nth = counts.set(slot, (counts.get(slot) ?? 0) + 1).get(slot);
+      return nth === 1 ? slot : `${slot} (${nth})`;
+    })
+  ).slice(0, MOST_TEXTS);
+}
 function cellsOf(node) {
   const own = new Set(partsOf(node));
   const said = (part) => own.has(part) ? [part.isGuessed ? "" : part.name, ...part.children.map(said)].filter(Boolean).join(" ") : "";
@@ -1447,7 +1476,7 @@ function kindOf2({ role, isItem }) {
   if (isItem) return role === "row" ? "row" : "card";
   return role === "heading" ? "heading" : SECTIONS.has(role) ? "section" : "";
 }
-function aroundOf({ node, headerRow }) {
+function aroundOf({ node, headerRow, isLone }) {
   const kind = kindOf2(node);
   if (kind === "section") return { kind, cells: [cut(node.name || node.role)] };
   if (kind === "heading") return { kind, cells: [cut(textIn(node))], texts: textsIn(node) };
@@ -1456,6 +1485,8 @@ function aroundOf({ node, headerRow }) {
     kind,
     cells: kind === "dialog" ? [] : cells,
     headers: headers.length === cells.length ? headers : [],
+    is_lone: isLone,
+    slots: kind === "dialog" ? [] : slotsIn(node, headers.length === cells.length ? headers : []),
     texts: textsIn(node),
     values: partsOf(node).flatMap(({ role, value }) => FILLED.has(role) && value ? [cut(value)] : [])
   };
@@ -1464,13 +1495,15 @@ function columnOf({ node, around: [row] }) {
   const headers = CELLS.has(node.role) && row?.headerRow ? cellsOf(row.headerRow) : [];
   return headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)] || "";
 }
+var areAlike = (one, other) => other.role === one.role && one.children.filter(({ role }) => other.children.some((each) => each.role === role)).length >= one.children.length - 1 && one.children[0]?.role === other.children[0]?.role;
 function placesOf(nodes) {
   const places = [];
   let heading;
   function visit(these, outer, table) {
     for (const node of these) {
       const kind = kindOf2(node);
-      const place = { node, around: outer, heading, headerRow: table.headerRow };
+      const isLone = node.role === "item" && !these.some((other) => other !== node && areAlike(node, other));
+      const place = { node, around: outer, heading, headerRow: table.headerRow, isLone };
       if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, void 0];
       const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
       if (node.isItem || kind === "dialog") place.around = inner;
@@ -1528,20 +1561,20 @@ function describeElement(number, signature) {
 }
 function describeForm(name) {
   const form = (0, import_tools2.liveTools)().get(name)?.form;
-  const part = form && [...(0, import_fields7.submitButtons)(form), ...(0, import_fields7.controlsOf)(form)].find(import_elements15.isShown);
+  const part = form && [...(0, import_fields7.submitButtons)(form), ...(0, import_fields7.controlsOf)(form)].find(import_elements16.isShown);
   return part ? touched(part, (places) => places.find(({ node }) => node.element === part)) : "null";
 }
 function formToolOf(number) {
   const form = Reflect.get(elementNumbered(number) ?? {}, "form");
   return form && [...(0, import_tools2.liveTools)()].find(([, tool]) => tool.form === form)?.[0] || "";
 }
-function elementsLike(role, inName, around3) {
+function elementsLike(role, inName, around3, inRow) {
   const texts = /* @__PURE__ */ new Map();
   const said = (place) => {
     if (place && !texts.has(place)) texts.set(place, Object.values(aroundOf(place)).flat().join("\n"));
     return (place && texts.get(place)) ?? "";
   };
-  const places = placesOf(pageTree(rowsThatMayHave([...around3, ...inName][0] ?? "")).nodes).filter(
+  const places = placesOf(pageTree(rowsThatMayHave(inRow)).nodes).filter(
     (place) => (!role || place.node.role === role) && inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) && around3.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part)))
   );
   return JSON.stringify(described(places));
@@ -1625,34 +1658,25 @@ function snapshotLines({ within: within4, rows, find }, ...owners) {
 }
 
 // snapshot/isolated/lists.js
-var import_elements16 = require("dom/isolated/elements.js");
+var import_elements17 = require("dom/isolated/elements.js");
 var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 function hasUndrawnRows(rows) {
   const scrolls2 = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
   const box = (
     /** @type {Element | undefined} */
-    (0, import_elements16.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
+    (0, import_elements17.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
   );
   const boxes = rows.map(boxOf);
   const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
-  const list = (0, import_elements16.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const list = (0, import_elements17.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
   const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
   return room - drawn > box.clientHeight;
 }
 function isPartial(rows) {
-  const counts = [(0, import_elements16.attribute)((0, import_elements16.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements16.attribute)(rows[0], "aria-setsize")];
+  const counts = [(0, import_elements17.attribute)((0, import_elements17.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements17.attribute)(rows[0], "aria-setsize")];
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
-  const pagers = (0, import_elements16.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  const pagers = (0, import_elements17.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
   return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
-}
-function stepTo(element) {
-  const [first] = (0, import_elements16.attribute)(element, "class")?.trim().split(/\s/) ?? [];
-  const tag = element instanceof HTMLFormElement ? "form" : element.localName;
-  return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
-}
-function pathTo(element, top) {
-  const outwards = (0, import_elements16.drawnAncestors)(element).filter((each) => each instanceof Element);
-  return outwards.slice(0, Math.max(0, outwards.indexOf(top))).reverse().map(stepTo).join(" ");
 }
 var pathOfRow = (row) => row.matches("tr, li") ? pathTo(row, document.body).replace(/\.\S*$/, "") : pathTo(row, document.body);
 var piecesIn = (nodes, row, cell) => nodes.flatMap(
@@ -1670,21 +1694,21 @@ function itemOf(node) {
 function loneCards(nodes, path) {
   const depth = path.split(" ").length;
   const boxAround = ({ element }) => {
-    const inwards = (0, import_elements16.drawnAncestors)(element).filter((each) => each instanceof Element).reverse();
+    const inwards = (0, import_elements17.drawnAncestors)(element).filter((each) => each instanceof Element).reverse();
     return inwards[inwards.indexOf(document.body) + depth];
   };
   return [...Map.groupBy(everyNode(nodes), boxAround)].filter(([box, inside]) => box && pathOfRow(box) === path && !inside.some((n) => n.isItem && n.element === box)).map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: void 0 }));
 }
 function listsOnPage(path) {
   const { nodes } = pageTree();
-  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements16.around)(node.element, "tfoot")).map((node) => ({
+  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements17.around)(node.element, "tfoot")).map((node) => ({
     element: node.element,
     item: () => itemOf(node),
     header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : void 0
   }));
   const lists2 = Map.groupBy(
     [...items, ...path ? loneCards(nodes, path) : []],
-    ({ element }) => element.matches("tr, [role=row]") && (0, import_elements16.around)(element, TABLE) || pathOfRow(element)
+    ({ element }) => element.matches("tr, [role=row]") && (0, import_elements17.around)(element, TABLE) || pathOfRow(element)
   );
   return JSON.stringify(
     [...lists2.values()].map((all) => {

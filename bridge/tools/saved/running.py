@@ -225,8 +225,8 @@ class Run:
         try:
             given, paths = uploads.named(tool, arguments.prepare(tool.schema, values, await form.prefilled()))
             files = await workspace.uploads.take(key, paths)
-            # A form that nobody has said yes to, in a tool that sends nothing, still gets its own question.
-            is_covered = self._approval is not Approval.NOT_NEEDED
+            # A form that the site keeps for a person gets its own question, if the call has had no yes.
+            is_covered = self._approval is not Approval.NOT_NEEDED or tool.source == "form"
             request = replace(self._request(key), arguments=arguments.encode(given), waived=is_covered, files=files)
         except arguments.ArgumentError as error:
             raise Surprise(f"the form does not take these values: {error}.") from None

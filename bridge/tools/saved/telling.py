@@ -41,7 +41,10 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
     else:
         status, told = (
             "ok",
-            [*_said(run.facts), f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent."],
+            [
+                *_said([each for each in run.facts if not run.found or each.changes.has_alert]),
+                f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent.",
+            ],
         )
         if isinstance(place, PageView) and tab.url != list(run.job.urls.values())[-1]:
             told.append(f"{wording.PAGE_IS_NOW} {shorten(tab.url, 500)}")
@@ -72,7 +75,7 @@ def _said(steps: Sequence[Facts]) -> list[str]:
     )
     said = [line for each in steps[min(last, len(steps) - 1) :] for line in _lines_said(each)]
     quoted = [dumps(shorten(each, _LONGEST_SAID)) for each in dict.fromkeys(said)]
-    more = f" and {len(quoted) - _MOST_SAID} more lines" if len(quoted) > _MOST_SAID else ""
+    more = f" and {len(quoted) - _MOST_SAID} more" if len(quoted) > _MOST_SAID else ""
     return [f"The page said: {', '.join(quoted[:_MOST_SAID])}{more}"] if quoted else []
 
 

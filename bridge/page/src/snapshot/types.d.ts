@@ -26,7 +26,7 @@ interface TreeNode {
   states: string[];
   value: string;
   options?: string[];
-  /** The texts that a control's name is made of, if it has several. */
+  /** The texts that its name is made of, if it has several. */
   pieces?: string[];
   children: TreeNode[];
   usable: boolean;
@@ -52,4 +52,6 @@ interface Place {
   heading?: Place;
   /** That of the table that it is in. */
   headerRow?: TreeNode;
+  /** It is a card by its markup, but none beside it is laid out like it. */
+  isLone: boolean;
 }

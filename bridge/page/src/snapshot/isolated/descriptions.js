@@ -80,16 +80,16 @@ export function formToolOf(number) {
 /**
  * The elements that may fit a target. Each of `inName` is part of the name, and each of `around` of a text around it.
  * @param {string} role @param {string[]} inName @param {string[]} around
+ * @param {string} inRow In a very long list, only the rows that can have this text are walked.
  */
-export function elementsLike(role, inName, around) {
+export function elementsLike(role, inName, around, inRow) {
   /** @type {Map<Place, string>} */
   const texts = new Map();
   const said = (/** @type {Place | undefined} */ place) => {
     if (place && !texts.has(place)) texts.set(place, Object.values(aroundOf(place)).flat().join("\n"));
     return (place && texts.get(place)) ?? "";
   };
-  // In a very long list, only the rows that can have the first text are walked.
-  const places = placesOf(pageTree(rowsThatMayHave([...around, ...inName][0] ?? "")).nodes).filter(
+  const places = placesOf(pageTree(rowsThatMayHave(inRow)).nodes).filter(
     (place) =>
       (!role || place.node.role === role) &&
       inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) &&

@@ -3,6 +3,7 @@
 import { around, attribute, drawnAncestors, within } from "../../dom/isolated/elements.js";
 import { boxOf } from "./nodes.js";
 import { pageTree } from "./page-tree.js";
+import { pathTo } from "./paths.js";
 import { FILLED } from "./roles.js";
 import { everyNode } from "./shaping.js";
 import { cellsOf, cut, isHeaderRow, partsOf, wordsOf } from "./surroundings.js";
@@ -32,23 +33,6 @@ function isPartial(rows) {
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
   const pagers = within(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
   return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
-}
-
-/** A class with a digit is probably generated. Rows differ in their later classes. @param {Element} element */
-function stepTo(element) {
-  const [first] = attribute(element, "class")?.trim().split(/\s/) ?? [];
-  const tag = element instanceof HTMLFormElement ? "form" : element.localName;
-  return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
-}
-
-/** From below `top` down to the element. @param {Element} element @param {Element} top */
-function pathTo(element, top) {
-  const outwards = drawnAncestors(element).filter((each) => each instanceof Element);
-  return outwards
-    .slice(0, Math.max(0, outwards.indexOf(top)))
-    .reverse()
-    .map(stepTo)
-    .join(" ");
 }
 
 /** A row's own class often gives its state. @param {Element} row */

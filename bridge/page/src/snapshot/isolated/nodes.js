@@ -90,6 +90,7 @@ export function asContainer(node, tag, attributes, sign) {
   if (CELLS.has(role) || role === "heading") {
     if (!node.name && children.every(isPlain)) {
       node.name = children.map((each) => each.name).join(" ");
+      if (children.length > 1) node.pieces = children.map((each) => each.name);
       node.children = [];
       // A table often shows a state as an icon with a tooltip.
       if (!node.name && element.firstElementChild) guess(node, pictureName(element));

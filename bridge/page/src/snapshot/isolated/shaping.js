@@ -32,7 +32,7 @@ export function wordsAndParts(nodes) {
   const take = (/** @type {TreeNode} */ node) => {
     const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
-    if (node.name && !node.isGuessed) words.push(node.name);
+    if (node.name && !node.isGuessed) words.push(...(node.pieces ?? [node.name]));
     node.children.forEach(take);
   };
   nodes.forEach(take);

@@ -1,5 +1,6 @@
 // What is around an element, by what a person sees. bridge/saved/ decides which of that tells it from others.
 
+import { pathTo } from "./paths.js";
 import { CELLS, DIALOGS, FILLED } from "./roles.js";
 import { textIn } from "./shaping.js";
 
@@ -20,12 +21,32 @@ export function partsOf(node, outer = node) {
 /** The pieces of text that a node has itself. @param {TreeNode} node */
 export const wordsOf = (node) => (node.isGuessed || !node.name ? [] : (node.pieces ?? [node.name]));
 
+/** A name, and then its pieces if it has several. @param {TreeNode} node */
+const ownTexts = (node) => (node.pieces ? [node.name, ...node.pieces] : wordsOf(node));
+
 /** @param {TreeNode} node */
-export const textsIn = (node) =>
-  partsOf(node)
-    .flatMap((each) => (each.pieces ? [each.name, ...each.pieces] : wordsOf(each)))
-    .slice(0, MOST_TEXTS)
-    .map(cut);
+export const textsIn = (node) => partsOf(node).flatMap(ownTexts).slice(0, MOST_TEXTS).map(cut);
+
+/** For each of `textsIn` a row or a card: its column, its path, and which text of that path it is. @param {TreeNode} node @param {string[]} headers */
+function slotsIn(node, headers) {
+  const columns = new Map(
+    node.role === "row"
+      ? node.children.flatMap((cell, n) => partsOf(cell, node).map((part) => [part, headers[n] || `${n + 1}`]))
+      : [],
+  );
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return partsOf(node)
+    .slice(0, 4 * MOST_TEXTS)
+    .flatMap((part) =>
+      ownTexts(part).map(() => {
+        const slot = [columns.get(part), pathTo(part.element, node.element)].filter(Boolean).join(": ");
+        const nth = counts.set(slot, (counts.get(slot) ?? 0) + 1).get(slot);
+        return nth === 1 ? slot : `${slot} (${nth})`;
+      }),
+    )
+    .slice(0, MOST_TEXTS);
+}
 
 /** A row has a text for each cell, and a card or a dialog one for each thing in it. @param {TreeNode} node */
 export function cellsOf(node) {
@@ -54,7 +75,7 @@ function kindOf({ role, isItem }) {
 }
 
 /** @param {Place} place */
-export function aroundOf({ node, headerRow }) {
+export function aroundOf({ node, headerRow, isLone }) {
   const kind = kindOf(node);
   if (kind === "section") return { kind, cells: [cut(node.name || node.role)] };
   if (kind === "heading") return { kind, cells: [cut(textIn(node))], texts: textsIn(node) };
@@ -63,6 +84,8 @@ export function aroundOf({ node, headerRow }) {
     kind,
     cells: kind === "dialog" ? [] : cells,
     headers: headers.length === cells.length ? headers : [],
+    is_lone: isLone,
+    slots: kind === "dialog" ? [] : slotsIn(node, headers.length === cells.length ? headers : []),
     texts: textsIn(node),
     values: partsOf(node).flatMap(({ role, value }) => (FILLED.has(role) && value ? [cut(value)] : [])),
   };
@@ -74,6 +97,13 @@ export function columnOf({ node, around: [row] }) {
   return (headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)]) || "";
 }
 
+/** @param {TreeNode} one @param {TreeNode} other */
+const areAlike = (one, other) =>
+  other.role === one.role &&
+  one.children.filter(({ role }) => other.children.some((each) => each.role === role)).length >=
+    one.children.length - 1 &&
+  one.children[0]?.role === other.children[0]?.role;
+
 /** Every node, in the order of the page, with what it is in. @param {TreeNode[]} nodes */
 export function placesOf(nodes) {
   /** @type {Place[]} */
@@ -84,8 +114,9 @@ export function placesOf(nodes) {
   function visit(these, outer, table) {
     for (const node of these) {
       const kind = kindOf(node);
+      const isLone = node.role === "item" && !these.some((other) => other !== node && areAlike(node, other));
       /** @type {Place} */
-      const place = { node, around: outer, heading, headerRow: table.headerRow };
+      const place = { node, around: outer, heading, headerRow: table.headerRow, isLone };
       if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, undefined];
       const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
       if (node.isItem || kind === "dialog") place.around = inner;
