@@ -14,12 +14,16 @@ from bridge.cli import flags, running, serve, terminal
 if TYPE_CHECKING:
     from bridge.config.settings import Settings
 
+_SITE_PORT = 8940
+
 _HOW_TO_CONNECT = """
 To use the shop from your own host:   tabbridge install claude-desktop demo
 (or claude-code, cursor, vscode, codex, gemini, opencode; add --print to see the config)
 
 To use a real site:                   tabbridge login https://example.com
-                                      tabbridge install claude-desktop https://example.com"""
+                                      tabbridge install claude-desktop https://example.com
+
+To teach it a job by hand:            tabbridge teach https://example.com my_job"""
 
 _WHAT_TO_TRY = """
 The console stays up until you press Ctrl-C. Call a tool by hand, or click Account in the live view and sign in
@@ -28,12 +32,16 @@ The console stays up until you press Ctrl-C. Call a tool by hand, or click Accou
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--serve", action="store_true", help="be an MCP server for the shop, with no tour")
+    parser.add_argument("--site", action="store_true", help="only serve the shop's pages, on --port (default: 8940)")
     flags.add_bridge_flags(parser)
     flags.add(parser, transport=flags.TRANSPORT)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = running.settings_from(arguments, [])
+    if arguments.site:
+        running.run(partial(_site, settings.port if arguments.port else _SITE_PORT), "error")
+        return 0
     if arguments.serve or settings.transport == "http":
         from bridge.base import log
         from bridge.demo.shop import running_shop
@@ -46,6 +54,14 @@ def run(arguments: argparse.Namespace) -> int:
             return serve.serve(lambda: running.settings_from(arguments, []).model_copy(update=shop))
     running.run(partial(_tour, settings, flags.as_words(arguments)), "error")
     return 0
+
+
+async def _site(port: int) -> None:
+    from bridge.demo.shop import running_shop
+
+    with running_shop(port) as url:
+        print(f"The shop is at {url} and a page with no WebMCP at {url}supplies/ until you press Ctrl-C.", flush=True)
+        await running.next_signal()
 
 
 async def _tour(settings: "Settings", words: list[str]) -> None:
@@ -71,12 +87,13 @@ async def _tour(settings: "Settings", words: list[str]) -> None:
     pause = 2.5 if settings.console else 1.2  # Long enough to look from the terminal to the console.
     tour = Tour(pause=pause if sys.stdout.isatty() else 0)
     asks = None if by_hand else tour.on_question
-    async with start_bridge(["demo", "--serve", *words], environment, tour.on_list_changed, asks) as host:
+    async with start_bridge(["demo", "--serve", "--browse", *words], environment, tour.on_list_changed, asks) as host:
         if link:
             print(f"\nThe console is at {terminal.styled(link, 'cyan')}", flush=True)
             if by_hand:
                 await terminal.read_line("Open it, then press Enter to start the tour. ")
         await tour.walk(host, where)
+        await tour.teach(host, where)
         print(_HOW_TO_CONNECT, flush=True)
         if link:
             print(_WHAT_TO_TRY, flush=True)

@@ -10,10 +10,26 @@ from bridge.base.errors import BridgeError
 from bridge.base.values import JsonObject
 from bridge.cli import terminal
 from bridge.cli.terminal import styled
+from bridge.config.settings import DEFAULT
 from bridge.outcomes.results import Result
+from bridge.saved.store import Store
 from bridge.server.client import Host
-from bridge.tools.builtin import list_tools, read_page, wait
+from bridge.tools.builtin import list_tools, navigate, read_page, wait
+from bridge.tools.controls import snapshot
 from bridge.tools.registry import FIXED
+
+_HOW_TO_ORDER = {
+    'textbox "Item"': {"action": "type", "text": "Sponges"},
+    'spinbutton "Quantity"': {"action": "type", "text": "20"},
+    'button "Order"': {"action": "click"},
+}
+_TAUGHT = "order_supplies"
+_SAVING: JsonObject = {
+    "name": _TAUGHT,
+    "description": "Orders supplies for the studio.",
+    "parameters": {"item": "Sponges", "quantity": 20},
+    "columns": {"item": "Sponges", "quantity": "20"},
+}
 
 
 class Tour:
@@ -62,13 +78,37 @@ class Tour:
         else:
             await self._say("This browser has no native WebMCP, so the shop's forms are not tools. Chrome 156 has it.")
 
+    async def teach(self, host: Host, where_to_answer: str) -> None:
+        await self._say("Most sites have no WebMCP. Nor has this page, so the agent does a job through its controls.")
+        arrival = await self._call(host, navigate.TOOL.name, {"url": "/supplies/"})
+        page = (await host.call(snapshot.TOOL.name, {})).text
+        for element, act in _HOW_TO_ORDER.items():
+            if (found := re.search(rf"{element}.*?\b(e\d+)\b", page)) is None:
+                raise BridgeError(f"the supplies page has no {element}. {arrival.text}")
+            done = await self._call(host, "webmcp_act", {"ref": found[1], **act}, may_fail=act["action"] == "click")
+        if done.is_error:
+            return await self._say("The order was not sent, so there is no job to save.")
+        await self._say(f"It saves what it did as a tool. A person sees the steps first, {where_to_answer}.")
+        if (await self._call(host, "webmcp_save_tool", _SAVING, may_fail=True)).is_error:
+            return None
+        try:
+            await self._say("From now on the job is one call and one question, with no snapshot and no clicking.")
+            called = await self._call(host, _TAUGHT, {"item": "Trimming tools", "quantity": 6}, may_fail=True)
+            for row in (called.structured or {}).get("rows", ()):
+                print("   ", styled(values.dumps(row), "dim"))
+        finally:  # The shop's port is new each time, so the tool would be of no further use.
+            store, origin = Store(DEFAULT), re.search(r"http://127\.0\.0\.1:\d+", arrival.text)
+            if origin and (path := store.read().path_of(origin[0], _TAUGHT)):
+                store.remove(path)
+        return None
+
     async def _say(self, text: str) -> None:
         await anyio.sleep(self._pause)
         print(f"\n{styled(text, 'bold')}", flush=True)
 
     async def _call(
         self, host: Host, name: str, arguments: JsonObject | None = None, *, may_fail: bool = False
-    ) -> None:
+    ) -> Result:
         print(f"  → {styled(name, 'cyan')} {values.dumps(arguments or {})}", flush=True)
         result = await host.call(name, arguments or {})
         while pending := re.search(r'webmcp_wait with \{"call": "(\w+)"', _first_text(result)):
@@ -82,6 +122,7 @@ class Tour:
         print("  ←", styled(terminal.one_line(_first_text(result), 150), "red" if result.is_error else "dim"))
         if result.is_error and not may_fail:
             raise BridgeError(f"the demo's {name} failed. Run 'tabbridge doctor' to see why.")
+        return result
 
     async def _page_tools(self, host: Host) -> list[str]:
         return [name for name in await host.tool_names() if name not in FIXED]

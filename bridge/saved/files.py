@@ -1,5 +1,6 @@
 """A saved tool's file: TOML that a person can read and edit."""
 
+import re
 import tomllib
 from typing import Any
 
@@ -22,11 +23,12 @@ def load(data: bytes) -> SavedTool:
         raise DamagedFile(f"it is larger than {limits.SAVED_FILE_BYTES:,} bytes")
     try:
         # Windows' editors add a byte order mark, and its PowerShell writes UTF-16.
-        content = tomllib.loads(data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"))
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        content = tomllib.loads(text)
     except UnicodeError:
         raise DamagedFile("it is not UTF-8 text. Save it in that encoding") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DamagedFile(f"it is not TOML: {error}") from None
+        raise DamagedFile(f"it is not TOML: {error}{_line_of(error, text)}") from None
     version = content.pop("version", None)
     if isinstance(version, int) and version > VERSION:
         raise DamagedFile(f"it was written by a newer tabbridge (format {version}). Upgrade to use it")
@@ -36,6 +38,12 @@ def load(data: bytes) -> SavedTool:
         return SavedTool.model_validate(content)
     except ValidationError as error:
         raise DamagedFile(fault_in(error)) from None
+
+
+def _line_of(error: Exception, text: str) -> str:
+    """With escapes, since the fault may be a character that cannot be seen, such as a no-break space."""
+    found = re.search(r"at line (\d+)", str(error))
+    return f". That line is {shorten(text.split(chr(10))[int(found[1]) - 1], 100)!r}" if found else ""
 
 
 def dump(tool: SavedTool) -> str:

@@ -14,7 +14,7 @@ from bridge.saved.building import build
 from bridge.saved.recording import Candidate, CannotSave, Item, PageList, Recorded, Touched
 from bridge.saved.tool import Example, SavedTool
 
-_MOST_LISTS, _MOST_OF_A_ROW = 3, 12
+_MOST_LISTS, _MOST_OF_A_ROW = 2, 12
 _CHOSEN = ("option", "radio", "menuitemradio", "link", "treeitem", "tab", "clickable", "cell", "text")
 
 
@@ -52,6 +52,7 @@ class ShownJob:
     def row_values(self) -> list[Value]:
         """What could be a column: one row of each of the page's main lists."""
         lists = sorted(filter(_example_row, self.lists), key=_weight, reverse=True)[:_MOST_LISTS]
+        lists = [each for each in lists if any(each.headers)] or lists
         return _named_apart(
             Value(_name_of(label, "column"), text, f"list {number}")
             for number, each in enumerate(lists, 1)
@@ -117,6 +118,8 @@ def _chosen_by(touched: Touched) -> list[tuple[str, str]]:
     others = [each for each in touched.alike if each is not element]
     shared = {text for text in (*row.cells, *row.texts) if others and all(_shows(each, text) for each in others)}
     texts = [(label, text) for label, text in labelled if text not in shared and (own or text != element.name)]
+    # The example of a parameter has to be the title, and not a longer text that quotes it.
+    texts.sort(key=lambda each: each[1] != element.name)
     return [*texts[:_MOST_OF_A_ROW], *(each for each in own if each[1] not in shared)]
 
 
@@ -130,8 +133,10 @@ def _example_row(found: PageList) -> list[tuple[str, str]]:
     def texts(item: Item) -> list[tuple[str, str]]:
         if len(item.cells) == len(found.headers) and any(found.headers):
             labelled = list(zip(found.headers, item.cells, strict=True))
-        else:
-            labelled = [("", each) for each in item.cells or [piece.text for piece in item.pieces]]
+        elif item.cells:
+            labelled = [("", each) for each in item.cells]
+        else:  # The innermost class often says what a text is.
+            labelled = [("".join(re.findall(r"\.(\S+)", each.path)[-1:]), each.text) for each in item.pieces]
         return [(label, text) for label, text in labelled if text and [each for _, each in labelled].count(text) == 1]
 
     return max(map(texts, found.items[:50]), key=len, default=[])

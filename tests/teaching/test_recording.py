@@ -242,6 +242,23 @@ async def test_drags_uploads_and_frames(showing, site, tmp_path):
         assert "not allowed" in elsewhere and "Framed" not in elsewhere
 
 
+async def test_what_shows_only_under_the_pointer_is_pointed_at_first(showing):
+    style = "<style>.menu ul, td button {display: none} .menu { &:hover ul {display: block} } tr:hover button {display: inline}</style>"
+    rows = "".join(f"<tr><td>{name}<td><button>Edit</button>" for name in ("Tea", "Jam"))
+    async with showing(
+        f"{style}<table>{rows}</table><div class=menu><b>More</b><ul><li><a href=#>Export</a></ul></div>"
+    ) as (teaching, page):
+        for shown, hidden in (("Jam", page.get_by_text("Edit").last), ("More", page.get_by_text("Export"))):
+            await page.get_by_text(shown).hover()
+            await hidden.click()
+        assert await steps(teaching) == [
+            'Point at the row in the row "Jam"',
+            'Click the button "Edit" in the row "Jam"',
+            'Point at the element "More"',
+            'Click the link "Export"',
+        ]
+
+
 async def test_an_attempt_that_the_site_refused_is_left_out(showing, site):
     site.page(lambda request: request.reply(status=200 if "12" in request.path else 422), "/pay")
     content = (

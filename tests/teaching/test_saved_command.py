@@ -71,6 +71,12 @@ def test_a_damaged_file_is_named_with_its_fault_and_can_be_removed(home):
     assert list(home.rglob("*.toml")) == [file]
 
 
+def test_a_fault_that_cannot_be_seen_is_spelled_out(home):
+    assert r"""'name =\xa0"add_entry"'""" in saved(
+        home, "import", "-", stdin=TOOL.replace("name = ", "name =\xa0"), code=2
+    )
+
+
 @pytest.mark.parametrize(
     ("words", "said"),
     [

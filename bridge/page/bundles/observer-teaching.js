@@ -97,13 +97,18 @@ var import_long_lists = require("snapshot/isolated/long-lists.js");
 var import_page_tree = require("snapshot/isolated/page-tree.js");
 var import_surroundings = require("snapshot/isolated/surroundings.js");
 var TICKED = /* @__PURE__ */ new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
+var without = (hidden, nodes) => nodes.filter(({ element }) => !Node.prototype.contains.call(hidden, element)).map((node) => ({ ...node, children: without(hidden, node.children) }));
 var PageNow = class {
   #places;
   #byElement;
-  /** @param {Element} touched its row is looked at even in a very long list */
-  constructor(touched) {
+  /**
+   * @param {Element} touched its row is looked at even in a very long list
+   * @param {Element} [hidden] is left out, with all that is in it
+   */
+  constructor(touched, hidden) {
     (0, import_long_lists.watchRowOf)(touched);
-    this.#places = (0, import_surroundings.placesOf)((0, import_page_tree.pageTree)(import_long_lists.watchedRows).nodes);
+    const { nodes } = (0, import_page_tree.pageTree)(import_long_lists.watchedRows);
+    this.#places = (0, import_surroundings.placesOf)(hidden ? without(hidden, nodes) : nodes);
     this.#byElement = Map.groupBy(
       this.#places.map(({ node }) => node),
       (node) => node.element
@@ -123,6 +128,16 @@ var PageNow = class {
       )) ?? []
     ).filter((node) => !!node);
     return nodes.find((node) => node.usable) ?? nodes.find((node) => node.isItem || node.name && !node.children.length);
+  }
+  /** What to point at so that `hidden` shows: the row that it is in, or else the title beside it. @param {Element} hidden */
+  nodeBeside(hidden) {
+    for (const box of (0, import_elements2.drawnAncestors)(hidden).slice(1, 4)) {
+      const own = this.nodeOf(box);
+      if (own?.role === "row") return own;
+      const beside = this.#places.find(({ node }) => node.name && (0, import_elements2.drawnAncestors)(node.element).includes(box));
+      if (beside) return beside.node;
+    }
+    return void 0;
   }
   /** @param {TreeNode} node @returns {TaughtTarget} */
   target(node) {
@@ -323,8 +338,45 @@ function onEdit(event) {
 
 // teaching/isolated/pointer.js
 var import_pointer = require("controls/isolated/pointer.js");
-var import_elements4 = require("dom/isolated/elements.js");
+var import_elements5 = require("dom/isolated/elements.js");
 var import_nodes = require("snapshot/isolated/nodes.js");
+
+// teaching/isolated/hovering.js
+var import_elements4 = require("dom/isolated/elements.js");
+function showingSelectors(holder, outer = ":scope") {
+  if (holder instanceof CSSMediaRule && !matchMedia(holder.conditionText).matches) return [];
+  const { selectorText, style, styleSheet } = (
+    /** @type {CSSStyleRule & CSSImportRule} */
+    holder
+  );
+  const selector = selectorText?.replace(/(?<!\\)&/g, `:is(${outer})`) ?? outer;
+  const shows = !!style && (!!style.display && style.display !== "none" || style.visibility === "visible");
+  return [
+    ...shows && selector.includes(":hover") ? [selector] : [],
+    ...rulesIn(styleSheet ?? holder).flatMap((rule) => showingSelectors(rule, selector))
+  ];
+}
+function rulesIn(holder) {
+  try {
+    return [...holder.cssRules ?? []];
+  } catch {
+    return [];
+  }
+}
+function shownByHovering(element) {
+  const outwards = (0, import_elements4.drawnAncestors)(element);
+  const sheets = outwards.flatMap(
+    (each) => each instanceof Document || each instanceof ShadowRoot ? [...each.styleSheets, ...each.adoptedStyleSheets] : []
+  );
+  const selectors = sheets.flatMap((sheet) => showingSelectors(sheet));
+  const needsThePointer = (each, selector) => {
+    const matches = (one) => Element.prototype.matches.call(each, one);
+    return matches(selector) && !matches(selector.replace(/(?<!\\):hover/g, ":not(*)"));
+  };
+  return outwards.filter((each) => each instanceof Element && selectors.some((selector) => needsThePointer(each, selector))).reverse();
+}
+
+// teaching/isolated/pointer.js
 var SHORTEST_DRAG = 12;
 var press;
 var clicks = [];
@@ -333,8 +385,8 @@ function onPress(event) {
   const element = elementOf(event);
   [press, clicks] = [void 0, [clicks[1]]];
   if (event.button > 2 || isOnScrollBar(event, element)) return;
-  const left = visitTo((0, import_elements4.focused)());
-  if (left && (0, import_elements4.drawnAncestors)(element).includes(left.field)) return;
+  const left = visitTo((0, import_elements5.focused)());
+  if (left && (0, import_elements5.drawnAncestors)(element).includes(left.field)) return;
   leaveField();
   const page = new PageNow(element);
   const node = page.nodeAround(element);
@@ -342,6 +394,11 @@ function onPress(event) {
   if (!node?.usable && left?.step)
     begin(left.field, { action: "press", text: "Tab", target: left.target, is_idle: true });
   if (!node) return void begin(element, { action: "click", is_idle: true, problem: "target" });
+  for (const hidden of node.usable ? shownByHovering(node.element) : []) {
+    const before = new PageNow(element, hidden);
+    const beside = before.nodeBeside(hidden);
+    if (beside) begin(element, { action: "hover", target: before.target(beside) });
+  }
   const entry = entryOf(node.element);
   if (entry) arriveAt(node.element, page);
   if (entry === "choice" || entry === "picker") return;
@@ -395,9 +452,9 @@ function onRelease(event) {
 var holds = (box, x, y) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 function placeAt({ page, node: source, boxes }, x, y) {
   const under = document.elementsFromPoint(x, y);
-  const isDragged = (each) => (0, import_elements4.drawnAncestors)(each).includes(source.element);
+  const isDragged = (each) => (0, import_elements5.drawnAncestors)(each).includes(source.element);
   const displaced = under.some(isDragged) ? [...boxes].find(([each, box2]) => holds(box2, x, y) && page.nodeOf(each)?.isItem) : void 0;
-  const nodesAround = (each) => (0, import_elements4.drawnAncestors)(each).flatMap((outer) => page.nodeOf(outer) ?? []);
+  const nodesAround = (each) => (0, import_elements5.drawnAncestors)(each).flatMap((outer) => page.nodeOf(outer) ?? []);
   const nodes = displaced ? nodesAround(displaced[0]) : under.filter((each) => !isDragged(each)).flatMap(nodesAround);
   const node = nodes.find((each) => each.role !== "text") ?? nodes[0] ?? (source.role === "graphic" ? source : void 0);
   const box = displaced?.[1] ?? (node && (0, import_pointer.partInView)(node.element));

@@ -4,6 +4,7 @@ import { partInView } from "../../controls/isolated/pointer.js";
 import { drawnAncestors, focused } from "../../dom/isolated/elements.js";
 import { boxOf } from "../../snapshot/isolated/nodes.js";
 import { arriveAt, entryOf, leaveField, visitTo } from "./fields.js";
+import { shownByHovering } from "./hovering.js";
 import { amend, begin, keepIfThePageReacts, withdraw } from "./steps.js";
 import { clickOn, elementOf, PageNow } from "./targets.js";
 
@@ -34,6 +35,11 @@ export function onPress(event) {
     begin(left.field, { action: "press", text: "Tab", target: left.target, is_idle: true });
   if (!node) return void begin(element, { action: "click", is_idle: true, problem: "target" });
 
+  for (const hidden of node.usable ? shownByHovering(node.element) : []) {
+    const before = new PageNow(element, hidden);
+    const beside = before.nodeBeside(hidden);
+    if (beside) begin(element, { action: "hover", target: before.target(beside) });
+  }
   const entry = entryOf(node.element);
   if (entry) arriveAt(node.element, page);
   if (entry === "choice" || entry === "picker") return;

@@ -8,15 +8,25 @@ import { placesOf } from "../../snapshot/isolated/surroundings.js";
 
 const TICKED = new Set(["checkbox", "radio", "switch", "menuitemcheckbox", "menuitemradio"]);
 
+/** @param {Element} hidden @param {TreeNode[]} nodes @returns {TreeNode[]} */
+const without = (hidden, nodes) =>
+  nodes
+    .filter(({ element }) => !Node.prototype.contains.call(hidden, element))
+    .map((node) => ({ ...node, children: without(hidden, node.children) }));
+
 /** The tree as it is at one moment. It can still describe an element once the page has changed or removed that. */
 export class PageNow {
   #places;
   #byElement;
 
-  /** @param {Element} touched its row is looked at even in a very long list */
-  constructor(touched) {
+  /**
+   * @param {Element} touched its row is looked at even in a very long list
+   * @param {Element} [hidden] is left out, with all that is in it
+   */
+  constructor(touched, hidden) {
     watchRowOf(touched);
-    this.#places = placesOf(pageTree(watchedRows).nodes);
+    const { nodes } = pageTree(watchedRows);
+    this.#places = placesOf(hidden ? without(hidden, nodes) : nodes);
     this.#byElement = Map.groupBy(
       this.#places.map(({ node }) => node),
       (node) => node.element,
@@ -42,6 +52,17 @@ export class PageNow {
     return (
       nodes.find((node) => node.usable) ?? nodes.find((node) => node.isItem || (node.name && !node.children.length))
     );
+  }
+
+  /** What to point at so that `hidden` shows: the row that it is in, or else the title beside it. @param {Element} hidden */
+  nodeBeside(hidden) {
+    for (const box of drawnAncestors(hidden).slice(1, 4)) {
+      const own = this.nodeOf(box);
+      if (own?.role === "row") return own;
+      const beside = this.#places.find(({ node }) => node.name && drawnAncestors(node.element).includes(box));
+      if (beside) return beside.node;
+    }
+    return undefined;
   }
 
   /** @param {TreeNode} node @returns {TaughtTarget} */
