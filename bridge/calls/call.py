@@ -38,8 +38,12 @@ class Call:
         self.scope = anyio.CancelScope()
         self.waiting_for = ""
         """What a person has to do before it can go on."""
+        self.progress: Callable[[], str] = str
+        """Says what it is busy with, or nothing."""
         self.asked_at: float | None = None
         """When it last began to wait for a person."""
+        self.cancelled_at = ""
+        """The kind of the question that was left unanswered when it was cancelled."""
         self.withdrawn = False
         self._permit: Permit | None = None
         self._clock = time.perf_counter()
@@ -86,16 +90,24 @@ class Call:
         finally:
             self.waiting_for = ""
 
+    @contextmanager
+    def asking(self, kind: str) -> Iterator[None]:
+        try:
+            yield
+        except anyio.get_cancelled_exc_class():
+            self.cancelled_at = kind if self.scope.cancel_called else ""
+            raise
+
     def begin(self) -> None:
         self.record = replace(self.record, reached_page=True)
 
-    def start(self) -> None:
-        self.stage = Stage.RUNNING
+    def start(self, progress: Callable[[], str] = str) -> None:
+        self.stage, self.progress = Stage.RUNNING, progress
 
     def end(self, result: Result) -> None:
         self.stage, self.result = Stage.ENDED, result
         self.record = replace(self.record, status=result.status, duration=time.perf_counter() - self._clock)
-        self._permit = None  # It holds on to a tab, and an ended call may be kept for long.
+        self._permit, self.progress = None, str  # They hold on to a tab, and an ended call may be kept for long.
         self.signal.fire()
 
     # For callers and operators
