@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from bridge.approvals.readable import quoted
-from bridge.base.errors import BridgeError
+from bridge.base.errors import BridgeError, UsageError
 from bridge.base.values import shorten
 from bridge.base.waiting import first
 from bridge.cli import saved, terminal
@@ -31,6 +31,7 @@ class Interview:
     def __init__(self, teaching: Teaching, name: str) -> None:
         self._teaching, self._name = teaching, name
         self._answers: dict[str, str] = {}
+        self.lines_read = 0
 
     async def run(self) -> SavedTool:
         """Raises BridgeError if the terminal goes."""
@@ -52,7 +53,7 @@ class Interview:
             await first(lambda: self._line("Then press Enter here. "), teaching.window_closed)
             if (job := await teaching.review()).steps:
                 return job
-            print("No step has been recorded yet. Ctrl-C quits.")
+            print("You have signed in. Now do the job, or click anything on the page whose rows you want.")
 
     async def _round(self, job: ShownJob) -> SavedTool | None:
         terminal.show("\n".join(["", *job.notes, "You did this:", *(f"  {line}" for line in job.lines())]))
@@ -74,7 +75,7 @@ class Interview:
             if said.startswith("y"):
                 await self._teaching.finish(tool)
                 return tool
-        except (CannotSave, BridgeError) as error:
+        except (CannotSave, UsageError) as error:
             terminal.show(f"\nNot saved yet: {error}.")
         print("Once more, with your answers kept. Ctrl-C quits.")
         return None
@@ -102,8 +103,9 @@ class Interview:
 
     async def _line(self, prompt: str) -> str:
         said = await terminal.read_line(prompt)
+        self.lines_read += 1
         if not terminal.is_interactive():
-            raise OSError("the terminal has gone")
+            raise BridgeError("the terminal has gone")
         return said
 
 

@@ -14,10 +14,10 @@ from bridge.base.errors import BridgeError, UsageError
 from bridge.cli import flags, running, terminal
 
 if TYPE_CHECKING:
+    from bridge.cli.interview import Interview
     from bridge.config.settings import Settings
     from bridge.saved.tool import SavedTool
 
-_SECOND_INTERRUPT = 10.0
 _NO_WINDOW = "To teach a bridge that has none, start it with --console and use the console's live view"
 
 
@@ -63,19 +63,17 @@ async def _teach(settings: "Settings", name: str) -> "SavedTool | None":
         try:
             if teaching.tab and not teaching.tab.visible:
                 raise BridgeError(f"a bridge with no window is using this profile. Stop it first. {_NO_WINDOW}")
-            return await first(Interview(teaching, name).run, _until_stopped)
+            interview = Interview(teaching, name)
+            return await first(interview.run, partial(_until_stopped, interview))
         finally:
             await teaching.discard()
 
 
-async def _until_stopped() -> None:
-    """One Ctrl-C may be meant to copy a value, and would cost the person their work."""
+async def _until_stopped(interview: "Interview") -> None:
+    """One Ctrl-C may be meant to copy a value, and would cost the person their work. It takes two in a row."""
     import signal
 
-    import anyio
-
-    while await running.next_signal() == signal.SIGINT:
+    warned_at = None
+    while await running.next_signal() == signal.SIGINT and warned_at != interview.lines_read:
+        warned_at = interview.lines_read
         print("\nPress Ctrl-C again to quit without saving, or answer to go on: ", end="", file=sys.stderr, flush=True)
-        with anyio.move_on_after(_SECOND_INTERRUPT):
-            await running.next_signal()
-            return

@@ -9,7 +9,6 @@ from bridge.base import origins
 from bridge.base.waiting import Signal, first
 from bridge.browser import Recording, SiteHandle, TabHandle
 from bridge.saved.shown_job import ShownJob
-from bridge.saved.store import Store
 from bridge.saved.tool import SavedTool
 from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.tab_limits import AtCapacity
@@ -28,7 +27,7 @@ class Teaching:
         """Fires whenever `so_far` may have changed, and at the end."""
         self.has_ended = False
         self._recording: Recording | None = None
-        self._ending, self._store = anyio.Event(), Store(workspace.planner.principal)
+        self._ending, self._store = anyio.Event(), workspace.live.saved.store
 
     @property
     def tab(self) -> TabHandle | None:
@@ -47,9 +46,9 @@ class Teaching:
             return ShownJob()
         await self._recording.catch_up()
         job = self.so_far()
-        if not self.tab:
+        if (tab := self.tab) is None:
             return ShownJob(job.steps, notes=[*job.notes, _CLOSED])
-        return ShownJob(job.steps, await self._recording.lists(), job.notes)
+        return ShownJob(job.steps, await self.workspace.sites.page_lists(tab), job.notes)
 
     def would_replace(self, tool: SavedTool) -> bool:
         return self._store.read().find(tool.origin, tool.name) is not None
@@ -57,6 +56,7 @@ class Teaching:
     async def finish(self, tool: SavedTool) -> Path:
         """Saves the tool and ends the teaching. Raises BridgeError, and then goes on recording."""
         path = self._store.save(tool)
+        self.workspace.live.reread_saved()
         await self.discard()
         return path
 

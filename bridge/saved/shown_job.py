@@ -133,10 +133,8 @@ def _example_row(found: PageList) -> list[tuple[str, str]]:
     def texts(item: Item) -> list[tuple[str, str]]:
         if len(item.cells) == len(found.headers) and any(found.headers):
             labelled = list(zip(found.headers, item.cells, strict=True))
-        elif item.cells:
-            labelled = [("", each) for each in item.cells]
-        else:  # The innermost class often says what a text is.
-            labelled = [("".join(re.findall(r"\.(\S+)", each.path)[-1:]), each.text) for each in item.pieces]
+        else:
+            labelled = [("", each) for each in item.cells or [piece.text for piece in item.pieces]]
         return [(label, text) for label, text in labelled if text and [each for _, each in labelled].count(text) == 1]
 
     return max(map(texts, found.items[:50]), key=len, default=[])

@@ -93,6 +93,9 @@ def test_the_demo_walks_through_the_shop_with_a_real_client(home):
         "search_courses {",
         'Run "',
         '"order":"K-1002"',
+        "list_changed: +order_supplies",
+        '{"item":"Trimming tools","quantity":"6"}',
         "tabbridge install",
     ):
         assert sign in done.stdout, done.stdout.splitlines()
+    assert not list(home.rglob("*.toml"))

@@ -148,6 +148,26 @@ async def test_an_address_that_the_person_entered_is_a_step_and_one_that_a_click
         await (await opened.value).close()
 
 
+async def test_going_back_is_a_step_only_by_the_browsers_button_and_never_to_a_clicked_record(showing, site):
+    site.page("<a href=#edit>Edit</a> <button onclick=history.back()>Close</button>", "/records/5")
+    async with showing("<a href=/records/5>Open</a>") as (teaching, page):
+        for name, path in (
+            ("Open", "/records/5"),
+            ("Edit", "/records/5#edit"),
+            ("Close", "/records/5"),
+            ("Edit", "/records/5#edit"),
+        ):
+            await page.get_by_text(name).click()
+            await page.wait_for_url(site.url + path)
+            await ready(teaching)
+        await page.go_back()
+        *clicks, back = await steps(teaching)
+        assert [each.split('"')[1] for each in clicks] == ["Open", "Edit", "Close", "Edit"]
+        assert "cannot be saved" in back and "another record" in back
+        await page.go_back()
+        assert (await steps(teaching))[4:] == ['Go to "/job"']
+
+
 async def test_signing_in_is_no_part_of_the_job(showing, site):
     site.page(
         "<form method=post action=/code><input name=user aria-label=User><input type=password aria-label=Password>"

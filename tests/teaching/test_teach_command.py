@@ -44,16 +44,28 @@ async def test_no_slip_at_a_prompt_loses_the_job(home, display, site):
         assert 'Type "Call <who>"' in await terminal.answer("Save it? [y/n] ", "")
         await terminal.answer("Save it? [y/n] ", "y")
         await terminal.shows("""add_note '{"who":"Ada"}'""")
-    print(terminal.screen)
     assert terminal.process.returncode == 0
     assert "add_note(who: string)" in (await command(home, "saved", "show", "add_note")).stdout
 
 
-async def test_two_interrupts_save_nothing(home, display, site):
-    async with in_a_terminal(home, "teach", site.page(PAGE), "add_note", DISPLAY=display) as terminal:
-        for prompt in ("Then press Enter here. ", "Ctrl-C again"):
-            await terminal.shows(prompt)
-            terminal.type("\x03")
+async def test_the_address_bar_gives_a_step_and_only_two_interrupts_end_it(home, display, site):
+    other = site.page(PAGE.replace("focused", "other"), "/other")
+    async with in_a_terminal(home, "teach", site.page(PAGE, "/notes"), "add_note", DISPLAY=display) as terminal:
+        await terminal.shows("Then press Enter here. ")
+        terminal.type("\x03")
+        await terminal.shows("Ctrl-C again")
+        await focus(display, "Test page")
+        await eventually(lambda: click_in_window(display, "Test page", 300, 300) or site.hits["focused"])
+        xdotool(display, "type", "a")
+        await site.hit("key")
+        xdotool(display, "key", "ctrl+l")
+        xdotool(display, "type", f"{other}\n")
+        await eventually(lambda: click_in_window(display, "Test page", 300, 300) or site.hits["other"])
+        terminal.type("\n")
+        assert '"Note"\n  3. Go to "/other"\nTo do more' in await terminal.shows("Steps to leave out")
+        terminal.type("\x03")
+        await terminal.shows("Ctrl-C again")
+        terminal.type("\x03")
         await terminal.shows("Nothing was saved.")
     assert terminal.process.returncode == 130 and not list(home.rglob("*.toml"))
 

@@ -50,7 +50,7 @@ class TabGate:
                 self._on_input()
             case "submission":
                 self._gate.note_submission(fact["url"])
-            case "taught" | "taught write" if sender and (recorder := self._recorder()):
+            case "taught" | "taught write" | "taught route" if sender and (recorder := self._recorder()):
                 recorder.on_report(fact, sender)
             case "socket" if sender:
 

@@ -18,6 +18,7 @@ _OBSTACLES = {
     "modifier": "a key was held during the click. Do it without",
     "choices": "several options were chosen at once. Choose one",
     "place": "the place where it was dropped has no text or name",
+    "return": "it returns to a page that a click led to, which next time may be another record's. Use the page's links",
     "drawing": "drawing is not recorded",
     "dropped file": "a file was dropped on the page. Choose it with the page's own button",
 }
@@ -48,6 +49,8 @@ class HandStep:
     url: str = ""
     """The tab's, as it began."""
     navigates: bool = False
+    returns: bool = False
+    """It is the browser's back, forward or reload."""
     answers: tuple[bool, ...] = ()
     """To the page's `confirm` and `prompt` dialogs."""
     confirms: tuple[str, ...] = ()
@@ -63,7 +66,9 @@ class HandStep:
     def recorded(self) -> Recorded:
         assert self.action
         if self.action == "go":
-            return Recorded("go", self.text, landed=self.landed, writes=self.writes)
+            return Recorded(
+                "go", self.text, landed=self.landed, writes=self.writes, obstacle=_OBSTACLES.get(self.problem, "")
+            )
         return Recorded(
             self.action,
             self.url,
@@ -103,7 +108,12 @@ def after_signing_in(steps: Sequence[HandStep]) -> list[HandStep] | None:
 def tidied(steps: Sequence[HandStep]) -> list[HandStep]:
     """Without what had no effect, and with one step for each field's final value."""
     job: list[HandStep] = []
+    entered: set[str] = set()
     for step in filter(_counts, steps):
+        if step.returns and job and step.text not in entered:
+            step = replace(step, problem="return")
+        elif step.action == "go":
+            entered |= {step.text, step.landed}
         while job and _leads_up_to(job[-1], step):
             step = replace(step, writes=(*job.pop().writes, *step.writes))
         if (earlier := _corrected_by(step, job)) is None:

@@ -1,5 +1,6 @@
 """Following a person through one site's tabs: their input, the addresses that they enter, dialogs, and the writes."""
 
+import math
 import re
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
@@ -11,7 +12,7 @@ import anyio
 from anyio.abc import TaskGroup
 
 from bridge.base.origins import looks_like_sign_in
-from bridge.base.values import loads, well_formed
+from bridge.base.values import well_formed
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
@@ -23,8 +24,8 @@ from bridge.browser.tabs.handles import TabHandle
 from bridge.browser.tabs.site import Site, as_tab
 from bridge.browser.tabs.tab import Tab
 from bridge.browser.teaching.hand_steps import HandStep, after_signing_in, tidied
-from bridge.browser.teaching.senders import Tracked, senders
-from bridge.saved.recording import PageList, Recorded, Touched
+from bridge.browser.teaching.senders import Tracked, carries, senders
+from bridge.saved.recording import Recorded, Touched
 
 _MOST_NOTED = 10_000
 
@@ -46,8 +47,8 @@ class Recording:
         self._tracked: list[Tracked] = []
         self._loads: list[float] = []
         self._followed: set[Tab] = set()
-        self._asked_for: set[str] = set()
-        """The addresses that the pages themselves are going to."""
+        self._asked_for: dict[str, float] = {}
+        """The addresses that the pages themselves are going to, and since when."""
         self._dialog: Any = None
         self._add(object(), HandStep("go", url))
 
@@ -66,7 +67,10 @@ class Recording:
         sent = [each for each in self._passages if each.fate is Fate.SENT]
         by_step: list[list[Passage]] = [[] for _ in noted]
         for number, passage in senders(sent, self._tracked, [each.began for each in noted], self._loads, typed):
-            by_step[next(n for n in range(number, -1, -1) if noted[n].step.action)].append(passage)
+            own = next(n for n in range(number, -1, -1) if noted[n].step.action)
+            # A tool is not held to what a page sends as it is opened.
+            if noted[own].step.action != "go" or carries(passage.write, typed):
+                by_step[own].append(passage)
         steps = [_with_writes(each.step, passages) for each, passages in zip(noted, by_step, strict=True)]
         after = after_signing_in(steps)
         return [each.recorded() for each in tidied(steps if after is None else after)]
@@ -90,15 +94,6 @@ class Recording:
         await anyio.sleep_until(self._latest.began + timing.CATCH_UP)
         await self._site.gate.signal.until(lambda: not any(each.is_on_its_way for each in self._awaited), timing.WORK)
 
-    async def lists(self) -> list[PageList]:
-        if not ((tab := self.tab) and tab.allowed and (main := tab.frames.main.document)):
-            return []
-        found: list[PageList] = []
-        for each in tab.readable_frames.readable(main):
-            said = loads(await each.try_ask(timing.SLOW_WORK, "listsOnPage", "") or "[]")
-            found += [PageList.parse(one, "" if each is main else each.href) for one in said]
-        return found
-
     async def prepare(self, document: Document) -> None:
         """Raises Playwright's Error."""
         if (tab := self._tab_of(document)) is None:
@@ -118,15 +113,17 @@ class Recording:
             listen(self._tasks, tab.session, "Page.javascriptDialogClosed", self._on_dialog_closed)
 
     def on_report(self, fact: dict[str, Any], sender: Document) -> None:
-        if (tab := self._tab_of(sender)) is None:
-            return
-        if fact.pop("type") == "taught write":
-            address = (fact["method"], re.split("[?#]", fact["url"], maxsplit=1)[0])
-            if address[0] != "GET" and len(self._tracked) < _MOST_NOTED:
+        match fact.pop("type"), self._tab_of(sender):
+            case "taught", Tab() as tab:
+                self._on_step(fact, tab, sender)
+            case "taught route", _:
+                self._on_requested(fact)
+            case "taught write", _ if fact["method"] != "GET" and len(self._tracked) < _MOST_NOTED:
+                address = (fact["method"], re.split("[?#]", fact["url"], maxsplit=1)[0])
                 self._tracked.append(Tracked(address, anyio.current_time(), len(self._noted) - 1, fact["is_own"]))
-            return
-        self._tab, key, is_main = tab, (sender.id, fact.pop("n")), sender is tab.frames.main.document
-        frame = "" if is_main else sender.href
+
+    def _on_step(self, fact: dict[str, Any], tab: Tab, sender: Document) -> None:
+        self._tab, key, frame = tab, (sender.id, fact.pop("n")), tab.frame_url(sender)
         said: dict[str, Any] = fact | {
             end: Touched.parse(fact[end], frame) for end in ("target", "to") if fact.get(end)
         }
@@ -174,19 +171,24 @@ class Recording:
     def _on_requested(self, event: Any) -> None:
         """This comes from the renderer and `_on_started` from the browser, so either may be first."""
         latest = self._latest
-        if latest.step.action == "go" and latest.step.url and latest.step.text == event["url"]:
+        if (
+            latest.step.action == "go"
+            and anyio.current_time() - latest.began < timing.CATCH_UP
+            and latest.step.url
+            and latest.step.text == event["url"]
+        ):
             latest.step = replace(latest.step, action="")
         else:
-            self._asked_for.add(event["url"])
+            self._asked_for[event["url"]] = anyio.current_time()
         self._amend(navigates=True)
 
     def _on_started(self, tab: Tab, event: Any) -> None:
         url, main = event["url"], tab.frames.main.document
-        if url in self._asked_for:
-            self._asked_for.remove(url)
-        elif (main is None or main.frame_id == event["frameId"]) and tab.site.permissions.allows(url):
-            self._tab = tab
-            self._add(object(), HandStep("go", url, url=tab.url))
+        if anyio.current_time() - self._asked_for.pop(url, -math.inf) < timing.FIRST_SIGN:
+            return
+        if (main is None or main.frame_id == event["frameId"]) and tab.site.permissions.allows(url):
+            self._tab, returns = tab, event["navigationType"] not in ("sameDocument", "differentDocument")
+            self._add(object(), HandStep("go", url, url=tab.url, returns=returns))
 
     def _on_navigated(self, tab: Tab, event: Any) -> None:
         if "parentId" not in event["frame"]:

@@ -49,12 +49,12 @@ def senders(
             is_the_jobs = False
         else:  # What a page sends once as it loads, it will send on every run.
             is_the_jobs = not told or any(0 <= at - each < timing.AFTER_A_PERSON for each in loads)
-        if is_the_jobs or _carries(write, typed):
+        if is_the_jobs or carries(write, typed):
             found.append((step, passage))
     return found
 
 
-def _carries(write: Write, typed: Collection[str]) -> bool:
+def carries(write: Write, typed: Collection[str]) -> bool:
     """An autosave may run on a timer of the page's own."""
     body = (write.body or b"").decode(errors="replace")
     return any(text in body or text in unquote_plus(body) for text in typed if len(text) >= _TELLING)

@@ -498,6 +498,11 @@ function startRecording() {
     };
     addEventListener(type, hear, { capture: true, passive: true, signal: recording.signal });
   }
+  const onNavigate = ({ isTrusted, navigationType, userInitiated, destination }) => {
+    if (isTrusted && navigationType === "traverse" && !userInitiated)
+      tellBridge(JSON.stringify({ type: "taught route", url: destination.url }));
+  };
+  window.navigation?.addEventListener("navigate", onNavigate, { signal: recording.signal });
   addEventListener("blur", ({ isTrusted }) => isTrusted && leaveField(), { signal: recording.signal });
 }
 function stopRecording() {

@@ -47,6 +47,12 @@ export function startRecording() {
     };
     addEventListener(type, hear, { capture: true, passive: true, signal: recording.signal });
   }
+  // Only the page knows that `history.back()` was its own doing, and not the browser's button.
+  const onNavigate = (/** @type {NavigateEvent} */ { isTrusted, navigationType, userInitiated, destination }) => {
+    if (isTrusted && navigationType === "traverse" && !userInitiated)
+      tellBridge(JSON.stringify({ type: "taught route", url: destination.url }));
+  };
+  window.navigation?.addEventListener("navigate", onNavigate, { signal: recording.signal });
   // The person has gone to another frame or window.
   addEventListener("blur", ({ isTrusted }) => isTrusted && leaveField(), { signal: recording.signal });
 }
