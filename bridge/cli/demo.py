@@ -96,5 +96,6 @@ async def _tour(settings: "Settings", words: list[str]) -> None:
         await tour.teach(host, where)
         print(_HOW_TO_CONNECT, flush=True)
         if link:
+            await host.call("webmcp_navigate", {"url": "/"})
             print(_WHAT_TO_TRY, flush=True)
             await running.next_signal()

@@ -168,6 +168,8 @@ class Bridge:
     def close(self) -> None:
         for call in self.calls.values():
             call.cancel("reload")
+        if self._teaching:
+            self._teaching.end()
         self.workspaces.close()
         self.closed.set()
 

@@ -60,8 +60,11 @@ class Teaching:
         await self.discard()
         return path
 
-    async def discard(self) -> None:
+    def end(self) -> None:
         self._ending.set()
+
+    async def discard(self) -> None:
+        self.end()
         with anyio.CancelScope(shield=True):
             await self.signal.until(lambda: self.has_ended)
 

@@ -8,6 +8,8 @@ from itertools import count, pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from bridge.approvals.readable import quoted
+from bridge.base.origins import origin_of
+from bridge.base.secret_names import is_secret_name
 from bridge.base.values import shorten
 from bridge.saved import plain_words
 from bridge.saved.building import build
@@ -81,7 +83,7 @@ class ShownJob:
 
     def _in_words(self, step: Recorded) -> str:
         try:
-            alone = ShownJob([replace(self.steps[0], writes=()), step]).tool("job", "", {})
+            alone = ShownJob([Recorded("go", f"{origin_of(self.steps[0].page)}/"), step]).tool("job", "", {})
         except CannotSave as error:
             element = f" {quoted(shorten(step.target.element.name, 100))}" if step.target else ""
             why = re.sub(r"^step \d+: ", "", str(error))
@@ -100,7 +102,9 @@ def _values_of(step: Recorded) -> Iterator[Value]:
         for before, segment in pairwise(segments):
             if any(map(str.isdigit, segment)) or "%" in segment:
                 yield Value(_name_of(before, "id"), unquote(segment), source)
-        yield from (Value(_name_of(key, "value"), text, source) for key, text in parse_qsl(f"{url.query}&{query}"))
+        for key, text in parse_qsl(f"{url.query}&{query}"):
+            if not is_secret_name(key):
+                yield Value(_name_of(key, "value"), text, source)
     if step.action in ("type", "select", "upload") and step.target and not step.is_secret:
         yield Value(_name_of(step.target.element.name, "value"), step.text, source, was_entered=True)
     for touched in filter(None, (step.target, step.to)):

@@ -12,7 +12,9 @@ async def bridge(shared_site, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in environment(tmp_path_factory.mktemp("home")).items():
             patch.setenv(name, value)
-        async with open_bridge(load({"urls": [shared_site.url], "ephemeral": True}).for_one_page()) as opened:
+        async with open_bridge(
+            load({"urls": [shared_site.url], "ephemeral": True, "browse": True}).for_one_page()
+        ) as opened:
             yield opened
 
 

@@ -52,7 +52,7 @@ async def test_a_newcomer_gets_what_the_guide_shows(home, display, tmp_path, mon
     monkeypatch.chdir(tmp_path)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
-    guide = GUIDE.replace("127.0.0.1:8940  ", f"127.0.0.1:{port}  ").replace("8940", port)
+    guide = GUIDE.replace("8940", port)
     guide = guide.replace("ORIGIN ", "ORIGIN " + " " * (len(port) - 4))
     site, *others = [each.splitlines() for each in "".join(blocks(guide, "console")).split("$ tabbridge ")[1:]]
     assert len(others) == 6
@@ -64,9 +64,7 @@ async def test_a_newcomer_gets_what_the_guide_shows(home, display, tmp_path, mon
             async with in_a_terminal(home, *shlex.split(words), **window) as terminal:
                 await follow(terminal, lines, lambda: order_sponges(display, port))
                 await terminal.ends()
-            print(terminal.screen)
             assert terminal.process.returncode == 0, terminal.screen
-        print((tmp_path / "order_supplies.toml").read_text())
 
         [program] = blocks(guide, "python")
         await anyio.run_process([sys.executable, "-c", program], env=environment(home), stderr=None)
@@ -81,7 +79,6 @@ async def test_a_newcomer_gets_what_the_guide_shows(home, display, tmp_path, mon
             case = {"messages": [{"role": "user", "type": "message", "content": "Order"}], "expectedCall": [call]}
             (tmp_path / "evals.json").write_text(json.dumps([case]))
             done = await command(home, "test", f"http://127.0.0.1:{port}/supplies/", tmp_path / "evals.json", "--yes")
-            print(done.stdout)
             assert done.returncode == code, done.stdout + done.stderr
         server.type("\x03")
     assert blocks(guide, "toml") == [(tmp_path / "order_supplies.toml").read_text()]

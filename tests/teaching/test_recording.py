@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from bridge.approvals.questions import Answer
 from bridge.base.errors import BridgeError
+from bridge.calls.request import Caller
 from bridge.saved.recording import CannotSave
 from tests.support.desktop import eventually
 from tests.support.site import js
@@ -290,6 +292,33 @@ async def test_an_attempt_that_the_site_refused_is_left_out(showing, site):
             async with page.expect_response("**/pay?*"):
                 await page.get_by_text("Pay").click()
         assert await steps(teaching) == ['Type "12" into the field "Sum"', 'Click the button "Pay". It sends POST /pay']
+
+
+async def test_an_agents_act_does_not_pass_for_the_persons(showing, bridge):
+    async with showing("<button autofocus>Pay</button>") as (teaching, _):
+        call = bridge.begin("webmcp_act", {"action": "press", "text": "Enter"}, Caller("tests", None))
+        assert (await call.finished(None)).status == "ok"
+        [step] = await steps(teaching)
+        assert "an agent did it" in step
+
+
+async def test_a_shown_job_is_a_tool_at_once_and_acts_on_the_row_that_it_is_given(showing, bridge, site):
+    rows = "".join(
+        f"<tr><td>{name}<td><button onclick=\"post('{n}/remove')\">Remove</button>"
+        for n, name in enumerate(("Tea", "Jam"))
+    )
+    style = "<style>button {visibility: hidden} tr:hover button {visibility: visible}</style>"
+    async with showing(f"{POST}{style}<table><tr><th>Item<th>{rows}</table>") as (teaching, page):
+        await page.get_by_text("Tea").hover()
+        await page.get_by_text("Remove").first.click()
+        await teaching.finish((await teaching.review()).tool("remove_item", "", {"item": "Tea"}))
+    assert bridge.live.catalog.find("remove_item")
+
+    async def yes(_):
+        return Answer(True, "terminal")
+
+    result = await bridge.begin("remove_item", {"item": "Jam"}, Caller("tests", None, can_elicit=True)).finished(yes)
+    assert (result.status, site.hits["0/remove"], site.hits["1/remove"]) == ("ok", 1, 1), result.text
 
 
 async def test_there_is_one_teaching_at_a_time_and_none_records_after_its_end(showing, bridge):

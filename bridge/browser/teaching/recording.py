@@ -138,7 +138,8 @@ class Recording:
             self._add(key, HandStep(**said, url=tab.url, document=sender.id))
 
     def on_write(self, passage: Passage) -> None:
-        if not passage.to_another_site or passage.write.carrier != "beacon":
+        is_analytics = passage.to_another_site and passage.write.carrier == "beacon"
+        if not (is_analytics or self._site.gate.has_a_call):  # During an agent's call it may be the agent's.
             self._passages = [*self._passages[-_MOST_NOTED:], passage]
 
     @property
