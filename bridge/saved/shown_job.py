@@ -8,13 +8,15 @@ from itertools import count, pairwise
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from bridge.approvals.readable import quoted
+from bridge.base.origins import origin_of
+from bridge.base.secret_names import is_secret_name
 from bridge.base.values import shorten
 from bridge.saved import plain_words
 from bridge.saved.building import build
 from bridge.saved.recording import Candidate, CannotSave, Item, PageList, Recorded, Touched
 from bridge.saved.tool import Example, SavedTool
 
-_MOST_LISTS, _MOST_OF_A_ROW = 3, 12
+_MOST_LISTS, _MOST_OF_A_ROW = 2, 12
 _CHOSEN = ("option", "radio", "menuitemradio", "link", "treeitem", "tab", "clickable", "cell", "text")
 
 
@@ -52,6 +54,7 @@ class ShownJob:
     def row_values(self) -> list[Value]:
         """What could be a column: one row of each of the page's main lists."""
         lists = sorted(filter(_example_row, self.lists), key=_weight, reverse=True)[:_MOST_LISTS]
+        lists = [each for each in lists if any(each.headers)] or lists
         return _named_apart(
             Value(_name_of(label, "column"), text, f"list {number}")
             for number, each in enumerate(lists, 1)
@@ -80,7 +83,7 @@ class ShownJob:
 
     def _in_words(self, step: Recorded) -> str:
         try:
-            alone = ShownJob([replace(self.steps[0], writes=()), step]).tool("job", "", {})
+            alone = ShownJob([Recorded("go", f"{origin_of(self.steps[0].page)}/"), step]).tool("job", "", {})
         except CannotSave as error:
             element = f" {quoted(shorten(step.target.element.name, 100))}" if step.target else ""
             why = re.sub(r"^step \d+: ", "", str(error))
@@ -99,7 +102,9 @@ def _values_of(step: Recorded) -> Iterator[Value]:
         for before, segment in pairwise(segments):
             if any(map(str.isdigit, segment)) or "%" in segment:
                 yield Value(_name_of(before, "id"), unquote(segment), source)
-        yield from (Value(_name_of(key, "value"), text, source) for key, text in parse_qsl(f"{url.query}&{query}"))
+        for key, text in parse_qsl(f"{url.query}&{query}"):
+            if not is_secret_name(key):
+                yield Value(_name_of(key, "value"), text, source)
     if step.action in ("type", "select", "upload") and step.target and not step.is_secret:
         yield Value(_name_of(step.target.element.name, "value"), step.text, source, was_entered=True)
     for touched in filter(None, (step.target, step.to)):
@@ -117,6 +122,8 @@ def _chosen_by(touched: Touched) -> list[tuple[str, str]]:
     others = [each for each in touched.alike if each is not element]
     shared = {text for text in (*row.cells, *row.texts) if others and all(_shows(each, text) for each in others)}
     texts = [(label, text) for label, text in labelled if text not in shared and (own or text != element.name)]
+    # The example of a parameter has to be the title, and not a longer text that quotes it.
+    texts.sort(key=lambda each: each[1] != element.name)
     return [*texts[:_MOST_OF_A_ROW], *(each for each in own if each[1] not in shared)]
 
 

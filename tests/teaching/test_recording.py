@@ -4,7 +4,9 @@ import re
 
 import pytest
 
+from bridge.approvals.questions import Answer
 from bridge.base.errors import BridgeError
+from bridge.calls.request import Caller
 from bridge.saved.recording import CannotSave
 from tests.support.desktop import eventually
 from tests.support.site import js
@@ -148,6 +150,26 @@ async def test_an_address_that_the_person_entered_is_a_step_and_one_that_a_click
         await (await opened.value).close()
 
 
+async def test_going_back_is_a_step_only_by_the_browsers_button_and_never_to_a_clicked_record(showing, site):
+    site.page("<a href=#edit>Edit</a> <button onclick=history.back()>Close</button>", "/records/5")
+    async with showing("<a href=/records/5>Open</a>") as (teaching, page):
+        for name, path in (
+            ("Open", "/records/5"),
+            ("Edit", "/records/5#edit"),
+            ("Close", "/records/5"),
+            ("Edit", "/records/5#edit"),
+        ):
+            await page.get_by_text(name).click()
+            await page.wait_for_url(site.url + path)
+            await ready(teaching)
+        await page.go_back()
+        *clicks, back = await steps(teaching)
+        assert [each.split('"')[1] for each in clicks] == ["Open", "Edit", "Close", "Edit"]
+        assert "cannot be saved" in back and "another record" in back
+        await page.go_back()
+        assert (await steps(teaching))[4:] == ['Go to "/job"']
+
+
 async def test_signing_in_is_no_part_of_the_job(showing, site):
     site.page(
         "<form method=post action=/code><input name=user aria-label=User><input type=password aria-label=Password>"
@@ -242,6 +264,23 @@ async def test_drags_uploads_and_frames(showing, site, tmp_path):
         assert "not allowed" in elsewhere and "Framed" not in elsewhere
 
 
+async def test_what_shows_only_under_the_pointer_is_pointed_at_first(showing):
+    style = "<style>.menu ul, td button {display: none} .menu { &:hover ul {display: block} } tr:hover button {display: inline}</style>"
+    rows = "".join(f"<tr><td>{name}<td><button>Edit</button>" for name in ("Tea", "Jam"))
+    async with showing(
+        f"{style}<table>{rows}</table><div class=menu><b>More</b><ul><li><a href=#>Export</a></ul></div>"
+    ) as (teaching, page):
+        for shown, hidden in (("Jam", page.get_by_text("Edit").last), ("More", page.get_by_text("Export"))):
+            await page.get_by_text(shown).hover()
+            await hidden.click()
+        assert await steps(teaching) == [
+            'Point at the row in the row "Jam"',
+            'Click the button "Edit" in the row "Jam"',
+            'Point at the element "More"',
+            'Click the link "Export"',
+        ]
+
+
 async def test_an_attempt_that_the_site_refused_is_left_out(showing, site):
     site.page(lambda request: request.reply(status=200 if "12" in request.path else 422), "/pay")
     content = (
@@ -253,6 +292,33 @@ async def test_an_attempt_that_the_site_refused_is_left_out(showing, site):
             async with page.expect_response("**/pay?*"):
                 await page.get_by_text("Pay").click()
         assert await steps(teaching) == ['Type "12" into the field "Sum"', 'Click the button "Pay". It sends POST /pay']
+
+
+async def test_an_agents_act_does_not_pass_for_the_persons(showing, bridge):
+    async with showing("<button autofocus>Pay</button>") as (teaching, _):
+        call = bridge.begin("webmcp_act", {"action": "press", "text": "Enter"}, Caller("tests", None))
+        assert (await call.finished(None)).status == "ok"
+        [step] = await steps(teaching)
+        assert "an agent did it" in step
+
+
+async def test_a_shown_job_is_a_tool_at_once_and_acts_on_the_row_that_it_is_given(showing, bridge, site):
+    rows = "".join(
+        f"<tr><td>{name}<td><button onclick=\"post('{n}/remove')\">Remove</button>"
+        for n, name in enumerate(("Tea", "Jam"))
+    )
+    style = "<style>button {visibility: hidden} tr:hover button {visibility: visible}</style>"
+    async with showing(f"{POST}{style}<table><tr><th>Item<th>{rows}</table>") as (teaching, page):
+        await page.get_by_text("Tea").hover()
+        await page.get_by_text("Remove").first.click()
+        await teaching.finish((await teaching.review()).tool("remove_item", "", {"item": "Tea"}))
+    assert bridge.live.catalog.find("remove_item")
+
+    async def yes(_):
+        return Answer(True, "terminal")
+
+    result = await bridge.begin("remove_item", {"item": "Jam"}, Caller("tests", None, can_elicit=True)).finished(yes)
+    assert (result.status, site.hits["0/remove"], site.hits["1/remove"]) == ("ok", 1, 1), result.text
 
 
 async def test_there_is_one_teaching_at_a_time_and_none_records_after_its_end(showing, bridge):
