@@ -64,6 +64,11 @@ async def first(*contenders: Callable[[], Awaitable[T]]) -> T:
     return results[0]
 
 
+async def next_tick(seconds: float) -> None:
+    """Sleeps until the clock's next multiple of `seconds`, so that an idle process wakes once for all that it polls."""
+    await asyncio.sleep(seconds - (asyncio.get_running_loop().time() + 0.01) % seconds + 0.01)
+
+
 def remaining(deadline: float) -> float:
     """Timers are good to a millisecond, so less than that counts as none."""
     left = deadline - asyncio.get_running_loop().time()

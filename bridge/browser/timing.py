@@ -121,4 +121,4 @@ TAUGHT_WRITE = 10.0
 STILL_AWAITED = 0.5
 """Nothing says when a page gives up on a request that the gate has let go, so the browser is asked this often."""
 LISTENING = 10.0
-"""The browser reports a tab's requests only from a call's start until this long after it: a busy page has many."""
+"""The browser reports a tab's requests from a call's start until this long after it, or until the page's next one."""

@@ -1,7 +1,6 @@
 """When to reload: on SIGHUP, and when a file of the settings has changed."""
 
 import asyncio
-import math
 import signal
 import stat
 import sys
@@ -13,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import anyio
 
-from bridge.base.waiting import first
+from bridge.base.waiting import first, next_tick
 
 if TYPE_CHECKING:
     from bridge.runtime.reloading import Reloader
@@ -67,7 +66,7 @@ class Watcher:
 async def _until_changed(seen: _FileVersions) -> None:
     now = seen
     while now == seen:
-        await anyio.sleep(_POLL_SECONDS if seen else math.inf)
+        await (next_tick(_POLL_SECONDS) if seen else anyio.sleep_forever())
         while (later := _file_versions(seen)) != now:
             now = later
             is_shorter = any(now[path].size < seen[path].size for path in seen)

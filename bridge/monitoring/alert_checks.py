@@ -7,6 +7,7 @@ import anyio
 
 from bridge.base.log import log
 from bridge.base.origins import is_sign_in_page
+from bridge.base.waiting import next_tick
 from bridge.browser import SiteHandle, TabHandle
 from bridge.calls.call import CallChanged
 from bridge.outcomes.signed_out import at_sign_in
@@ -60,7 +61,7 @@ class AlertChecks:
                     for workspace, site in _sites(bridge):
                         if check := self._due_check(site):
                             tasks.start_soon(self._check_sign_in, bridge.name, workspace, site, check)
-                await anyio.sleep(_INTERVAL)
+                await next_tick(_INTERVAL)
                 # On a desktop that notifies nobody, the person is at the window and every result tells the agent.
                 await hub.reloaded.until(lambda: hub.settings.notify or hub.settings.transport == "http")
 

@@ -9,7 +9,7 @@ import anyio
 from anyio.abc import TaskGroup
 from playwright.async_api import CDPSession, Error
 
-from bridge.base.waiting import remaining
+from bridge.base.waiting import Signal, remaining
 from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.outcomes import load_failures
@@ -46,6 +46,7 @@ class LoadRecorder:
         self._listening: set[CDPSession] = set()
         self._loads: dict[str, Load] = {}
         self._calls, self._wanted_until = 0, 0.0
+        self._unwanted = Signal()
 
     def start(self, sessions: list[CDPSession]) -> None:
         """Starts recording. CDP keeps a session's commands in order, so callers need not wait for `Network.enable`."""
@@ -71,17 +72,20 @@ class LoadRecorder:
             listen(self._tasks, session, "Network.loadingFailed", self._on_end)
         with suppress(Error):
             await session.send("Network.enable", _NO_BODIES)
-        while seconds := timing.LISTENING if self._calls else remaining(self._wanted_until):  # noqa: ASYNC110
-            await anyio.sleep(seconds)
+        while seconds := timing.LISTENING if self._calls else remaining(self._wanted_until):
+            await self._unwanted.until(lambda: not (self._calls or self._wanted_until), seconds)
         self._listening.discard(session)
         with suppress(Error):
             await session.send("Network.disable")
 
     def _on_request(self, event: Any) -> None:
         request, kind = event["request"], event.get("type")
-        if known := self._loads.get(event["requestId"]):
+        if not self._calls:  # Each report costs the page about a millisecond, and the next call can ask for them again.
+            self._wanted_until = 0.0
+            self._unwanted.fire()
+        elif known := self._loads.get(event["requestId"]):
             known.landed = request["url"] if "redirectResponse" in event else known.landed
-        elif self._calls and (kind == "Document" or kind in _SCRIPTS) and not request["url"].startswith("data:"):
+        elif (kind == "Document" or kind in _SCRIPTS) and not request["url"].startswith("data:"):
             began = event["wallTime"] * 1000
             clock = began - event["timestamp"] * 1000
             frame_id, method, url = event.get("frameId", ""), request["method"], request["url"]
