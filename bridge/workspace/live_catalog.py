@@ -9,7 +9,7 @@ from bridge.approvals.policy import Permissions, Policy
 from bridge.base.errors import UsageError
 from bridge.base.log import log
 from bridge.base.origins import origin_of
-from bridge.base.waiting import Signal
+from bridge.base.waiting import Signal, next_tick
 from bridge.browser import Contexts, Plan, SiteHandle, Sites, TabHandle
 from bridge.catalog.catalog import Catalog, Offer, Sighting
 from bridge.catalog.names import Namer, safe
@@ -123,7 +123,7 @@ class LiveCatalog:
 
     async def _follow_saved(self) -> None:
         while True:
-            await anyio.sleep(_REREAD_SAVED)
+            await next_tick(_REREAD_SAVED)
             self.reread_saved()
 
     def _refresh(self) -> None:
