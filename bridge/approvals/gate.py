@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
-from bridge.approvals.writes import Write
+from bridge.approvals.writes import Endpoint, Write
 
 _MOST_REMEMBERED = 2000
 # A page that writes to one address this often between two calls is polling.
@@ -57,19 +57,26 @@ class Rules:
         self._refused: set[tuple[str, str]] = set()
         self._needs_a_person: set[tuple[str, str]] = set()
         """The addresses that have been refused, and have had no yes since."""
+        self._declined: set[Endpoint] = set()
 
     def rule(self, write: Write, now: Situation) -> Ruling:
-        if not now.guarded or now.follows_a_person or now.clearance is Clearance.PERSON:
+        if not now.guarded or now.follows_a_person:
+            return Ruling.SEND
+        if now.clearance is Clearance.PERSON and not self.needs_its_own_yes(write):
             return Ruling.SEND
         if self.is_harmless(write) or now.is_always_allowed(write):
             return Ruling.SEND
         if now.clearance is Clearance.POLICY and not (
-            write.address in self._needs_a_person or write.address in now.held
+            write.address in self._needs_a_person or write.address in now.held or self.needs_its_own_yes(write)
         ):
             return Ruling.SEND
         if write.carrier == "beacon" and now.to_another_site:
             return Ruling.DROP
         return Ruling.REFUSE if write.address in self._refused or now.read_only else Ruling.HOLD
+
+    def needs_its_own_yes(self, write: Write) -> bool:
+        """Pages try a failed write again with the next one, so a yes to something else must not undo a no."""
+        return bool(self._declined) and write.endpoint in self._declined
 
     def is_harmless(self, write: Write) -> bool:
         """Whether it is known to carry no change of the agent's."""
@@ -98,6 +105,11 @@ class Rules:
     def refuse(self, writes: Collection[Write]) -> None:
         self._refused.update(each.address for each in writes)
         self._needs_a_person |= self._refused
+
+    def note_answer(self, writes: Collection[Write], *, yes: bool) -> None:
+        """A person was asked about these very writes."""
+        endpoints = {each.endpoint for each in writes if each.endpoint}
+        self._declined = self._declined - endpoints if yes else self._declined | endpoints
 
     def note_approved(self, write: Write) -> None:
         """It has gone out under a person's yes."""

@@ -55,6 +55,24 @@ async def test_an_acts_writes_share_one_question(agent, record, click, answer):
     assert len(agent.asked) == 1 and result.is_error == (answer == "decline"), text(result)
 
 
+@pytest.mark.parametrize("answer", ["accept", "decline"])
+@pytest.mark.parametrize("retry", ["await post('fetch', 'Plan')", "post('fetch', 'Plan'); await sleep(300)"])
+async def test_a_yes_to_another_step_does_not_let_out_what_was_declined(agent, record, retry, answer):
+    script = f"""wipe.onclick = () => post('other', 'all');
+        save.onclick = async () => {{{retry}; post('other', 'all')}}"""
+    await agent.open(record, record.plain(SAVE + "<button id=wipe>Wipe</button>", script))
+    assert (await agent.act("Wipe")).is_error
+
+    async def person(_):
+        return answer if "/save/other" in str(agent.asked[-1]) else "accept"
+
+    agent.host.answer = person
+    result = await agent.act("Save")
+    await record.let_it_try()
+    assert record.ways == (["fetch", "other"] if answer == "accept" else ["fetch"]), text(result)
+    assert any("/save/other" in str(each) for each in agent.asked[1:]) and "/save/other" in text(result)
+
+
 async def test_a_call_that_the_host_cancels_sends_nothing(agent, record):
     await agent.open(record, record.with_every_carrier(SAVE, "save.onclick = () => send('Plan')"))
     agent.host.answer = lambda _: anyio.sleep_forever()

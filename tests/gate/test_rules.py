@@ -52,6 +52,16 @@ def test_a_person_lets_out_even_what_was_refused_and_policy_only_what_is_neither
         assert rules.rule(write, by_policy) is Ruling.SEND
 
 
+def test_a_declined_operation_needs_a_yes_of_its_own_and_others_at_its_address_do_not():
+    rules, approved = Rules(), replace(GUARDED, clearance=Clearance.PERSON)
+    wipe, pay, read = (posted({"query": each}) for each in ("mutation {wipe}", "mutation {pay}", "{notes}"))
+    rules.note_answer([wipe], yes=False)
+    rules.note_answer([pay], yes=True)
+    assert [rules.rule(each, approved) for each in (wipe, pay, read)] == [Ruling.HOLD, Ruling.SEND, Ruling.SEND]
+    rules.note_answer([wipe], yes=True)
+    assert rules.rule(wipe, approved) is Ruling.SEND
+
+
 def test_only_the_very_write_that_the_page_sent_before_the_first_change_is_its_own():
     for write, now in writes_and_situations():
         early, late = Rules(), Rules()

@@ -26,6 +26,7 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     async def ask_when_needed() -> None:
         while await gate.signal.until(lambda: step.unanswered):
             if step.no:
+                gate.note_answer(step.unanswered, yes=False)
                 gate.refuse(step.unanswered)
                 continue
             step.is_asking = True
@@ -40,9 +41,11 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     async def ask(passages: list[Passage]) -> None:
         answer = await _answer(gate, passages, person, page())
         if answer and answer.yes:
+            gate.note_answer(passages, yes=True)
             gate.clear(step, Clearance.PERSON)
         elif answer:
             step.no = answer
+            gate.note_answer([*passages, *step.held], yes=False)
             gate.refuse([*passages, *step.held])
 
     if not gate.is_watching:
@@ -69,9 +72,11 @@ async def ask_between_calls(gate: Gate, person: Person, page: PageName) -> tuple
         return None
     if answer.yes:
         gate.typed.clear()
+        gate.note_answer(passages, yes=True)
         gate.send(sent := [each for each in gate.waiting if each.write in shown.writes])
         await gate.signal.until(lambda: all(each.ending for each in sent), timing.WORK)
     else:
+        gate.note_answer([*passages, *gate.waiting], yes=False)
         gate.refuse([*passages, *gate.waiting])
     return shown, answer
 

@@ -238,6 +238,7 @@ class Gate:
             overtaking = [each for each in self._held if self._person_at - each.came_at < timing.NEXT_EVENT]
             for each in overtaking:
                 each.was_held = False
+            self.note_answer(overtaking, yes=True)
             self.send(overtaking)
 
     def note_submission(self, action: str) -> None:
@@ -299,7 +300,12 @@ class Gate:
         self._settle(gone, Fate.DROPPED)
         return [each for each in passages if each.fate is Fate.HELD]
 
+    def note_answer(self, passages: Sequence[Passage], *, yes: bool) -> None:
+        self._rules.note_answer([each.write for each in passages], yes=yes)
+
     def send(self, passages: Sequence[Passage]) -> None:
+        """One that a person has declined before stays held, until they say yes to a question that shows it."""
+        passages = [each for each in passages if not self._rules.needs_its_own_yes(each.write)]
         between_calls = self.waiting
         self._note_untold(late := [each for each in passages if each in between_calls])
         self._between_calls += late
