@@ -14,7 +14,7 @@ from bridge.base.redaction import HIDDEN, redact
 from bridge.base.values import JsonObject, shorten
 
 _MOST_VALUES, _MOST_NAMED, _MOST_RECORDED = 100, 5, 50
-_LONGEST_TYPED = 2000
+_LONGEST_TYPED, _MOST_REPEATED = 2000, 5
 
 
 def about(held: Held, step: Question | None) -> Question:
@@ -51,13 +51,20 @@ def known_of(held: Held, secret_names: Collection[str] = ()) -> Known:
 
 
 def _requests(writes: Sequence[Write], known: Known, origin: str, lead: str = "request") -> Iterator[str]:
+    said: dict[str, set[str]] = {}
     for write in writes:
         address = _address(write, known).removeprefix(origin if write.origin == origin else "")
-        yield f"{lead} {_method(write)} {address}"
+        yield (heading := f"{lead} {_method(write)} {address}")
         content, most = content_of(write), max(_MOST_VALUES // len(writes), 1)
         # A page may send a whole document, in which the agent's change is what a person looks for.
         ordered = sorted(content.values, key=lambda each: not _was_typed(each, known))
-        yield from sorted((_line(each, known) for each in ordered[:most]), key=lambda line: line.endswith("(secret)"))
+        lines = sorted((_line(each, known) for each in ordered[:most]), key=lambda line: line.endswith("(secret)"))
+        # A page that saves its whole state does so again after each change.
+        same = said.get(heading, set()).intersection(lines)
+        same, said[heading] = same if len(same) > _MOST_REPEATED else set(), set(lines)
+        yield from (line for line in lines if line not in same)
+        if same:
+            yield f"and {len(same):,} values as in the request before it to that address"
         if ordered[most:]:
             yield f"and {len(ordered) - most:,} more values that are not shown"
         if content.unread:

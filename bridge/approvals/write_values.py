@@ -1,5 +1,6 @@
 """The values that a held write carries, whatever its encoding, and which of them are secret."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from bridge.base.secret_names import is_secret_name, may_be_secret
 LONGEST_TEXT = 500
 """What `redact` keeps of a text."""
 _LONGEST_BODY, _MOST_VALUES, _DEEPEST = 2_000_000, 10_000, 20
+_MOST_EMBEDDED = 20
 # Socket.IO and SockJS put a packet's type before its JSON, and SignalR ends it with a record separator.
 _FRAMED = re.compile(r"(?:\d+-?(?:/[^,]*,)?\d*|a)?([\[{].*?)\x1e?", re.DOTALL)
 _FORM_ENCODED = re.compile(r"[\w.%\[\]+-]+=[^&\s]*(&[\w.%\[\]+-]+=[^&\s]*)*")
@@ -81,6 +83,9 @@ def hidden(each: Value, known: Known) -> Any:
     # A name such as "key" or "account number" is as often what a person most needs to see.
     if _OPAQUE.fullmatch(text) and any(may_be_secret(name, text) for name in names[-2:]):
         return HIDDEN
+    # Digits alone are as often a time or an id, and a card's number can be told from those.
+    if re.fullmatch("[1-9][0-9]{12,18}", text) and not any(secret in text for secret in known.secrets):
+        return HIDDEN if redact(int(text)) == HIDDEN else given
     return without_secrets(given, known) if isinstance(given, str) else redact(given)
 
 
@@ -116,6 +121,8 @@ def _body(write: Write) -> Content:
     if kind == "multipart/form-data" and (parts := list(islice(_parts(write.content_type, body), _MOST_VALUES + 1))):
         return Content(parts)
     if (text := _as_text(body)) is None:
+        if inner := list(islice(_embedded_values(body), _MOST_VALUES + 1)):
+            return Content(inner, f"{len(body):,} bytes in all, of which some are not text")
         return Content([], f"{len(body):,} bytes that are not text")
     if kind == "application/graphql":
         return Content(list(_json_values({"query": text})))
@@ -124,6 +131,18 @@ def _body(write: Write) -> Content:
     if kind == "application/x-www-form-urlencoded" or _FORM_ENCODED.fullmatch(text):
         return Content(list(islice(_form_values(text), _MOST_VALUES + 1)))
     return Content([Value((), text)] if text else [])
+
+
+def _embedded_values(body: bytes) -> Iterator[Value]:
+    """Binary protocols often have JSON objects between their lengths and offsets."""
+    text, position = body.decode(errors="replace"), 0
+    for _ in range(_MOST_EMBEDDED):
+        if (start := text.find('{"', position)) < 0:
+            return
+        position = start + 1
+        with suppress(ValueError, RecursionError):
+            _, position = json.JSONDecoder().raw_decode(text, start)
+            yield from _json_values(_as_json(text[start:position]))
 
 
 def _as_text(data: bytes) -> str | None:
@@ -144,6 +163,8 @@ def _form_values(text: str) -> Iterator[Value]:
     for key, given in parse_qsl(text, keep_blank_values=True):
         if not given and len(key) > 24:  # A bare token, which has no name to judge it by.
             yield Value((), HIDDEN)
+        elif not given and key.isdecimal():  # Such as the time, which keeps a reply out of caches.
+            yield Value(("query",), key)
         else:
             yield from _json_values(given, (key,))
 

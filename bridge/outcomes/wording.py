@@ -1,7 +1,8 @@
 """The sentences that an agent or a person reads from the bridge. A fixed tool keeps its own beside its handler."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bridge.approvals.questions import EXPIRED, NOBODY, WAIVER
@@ -115,15 +116,22 @@ def effects(seen: Effects) -> list[str]:
 
 def requests(sent: Sequence[Exchange], origin: str) -> str:
     """Method, path and status. A query may hold secrets, and of another site only the origin is ours to show."""
-    shown = sorted(sent, key=lambda each: not each.central or each.succeeded)[: limits.REQUESTS_SHOWN]
-    lines = [_request(each, origin) for each in sent if any(each is one for one in shown)]
-    more = [f"and {len(sent) - len(lines):,} more"] if len(sent) > len(lines) else []
+    counts = Counter(_request(each, origin) for each in sent)
+    ranked = sorted(sent, key=lambda each: (not each.central or each.succeeded, each.method == "GET"))
+    shown = list(dict.fromkeys(_request(each, origin) for each in ranked))[: limits.REQUESTS_SHOWN]
+    lines = _counted({line: count for line, count in counts.items() if line in shown})
+    left_out = sum(count for line, count in counts.items() if line not in shown)
+    more = [f"and {left_out:,} more"] if left_out else []
     return "\n".join(["Requests:", *lines, *more]) if sent else ""
 
 
 def late_writes(sent: Sequence[Exchange]) -> str:
-    lines = [_request(each, origin_of(re.sub("^ws", "http", each.url))) for each in sent]
+    lines = _counted(Counter(_request(each, _host(each.url)) for each in sent))
     return "\n".join(["Since the last result, the page has sent:", *lines])
+
+
+def _counted(lines: Mapping[str, int]) -> list[str]:
+    return [f"{line} ({count:,} times)" if count > 1 else line for line, count in lines.items()]
 
 
 def _request(request: Exchange, origin: str) -> str:

@@ -54,6 +54,12 @@ def test_the_first_three_lines_have_the_step_its_row_the_request_and_what_was_ty
         (post({"a": [{"b": "é\n"}], "paid": False}), ['a.1.b: "é↵"', "paid: no"]),
         (post("a=1+2&b=%C3%A9", "application/x-www-form-urlencoded"), ['a: "1 2"', 'b: "é"']),
         (post("", path="/api?id=7"), ['id: "7"']),
+        (post("", path="/api?1767083812345"), ['query: "1767083812345"']),
+        (post({"at": "20261230083647714", "n": "4111111111111111"}), ['at: "20261230083647714"', "n: (secret)"]),
+        (
+            post(b'\x06\x00\xff{"run": "6*7"}{"token": "abc"}{"cut'),
+            ['run: "6*7"', "token: (secret)", "with 38 bytes in all, of which some are not text"],
+        ),
         (post({"data": '{"n": 1}'}), ["data.n: 1"]),
         (post({"iban": "DE89370400440532013000", "key": "PROJ-1"}), ['key: "PROJ-1"', "iban: (secret)"]),
         (multipart({"größe": "süß"}, "März.pdf"), ['größe: "süß"', 'doc: the file "März.pdf" (5 bytes)']),
@@ -76,6 +82,15 @@ def test_a_body_is_shown_as_values(write, lines):
 def test_in_a_whole_document_the_typed_value_comes_first_and_the_rest_is_counted():
     lines = shown(post([{"n": n} for n in range(500)] + [{"title": "Plan"}]), typed=[("Title", "Plan")])
     assert lines[1] == '501.title: "Plan"' and lines[-1] == "and 401 more values that are not shown"
+
+
+def test_a_state_that_is_saved_again_shows_only_what_differs():
+    state = {f"pane{n}": n for n in range(20)}
+    assert shown(post(state), post(state | {"pane3": 9}))[21:] == [
+        "request POST /api",
+        "pane3: 9",
+        "and 19 values as in the request before it to that address",
+    ]
 
 
 def test_an_account_that_the_agent_typed_is_shown_to_the_person_and_kept_from_the_log():

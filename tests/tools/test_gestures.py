@@ -297,6 +297,34 @@ async def test_a_step_is_not_run_on_a_row_that_an_earlier_one_has_given_to_somet
     assert "step 2 of 2" in await call(agent, {"steps": steps}, "error") and not agent.asking.hits["deleted"]
 
 
+@pytest.mark.parametrize(
+    ("cards", "redraw", "outcome"),
+    [
+        (1, "box.innerHTML = box.innerHTML", "ok"),
+        (1, "box.innerHTML = box.innerHTML.replace('Ann', 'Bob')", "error"),
+        (1, "box.innerHTML += box.innerHTML", "error"),
+        (2, "box.firstChild.remove()", "error"),
+    ],
+)
+async def test_a_later_step_follows_a_button_that_is_drawn_anew_but_only_to_its_copy(
+    agent, site, cards, redraw, outcome
+):
+    card = "<div>Ann <button onclick=hit('added')>Add</button></div>"
+    ref = await visit(agent, site, f'<input aria-label=Tag oninput="{redraw}"><div id=box>{card * cards}</div>')
+    await call(agent, {"steps": [step(ref("Tag"), "type", "B"), step(ref('button "Add'), "click")]}, outcome)
+    assert site.hits["added"] == (outcome == "ok")
+
+
+async def test_a_field_that_a_key_brings_up_is_typed_into_at_the_focus(agent):
+    page = """<button onkeydown="if (event.key == 'F2') field.hidden = false, field.select()">old.txt</button>
+        <input id=field hidden value=old.txt><input type=password>"""
+    ref = await visit(agent, agent.asking, page, "[...document.querySelectorAll('input')].map(each => each.value)")
+    await call(agent, {"steps": [step(ref("old.txt"), "press", "F2"), step(None, "type", "new.txt")]})
+    assert "new.txt" in agent.asked[-1] and "new.txt" not in agent.audit.read_text()
+    await call(agent, {"steps": [step(None, "press", "Tab"), step(None, "type", "guess")]}, "denied")
+    assert await read(agent) == ["new.txt", ""]
+
+
 async def test_no_gesture_sends_a_form_that_is_kept_for_a_person(agent, site):
     page = """<form toolname=pay tooldescription=d method=post action=/hit/sent><button>Pay</button></form>
         <button ondblclick=document.forms[0].submit() onmouseenter=document.forms[0].submit()>Script</button>"""
@@ -311,6 +339,7 @@ async def test_no_gesture_sends_a_form_that_is_kept_for_a_person(agent, site):
     [
         ({}, "give action"),
         ({"action": "click"}, "needs ref"),
+        (step(None, "press", "F13"), "name one key"),
         (step("e1", "drag"), "drag needs to"),
         (step("e1", "drag", "120%,5%", "e2"), "a point inside"),
         ({"steps": [step("e1", "click"), step("e1", "scroll", "left")]}, "step 2: the text of a scroll"),

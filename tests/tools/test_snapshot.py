@@ -93,6 +93,24 @@ async def test_whatever_can_be_used_has_a_reference_and_a_name(agent, site):
     assert [site.hits[name] for name in ("terms", "shape", "slotted", "inner")] == [1, 1, 1, 1]
 
 
+async def test_a_name_is_given_once_and_the_hidden_panel_of_another_tab_not_at_all(agent, site):
+    page = """<div role=group aria-label=Save><button>Save</button></div><button><img alt=Python><p>Python</button>
+        <div role=tabpanel aria-label=Other onclick=hit('other')
+            style='position: absolute; inset: 0; background: white; content-visibility: hidden; opacity: 0'>A</div>"""
+    shown = await show(agent, site, page)
+    assert elements(shown) == ['button "Save"', 'button "Python"'] and "overlay" not in shown
+
+
+async def test_the_first_snapshot_waits_for_a_splash_screen_to_go(site, tmp_path):
+    site.page(lambda request: request.reply("", headers={"Content-Type": "text/javascript"}), "/app.js")
+    start = "gate('start').then(() => sleep(500)).then(() => splash.outerHTML = '<button>Start</button>')"
+    url = site.page("<script src=/app.js></script><p id=splash>Loading</p>" + PING + js(start))
+    async with over_stdio(tmp_path, "serve", url, "--browse") as host:
+        await host.call("ping")
+        site.open_gate("start")
+        assert elements(await snapshot(host)) == ['button "Start"']
+
+
 async def test_a_code_editor_is_one_textbox_with_its_text(agent, site):
     page = """<div style='position: relative; height: 80px'><div style='height: 0; width: 3px; overflow: hidden; position: relative'>
         <textarea style='position: absolute'></textarea></div><div aria-hidden=true>return 1;</div></div>"""

@@ -52,7 +52,8 @@ _HINDRANCES = {
 }
 _KEY = re.compile(
     r"((Shift|Control|Alt|Meta|ControlOrMeta)\+)*"
-    r"(?P<key>[ -~]|Enter|Tab|Space|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right))"
+    r"(?P<key>[ -~]|Enter|Tab|Space|Escape|Backspace|Delete|Home|End|Page(Up|Down)|Arrow(Up|Down|Left|Right)"
+    r"|F[1-9]|F1[0-2])"
 )
 _PASTES = re.compile(r".*(Control|Meta)\+(.*\+)?[vV]")
 _POINT = re.compile(r" *(?P<x>\d{1,5})(?P<unit>%?) *, *(?P<y>\d{1,5})(?P=unit) *")
@@ -111,7 +112,7 @@ class Act:
         if len(text) > limits.QUESTION_CHARACTERS:
             raise ValueError(f"text is longer than {limits.QUESTION_CHARACTERS:,} characters")
         if action == "press" and not _KEY.fullmatch(text):
-            raise ValueError("text must name one key, such as Enter, Tab, Escape, ArrowDown, a or Shift+Tab")
+            raise ValueError("text must name one key, such as Enter, Tab, Escape, ArrowDown, F2, a or Shift+Tab")
         if action == "press" and _PASTES.fullmatch(text):
             raise ValueError("the clipboard is the person's, so nothing is pasted. Use type")
         if action == "scroll" and text not in ("up", "down", "top", "bottom"):

@@ -105,13 +105,18 @@ class Control:
     def act(self) -> Act:
         return self._act
 
-    async def aim(self, deadline: float) -> Aim | Refused:
-        """The element as it is now, once the tab is free for an act."""
+    async def aim(self, deadline: float, *, follows_a_redraw: bool = False) -> Aim | Refused:
+        """The element as it is now, once the tab is free for an act.
+
+        With `follows_a_redraw`, a copy that the page has drawn in its place since the last look counts as the element.
+        """
         if refusal := await self._turn(deadline):
             return refusal
         if self._has_moved():
             return Refused(acts.STALE)
         with anyio.move_on_after(timing.SLOW_WORK) as waiting, suppress(Error):
+            if follows_a_redraw:
+                await self._follow_redraw()
             if aim := await self._look():
                 return aim
         if waiting.cancelled_caught and not self._has_moved():
@@ -232,6 +237,12 @@ class Control:
     def _located(self) -> Located:
         assert self._found is not None
         return Located(self._tab.page, self._found.document, self._id, self._found.handle)
+
+    async def _follow_redraw(self) -> None:
+        found, element = self._found, self._element
+        if found and element and await found.document.ask("passNumberToCopy", element.number, element.signature):
+            await self.release()
+            self._found = None
 
     async def _look(self) -> Aim | None:
         if self._element is None:

@@ -42,7 +42,7 @@ async def run_acts(steps: Sequence[Planned], tool: PageTool, request: Request, p
     done: list[Performed] = []
     for index, step in enumerate(steps):
         deadline = anyio.current_time() + request.timeout
-        aim = step.shown if index == 0 else await step.control.aim(deadline)
+        aim = step.shown if index == 0 else await step.control.aim(deadline, follows_a_redraw=True)
         assert aim is not None
         if isinstance(aim, Aim) and index:
             aim = _refusal(step, aim, steps[:index], tool, request.clearance) or aim

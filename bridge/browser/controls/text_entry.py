@@ -24,6 +24,8 @@ class TextEntry:
             raise Hindered(_UNFIT[kind])
         if kind == "line" and "\n" in self._text:
             raise Hindered("it holds one line, and the text has a line break. To send Enter, use press")
+        if kind == "picker" and not self._field.held:
+            raise Hindered("a field of this kind is set by its ref, and not at the focus")
         try:
             if kind == "picker":
                 await self._field.handle.fill(self._text, timeout=timing.ACTIONABLE * 1000)

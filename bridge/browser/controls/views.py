@@ -27,6 +27,8 @@ async def listing(tab: Tab, find: str, ref: str, offset: int) -> str | Refused:
     if main.is_pdf:
         return "It is a PDF, which has no elements. webmcp_read_page gives its file."
     seen = main.seen
+    if not seen.snapshots:
+        await main.try_ask(timing.SLOW_WORK, "whenStarted")
     if not (offset and seen.listing and seen.listing[0] == (find, ref) and seen.listing[1].url == tab.url):
         if isinstance(taken := await _narrowed(tab, seen, find, ref), Refused):
             return taken

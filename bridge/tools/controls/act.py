@@ -170,8 +170,8 @@ def _because_of(index: int, count: int, message: str) -> str:
 
 
 def _is_secret(step: Planned) -> bool:
-    if (aim := step.shown) is None:  # Nobody knows yet which field this character goes to.
-        return len(step.act.key) == 1
+    if (aim := step.shown) is None:  # Nobody knows yet which field this text or character goes to.
+        return step.act.action == "type" or len(step.act.key) == 1
     return aim.may_take_a_secret or aim.obstacle == "password"
 
 
@@ -179,8 +179,9 @@ TOOL = FixedTool(
     ACT,
     "Act on elements by ref, where the page has no tool for the job. Put all the acts whose refs you know in steps, "
     "such as a form's fields and then its button: that is one call and one question to the person, and stops at the "
-    "first failure. text is what to type (it replaces the value), the option to select, the key to press (with no "
-    "ref, at the focus), up, down, top or bottom to scroll, or the path to upload. drag ends on the ref to, or at a "
+    "first failure. text is what to type (it replaces the value), the option to select, the key to press, "
+    "up, down, top or bottom to scroll, or the path to upload. With no ref, type and press go to the focus. "
+    "drag ends on the ref to, or at a "
     "point in it: text 30%,60%.",
     _Act,
     act_arguments.PROPERTIES,

@@ -47,7 +47,7 @@ def parse(given: JsonObject) -> list[Step]:
 def _step(given: JsonObject) -> Step:
     act = Act.parse(given["action"], given.get("text"))
     ref, to = ((given.get(name) or "").strip(" []").removeprefix("ref=") for name in ("ref", "to"))
-    if not ref and act.action not in ("press", "scroll"):
+    if not ref and act.action not in ("type", "press", "scroll"):
         raise ValueError(f"{act.action} needs ref")
     if bool(to) != (act.action == "drag"):
         raise ValueError("only drag takes to" if to else "drag needs to, the ref of the place to drop it")

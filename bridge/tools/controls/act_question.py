@@ -71,7 +71,9 @@ def about_steps(steps: Sequence[Planned], *, hides_secrets: bool = False) -> Que
     for index, step in enumerate(steps):
         act, aim, lead = step.act, step.shown, f"{index + 1}. {_verb(step.act)}"
         if aim is None:
-            lines, rest = [f"{lead} whatever has the focus"], []
+            # Nobody knows yet whether that field takes a secret. The question at a write lists what was typed anyway.
+            given = f": {quoted(act.text)}" if act.action in _GIVEN and not hides_secrets else ""
+            lines, rest = [f"{lead} whatever has the focus{given}"], []
         else:
             # The steps of one dialog quote it once.
             aim, dialog = replace(aim, dialog="" if aim.dialog == dialog else aim.dialog), aim.dialog

@@ -38,7 +38,7 @@ def of_act(done: Performed) -> Recorded | None:
     if (taken := done.taken) is None or _has_failed(done.outcome):
         return None
     act, aim, effects = taken.act, taken.aim, done.facts.effects
-    is_described = (taken.target or taken.is_at_focus) and (taken.to or not aim.destination)
+    is_described = (taken.target or (taken.is_at_focus and not act.fills)) and (taken.to or not aim.destination)
     return Recorded(
         act.action,
         taken.page,

@@ -14,6 +14,7 @@ export {
   isTicked,
   standInPoint,
 } from "../controls/isolated/pointer.js";
+export { passNumberToCopy } from "../controls/isolated/redrawn.js";
 export { scrollTarget } from "../controls/isolated/scrolling.js";
 export { dropTarget } from "../controls/isolated/targets.js";
 export {

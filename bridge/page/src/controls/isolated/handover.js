@@ -2,6 +2,7 @@
 
 import { channel, send } from "../../shared/channel.js";
 import { nodeFor } from "../../snapshot/isolated/references.js";
+import { notePlace } from "./redrawn.js";
 import { targets } from "./targets.js";
 
 /** Answers one event called `key` with the element. @param {string} key @param {Element} element */
@@ -22,6 +23,7 @@ export function offerTarget(key, id, number, signature) {
   const element = nodeFor(number, signature)?.element;
   if (!element) return false;
   offer(key, element);
+  notePlace(element);
   targets.set(id, undefined);
   const confirm = (/** @type {Event} */ event) =>
     targets.has(id) && event.composedPath()[0] === element && targets.set(id, element);

@@ -86,6 +86,8 @@ export function asContainer(node, tag, attributes, sign) {
   if (attributes["aria-rowcount"]) node.states.push(`${Number.parseInt(attributes["aria-rowcount"], 10) || 0} rows`);
   node.value = attributes["aria-valuenow"] ?? (tag === "progress" || tag === "meter" ? (attributes.value ?? "") : "");
   if (isText && children[0].name === node.name) children.pop();
+  const repeatsItsControl = children.length === 1 && children[0].usable && node.name && children[0].name === node.name;
+  if (repeatsItsControl && !node.states.length && (!role || role === "group")) return children;
 
   if (CELLS.has(role) || role === "heading") {
     if (!node.name && children.every(isPlain)) {

@@ -26,6 +26,12 @@ export function numberOf(element) {
   return last;
 }
 
+/** @param {number} number @param {Element} element which stands for that number from now on */
+export function renumber(number, element) {
+  numbers.set(element, number);
+  elements.set(number, new WeakRef(element));
+}
+
 /** @param {number} number */
 export const elementNumbered = (number) => elements.get(number)?.deref();
 

@@ -29,10 +29,13 @@ export function* everyNode(nodes) {
  */
 export function wordsAndParts(nodes) {
   const [words, parts] = [/** @type {string[]} */ ([]), /** @type {TreeNode[]} */ ([])];
+  let afterPicture = false;
   const take = (/** @type {TreeNode} */ node) => {
     const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
-    if (node.name && !node.isGuessed) words.push(node.name);
+    // A picture's text is often its caption once more.
+    if (node.name && !node.isGuessed && !(afterPicture && node.name === words.at(-1))) words.push(node.name);
+    afterPicture = node.role === "img";
     node.children.forEach(take);
   };
   nodes.forEach(take);

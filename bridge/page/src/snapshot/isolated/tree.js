@@ -152,6 +152,8 @@ export class Walk {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return;
+    // Lumino 2 hides the panels of other tabs in this way. Their empty boxes would pass for buttons and overlays.
+    if (style.contentVisibility === "hidden" && style.opacity === "0") return;
     if (tag === "br") return void this.#write(" ", element, outer, into);
     const attributes = attributesOf(element);
     if ("inert" in attributes || attributes.hidden === "until-found") return;
