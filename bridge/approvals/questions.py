@@ -91,6 +91,8 @@ class Held:
     page: PageName
     typed: Sequence[tuple[str, str | Secret]] = ()
     """What acts have put in the page since the last yes, by the name of the control."""
+    was_declined: bool = False
+    """One of them has had a no before, so the page may only be trying it again."""
 
 
 WAIVER = "name the tool under waive_tools in the config"

@@ -27,11 +27,12 @@ def about(held: Held, step: Question | None) -> Question:
     unseen = [_typed(control, text) for control, text in held.typed if not _is_among(text, sent)]
     # The step's own values stand in for a body that the browser does not show.
     given = step.fields if any(each.body is None for each in held.writes) and not known.secrets else ()
+    again = ["this was declined before"] if held.was_declined else []
     return replace(
         step,
         kind="write",
         text="",
-        fields=(*dict.fromkeys([*step.context, *given]), *sent, *unseen),
+        fields=(*again, *dict.fromkeys([*step.context, *given]), *sent, *unseen),
         details=tuple(line for line in typed if line not in unseen),
         goes_to=goes_to,
         offers="always" if all(each.endpoint for each in held.writes) else "",

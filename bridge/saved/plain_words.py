@@ -75,7 +75,9 @@ def target(each: Target | None, texts: Texts) -> str:
     said += f" (number {each.field})" if each.field else ""
     said += f" under {readable.quoted(each.column)}" if each.column else ""
     places = [f"{'under' if one.kind == 'heading' else 'in'} {within(one, texts)}" for one in each.within]
-    return " ".join([said, *places, *([f"in the frame {readable.quoted(each.frame)}"] if each.frame else [])])
+    # A frame that the page fills by itself has only a scheme, such as "about:", which tells a person nothing.
+    frame = "in a frame" if each.frame.endswith(":") else f"in the frame {readable.quoted(each.frame)}"
+    return " ".join([said, *places, *([frame] if each.frame else [])])
 
 
 def within(each: Within, texts: Texts) -> str:

@@ -64,13 +64,13 @@ async def test_a_yes_to_another_step_does_not_let_out_what_was_declined(agent, r
     assert (await agent.act("Wipe")).is_error
 
     async def person(_):
-        return answer if "/save/other" in str(agent.asked[-1]) else "accept"
+        return answer if "/save/other" in agent.asked[-1] else "accept"
 
     agent.host.answer = person
     result = await agent.act("Save")
     await record.let_it_try()
     assert record.ways == (["fetch", "other"] if answer == "accept" else ["fetch"]), text(result)
-    assert any("/save/other" in str(each) for each in agent.asked[1:]) and "/save/other" in text(result)
+    assert "declined before" in agent.asked[-1] and "/save/other" in agent.asked[-1] and "/save/other" in text(result)
 
 
 async def test_a_call_that_the_host_cancels_sends_nothing(agent, record):

@@ -272,8 +272,9 @@ async def test_steps_have_one_question_and_keep_secrets_off_the_record(agent, wh
 
 async def test_steps_in_a_dialog_that_saves_as_one_types_have_one_question(agent):
     page = """<div role=dialog><input aria-label=Title oninput="echo.textContent = value; clearTimeout(window.t);
-        t = setTimeout(() => fetch('/hit/draft', {method: 'POST', body: value}), 600)"><p id=echo></p>
-        <input aria-label=Number name=pin><button onclick="fetch('/hit/final', {method: 'POST'})">Save</button></div>"""
+        t = setTimeout(draft, 600)"><p id=echo></p><input aria-label=Number name=pin>
+        <button onclick="draft(); fetch('/hit/final', {method: 'POST'})">Save</button></div>"""
+    page += js("const draft = () => window.sent ??= fetch('/hit/draft', {method: 'POST', body: echo.textContent})")
     ref = await visit(agent, agent.browsed, page)
     typed = [step(ref('textbox "Title'), "type", "Plan"), step(ref('textbox "Number'), "type", "7Z31")]
     await call(agent, {"steps": [*typed, step(ref('button "Save'), "click")]})

@@ -16,7 +16,8 @@ from bridge.browser.network.transit import Fate, Passage
 
 def held(gate: Gate, passages: Sequence[Passage], page: PageName) -> Held:
     """A page's second attempt at the same write is shown once."""
-    return Held(list(dict.fromkeys(each.write for each in passages)), page, list(gate.typed.values()))
+    writes = list(dict.fromkeys(each.write for each in passages))
+    return Held(writes, page, list(gate.typed.values()), any(map(gate.was_declined, writes)))
 
 
 @asynccontextmanager

@@ -300,12 +300,15 @@ class Gate:
         self._settle(gone, Fate.DROPPED)
         return [each for each in passages if each.fate is Fate.HELD]
 
+    def was_declined(self, write: Write) -> bool:
+        return self._rules.needs_its_own_yes(write)
+
     def note_answer(self, passages: Sequence[Passage], *, yes: bool) -> None:
         self._rules.note_answer([each.write for each in passages], yes=yes)
 
     def send(self, passages: Sequence[Passage]) -> None:
         """One that a person has declined before stays held, until they say yes to a question that shows it."""
-        passages = [each for each in passages if not self._rules.needs_its_own_yes(each.write)]
+        passages = [each for each in passages if not self.was_declined(each.write)]
         between_calls = self.waiting
         self._note_untold(late := [each for each in passages if each in between_calls])
         self._between_calls += late

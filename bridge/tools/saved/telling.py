@@ -20,6 +20,7 @@ from bridge.workspace.workspace import Workspace
 _MOST_SAID, _LONGEST_SAID = 3, 200
 _PARTIAL = "These may not be all the rows: the list is paged, drawn as it is scrolled, still loading or very long."
 _NO_LIST = "The page shows no list like the one that was taught."
+_BY_HAND = " If the site has changed, finish the job with webmcp_act, and save it again."
 
 
 def lines(sent: Sequence[Exchange], origin: str) -> list[str]:
@@ -36,7 +37,7 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
         status, told = _stopped(run, run.surprise, sent)
         dropped = dict.fromkeys(each.partition(" -> ")[0] for each in lines(run.dropped, origin))
         told += [f"Also stopped: {', '.join(dropped)}"] if dropped else []
-        way_on = " Finish the job with webmcp_act, and save it again." if has_controls(workspace.planner) else ""
+        way_on = _BY_HAND if has_controls(workspace.planner) else ""
         told += [f"The tab is left on {shorten(tab.url, 500)}.{way_on}"] if isinstance(place, PageView) else []
     else:
         status, told = (
