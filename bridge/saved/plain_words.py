@@ -77,7 +77,9 @@ def target(each: Target | None, texts: Texts) -> str:
     said += f" under {readable.quoted(each.column)}" if each.column else ""
     telling = [one for one in each.within if one.templates() != (name,) or one.kind == "dialog"]
     places = [f"{'under' if one.kind == 'heading' else 'in'} {within(one, texts)}" for one in telling]
-    return " ".join([said, *places, *([f"in the frame {readable.quoted(each.frame)}"] if each.frame else [])])
+    # A frame that the page fills by itself has only a scheme, such as "about:", which tells a person nothing.
+    frame = "in a frame" if each.frame.endswith(":") else f"in the frame {readable.quoted(each.frame)}"
+    return " ".join([said, *places, *([frame] if each.frame else [])])
 
 
 def within(each: Within, texts: Texts) -> str:

@@ -16,7 +16,8 @@ from bridge.browser.network.transit import Fate, Passage
 
 def held(gate: Gate, passages: Sequence[Passage], page: PageName) -> Held:
     """A page's second attempt at the same write is shown once."""
-    return Held(list(dict.fromkeys(each.write for each in passages)), page, list(gate.typed.values()))
+    writes = list(dict.fromkeys(each.write for each in passages))
+    return Held(writes, page, list(gate.typed.values()), any(map(gate.was_declined, writes)))
 
 
 @asynccontextmanager
@@ -26,6 +27,7 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     async def ask_when_needed() -> None:
         while await gate.signal.until(lambda: step.unanswered):
             if step.no:
+                gate.note_answer(step.unanswered, yes=False)
                 gate.refuse(step.unanswered)
                 continue
             step.is_asking = True
@@ -40,9 +42,11 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     async def ask(passages: list[Passage]) -> None:
         answer = await _answer(gate, passages, person, page())
         if answer and answer.yes:
+            gate.note_answer(passages, yes=True)
             gate.clear(step, Clearance.PERSON)
         elif answer:
             step.no = answer
+            gate.note_answer([*passages, *step.held], yes=False)
             gate.refuse([*passages, *step.held])
 
     if not gate.is_watching:
@@ -69,9 +73,11 @@ async def ask_between_calls(gate: Gate, person: Person, page: PageName) -> tuple
         return None
     if answer.yes:
         gate.typed.clear()
+        gate.note_answer(passages, yes=True)
         gate.send(sent := [each for each in gate.waiting if each.write in shown.writes])
         await gate.signal.until(lambda: all(each.ending for each in sent), timing.WORK)
     else:
+        gate.note_answer([*passages, *gate.waiting], yes=False)
         gate.refuse([*passages, *gate.waiting])
     return shown, answer
 
