@@ -9,8 +9,17 @@ import traceback
 import uvloop
 
 from benchmarks import compare, gate, report, soak, storage, stress, team
+from benchmarks.apps import command as apps
 
-COMMANDS = {"compare": compare, "soak": soak, "team": team, "stress": stress, "storage": storage, "gate": gate}
+COMMANDS = {
+    "apps": apps,
+    "compare": compare,
+    "soak": soak,
+    "team": team,
+    "stress": stress,
+    "storage": storage,
+    "gate": gate,
+}
 
 
 def main() -> int:

@@ -73,18 +73,20 @@ class HttpBridge:
         return tasks, sessions
 
 
-async def connect(tree: Tree) -> StdioClient:
+async def connect(tree: Tree, *, says_yes: bool = False) -> StdioClient:
     assert tree.child.stdout and tree.child.stdin
-    return await StdioClient(tree.child.stdout, tree.child.stdin).greet()
+    return await StdioClient(tree.child.stdout, tree.child.stdin).greet({"elicitation": {}} if says_yes else {})
 
 
 @asynccontextmanager
-async def over_stdio(url: str, *flags: str, checkout: Path | None = None) -> AsyncIterator[tuple[Tree, StdioClient]]:
+async def over_stdio(
+    url: str, *flags: str, checkout: Path | None = None, kept_in: Path | None = None, says_yes: bool = False
+) -> AsyncIterator[tuple[Tree, StdioClient]]:
     """`checkout` is another version of the project, which runs on this one's dependencies."""
     source = {"PYTHONPATH": str(checkout)} if checkout else {}
-    with processes.scratch() as home:
+    with nullcontext(kept_in) if kept_in else processes.scratch() as home:
         async with processes.running([*_COMMAND, "serve", url, "--headless", *flags], home, _at(home) | source) as tree:
-            yield tree, await connect(tree)
+            yield tree, await connect(tree, says_yes=says_yes)
 
 
 @asynccontextmanager

@@ -14,7 +14,7 @@ from typing import Any
 from benchmarks import bridges, processes, report
 from benchmarks.processes import Tree
 from benchmarks.report import Failure, require, require_equal
-from benchmarks.rpc import Client
+from benchmarks.rpc import Client, StdioClient
 
 OURS, OURS_HTTP, PLAYWRIGHT, DEVTOOLS = "tabbridge", "tabbridge, HTTP", "@playwright/mcp", "chrome-devtools-mcp"
 
@@ -88,17 +88,24 @@ async def _ours_over_http(url: str) -> AsyncIterator[Contender]:
 
 
 @asynccontextmanager
-async def _playwright(url: str) -> AsyncIterator[Contender]:
+async def playwright_mcp(*flags: str) -> AsyncIterator[tuple[Tree, StdioClient]]:
     with processes.scratch() as folder:
         options = {"executablePath": report.browser(), "args": _browser_flags()}
-        settings = {"browserName": "chromium", "userDataDir": str(folder / "profile"), "launchOptions": options}
+        profile = {} if "--isolated" in flags else {"userDataDir": str(folder / "profile")}
+        settings = {"browserName": "chromium", **profile, "launchOptions": options}
         (folder / "peer.json").write_text(json.dumps({"browser": settings}))
-        # By default it waits half a second after every call.
-        command = [_program("playwright-mcp"), "--headless", "--config=peer.json", "--timeout-settle=0"]
+        command = [_program("playwright-mcp"), "--headless", "--config=peer.json", *flags]
         async with processes.running(command, folder, {}) as tree:
-            peer = _PlaywrightMcp(tree, await bridges.connect(tree))
-            await peer.go(url)
-            yield peer
+            yield tree, await bridges.connect(tree)
+
+
+@asynccontextmanager
+async def _playwright(url: str) -> AsyncIterator[Contender]:
+    # By default it waits half a second after every call.
+    async with playwright_mcp("--timeout-settle=0") as (tree, client):
+        peer = _PlaywrightMcp(tree, client)
+        await peer.go(url)
+        yield peer
 
 
 @asynccontextmanager

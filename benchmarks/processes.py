@@ -102,13 +102,21 @@ def scratch() -> Iterator[Path]:
 
 
 @asynccontextmanager
-async def running(command: Sequence[str], folder: Path, variables: Mapping[str, str]) -> AsyncIterator[Tree]:
+async def running(
+    command: Sequence[str], folder: Path, variables: Mapping[str, str], *, is_mcp: bool = True
+) -> AsyncIterator[Tree]:
+    """Any other program gets `variables` alone, and its output goes to the log."""
     # The user's own settings would change what is measured.
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("TABBRIDGE_")}
+    inherited = {name: value for name, value in os.environ.items() if is_mcp and not name.startswith("TABBRIDGE_")}
     log, pipe = folder / "stderr.log", asyncio.subprocess.PIPE
     with log.open("wb") as stderr:
         child = await asyncio.create_subprocess_exec(
-            *command, stdin=pipe, stdout=pipe, stderr=stderr, cwd=folder, env={**inherited, **variables}
+            *command,
+            stdin=pipe,
+            stdout=pipe if is_mcp else stderr,
+            stderr=stderr,
+            cwd=folder,
+            env={**inherited, **variables},
         )
     tree = Tree(child, psutil.Process(child.pid), log)
     try:

@@ -25,9 +25,11 @@ class Client(ABC):
         self._noticed = asyncio.Event()
         self._last_notice = 0.0
 
-    async def greet(self) -> Self:
+    async def greet(self, capabilities: Json | None = None) -> Self:
         me = {"name": "benchmarks", "version": "1"}
-        await self.request("initialize", {"protocolVersion": PROTOCOL, "capabilities": {}, "clientInfo": me})
+        await self.request(
+            "initialize", {"protocolVersion": PROTOCOL, "capabilities": capabilities or {}, "clientInfo": me}
+        )
         await self._exchange({"method": "notifications/initialized"})
         return self
 
@@ -103,6 +105,8 @@ class StdioClient(Client):
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         super().__init__()
         self._writer = writer
+        self.questions: list[str] = []
+        """Each was answered with a yes, at once."""
         self._waiting: dict[int, asyncio.Future[Json]] = {}
         self._reading = asyncio.create_task(self._read(reader))
 
@@ -128,7 +132,11 @@ class StdioClient(Client):
 
         async for line in _lines(chunks()):
             message = json.loads(line)
-            if "method" in message:
+            if message.get("method") == "elicitation/create":
+                self.questions.append(message["params"]["message"])
+                yes = {"action": "accept", "content": {"approve": True}}
+                self._writer.write(_encode({"id": message["id"], "result": yes}) + b"\n")
+            elif "method" in message:
                 self._overhear(message)
             elif not (reply := self._waiting.pop(message["id"])).done():
                 reply.set_result(message)

@@ -32,6 +32,8 @@ REFERENCES = 50_000
 PICTURE_SIDE = 1_568
 PICTURE_CHARACTERS = 700_000
 REQUESTS_SHOWN = 20
+# Beside a write, more successful reads than this are only counted.
+READS_SHOWN = 2
 # What a person can be expected to read before saying yes.
 QUESTION_CHARACTERS = 100_000
 ACT_STEPS = 30

@@ -232,8 +232,10 @@ class Sites:
     async def snapshot(self, tab: TabHandle, find: str, ref: str, offset: int) -> str | Refused:
         return await views.listing(as_tab(tab), find, ref, offset)
 
-    async def with_elements(self, tab: TabHandle, place: Place | None, *, after_an_act: bool) -> Place | None:
-        return await views.with_elements(as_tab(tab), place, after_an_act=after_an_act)
+    async def with_elements(
+        self, tab: TabHandle, place: Place | None, *, after_an_act: bool, find: str
+    ) -> Place | None:
+        return await views.with_elements(as_tab(tab), place, after_an_act=after_an_act, find=find)
 
     def element(self, ref: str) -> tuple[TabHandle, Element] | None:
         """What a reference stands for, if a page that is still open has given it."""

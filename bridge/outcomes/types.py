@@ -115,6 +115,8 @@ class PageView:
     """The files of the PDFs that it is, or shows in frames."""
     elements: str = ""
     """Its elements with their references, or what has changed among them. A result shows this in place of `text`."""
+    is_narrowed: bool = False
+    """`elements` has only what the agent searched for."""
     has_stayed: bool = False
     """The agent knows this page already, and `elements` says what has changed."""
 

@@ -104,6 +104,12 @@ def effects(seen: Effects) -> list[str]:
 
 def requests(sent: Sequence[Exchange], origin: str) -> str:
     """Method, path and status. A query may hold secrets, and of another site only the origin is ours to show."""
+    # After a write, an application often reads all that it shows again.
+    reads = [each for each in sent if not (each.writes or each.navigates) and each.succeeded]
+    if len(reads) > limits.READS_SHOWN and any(each.writes for each in sent):
+        return (
+            f"{requests([each for each in sent if each not in reads], origin)}\nand {len(reads):,} reads that succeeded"
+        )
     shown = sorted(sent, key=lambda each: not each.central or each.succeeded)[: limits.REQUESTS_SHOWN]
     lines = [_request(each, origin) for each in sent if any(each is one for one in shown)]
     more = [f"and {len(sent) - len(lines):,} more"] if len(sent) > len(lines) else []

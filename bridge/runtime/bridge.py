@@ -23,7 +23,7 @@ from bridge.outcomes.results import Result
 from bridge.runtime.workspaces import Workspaces
 from bridge.tools.builtin import call_tool, wait
 from bridge.tools.fixed_tool import FixedTool
-from bridge.tools.registry import FIXED
+from bridge.tools.registry import offered_by
 from bridge.tools.webmcp.action import PageToolCall
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.planning import Planner
@@ -37,7 +37,7 @@ class Bridge:
     def __init__(self, services: Services, planner: Planner) -> None:
         self.name = planner.principal
         self._services, self._planner = services, planner
-        self.fixed = _fixed_tools(planner)
+        self.fixed = offered_by(planner)
         self.resources = Resources()
         self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources)
         self.calls: dict[str, Call] = {}
@@ -124,7 +124,7 @@ class Bridge:
         self.workspaces.end(key)
 
     def reconfigure(self, planner: Planner) -> None:
-        fixed, earlier = _fixed_tools(planner), set(self.fixed)
+        fixed, earlier = offered_by(planner), set(self.fixed)
         has_new_rules = planner.rules != self._planner.rules
         self._planner, self._shared.uploads.folder = planner, planner.upload_folder
         self.fixed.clear()
@@ -163,7 +163,3 @@ class Bridge:
 
     def _why_no_room(self) -> str:
         return wording.SHUTTING_DOWN if self._services.draining else self._limits.admit(self.settings, len(self.calls))
-
-
-def _fixed_tools(planner: Planner) -> dict[str, FixedTool]:
-    return {tool.name: tool for tool in FIXED.values() if tool.offered(planner)}

@@ -13,6 +13,8 @@ from bridge.tools.builtin import (
     wait,
 )
 from bridge.tools.controls import act, snapshot
+from bridge.tools.fixed_tool import FixedTool
+from bridge.workspace.planning import Planner
 
 _SITES = (open_site, close_site, sign_in)
 _PAGES = (list_tools, call_tool, navigate, read_page, wait)
@@ -20,3 +22,8 @@ _CONTROLS = (snapshot, act)
 _FILES = (list_files, read_resource)
 
 FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_CONTROLS, *_FILES)}
+
+
+def offered_by(planner: Planner) -> dict[str, FixedTool]:
+    """A later tool takes the place of an earlier one with its name."""
+    return {tool.name: tool for tool in (*FIXED.values(), navigate.WITH_CONTROLS) if tool.offered(planner)}

@@ -123,6 +123,7 @@ class Planner:
             forms=self.forms,
             takes_files=self.upload_dir is not None,
             adapters=self.adapters,
+            has_controls=self.controls or self.browses,
             writes_watched=self.forms or self.controls or self.browses,
             principal=self.principal,
             sign_in=self.sign_in(url),

@@ -95,12 +95,16 @@ LIVE_SEARCHES = {
     "at once": f'<input type=search name=words oninput="{SHOWS}" {STOPS_ENTER}>',
     "fetched": f"""<input type=search name=words {STOPS_ENTER}
         oninput="setTimeout(() => hit('matches?words=' + this.value).then(() => {SHOWS}), 200)"><button>Search</button>""",
+    "filtered in the page": f"""<input type=search name=words {STOPS_ENTER}
+        oninput="fetch('/list').then(() => sleep(200)).then(() => {SHOWS})"><button>Search</button>
+        <script>fetch('/list')</script>""",
     "unnamed": f'<input type=search placeholder=Words oninput="{SHOWS}">',
 }
 
 
 @pytest.mark.parametrize("kind", LIVE_SEARCHES)
 async def test_a_search_that_runs_as_it_is_typed_is_not_submitted(agent, site, kind):
+    site.page("Budget, Plan", "/list")
     await agent.go(site.page(f"<form>{LIVE_SEARCHES[kind]}</form><p id=out></p>", "/wiki"))
     for words in ("Budget", "Plan"):
         result = await agent.call("form_search", {"words": words})

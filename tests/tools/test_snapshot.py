@@ -157,6 +157,29 @@ async def test_a_new_part_of_the_page_is_told_once(agent, site):
     assert (await click(agent, await show(agent, site, page), "More")).count("South") == 1
 
 
+ORDER = """<h1>Orders</h1><button onclick="box.hidden = false">New order</button><a href=/help>Help</a>
+    <div id=box hidden><p>Say what you need<p><input aria-label=Article><input aria-label=Note><button disabled>Save</button>
+    <p role=alert>Closed on Sundays</div>"""
+
+
+async def test_find_on_a_navigation_or_an_act_shows_only_the_matches_and_any_new_alert(agent, site):
+    shown = text(await agent.call("webmcp_navigate", {"url": site.page(ORDER + PING), "find": "new ORDER"}))
+    assert elements(shown) == ['button "New order"']
+    click = {"ref": ref(shown, "New order"), "action": "click"}
+    shown = text(await agent.call("webmcp_act", click | {"find": "article|save|price"}))
+    assert elements(shown) == ['alert "Closed on Sundays"', 'textbox "Article"', 'button "Save" [disabled]']
+    assert 'has the text "price"' in shown
+    assert elements(await snapshot(agent, find="note|help")) == ['link "Help" [url="/help"]', 'textbox "Note"']
+
+
+async def test_find_gives_way_to_the_usual_view_if_nothing_matches_or_a_step_fails(agent, site):
+    shown = text(await agent.call("webmcp_navigate", {"url": site.page(ORDER + PING), "find": "invoice"}))
+    assert 'has the text "invoice"' in shown and 'heading "Orders"' in elements(shown)
+    steps = [{"ref": ref(shown, "New order"), "action": "click"}, {"ref": ref(shown, "Help"), "action": "check"}]
+    result = await agent.call("webmcp_act", {"steps": steps, "find": "save"})
+    assert result.is_error and 'textbox "Note"' in elements(text(result))
+
+
 async def test_after_a_change_of_route_only_links_keep_their_references(agent, site):
     page = "<a href=#/one>One</a> <a href=#/two>Two</a><button onclick=hit('removed')>Remove</button>"
     shown = await show(agent, site, page)

@@ -1,5 +1,7 @@
 """What the agent is shown of a tab's elements: a snapshot, a short view of a new page, or what has changed."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bridge.base import limits
@@ -34,13 +36,15 @@ async def listing(tab: Tab, find: str, ref: str, offset: int) -> str | Refused:
     kept = seen.listing[1]
     shown = Listing(kept, seen.references)
     if not kept.lines:
-        nothing = f"Nothing that is shown has the text {dumps(shorten(find, 200))}." if find else "It shows nothing."
-        return "\n".join([nothing, *shown.remarks()])
+        return "\n".join([_nothing_has(find) if find else "It shows nothing.", *shown.remarks()])
     return shown.part(offset, in_detail=bool(find or ref))
 
 
-async def with_elements(tab: Tab, place: Place | None, *, after_an_act: bool) -> Place | None:
-    """Adds a short view of the page. After an act that left the tab where it was, it adds what has changed."""
+async def with_elements(tab: Tab, place: Place | None, *, after_an_act: bool, find: str = "") -> Place | None:
+    """Adds a short view of the page. After an act that left the tab where it was, it adds what has changed.
+
+    If the page has the text `find`, its matches take the place of either.
+    """
     if not isinstance(place, PageView) or (main := tab.frames.main.document) is None or tab.dialogs.await_answer:
         return place
     if main.is_pdf:
@@ -53,10 +57,35 @@ async def with_elements(tab: Tab, place: Place | None, *, after_an_act: bool) ->
     seen, place = main.seen, place if place.framed else replace(place, url=now.url)
     latest = seen.snapshots[-1] if seen.snapshots else None
     before = changes.remember(seen.snapshots, now)
+    has_stayed = bool(after_an_act and latest and latest.url == now.url and place.status < 400)
+    if find and (found := await _found(tab, seen, before, now, find)):
+        return replace(place, elements=found, has_stayed=has_stayed, is_narrowed=True)
     if after_an_act and before and latest and before.url == now.url:
-        has_stayed = latest.url == now.url and place.status < 400
-        return replace(place, elements=_changes(seen, before, latest, now), has_stayed=has_stayed)
-    return replace(place, elements=_short_view(seen, before, now))
+        place = replace(place, elements=_changes(seen, before, latest, now), has_stayed=has_stayed)
+    else:
+        place = replace(place, elements=_short_view(seen, before, now))
+    return replace(place, elements=f"{_nothing_has(find)}\n{place.elements}") if find else place
+
+
+async def _found(tab: Tab, seen: Seen, before: Snapshot | None, now: Snapshot, find: str) -> str:
+    """The matches, after any new alert. Empty if there are none."""
+    whole = await snapshot.take(tab, whole=True, find=find) if now.is_abridged else now
+    if whole is None or not (lines := await _matches(tab, whole, find, may_expand=False)):
+        return ""
+    new = changes.between(before.lines, now.lines).new if before else ()
+    said = {n for n in changes.messages_among(now.lines, new) if not _has(now.lines[n], _texts(find))}
+    page, matches = Listing(now, seen.references), Listing(replace(whole, lines=lines), seen.references)
+    parts = [
+        page.best(said, limits.CHANGES // 4, float, marks_gaps=False),
+        matches.best(range(len(lines)), limits.SHORT_VIEW, float, marks_gaps=False),
+        *(_nothing_has(text) for text in _texts(find) if not any(_has(line, [text]) for line in lines)),
+        *page.remarks(),
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _nothing_has(find: str) -> str:
+    return f"Nothing that is shown has the text {dumps(shorten(find, 200))}."
 
 
 def _changes(seen: Seen, before: Snapshot, latest: Snapshot, now: Snapshot) -> str:
@@ -110,8 +139,8 @@ async def _narrowed(tab: Tab, seen: Seen, find: str, ref: str) -> Snapshot | Ref
 
 
 async def _matches(tab: Tab, taken: Snapshot, find: str, *, may_expand: bool) -> list[Line]:
-    """Each line with that text, with the whole of its row or card."""
-    lines, words = taken.lines, " ".join(find.casefold().split())
+    """Each line with one of those texts, with the whole of its row or card."""
+    lines, texts = taken.lines, _texts(find)
     parents, blocks, end = parents_of(lines), list[list[Line]](), 0
 
     def end_of(index: int) -> int | None:
@@ -121,9 +150,9 @@ async def _matches(tab: Tab, taken: Snapshot, find: str, *, may_expand: bool) ->
 
     named = set[int]()
     for index, line in enumerate(lines):
-        if index < end or not _has(line, words):
+        if index < end or not _has(line, texts):
             continue
-        item = next((n for n in (index, *ancestors(index, parents)) if lines[n].is_item), index)
+        item = next((n for n in (index, *ancestors(index, parents)) if _is_context(lines[n])), index)
         start = item if item >= end and end_of(item) else index
         end = end_of(start) or start + 1
         if start != item and item not in named:
@@ -139,8 +168,20 @@ async def _matches(tab: Tab, taken: Snapshot, find: str, *, may_expand: bool) ->
     return [line for block in blocks for line in block]
 
 
-def _has(line: Line, words: str) -> bool:
-    return words in line.name.casefold() or any(words in each.casefold() for each in (line.value, *line.options))
+def _is_context(line: Line) -> bool:
+    """A shape comes with its drawing, which is where another is dropped."""
+    return line.is_item or line.role == "graphic"
+
+
+def _texts(find: str) -> list[str]:
+    """A bar parts several texts. One with a space on both sides is the bar between a row's cells."""
+    texts = (" ".join(each.split()) for each in re.split(r"(?<! )\||\|(?! )", find.casefold()))
+    return list(filter(None, texts)) or [find]
+
+
+def _has(line: Line, texts: Sequence[str]) -> bool:
+    said = "\n".join([line.name, line.value, *line.options]).casefold()
+    return any(text in said for text in texts)
 
 
 async def _in_detail(tab: Tab, block: list[Line], url: str) -> list[Line]:

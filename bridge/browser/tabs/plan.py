@@ -25,6 +25,7 @@ class Plan:
     """Whether the site's ordinary forms become tools."""
     takes_files: bool = False
     """Whether file fields become arguments, which needs an upload folder."""
+    has_controls: bool = False
     writes_watched: bool = False
     """Whether its requests are paused from the start, so that the gate learns what the page sends by itself."""
     principal: str = ""

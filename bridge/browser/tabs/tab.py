@@ -331,7 +331,7 @@ class Tab:
             self.position = Position(
                 self.position.tab_key, url, object() if by_bridge else self.position.last_bridge_navigation
             )
-        if self.plan.forms and not self._registers and self.has_registered_tools:
+        if (self.plan.forms or self.plan.has_controls) and not self._registers and self.has_registered_tools:
             self._registers = True
         self.signal.fire()
         self.site.changed()
@@ -385,7 +385,10 @@ class Tab:
 
     async def _await_late_tools(self, document: Document) -> None:
         def has_all_it_will() -> bool:
-            return self.has_tools if self._registers is False else self.has_registered_tools
+            """On a site that has never registered a tool, the agent gets on with its forms or its elements."""
+            if self._registers is False:
+                return self.has_tools or (self.plan.has_controls and not self.adapters.at(self.url))
+            return self.has_registered_tools
 
         if not await self.signal.until(
             lambda: has_all_it_will() or self.frames.main.departure, timing.LATE_REGISTRATION

@@ -546,12 +546,12 @@ function watchedRows(list, children) {
   const chosen = children.filter((child) => !(child instanceof Element) || watched.has(child));
   return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
 }
-function rowsThatMayHave(text) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+function rowsThatMayHave(find) {
+  const texts = find.split("|").map((text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
   const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
   const mayHave = (row) => {
     const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
-    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
+    return !!row.shadowRoot || texts.some((words) => words.every((word) => all.includes(word))) || opaque.test(all);
   };
   return (_, children) => rowsAmong(children).length > LONGEST_WALKED ? { children: children.filter((child) => !(child instanceof Element) || mayHave(child)) } : { children };
 }

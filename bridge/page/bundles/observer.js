@@ -1697,14 +1697,24 @@ ${body}`, cancelable: true }));
       animations: form ? document.getAnimations() : [],
       over: new AbortController()
     };
+    noteInvalid(watch, fields);
+    watches.set(call.id, watch);
+    return watch;
+  }
+  function noteInvalid(watch, fields) {
     for (const field of fields)
       field.addEventListener("invalid", () => watch.foundInvalid.add(field), { signal: watch.over.signal });
-    watches.set(call.id, watch);
   }
   function watchAct(call, control, { action, text, key }) {
     const isButton = control.matches("button, input:is([type=submit], [type=image], [type=button])");
     const maySend = action === "click" || action === "double_click" ? isButton : action === "press" && (key === "Enter" || isButton);
-    watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : void 0);
+    const watch = watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : void 0);
+    if (maySend && !control.form)
+      noteInvalid(
+        watch,
+        /** @type {Control[]} */
+        everywhere(":is(input, select, textarea):invalid").filter(isShown)
+      );
   }
   function stopWatching(id) {
     watches.get(id)?.text.stop();
@@ -1731,7 +1741,10 @@ ${body}`, cancelable: true }));
     const { lines, quoted, hasAlert, hasError, hasLostLines } = text.read(isKept);
     const marked = form && sent ? controlsOf(form).filter(
       (each) => (isMarkedInvalid(each) || watch.foundInvalid.has(each)) && !wasReset(each, sent)
-    ) : [];
+    ) : (
+      // The browser moves the focus to the field that it complains of. A script's silent check does not.
+      [...watch.foundInvalid].filter((each) => !sent && each === focused())
+    );
     const invalid = marked.filter((each) => !watch.markedBefore.includes(each) || watch.foundInvalid.has(each));
     const inside = form ? linesIn(renderedText(form)) : [];
     const outside = lines.filter((line) => !inside.includes(line));
@@ -1847,11 +1860,12 @@ ${body}`, cancelable: true }));
       event.submitter ?? void 0
     );
   }
+  var asSeen = (form, button) => !button || isShown(button) || button.matches("[name], [formaction], [formmethod]") ? button : submitButtons(form).find(isShown) ?? button;
   function noteSubmission({ target: form }) {
     if (!(form instanceof HTMLFormElement)) return;
     const button = buttons.get(form);
     const { method, url } = routeOf(form, button);
-    if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
+    if (url && method !== "post" && method !== "dialog" && !isSearch(form, asSeen(form, button))) {
       tellGate({ type: "submission", url: url.href });
     }
   }

@@ -1092,6 +1092,7 @@ ${body}`, cancelable: true }));
 
   // tracking/page/requests.js
   var routine = /* @__PURE__ */ new Set();
+  var isLookup = (run, request) => !!run.form?.reads && !request.writes;
   function originOf(request) {
     notePersonSends(request);
     const origin = cause();
@@ -1099,7 +1100,8 @@ ${body}`, cancelable: true }));
     if (role === "restore" && request.writes && !routine.has(request.endpoint)) return void 0;
     if (!isTracked(origin) && role !== "fill" && routine.size < 400) routine.add(request.endpoint);
     if (!run) return origin;
-    if (routine.has(request.endpoint) && (role === "guess" || role === "fill" && !carries(run, request))) return PAGE;
+    const mayPoll = role === "guess" || role === "fill" && !isLookup(run, request) && !carries(run, request);
+    if (mayPoll && routine.has(request.endpoint)) return PAGE;
     if (request.writes && hasReadAKeptForm(run)) return void 0;
     const mayBeTheForm = run.form && run.acted && (role === "act" || role === "guess" || request.writes);
     return mayBeTheForm && !isAsApproved(run, request) ? void 0 : origin;

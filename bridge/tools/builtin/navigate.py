@@ -15,6 +15,7 @@ from bridge.outcomes import wording
 from bridge.outcomes.results import Result, status_of
 from bridge.outcomes.types import PageView, Place
 from bridge.tools.controls import showing
+from bridge.tools.controls.rules import has_controls
 from bridge.tools.fixed_tool import TEXT, FixedTool
 from bridge.workspace.missing_tools import why_no_tab
 from bridge.workspace.workspace import Workspace
@@ -57,7 +58,9 @@ class Navigate(Action):
         effects = arrival.effects
         if self.tab.ended:
             return Report.of_text(wording.unknown(self.tab.ended), "unknown")
-        effects = replace(effects, landing=await showing.with_elements(self.workspace, self.tab, effects.landing))
+        find = self.arguments.get("find", "")
+        landing = await showing.with_elements(self.workspace, self.tab, effects.landing, find=find)
+        effects = replace(effects, landing=landing)
         report = self.landed(self.tab, effects.landing, wording.effects(effects))
         remarks = [*report.remarks, wording.requests(effects.requests, self.details.origin), arrival.remark]
         return replace(report, result=replace(report.result, downloads=tuple(effects.downloads)), remarks=remarks)
@@ -108,4 +111,10 @@ TOOL = FixedTool(
     {"url": TEXT},
     required=("url",),
     urls=("url",),
+)
+WITH_CONTROLS = replace(
+    TOOL,
+    description=f"{TOOL.description} If you know what you need there, give find, as in webmcp_snapshot.",
+    properties={**TOOL.properties, "find": TEXT},
+    offered=has_controls,
 )

@@ -98,7 +98,9 @@ class _Act(Action):
         with workspace.live.during(tab, ACT):
             done = await run_acts(self._steps, tool, request, person)
         facts, outcome = steps.ending(done, len(self._steps))
-        return PageRun(await showing.after_acts(workspace, tab, facts), tool, tab, tab.position, outcome=outcome)
+        # What went wrong could be anywhere in the page.
+        find = self.arguments.get("find", "") if done[-1].is_ok else ""
+        return PageRun(await showing.after_acts(workspace, tab, facts, find), tool, tab, tab.position, outcome=outcome)
 
     async def release(self) -> None:
         self.workspace.uploads.release(self.request.id)
@@ -178,7 +180,8 @@ TOOL = FixedTool(
     "such as a form's fields and then its button: that is one call and one question to the person, and stops at the "
     "first failure. text is what to type (it replaces the value), the option to select, the key to press (with no "
     "ref, at the focus), up, down, top or bottom to scroll, or the path to upload. drag ends on the ref to, or at a "
-    "point in it: text 30%,60%.",
+    "point in it: text 30%,60%. If you know what you need next, give find, as in webmcp_snapshot: the result then "
+    "shows only that, in place of all that changed.",
     _Act,
     act_arguments.PROPERTIES,
     secrets=("text", "steps"),

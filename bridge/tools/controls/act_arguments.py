@@ -10,7 +10,7 @@ from bridge.tools.fixed_tool import TEXT
 
 _ONE_ACT = {"ref": TEXT, "action": {"type": "string", "enum": list(get_args(ActName))}, "text": TEXT, "to": TEXT}
 _STEP = {"type": "object", "properties": _ONE_ACT, "required": ["action"]}
-PROPERTIES = {"steps": {"type": "array", "items": _STEP}, **_ONE_ACT}
+PROPERTIES = {"steps": {"type": "array", "items": _STEP}, **_ONE_ACT, "find": TEXT}
 
 
 @dataclass(frozen=True)

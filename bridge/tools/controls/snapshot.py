@@ -32,8 +32,8 @@ class _Snapshot(ReadsATab):
 TOOL = FixedTool(
     "webmcp_snapshot",
     "List the page's elements, each with a [ref=…] for webmcp_act. Results of acts and navigations have refs too, so "
-    "look there first. find gives only the elements with that text, each with its row or card; ref gives only what is "
-    "inside that element, cell by cell. site is as in webmcp_read_page.",
+    "look there first. find gives only the elements with that text, or with any of several as in name|price|save, each "
+    "with its row or card; ref gives only what is inside that element, cell by cell. site is as in webmcp_read_page.",
     _Snapshot,
     {"find": TEXT, "ref": TEXT, "offset": {"type": "integer", "minimum": 0}, "site": TEXT},
     read_only=True,

@@ -1,6 +1,6 @@
 // What a form or an act has done to the page. The bridge asks once the call's writes have ended, and judges it.
 
-import { attribute, isShown } from "../../dom/isolated/elements.js";
+import { attribute, everywhere, focused, isShown } from "../../dom/isolated/elements.js";
 import { defaultButton } from "../../forms/isolated/chosen-button.js";
 import { controlsOf } from "../../forms/isolated/fields.js";
 import {
@@ -51,9 +51,15 @@ export function watchChanges(call, form, typed) {
     animations: form ? document.getAnimations() : [],
     over: new AbortController(),
   };
+  noteInvalid(watch, fields);
+  watches.set(call.id, watch);
+  return watch;
+}
+
+/** @param {Watch} watch @param {Control[]} fields */
+function noteInvalid(watch, fields) {
   for (const field of fields)
     field.addEventListener("invalid", () => watch.foundInvalid.add(field), { signal: watch.over.signal });
-  watches.set(call.id, watch);
 }
 
 /** @param {Call} call @param {any} control @param {{action: string, text: string, key: string}} act */
@@ -62,7 +68,10 @@ export function watchAct(call, control, { action, text, key }) {
   const maySend =
     action === "click" || action === "double_click" ? isButton : action === "press" && (key === "Enter" || isButton);
   // What was typed is read back by browser/controls/text_entry.py, which can ask an editor for it.
-  watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : undefined);
+  const watch = watchChanges(call, maySend ? control.form : null, action === "select" ? { control, text } : undefined);
+  // A dialog often has its buttons outside its form, and their script has the browser check that.
+  if (maySend && !control.form)
+    noteInvalid(watch, /** @type {Control[]} */ (everywhere(":is(input, select, textarea):invalid").filter(isShown)));
 }
 
 /** @param {string} id */
@@ -106,7 +115,8 @@ function changesSince(watch) {
       ? controlsOf(form).filter(
           (each) => (isMarkedInvalid(each) || watch.foundInvalid.has(each)) && !wasReset(each, sent),
         )
-      : [];
+      : // The browser moves the focus to the field that it complains of. A script's silent check does not.
+        [...watch.foundInvalid].filter((each) => !sent && each === focused());
   // A mark from before may be one that the page forgot to take away, so it is only an alert.
   const invalid = marked.filter((each) => !watch.markedBefore.includes(each) || watch.foundInvalid.has(each));
   const inside = form ? linesIn(renderedText(form)) : [];

@@ -1,7 +1,8 @@
 // What the gate needs to know of a document and cannot see in the browser: a person's input, forms that are sent by
 // GET, and the socket messages that the page's world is holding.
 
-import { routeOf } from "../../forms/isolated/fields.js";
+import { isShown } from "../../dom/isolated/elements.js";
+import { routeOf, submitButtons } from "../../forms/isolated/fields.js";
 import { isSearch } from "../../forms/isolated/search.js";
 import { emit, on } from "../../shared/channel.js";
 
@@ -39,12 +40,19 @@ function noteButton(event) {
   if (event.target) buttons.set(event.target, /** @type {SubmitEvent} */ (event).submitter ?? undefined);
 }
 
+/** Enter presses the first button even if that is hidden. One that adds nothing sends what the first in sight would.
+ * @param {HTMLFormElement} form @param {Element | undefined} button */
+const asSeen = (form, button) =>
+  !button || isShown(button) || button.matches("[name], [formaction], [formmethod]")
+    ? button
+    : (submitButtons(form).find(isShown) ?? button);
+
 /** @param {Event} event */
 function noteSubmission({ target: form }) {
   if (!(form instanceof HTMLFormElement)) return;
   const button = buttons.get(form);
   const { method, url } = routeOf(form, button);
-  if (url && method !== "post" && method !== "dialog" && !isSearch(form, button)) {
+  if (url && method !== "post" && method !== "dialog" && !isSearch(form, asSeen(form, button))) {
     tellGate({ type: "submission", url: url.href });
   }
 }

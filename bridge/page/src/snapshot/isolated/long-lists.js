@@ -43,14 +43,14 @@ export function watchedRows(list, children) {
   return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
 }
 
-/** The rows that could have the text, in their markup or in a field. @param {string} text @returns {RowChoice} */
-export function rowsThatMayHave(text) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+/** The rows that could have one of the texts, in their markup or in a field. @param {string} find @returns {RowChoice} */
+export function rowsThatMayHave(find) {
+  const texts = find.split("|").map((text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
   // The markup does not tell what a field holds, or what is in a custom element or a frame.
   const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
   const mayHave = (/** @type {Element} */ row) => {
     const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
-    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
+    return !!row.shadowRoot || texts.some((words) => words.every((word) => all.includes(word))) || opaque.test(all);
   };
   return (_, children) =>
     rowsAmong(children).length > LONGEST_WALKED

@@ -12,6 +12,9 @@ import { onConstruct, wrap } from "./wrap.js";
 /** The endpoints that the page has called outside any call. @type {Set<string>} */
 const routine = new Set();
 
+/** A search may fetch its whole list again as one types, and filter that in the page. @param {Run} run @param {Outgoing} request */
+const isLookup = (run, request) => !!run.form?.reads && !request.writes;
+
 /**
  * What set the request off. Undefined if it would send a form with other values than were approved, or one that is out
  * of an act's reach. Only the form shows that, and only at this moment, so the gate could not tell.
@@ -26,7 +29,8 @@ function originOf(request) {
   if (!isTracked(origin) && role !== "fill" && routine.size < 400) routine.add(request.endpoint);
   if (!run) return origin;
   // The page's polling, in a task of unknown origin or on a timer that a field's event has restarted.
-  if (routine.has(request.endpoint) && (role === "guess" || (role === "fill" && !carries(run, request)))) return PAGE;
+  const mayPoll = role === "guess" || (role === "fill" && !isLookup(run, request) && !carries(run, request));
+  if (mayPoll && routine.has(request.endpoint)) return PAGE;
   if (request.writes && hasReadAKeptForm(run)) return undefined;
   const mayBeTheForm = run.form && run.acted && (role === "act" || role === "guess" || request.writes);
   return mayBeTheForm && !isAsApproved(run, request) ? undefined : origin;

@@ -1,0 +1,1 @@
+"""Whole jobs in real applications, beside @playwright/mcp."""
