@@ -18,7 +18,7 @@ def _query(app: Fava, query: str) -> list[list[object]]:
 
 def _in_the_dialog(ours: str, words: str, peer: str = "") -> Target:
     """The peer's search would also match the address of every account behind the dialog."""
-    return Target(ours, rf"- dialog(?s:.*?){peer or ours}", words, inside=Target("dialog", words="narration"))
+    return Target(ours, rf"- dialog(?s:.*?){peer or ours}", words, inside=Target("dialog", words="save"))
 
 
 class AddTransaction(Job[Fava]):
@@ -47,10 +47,10 @@ class AddTransaction(Job[Fava]):
     async def run(self, agent: Agent, given: Values) -> None:
         await agent.do(Step("click", Target('link "Add Journal Entry"', r"link(?=.*\n.*#add-transaction)", "add")))
         await agent.do(
-            Step("type", _in_the_dialog('combobox "Payee"', "payee", r"Payee:(?s:.*?)combobox"), given["payee"]),
+            Step("type", _in_the_dialog('combobox "Payee"', "payee", r"combobox \[expanded\]"), given["payee"]),
             Step(
                 "type",
-                _in_the_dialog('combobox "Narration"', "narration", r"Narration:(?s:.*?)combobox"),
+                _in_the_dialog('combobox "Narration"', "narration", 'combobox "m"'),
                 given["narration"],
             ),
             Step("type", _in_the_dialog('combobox "Account"', "account"), given["account"]),

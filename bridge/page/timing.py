@@ -27,7 +27,9 @@ IN_THE_PAGE = {
     "followUp": 0.5,
     # Before anything is sent, a timer this short may be what sends it.
     "sendsLater": 5.0,
-    # So may one up to this long. That is not waited for, but it leaves the outcome unknown.
+    # Most acts are not meant to send anything, and their longer timers take a notice away.
+    "actSendsLater": 3.0,
+    # A timer up to this long may send it too. That is not waited for, but it leaves the outcome unknown.
     "postponed": 60.0,
     # For a request that cannot change the outcome, and may be a long poll. A new route's data gets longer.
     "sideRequest": 3.0,

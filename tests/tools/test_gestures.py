@@ -321,3 +321,29 @@ async def test_no_gesture_sends_a_form_that_is_kept_for_a_person(agent, site):
 )
 async def test_wrong_arguments_are_named(agent, arguments, words):
     assert words in await call(agent, arguments, "error") and "xyzzy" not in agent.audit.read_text()
+
+
+async def test_a_button_outside_its_form_is_an_error_if_the_browser_complains_of_a_field(agent, site):
+    page = """<form id=f><input name=colour aria-label=Colour required></form>
+        <button onclick="f.checkValidity()">Preview</button><button onclick="f.reportValidity()">Save</button>"""
+    ref = await visit(agent, site, page)
+    await call(agent, step(ref('button "Preview'), "click"))
+    assert "Field error: colour" in await call(agent, step(ref('button "Save'), "click"), "error")
+
+
+@pytest.mark.parametrize(("hidden", "questions"), [("", 0), ("name=mode value=other", 1)])
+async def test_enter_in_a_search_is_not_asked_about_for_a_hidden_button_that_adds_nothing(agent, hidden, questions):
+    agent.browsed.page("Matches", "/matches")
+    page = f"""<form action=/matches><input type=search name=q aria-label=Words>
+        <button hidden {hidden}>Jump there</button><button>Search</button></form>"""
+    field = (await visit(agent, agent.browsed, page))("searchbox")
+    said = await call(agent, {"steps": [step(field, "type", "tea"), step(field, "press", "Enter")]})
+    assert "Matches" in said and len(agent.asked) == questions
+
+
+async def test_the_reads_that_follow_a_write_are_counted_and_a_failed_one_is_named(agent, site):
+    reads = "Promise.all(['/hit/a', '/hit/b', '/hit/c', '/nowhere'].map(url => fetch(url)))"
+    page = f"<button onclick=\"fetch('/hit/save', {{method: 'POST'}}).then(() => {reads})\">Save</button>"
+    said = await call(agent, step((await visit(agent, site, page))("Save"), "click"))
+    assert "POST /hit/save -> 200" in said and "GET /nowhere -> 404" in said and "3 reads that succeeded" in said
+    assert "/hit/a" not in said

@@ -180,6 +180,12 @@ async def test_find_gives_way_to_the_usual_view_if_nothing_matches_or_a_step_fai
     assert result.is_error and 'textbox "Note"' in elements(text(result))
 
 
+async def test_a_shape_is_found_with_its_drawing(agent, site):
+    drawing = "<svg width=300 height=300><g><rect width=80 height=30 onclick=0 /><text y=20>Pump</text></g></svg>"
+    await show(agent, site, f"<p>Plant</p>{drawing}")
+    assert elements(await snapshot(agent, find="pump")) == ["graphic", ' clickable "Pump"']
+
+
 async def test_after_a_change_of_route_only_links_keep_their_references(agent, site):
     page = "<a href=#/one>One</a> <a href=#/two>Two</a><button onclick=hit('removed')>Remove</button>"
     shown = await show(agent, site, page)

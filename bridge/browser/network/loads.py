@@ -81,6 +81,8 @@ class LoadRecorder:
         request, kind = event["request"], event.get("type")
         if known := self._loads.get(event["requestId"]):
             known.landed = request["url"] if "redirectResponse" in event else known.landed
+        elif not event.get("loaderId"):
+            return  # Chromium 156 tells of the start of a worker's script here, but of its end only in the worker.
         elif self._calls and (kind == "Document" or kind in _SCRIPTS) and not request["url"].startswith("data:"):
             began = event["wallTime"] * 1000
             clock = began - event["timestamp"] * 1000

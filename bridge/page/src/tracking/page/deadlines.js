@@ -21,7 +21,8 @@ export function deadlineFor(run, work) {
   if (work.mayBeHeld && !run.writesReleased) return 0;
   if (run.approved && !run.acted && isDebounce(run, work)) return Infinity;
   const isSettled = run.decided && !(kind === "timer" && mayTryAgain(run));
-  const horizon = run.since + (isSettled || !run.acted ? TIMING.followUp : TIMING.sendsLater);
+  const mayYetSend = run.actId && !mayTryAgain(run) ? TIMING.actSendsLater : TIMING.sendsLater;
+  const horizon = run.since + (isSettled || !run.acted ? TIMING.followUp : mayYetSend);
   if (kind === "write" || (kind === "read" && !run.decided && run.acted)) return Infinity;
   if (kind === "timer" || kind === "interval") return due <= horizon ? Infinity : 0;
   if (kind === "step") return horizon;
