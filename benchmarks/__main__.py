@@ -8,7 +8,7 @@ import traceback
 
 import uvloop
 
-from benchmarks import compare, gate, report, soak, storage, stress, team
+from benchmarks import compare, gate, pages, report, soak, storage, stress, team
 from benchmarks.apps import command as apps
 
 COMMANDS = {
@@ -19,6 +19,7 @@ COMMANDS = {
     "stress": stress,
     "storage": storage,
     "gate": gate,
+    "pages": pages,
 }
 
 

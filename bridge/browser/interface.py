@@ -7,6 +7,7 @@ from bridge.browser.calls.target import Target
 from bridge.browser.contexts.sources import Contexts
 from bridge.browser.controls.acts import STALE, Act, ActName, Aim
 from bridge.browser.controls.control import Control, Performed
+from bridge.browser.controls.replay import Match, Replay
 from bridge.browser.controls.sequence import Planned, run_acts, values_left_alone
 from bridge.browser.launch.browsers import Browsers, open_browsers
 from bridge.browser.launch.executable import has_display, installed, is_headless, is_sandboxed
@@ -21,6 +22,7 @@ from bridge.browser.tabs.navigation import Destination
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.position import Position
 from bridge.browser.tabs.screencast import Gesture, Picture, Screencast
+from bridge.browser.teaching.recording import Recording
 
 __all__ = [
     "STALE",
@@ -37,12 +39,15 @@ __all__ = [
     "HeldWrites",
     "Invocation",
     "Link",
+    "Match",
     "Performed",
     "Picture",
     "Pin",
     "Plan",
     "Planned",
     "Position",
+    "Recording",
+    "Replay",
     "Request",
     "Screencast",
     "SiteHandle",

@@ -1,7 +1,8 @@
 """Every delay of the page scripts, in seconds, with its reason. The scripts get them as `TIMING`, in ms."""
 
 IN_THE_PAGE = {
-    # A burst of changes to the tools has ended when nothing has changed for this long.
+    # A burst of changes to the tools has ended when nothing has changed for this long. In a burst of its tasks, a call
+    # is looked at this often.
     "burst": 0.007,
     # A tool that is back within this long never left: frameworks register theirs anew on every render.
     "grace": 0.075,
@@ -41,7 +42,7 @@ IN_THE_PAGE = {
     "held": 30.0,
     # How long a call that has replied can still be taken up again, to follow the scripts that it loads.
     "linger": 2.0,
-    # A person's clicks and keys are reported to the gate at most this often.
+    # A person's clicks and keys are reported to the gate, and their corrections to a form, at most this often.
     "inputReported": 0.1,
     # For a promise or a stream inside a result, which may be a job that the tool has only started.
     "partOfAResult": 3.0,

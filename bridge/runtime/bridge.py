@@ -5,7 +5,9 @@ from collections.abc import Callable, Hashable
 import anyio
 
 from bridge.adapters.files import AdapterFiles
+from bridge.base.errors import BridgeError
 from bridge.base.values import JsonObject
+from bridge.browser import TabHandle
 from bridge.calls import pipeline
 from bridge.calls.call import Call
 from bridge.calls.call_limits import CallLimits
@@ -20,11 +22,13 @@ from bridge.files.resources import Resources
 from bridge.files.upload_reader import Uploads
 from bridge.outcomes import wording
 from bridge.outcomes.results import Result
+from bridge.runtime.teaching import Teaching
 from bridge.runtime.workspaces import Workspaces
+from bridge.saved.store import Store
 from bridge.tools.builtin import call_tool, wait
 from bridge.tools.fixed_tool import FixedTool
 from bridge.tools.registry import offered_by
-from bridge.tools.webmcp.action import PageToolCall
+from bridge.tools.saved.call import NamedToolCall
 from bridge.workspace.live_catalog import LiveCatalog
 from bridge.workspace.planning import Planner
 from bridge.workspace.services import Services
@@ -39,7 +43,7 @@ class Bridge:
         self._services, self._planner = services, planner
         self.fixed = offered_by(planner)
         self.resources = Resources()
-        self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources)
+        self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources, Store(self.name))
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self.workspaces = Workspaces(services, self._new_workspace, self.calls)
@@ -47,6 +51,7 @@ class Bridge:
         self.closed = anyio.Event()
         """Set when a reload has removed its principal."""
         self._views, self._limits = CallerViews(), CallLimits()
+        self._teaching: Teaching | None = None
 
     @property
     def settings(self) -> Settings:
@@ -73,6 +78,7 @@ class Bridge:
         live = (workspace := self.workspaces.of(caller)).live
         with workspace.in_use():
             await workspace.started()
+            live.reread_saved()
             if hints:
                 live.hints.refresh(self._services.tasks)
             await live.sites.settled(_FIRST_LIST)
@@ -114,6 +120,24 @@ class Bridge:
             self._services.tasks.start_soon(self._run, call, fixed, workspace)
         return call
 
+    async def teach(self, tab: TabHandle | None = None, url: str = "") -> Teaching:
+        """Starts to record a person in the tab, after loading `url` or its present page afresh. Raises BridgeError."""
+        if self.teaching:
+            raise BridgeError("a job is being shown already. Save or discard that one first")
+        workspace = (self.workspaces.holding(tab) if tab else None) or self.workspace
+        site = next((each for each in workspace.sites.all if tab in each.tabs), None)
+        if not (site or workspace.sites.all):
+            raise BridgeError("no site is open, so there is nothing to show a job on")
+        self._teaching = teaching = Teaching(workspace, site or workspace.focused_site)
+        if reason := await self._services.tasks.start(teaching.run, url, tab):
+            raise BridgeError(reason)
+        return teaching
+
+    @property
+    def teaching(self) -> Teaching | None:
+        """The one in progress."""
+        return self._teaching if self._teaching and not self._teaching.has_ended else None
+
     def abandon(self, key: Hashable) -> None:
         """The caller has gone, so nobody will collect its calls."""
         self._views.forget(key)
@@ -149,7 +173,7 @@ class Bridge:
 
     async def _run(self, call: Call, fixed: FixedTool | None, workspace: Workspace | None) -> None:
         workspace = workspace or self.workspaces.of(call.request.caller)
-        action = (fixed.action if fixed else PageToolCall)(workspace, call.request, call.record.details)
+        action = (fixed.action if fixed else NamedToolCall)(workspace, call.request, call.record.details)
         await pipeline.run(call, action, self._views)
         self.undelivered.note_end(call)
         if call.involved_person and not call.scope.cancel_called:

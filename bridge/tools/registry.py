@@ -14,11 +14,12 @@ from bridge.tools.builtin import (
 )
 from bridge.tools.controls import act, snapshot
 from bridge.tools.fixed_tool import FixedTool
+from bridge.tools.saved import save
 from bridge.workspace.planning import Planner
 
 _SITES = (open_site, close_site, sign_in)
 _PAGES = (list_tools, call_tool, navigate, read_page, wait)
-_CONTROLS = (snapshot, act)
+_CONTROLS = (snapshot, act, save)
 _FILES = (list_files, read_resource)
 
 FIXED = {module.TOOL.name: module.TOOL for module in (*_SITES, *_PAGES, *_CONTROLS, *_FILES)}

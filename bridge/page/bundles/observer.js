@@ -43,6 +43,7 @@ var bundle = (() => {
     settledVersion: () => settledVersion,
     showFrames: () => showFrames,
     submitForm: () => submitForm,
+    suppliedFeatures: () => suppliedFeatures,
     waitsOnPerson: () => waitsOnPerson,
     whenAtRest: () => whenAtRest,
     whenFormsListed: () => whenFormsListed,
@@ -167,12 +168,53 @@ ${body}`, cancelable: true }));
     drawnAncestors: () => drawnAncestors,
     everywhere: () => everywhere,
     focused: () => focused,
+    hostsIn: () => hostsIn,
     isShown: () => isShown,
     isVisible: () => isVisible,
     rootOf: () => rootOf,
     treesIn: () => treesIn,
     within: () => within
   });
+
+  // dom/isolated/remembered.js
+  var remembered_exports = {};
+  __export(remembered_exports, {
+    remembered: () => remembered
+  });
+  var filled = /* @__PURE__ */ new Set();
+  var roots = /* @__PURE__ */ new Set();
+  var changes;
+  function forget() {
+    changes?.disconnect();
+    for (const answers of filled) answers.clear();
+    filled.clear();
+    roots.clear();
+  }
+  function watchTreeOf(node) {
+    const root = Node.prototype.getRootNode.call(node);
+    if (!roots.size) queueMicrotask(forget);
+    changes ??= new MutationObserver(forget);
+    if (!roots.has(root))
+      changes.observe(root, { childList: true, attributes: true, characterData: true, subtree: true });
+    roots.add(root);
+  }
+  function remembered(find) {
+    const answers = /* @__PURE__ */ new Map();
+    return (node) => {
+      if (changes?.takeRecords().length) forget();
+      if (!answers.has(node)) {
+        const answer = find(node);
+        watchTreeOf(node);
+        filled.add(answers.set(node, answer));
+      }
+      return (
+        /** @type {T} */
+        answers.get(node)
+      );
+    };
+  }
+
+  // dom/isolated/elements.js
   var attribute = (element, name) => Element.prototype.getAttribute.call(element, name);
   var isVisible = (element) => element.checkVisibility({ visibilityProperty: true });
   var within = (element, selector) => [
@@ -186,21 +228,21 @@ ${body}`, cancelable: true }));
   var isShown = (element) => Element.prototype.checkVisibility.call(element, { visibilityProperty: true });
   var HEADING = "h1, h2, h3, h4, h5, h6, [role=heading]";
   var FRAMES = "iframe, frame, embed, object, fencedframe";
-  function treesIn(root) {
-    const trees = [root];
+  var hostsIn = remembered((root) => {
+    const hosts = [];
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
     for (let each = (
-      /** @type {Node | null} */
+      /** @type {any} */
       root
     ); each; each = walker.nextNode()) {
-      const { shadowRoot } = (
-        /** @type {Element} */
+      if (each.shadowRoot instanceof ShadowRoot) hosts.push(
+        /** @type {Element & {shadowRoot: ShadowRoot}} */
         each
       );
-      if (shadowRoot instanceof ShadowRoot) trees.push(...treesIn(shadowRoot));
     }
-    return trees;
-  }
+    return hosts;
+  });
+  var treesIn = (root) => [root, ...hostsIn(root).flatMap(({ shadowRoot }) => treesIn(shadowRoot))];
   var everywhere = (selector, root = document) => treesIn(root).flatMap((tree) => [...tree.querySelectorAll(selector)]);
   function drawnAncestors(node) {
     const nodes = [];
@@ -248,7 +290,77 @@ ${body}`, cancelable: true }));
     typedFields: () => typedFields
   });
 
+  // dom/isolated/labels.js
+  var labels_exports = {};
+  __export(labels_exports, {
+    ariaName: () => ariaName,
+    buttonLabel: () => buttonLabel,
+    fieldLabel: () => fieldLabel,
+    labelOf: () => labelOf,
+    labelsOf: () => labelsOf
+  });
+
+  // shared/text.js
+  var text_exports = {};
+  __export(text_exports, {
+    markOf: () => markOf,
+    numbering: () => numbering,
+    oneLine: () => oneLine,
+    slug: () => slug,
+    wordsOf: () => wordsOf
+  });
+  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
+  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
+  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
+  function markOf(text) {
+    let hash = 2166136261;
+    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
+    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
+  }
+  function numbering(taken, numbered) {
+    const last = /* @__PURE__ */ new Map();
+    return (wanted) => {
+      let name = wanted;
+      for (let n = last.get(wanted) ?? 2; taken.has(name); last.set(wanted, n++)) name = numbered(wanted, n);
+      return name;
+    };
+  }
+
+  // dom/isolated/labels.js
+  var labelsIn = remembered(
+    (root) => Map.groupBy(root.querySelectorAll("label"), (label) => (
+      /** @type {Element | null} */
+      label.control
+    ))
+  );
+  var labelsOf = (field) => labelsIn(rootOf(field)).get(field) ?? [];
+  function labelOf(element) {
+    const [label] = labelsOf(element);
+    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
+    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
+  }
+  function ariaName(element) {
+    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
+    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
+  }
+  function buttonLabel(button) {
+    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
+    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
+  }
+  function fieldLabel(control) {
+    const words = (node) => {
+      const own = [...node.childNodes].filter((each) => !each.contains(control));
+      return oneLine(own.map((each) => each.textContent).join(""), 200);
+    };
+    const label = ariaName(control) || labelsOf(control).map(words).find(Boolean);
+    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
+  }
+
   // reading/isolated/secret-names.js
+  var secret_names_exports = {};
+  __export(secret_names_exports, {
+    isSecretName: () => isSecretName
+  });
   var LONGEST = 2e3;
   var ONE_TIME_CODE = /^(?=.*\d)[a-z\d -]{4,12}$/i;
   function isSecretName(name, value = "") {
@@ -275,23 +387,29 @@ ${body}`, cancelable: true }));
   var nextId = () => ++lastId;
 
   // forms/isolated/fields.js
-  var elementsOf = (form) => (
-    /** @type {Control[]} */
-    [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
+  var elementsOf = remembered(
+    (form) => (
+      /** @type {Control[]} */
+      [...Reflect.get(HTMLFormElement.prototype, "elements", form)]
+    )
   );
   var NOT_FILLED = ["hidden", "file", "submit", "image", "reset", "button"];
-  var controlsOf = (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type));
+  var controlsOf = remembered(
+    (form) => elementsOf(form).filter((each) => each.matches("input, select, textarea") && !NOT_FILLED.includes(each.type))
+  );
   var isToggle = (control) => control.type === "checkbox" || control.type === "radio";
   function isSecret(control) {
     if (control.type === "password" || /cc-number|cc-csc|one-time-code|password/.test(control.autocomplete)) return true;
     if (!["text", "tel", "number", "textarea"].includes(control.type)) return false;
-    const labels = [...control.labels ?? []].map(({ textContent }) => textContent);
+    const labels = labelsOf(control).map(({ textContent }) => textContent);
     return [control.name, control.id, attribute(control, "aria-label"), ...labels].some(
       // A longer label is a sentence, which may only mention a secret.
       (name) => name && name.trim().length <= 40 && isSecretName(name)
     );
   }
-  var submitButtons = (form) => elementsOf(form).filter((each) => each.type === "submit");
+  var submitButtons = remembered(
+    (form) => elementsOf(form).filter((each) => each.type === "submit")
+  );
   var formSerials = /* @__PURE__ */ new WeakMap();
   function serialOf(form) {
     if (!formSerials.has(form)) formSerials.set(form, nextId());
@@ -312,7 +430,9 @@ ${body}`, cancelable: true }));
     "datetime-local"
   ];
   var sentBy = (button) => attribute(button, "name") ? `${attribute(button, "name")}=${attribute(button, "value") ?? ""}` : "";
-  var typedFields = (form) => controlsOf(form).filter(({ type }) => TYPED.includes(type));
+  var typedFields = remembered(
+    (form) => controlsOf(form).filter(({ type }) => TYPED.includes(type))
+  );
   var takesEnter = (form) => submitButtons(form).length > 0 || typedFields(form).length === 1;
   var hasRoute = (form) => !!(attribute(form, "method") || attribute(form, "action"));
   function routeOf(form, button) {
@@ -462,58 +582,6 @@ ${body}`, cancelable: true }));
     secretValues: () => secretValues
   });
 
-  // dom/isolated/labels.js
-  var labels_exports = {};
-  __export(labels_exports, {
-    ariaName: () => ariaName,
-    buttonLabel: () => buttonLabel,
-    fieldLabel: () => fieldLabel,
-    labelOf: () => labelOf
-  });
-
-  // shared/text.js
-  var text_exports = {};
-  __export(text_exports, {
-    markOf: () => markOf,
-    oneLine: () => oneLine,
-    slug: () => slug,
-    wordsOf: () => wordsOf
-  });
-  var wordsOf = (...texts) => texts.join(" ").normalize("NFKD").replace(new RegExp("\\p{M}", "gu"), "").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^a-z\d]+/g, " ").trim();
-  var oneLine = (text, most = 100) => (text ?? "").replace(/\s+/g, " ").trim().slice(0, most).toWellFormed();
-  var slug = (text) => `${wordsOf(text)} `.slice(0, 25).replace(/ \S*$/, "").trim().replaceAll(" ", "_");
-  function markOf(text) {
-    let hash = 2166136261;
-    for (let n = 0; n < text.length; n++) hash = Math.imul(hash ^ text.charCodeAt(n), 16777619);
-    return (hash >>> 0).toString(36).padStart(5, "0").slice(-5);
-  }
-
-  // dom/isolated/labels.js
-  function labelOf(element) {
-    const [label] = (
-      /** @type {HTMLInputElement} */
-      element.labels ?? []
-    );
-    const text = ariaName(element) || label?.textContent || attribute(element, "placeholder") || "";
-    return text.replace(/\s+/g, " ").trim().slice(0, 200).toWellFormed();
-  }
-  function ariaName(element) {
-    const ids = attribute(element, "aria-labelledby")?.split(/\s+/) ?? [];
-    return oneLine(ids.map((id) => rootOf(element).getElementById(id)?.textContent ?? "").join(" ")) || oneLine(attribute(element, "aria-label"));
-  }
-  function buttonLabel(button) {
-    const text = button.localName === "input" ? attribute(button, "alt") ?? attribute(button, "value") : button.textContent;
-    return ariaName(button) || oneLine(text) || oneLine(attribute(button, "title") ?? attribute(button, "name")) || "Submit";
-  }
-  function fieldLabel(control) {
-    const words = (node) => {
-      const own = [...node.childNodes].filter((each) => !each.contains(control));
-      return oneLine(own.map((each) => each.textContent).join(""), 200);
-    };
-    const label = ariaName(control) || [...control.labels ?? []].map(words).find(Boolean);
-    return (label || oneLine(attribute(control, "placeholder") ?? attribute(control, "title"))).replace(/[\s:*]+$/, "");
-  }
-
   // reading/isolated/card-numbers.js
   function isCardNumber(value) {
     const digits = value.replace(/[ -]/g, "");
@@ -595,10 +663,11 @@ ${body}`, cancelable: true }));
     const mixed = new Set([...marked, ...fields, ...framed.keys()].flatMap(drawnAncestors));
     if (!mixed.size) return root instanceof HTMLElement ? root.innerText : "";
     let [text, breaks, gap, written] = ["", 0, "", 0];
+    let endsInTab = false;
     const write = (more) => {
       if (!more) return;
-      text += (text && breaks ? "\n".repeat(breaks) : text && !text.endsWith("	") ? gap : "") + more;
-      [breaks, gap] = [0, ""];
+      text += (text && breaks ? "\n".repeat(breaks) : text && !endsInTab ? gap : "") + more;
+      [breaks, gap, endsInTab] = [0, "", more.endsWith("	")];
       written++;
     };
     const writeWords = (words) => {
@@ -720,8 +789,17 @@ ${body}`, cancelable: true }));
     if (call.answer || call.refusal) return;
     const answer = text.length > LIMITS.result ? { kind: "oversize", text: `${text.length}` } : { kind, text: text.toWellFormed() };
     emit("answered", { call: call.id });
-    update(call, { answer, unsent: { ...answer, at: Date.now() } });
+    update(call, { answer, unsent: { ...answer, at: Date.now(), text: sendStartOf(call, answer.text) } });
     if (call.leaving) sendAnswer(call);
+  }
+  var [LONGEST_WHOLE, PART] = [1e6, 5e4];
+  function sendStartOf(call, text) {
+    let from = 0;
+    while (text.length > LONGEST_WHOLE && text.length - from > PART) {
+      const splitsAPair = (text.codePointAt(from + PART - 1) ?? 0) > 65535;
+      tell(call, { type: "part", text: text.slice(from, from += PART + +splitsAPair) });
+    }
+    return text.slice(from);
   }
   function sendAnswer(call) {
     if (call.unsent) tell(call, { type: "answer", answer: call.unsent });
@@ -833,7 +911,8 @@ ${body}`, cancelable: true }));
   var buttons_exports = {};
   __export(buttons_exports, {
     buttonsOf: () => buttonsOf,
-    needsAChoice: () => needsAChoice
+    needsAChoice: () => needsAChoice,
+    pressable: () => pressable
   });
 
   // reading/isolated/words.js
@@ -864,6 +943,7 @@ ${body}`, cancelable: true }));
     sharedWithTwins: () => sharedWithTwins
   });
   var ROW = "tr, li, [role=row], [role=listitem]";
+  var MOST_NAMED_BY_ROW = 1e3;
   function sharedBy(twins) {
     const [seen, shared] = [/* @__PURE__ */ new Set(), /* @__PURE__ */ new Set()];
     for (const node of twins.flatMap(drawnAncestors)) (seen.has(node) ? shared : seen).add(node);
@@ -897,10 +977,12 @@ ${body}`, cancelable: true }));
   }
   function labelsApart(label, twins) {
     if (twins.length === 1) return [label];
+    const named2 = twins.slice(0, MOST_NAMED_BY_ROW);
     const shared = sharedBy(twins);
-    const rows = twins.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
+    const rows = named2.map((button) => recordOf(button, shared)).map((record) => record ? oneLine(ownText(record), 60) : "");
+    const alike = Map.groupBy(rows, (row) => row);
     return twins.map((button, n) => {
-      const isEnough = rows[n] && rows.indexOf(rows[n]) === rows.lastIndexOf(rows[n]);
+      const isEnough = rows[n] && alike.get(rows[n])?.length === 1;
       const said = [
         rows[n],
         ...isEnough ? [] : [oneLine(sentBy(button)), oneLine(attribute(button, "formaction"))]
@@ -975,14 +1057,18 @@ ${body}`, cancelable: true }));
     if (takesEnter(form) && hasRoute(form)) return buttons2.filter((each) => new RegExp("\\p{L}{2}", "u").test(textsOf(each).join()));
     return buttons2.length ? buttons2 : links;
   }
-  function buttonsOf(form) {
-    const effects = /* @__PURE__ */ new Set();
+  function pressable(form) {
     const images = (
       /** @type {Control[]} */
       within(form, "input[type=image]")
     );
     const submitters = [...submitButtons(form), ...images];
-    const distinct = (submitters.length ? submitters.filter(isShown) : scriptButtons(form)).filter((button) => {
+    return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+  }
+  var buttonsOf = remembered(byLabel);
+  function byLabel(form) {
+    const effects = /* @__PURE__ */ new Set();
+    const distinct = pressable(form).filter((button) => {
       const effect = JSON.stringify([
         buttonLabel(button),
         ...["name", "value", "formaction", "formmethod"].map((name) => attribute(button, name))
@@ -995,9 +1081,9 @@ ${body}`, cancelable: true }));
       )
     );
     const buttons2 = /* @__PURE__ */ new Map();
+    const uniqueAmong = numbering(buttons2, (label, n) => `${label} (${n})`);
     for (const button of distinct) {
-      let unique = `${labels.get(button)}`;
-      for (let n = 2; buttons2.has(unique); n++) unique = `${labels.get(button)} (${n})`;
+      const unique = uniqueAmong(`${labels.get(button)}`);
       buttons2.set(unique, button);
     }
     return buttons2;
@@ -1215,13 +1301,15 @@ ${body}`, cancelable: true }));
     const isSwitch = controls.length === 1 && first.type === "checkbox" && /^(on|1|true|yes|y|)$/i.test(first.value) && !/select|\[\]$/.test(first.name);
     return controls.every(isToggle) && !isSwitch ? controls.map((each) => [each.value, fieldLabel(each)]) : void 0;
   }
+  var controlBefore = remembered(
+    (form) => new Map(controlsOf(form).map((each, n, all) => [each, all[n - 1]]))
+  );
   function isDependent(control) {
     if (!(control instanceof HTMLSelectElement) || !control.form) return false;
-    const controls = controlsOf(control.form);
-    const earlier = controls.slice(0, controls.indexOf(control));
-    if (!earlier.length) return false;
+    const earlier = controlBefore(control.form).get(control);
+    if (!earlier) return false;
     const isBare = [...control.options].filter(({ value }) => value).length < 2;
-    return isBare || earlier.at(-1)?.matches("[onchange], [oninput], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
+    return isBare || earlier.matches("[onchange], [oninput], [hx-get], [hx-post]") || control.autocomplete.includes("address-level") || says(WORDS.caution.dependent_lists, control.name);
   }
   var awaitsOptions = (control) => control instanceof HTMLSelectElement && control.disabled && control.options.length < 2 && isDependent(control);
 
@@ -1280,12 +1368,11 @@ ${body}`, cancelable: true }));
   // forms/isolated/values.js
   function valuesByName(form) {
     const values = /* @__PURE__ */ new Map();
-    for (const control of fieldsOf(form)) {
-      values.set(keyOf(control), [
-        ...values.get(keyOf(control)) ?? [],
-        ...valuesIn(control).map((value) => value.trim())
-      ]);
-    }
+    for (const [key, controls] of Map.groupBy(fieldsOf(form), keyOf))
+      values.set(
+        key,
+        controls.flatMap(valuesIn).map((value) => value.trim())
+      );
     for (const [name, input] of fileFields(form))
       values.set(
         name,
@@ -1296,13 +1383,13 @@ ${body}`, cancelable: true }));
   function shownValues(form, except = []) {
     const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : void 0;
     const named2 = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
-    const fields = [...named2, ...unnamedFields(form)].sort(byPlace).map(fieldShown);
+    const shown = /* @__PURE__ */ new Set([...named2, ...unnamedFields(form)]);
+    const fields = elementsOf(form).filter((each) => shown.has(each)).map(fieldShown);
     fields.push(...editorsShown(form), ...otherFilesShown(form));
     if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
     if (isOrdinary(form)) fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
     return fields.map((field) => field.map((text) => text.toWellFormed()));
   }
-  var byPlace = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   var unnamedFields = (form) => controlsOf(form).filter(
     (each) => !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each)
   );
@@ -1313,7 +1400,7 @@ ${body}`, cancelable: true }));
     "field",
     labelOf(each)
   ]).filter(([, text]) => text);
-  var labelShown = (control) => !control.name || control.labels?.length || ariaName(control) ? fieldLabel(control) : "";
+  var labelShown = (control) => !control.name || labelsOf(control).length || ariaName(control) ? fieldLabel(control) : "";
   function fieldShown(control) {
     const [name, label, { type, value }] = [keyOf(control), labelShown(control), control];
     if (type === "hidden") return [name, value.length > 500 ? `${value.slice(0, 500)}\u2026` : value, "hidden"];
@@ -1356,7 +1443,7 @@ ${body}`, cancelable: true }));
     return shown;
   }
   function recordedValues(form) {
-    const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, [...each.labels ?? []])).map(keyOf);
+    const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, labelsOf(each))).map(keyOf);
     const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => (
       /** @type {const} */
       [name, [text]]
@@ -1365,7 +1452,7 @@ ${body}`, cancelable: true }));
       ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed())
     ];
     secrets.push(
-      ...unnamed.filter(([, controls]) => controls.some((each) => mayHoldSecret(each, [...each.labels ?? []]))).map(([name]) => name)
+      ...unnamed.filter(([, controls]) => controls.some((each) => mayHoldSecret(each, labelsOf(each)))).map(([name]) => name)
     );
     const others = unnamed.map(([name, controls]) => (
       /** @type {const} */
@@ -1517,9 +1604,9 @@ ${body}`, cancelable: true }));
   var hasValue = (control) => valuesIn(control).some(Boolean);
   var heldBy = (control) => markOf(JSON.stringify([nameOf(control), valuesIn(control)]));
   function tellingFields(form, given) {
-    const filled = controlsOf(form).filter((each) => hasValue(each) && !isSecret(each));
-    const own = filled.filter((each) => given.includes(keyOf(each)));
-    return [own.filter(isTyped), own, filled.filter(isTyped)].find(({ length }) => length) ?? filled;
+    const filled2 = controlsOf(form).filter((each) => hasValue(each) && !isSecret(each));
+    const own = filled2.filter((each) => given.includes(keyOf(each)));
+    return [own.filter(isTyped), own, filled2.filter(isTyped)].find(({ length }) => length) ?? filled2;
   }
   function routeMarks(form) {
     const [action, [button]] = [attribute(form, "action") ?? "", submitButtons(form)];
@@ -1555,7 +1642,7 @@ ${body}`, cancelable: true }));
     return !telling.length || fields.some((each) => held.includes(heldBy(each)) || isTidied(each));
   }
   var isMarkedInvalid = (control) => control.matches(MARKED_INVALID) || control.validity.customError;
-  var wasReset = (control, { filled }) => filled.includes(nameOf(control)) && !hasValue(control);
+  var wasReset = (control, { filled: filled2 }) => filled2.includes(nameOf(control)) && !hasValue(control);
   function complaintOf(control, newLinesOf) {
     const ids = ["aria-errormessage", "aria-describedby"].flatMap((name) => attribute(control, name)?.split(/\s+/) ?? []);
     const lines = [...new Set(ids)].flatMap((id) => rootOf(control).getElementById(id) ?? []).flatMap(newLinesOf);
@@ -1599,8 +1686,8 @@ ${body}`, cancelable: true }));
       this.#onMessage = onMessage;
     }
     watch() {
-      const changes2 = { childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] };
-      for (const tree of treesIn(document)) this.#observer.observe(tree, { ...changes2, subtree: true });
+      const changes3 = { childList: true, characterData: true, attributeFilter: ["class", "style", "hidden", "open"] };
+      for (const tree of treesIn(document)) this.#observer.observe(tree, { ...changes3, subtree: true });
     }
     stop() {
       this.#observer.disconnect();
@@ -1667,11 +1754,30 @@ ${body}`, cancelable: true }));
   var waiting_exports = {};
   __export(waiting_exports, {
     nextTask: () => nextTask,
-    sleep: () => sleep
+    sleep: () => sleep,
+    sparingly: () => sparingly
   });
   var sleep = (ms) => new Promise((done) => setTimeout(done, ms));
   var nextTask = () => scheduler.postTask(() => {
   });
+  var PAGES_SHARE = 20;
+  function sparingly(look2) {
+    let timer;
+    let restsUntil = 0;
+    const run = () => {
+      clearTimeout(timer);
+      timer = void 0;
+      const began = performance.now();
+      const found = look2();
+      restsUntil = performance.now() + (performance.now() - began) * PAGES_SHARE;
+      return found;
+    };
+    return {
+      ask: () => void (timer ??= setTimeout(run, Math.max(TIMING.churn, restsUntil - performance.now()))),
+      /** Makes the look that has been asked for, if one has. */
+      catchUp: () => timer && run()
+    };
+  }
 
   // calls/isolated/changes.js
   var watches = /* @__PURE__ */ new Map();
@@ -1765,7 +1871,7 @@ ${body}`, cancelable: true }));
       field_holds: typed ? otherValueOf(typed) : null
     };
   }
-  var showsASign = (changes2) => changes2.form !== "kept" || changes2.shows_values || changes2.has_alert;
+  var showsASign = (changes3) => changes3.form !== "kept" || changes3.shows_values || changes3.has_alert;
   function animating({ animations }) {
     const begun = document.getAnimations().filter((each) => each.playState === "running" && !animations.includes(each));
     const left = begun.map(
@@ -1776,23 +1882,23 @@ ${body}`, cancelable: true }));
   function timeLeftForSign(call, waited) {
     const watch = watches.get(call.id);
     if (!watch || !call.form || call.refusal || call.answer || call.concluded || call.writes.size) return 0;
-    const changes2 = changesSince(watch);
-    if (changes2.is_unfinished && openModals().every((modal) => watch.modals.includes(modal))) return TIMING.busy - waited;
+    const changes3 = changesSince(watch);
+    if (changes3.is_unfinished && openModals().every((modal) => watch.modals.includes(modal))) return TIMING.busy - waited;
     if (call.reads.size) return 0;
-    const hasReacted = showsASign(changes2) || changes2.has_other_text;
+    const hasReacted = showsASign(changes3) || changes3.has_other_text;
     return hasReacted ? Math.min(animating(watch), TIMING.busy - waited) : TIMING.noSign - waited;
   }
   async function readChanges(id, before, awaitsSign) {
     const watch = watches.get(id) ?? (before && inANewDocument(before.marks, before.form));
     if (!watch) return null;
-    let changes2 = changesSince(watch);
-    for (const end = performance.now() + TIMING.noSign; awaitsSign && !showsASign(changes2) && performance.now() < end; ) {
+    let changes3 = changesSince(watch);
+    for (const end = performance.now() + TIMING.noSign; awaitsSign && !showsASign(changes3) && performance.now() < end; ) {
       await sleep(TIMING.grace);
-      changes2 = changesSince(watch);
+      changes3 = changesSince(watch);
     }
     stopWatching(id);
-    if (changes2.form !== "none") noteQuoted(changes2.form === "kept" || changes2.came_back ? changes2.said : []);
-    return changes2;
+    if (changes3.form !== "none") noteQuoted(changes3.form === "kept" || changes3.came_back ? changes3.said : []);
+    return changes3;
   }
   var inANewDocument = (marks, sent) => ({
     text: new NewText(marks),
@@ -1933,6 +2039,9 @@ ${body}`, cancelable: true }));
     whenSettled: () => whenSettled
   });
 
+  // shared/supplied.js
+  var noteSupplied = (name) => void emit("supplied", { name });
+
   // forms/isolated/declared.js
   function toolForms() {
     const forms = /* @__PURE__ */ new Map();
@@ -1945,9 +2054,7 @@ ${body}`, cancelable: true }));
         const name = attribute(form, "toolname") ?? "";
         if (!forms.has(name)) forms.set(name, form);
       }
-      if (deep) {
-        for (const { shadowRoot } of root.querySelectorAll("*")) if (shadowRoot) search(shadowRoot, true);
-      }
+      if (deep) for (const { shadowRoot } of hostsIn(root)) search(shadowRoot, true);
     };
     search(document, false);
     let searchedDeep = false;
@@ -1963,8 +2070,13 @@ ${body}`, cancelable: true }));
     for (const control of controlsOf(form)) {
       if (!Object.hasOwn(schema?.properties ?? {}, control.name)) continue;
       const field = schema.properties[control.name];
-      field.title ??= attribute(control, "toolparamtitle") ?? void 0;
-      field.description ??= attribute(control, "toolparamdescription") ?? void 0;
+      const supplied = (name, lack) => {
+        const text = attribute(control, name) ?? void 0;
+        if (text) noteSupplied(lack);
+        return text;
+      };
+      field.title ??= supplied("toolparamtitle", "param_title");
+      field.description ??= supplied("toolparamdescription", "group_description");
       if (isSecret(control)) field.writeOnly = true;
       if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
     }
@@ -1973,6 +2085,8 @@ ${body}`, cancelable: true }));
   function updateOptions(field, select) {
     if (field.type !== "string") return;
     const options = [...select.options];
+    const listed = new Set(field.enum);
+    if (options.some((option) => !option.disabled && !listed.has(option.value))) noteSupplied("late_options");
     field.anyOf = options.map(({ value, text }) => ({ type: "string", const: value, title: text }));
     field.enum = options.map(({ value }) => value);
   }
@@ -2004,17 +2118,20 @@ ${body}`, cancelable: true }));
   });
   var FIELD = "input, select, textarea";
   var CODE_EDITOR = ".CodeMirror, .ace_editor, .monaco-editor";
+  var fieldsIn2 = remembered((box) => (
+    /** @type {Control[]} */
+    within(box, FIELD)
+  ));
+  var holdsAPicker = remembered(
+    (box) => fieldsIn2(box).some((each) => isPickerSource(each) || pickerSource(each))
+  );
   function wrappersOf(control) {
     const own = [];
     for (let each = control.parentElement; each && !(each instanceof HTMLFormElement); each = each.parentElement) {
-      const others = (
-        /** @type {Control[]} */
-        within(each, FIELD).filter((field) => field !== control)
-      );
-      if (others.length) return { own, others };
+      if (fieldsIn2(each).length > 1) return { own, shared: each };
       own.push(each);
     }
-    return { own, others: [] };
+    return { own };
   }
   function captionOf(control) {
     const label = fieldLabel(control);
@@ -2025,45 +2142,57 @@ ${body}`, cancelable: true }));
   function isPartOfAWidget(control) {
     if (control.name || control instanceof HTMLSelectElement) return false;
     if (control.closest(CODE_EDITOR)) return true;
-    const { others } = wrappersOf(control);
-    if (others.some((each) => isPickerSource(each) || pickerSource(each))) return true;
-    return control.matches("[role=combobox], [aria-autocomplete]") && others.length > 0 && !others.some(isShown);
+    const { shared } = wrappersOf(control);
+    if (!shared || holdsAPicker(shared)) return !!shared;
+    const isAlone = () => !fieldsIn2(shared).some((each) => each !== control && isShown(each));
+    return control.matches("[role=combobox], [aria-autocomplete]") && isAlone();
   }
   function nameFields(form, offered) {
     const taken = new Set(elementsOf(form).map((each) => attribute(each, "name")));
+    const isOffered = new Set(offered);
+    const unique = numbering(taken, (name, n) => `${name}_${n}`);
     for (const control of controlsOf(form).filter(({ name }) => !name)) {
-      const wanted = slug(captionOf(control)) || "field";
-      let key = wanted;
-      for (let n = 2; taken.has(key); n++) key = `${wanted}_${n}`;
+      const key = unique(slug(captionOf(control)) || "field");
       taken.add(key);
-      if (madeUpNames.has(control) || offered.includes(control)) madeUpNames.set(control, key);
+      if (madeUpNames.has(control) || isOffered.has(control)) madeUpNames.set(control, key);
     }
   }
 
   // forms/isolated/unlisted-fields.js
   function customFields(form) {
     const isCustom = (each) => each.localName.includes("-");
-    const custom = [...Element.prototype.querySelectorAll.call(form, "*")].filter(isCustom);
+    const custom = hostsIn(rootOf(form)).filter((each) => isCustom(each) && Node.prototype.contains.call(form, each));
     const found = /* @__PURE__ */ new Set([
       ...elementsOf(form).filter(isCustom),
       ...custom.filter(
-        (each) => each.shadowRoot?.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each))
+        (each) => each.shadowRoot.querySelector("input, select, textarea") && (each.hasAttribute("name") || isShown(each))
       ),
       ...Element.prototype.querySelectorAll.call(form, "[contenteditable]:not([contenteditable=false])")
     ]);
     return [...found].filter((each) => !/button|submit|reset/.test(`${each.localName} ${attribute(each, "type")}`));
   }
   var WIDGET = ["combobox", "listbox", "checkbox", "switch", "radiogroup", "slider", "spinbutton", "textbox"].map((role) => `[role=${role}]`).join();
+  function widgetsAround(element) {
+    const widget = element && around(element, WIDGET);
+    return widget ? [widget, ...widgetsAround(widget.parentElement)] : [];
+  }
   function widgetFields(form) {
-    const controls = controlsOf(form).filter((each) => !each.matches("[readonly]"));
+    const widgets = within(form, WIDGET);
+    const controls = widgets.length ? controlsOf(form).filter((each) => !each.matches("[readonly]")) : [];
     const covered = controls.filter(
       (each) => (isToggle(each) || each instanceof HTMLSelectElement) && (each.ariaHidden === "true" || !isShown(each))
     );
-    const covers = (widget) => controls.some((each) => widget.contains(each)) || covered.some((each) => each.previousElementSibling === widget || each.nextElementSibling?.contains(widget));
-    const widgets = within(form, WIDGET);
-    const isPopup = (each) => each.role === "listbox" && widgets.some(({ role }) => role === "combobox");
+    const covering = /* @__PURE__ */ new Set([
+      ...controls.flatMap(widgetsAround),
+      ...covered.flatMap(({ previousElementSibling: before, nextElementSibling: after }) => [
+        before,
+        ...after ? [after, ...within(after, WIDGET)] : []
+      ])
+    ]);
+    const hasCombobox = widgets.some(({ role }) => role === "combobox");
+    const isPopup = (each) => each.role === "listbox" && hasCombobox;
     return widgets.filter(
-      (each) => !isPopup(each) && !covers(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]")
+      (each) => !isPopup(each) && !covering.has(each) && !each.parentElement?.closest(WIDGET) && !each.matches("[aria-disabled=true], [aria-readonly=true]")
     );
   }
   function fieldsBeside(form, properties) {
@@ -2158,8 +2287,8 @@ ${body}`, cancelable: true }));
   var settledTools = () => settled;
   var reported = /* @__PURE__ */ new Map();
   var missingSince = /* @__PURE__ */ new Map();
-  var changes = 0;
-  var changeCount = () => changes;
+  var changes2 = 0;
+  var changeCount = () => changes2;
   var changesSeen = -1;
   var lastChange = 0;
   var version = 0;
@@ -2178,7 +2307,7 @@ ${body}`, cancelable: true }));
   var wakeReporter = () => {
   };
   async function readTools() {
-    const seen = changes;
+    const seen = changes2;
     const listed = (await context.getTools().catch(() => [])).filter((tool) => tool.window === window);
     emit("registrations?");
     const forms = toolForms();
@@ -2206,7 +2335,7 @@ ${body}`, cancelable: true }));
   }
   async function look() {
     await looking;
-    if (changesSeen !== changes) await (looking ??= readTools().finally(() => looking = void 0));
+    if (changesSeen !== changes2) await (looking ??= readTools().finally(() => looking = void 0));
   }
   var inGrace = () => [...missingSince].filter(([, since]) => performance.now() - since < TIMING.grace);
   async function settle() {
@@ -2217,7 +2346,7 @@ ${body}`, cancelable: true }));
       const untilQuiet = inGrace().length ? TIMING.burst : lastChange + TIMING.burst - performance.now();
       if (version) await sleep(untilQuiet);
       const quiet = !version || performance.now() - lastChange >= TIMING.burst - 1;
-      calm = quiet && changesSeen === changes && !inGrace().length;
+      calm = quiet && changesSeen === changes2 && !inGrace().length;
     } while (!calm && performance.now() - began < TIMING.churn);
     commit();
     forcedReports = calm ? 0 : forcedReports + 1;
@@ -2244,7 +2373,7 @@ ${body}`, cancelable: true }));
   }
   function watchTools() {
     const changed = () => {
-      changes++;
+      changes2++;
       lastChange = performance.now();
       settling ??= settle();
     };
@@ -2252,7 +2381,7 @@ ${body}`, cancelable: true }));
     on("toolchange", ({ added }) => {
       if (missingSince.has(added)) missingSince.set(added, performance.now());
       changed();
-      lastOwnChange = changes;
+      lastOwnChange = changes2;
     });
     changed();
   }
@@ -2269,6 +2398,7 @@ ${body}`, cancelable: true }));
     return JSON.stringify(report);
   }
   async function settledVersion() {
+    fieldCheck.catchUp();
     await look();
     do
       await settling;
@@ -2276,7 +2406,8 @@ ${body}`, cancelable: true }));
     return version;
   }
   async function findTool(name) {
-    if (changesSeen !== changes) await look();
+    fieldCheck.catchUp();
+    if (changesSeen !== changes2) await look();
     while (!live.has(name) && settled.has(name) && settling) {
       await sleep(TIMING.lookAgain);
       await look();
@@ -2284,19 +2415,23 @@ ${body}`, cancelable: true }));
     return live.get(name);
   }
   async function rereadTools() {
-    changes++;
+    changes2++;
     await look();
     settling ??= settle();
   }
   var lookingAtFields;
-  var whenFieldsRead = () => lookingAtFields;
-  var fieldChanges = new MutationObserver(() => {
+  var fieldCheck = sparingly(() => {
     const differs = ({ form }) => {
       const described = form && describedForms.get(form);
       return described && described.print !== unannounced(form, fieldsBeside(form, described.properties));
     };
     if ([...live.values()].some(differs)) lookingAtFields = rereadTools();
   });
+  var fieldChanges = new MutationObserver(fieldCheck.ask);
+  async function whenFieldsRead() {
+    fieldCheck.catchUp();
+    await lookingAtFields;
+  }
   async function followForms() {
     if (!listOrdinary) return false;
     const now = listOrdinary((name) => live.has(name) && !live.get(name)?.ordinary);
@@ -2330,7 +2465,8 @@ ${body}`, cancelable: true }));
     asksPassword: () => asksPassword,
     canBeSeen: () => canBeSeen,
     isFirstStep: () => isFirstStep,
-    isSignInGate: () => isSignInGate
+    isSignInGate: () => isSignInGate,
+    signInFields: () => signInFields
   });
   var LONGEST_GATE = 3e3;
   var MOST_FIELDS = 4;
@@ -2351,8 +2487,7 @@ ${body}`, cancelable: true }));
   }
   function isFirstStep(field) {
     const { form, autocomplete, type, name } = field;
-    if (!form || typedFields(form).filter(canBeSeen).some((other) => other !== field))
-      return false;
+    if (!form || typedFields(form).some((other) => other !== field && canBeSeen(other))) return false;
     if (/\b(username|webauthn)\b/.test(autocomplete)) return canBeSeen(field);
     const { sign_in, may_sign_in, user_name_fields } = WORDS.caution;
     const labels = submitButtons(form).map(buttonLabel);
@@ -2394,7 +2529,8 @@ ${body}`, cancelable: true }));
       action && url?.pathname,
       ...submitButtons(form).slice(0, 1).map(buttonLabel)
     ];
-    return says(WORDS.caution.sign_in, ...signs) || typedFields(form).filter(canBeSeen).slice(0, 1).some(isFirstStep);
+    const first = typedFields(form).find(canBeSeen);
+    return says(WORDS.caution.sign_in, ...signs) || !!first && isFirstStep(first);
   }
 
   // forms/isolated/offerable-forms.js
@@ -2418,32 +2554,36 @@ ${body}`, cancelable: true }));
   ];
   var offersForms = false;
   var notUpgraded = [];
-  var followTimer;
-  function followFormsSoon() {
-    if (followTimer) return;
-    followTimer = setTimeout(() => {
-      followTimer = void 0;
-      followForms();
-    }, TIMING.churn);
-  }
-  var pageChanges = new MutationObserver(followFormsSoon);
+  var followFormsSoon = sparingly(followForms).ask;
+  var pageChanges = new MutationObserver(() => {
+    pageChanges.disconnect();
+    followFormsSoon();
+  });
   var sizeChanges = new ResizeObserver(followFormsSoon);
   var measured = /* @__PURE__ */ new Set();
+  var byPlace = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   function formsUnder(root) {
     if (offersForms) pageChanges.observe(root, { childList: true, subtree: true, attributeFilter: WATCHED });
-    const forms = [];
-    for (const element of root.querySelectorAll("*")) {
-      if (element instanceof HTMLFormElement) forms.push(element);
-      else if (element.shadowRoot) forms.push(...formsUnder(element.shadowRoot));
-      else if (element.localName.includes("-") && !element.matches(":defined")) notUpgraded.push(element);
-    }
-    return forms;
+    if (offersForms)
+      notUpgraded = notUpgraded.concat([...root.querySelectorAll(":not(:defined)")].filter((each) => !each.shadowRoot));
+    const inside = new Map(hostsIn(root).map((host) => [
+      /** @type {Element} */
+      host,
+      formsUnder(host.shadowRoot)
+    ]));
+    const [forms, hosts] = [
+      [...root.querySelectorAll("form")],
+      [...inside.keys()].filter((host) => inside.get(host)?.length)
+    ];
+    const inOrder = hosts.length ? [...forms, ...hosts].sort(byPlace) : forms;
+    return inOrder.flatMap((each) => inside.get(each) ?? /** @type {HTMLFormElement} */
+    each);
   }
   function isOfferable(form) {
     if (attribute(form, "toolname") !== null || around(form, "[inert]") || isForSigningIn(form)) return false;
-    if (buttonsOf(form).size) return true;
+    if (pressable(form).length) return true;
     const sendsOnChange = hasRoute(form) && (!typedFields(form).length || within(form, "[onchange]").length > 0);
-    const files = [...fileFields(form).values()].flatMap((input) => [input, ...input.labels ?? []]);
+    const files = [...fileFields(form).values()].flatMap((input) => [input, ...labelsOf(input)]);
     return [...controlsOf(form), ...files].some(isShown) && (takesEnter(form) || sendsOnChange);
   }
   function offerableForms() {
@@ -2452,9 +2592,10 @@ ${body}`, cancelable: true }));
     if (document.readyState === "loading" || sandboxed || window !== top && !(innerWidth && innerHeight)) return [];
     const forms = formsUnder(document);
     if (offersForms) {
-      for (const form of measured) if (!forms.includes(form)) sizeChanges.unobserve(form);
-      for (const form of forms) if (!measured.has(form)) sizeChanges.observe(form);
-      measured = new Set(forms);
+      const present = new Set(forms);
+      for (const form of measured) if (!present.has(form)) sizeChanges.unobserve(form);
+      for (const form of present) if (!measured.has(form)) sizeChanges.observe(form);
+      measured = present;
     }
     return forms.filter(isOfferable);
   }
@@ -2489,12 +2630,12 @@ ${body}`, cancelable: true }));
   }
   function finishSearch(call, form, submit) {
     const [button, hasReacted] = [defaultButton(form), !!call.earlierLines];
-    const filled = controlsOf(form).filter((each) => call.given.includes(keyOf(each)));
-    const field = typedFields(form).findLast((each) => filled.includes(each) && isShown(each));
+    const filled2 = controlsOf(form).filter((each) => call.given.includes(keyOf(each)));
+    const field = typedFields(form).findLast((each) => filled2.includes(each) && isShown(each));
     const byEnter = !button || hasReacted && button.type === "submit" && !call.given.includes(buttonKey(form));
     if (field && byEnter && (!pressEnter(field) || call.leaving)) return;
     const over = new AbortController();
-    if (hasReacted && filled.length && !filled.some(({ name }) => name))
+    if (hasReacted && filled2.length && !filled2.some(({ name }) => name))
       rootOf(form).addEventListener("submit", (event) => event.preventDefault(), { signal: over.signal });
     submit();
     over.abort();
@@ -2548,6 +2689,7 @@ ${body}`, cancelable: true }));
     const listening = { signal: call.over?.signal, capture: true };
     for (const type of ["click", "keydown"])
       addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
+    followCorrections(call, form, listening);
     const stopTelling = ordinary ? () => {
     } : tellReactOfToggles(form);
     call.over?.signal.addEventListener("abort", stopTelling);
@@ -2618,19 +2760,32 @@ ${body}`, cancelable: true }));
     await until(call, () => call.state.quiet || call.refusal);
     if (!call.pressed && !call.refusal) show(call, form);
   }
+  var isCorrected = (call, form) => !!(call.touched && call.shown) && !call.pressed && !call.refusal && fingerprint(form) !== call.shown;
+  function followCorrections(call, form, listening) {
+    let timer = 0;
+    const look2 = () => {
+      timer = 0;
+      if (!listening.signal?.aborted && isCorrected(call, form)) show(call, form);
+    };
+    for (const type of ["beforeinput", "click", "keyup"])
+      addEventListener(type, (event) => event.isTrusted && (timer ||= setTimeout(look2, TIMING.inputReported)), listening);
+  }
   function show(call, form) {
     if (call.mustSearch && !isSearch(form, defaultButton(form)))
       return refuse(call, "rejected", "Once it was filled, it was no longer a search.");
     const replaced = !call.touched && replacedValues(form, call.input);
     if (replaced) return refuse(call, "rejected", replaced);
-    Object.assign(call, { shown: fingerprint(form), filled: valuesByName(form), lookedUp: false });
+    const corrected = !!(call.touched && call.shown);
+    if (!corrected) call.filled = valuesByName(form);
+    Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
     const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
     const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
     const leads = ([name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
     const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? /* @__PURE__ */ new Map())].sort(
       (a, b) => leads(b) - leads(a)
     );
-    tell(call, { type: "filled", ...pageName(), values, invalid, covered: call.covered(), ...wayOut(call, form) });
+    const facts = { number: call.showings, corrected, values, invalid, covered: call.covered() };
+    tell(call, { type: "filled", ...pageName(), ...facts, ...wayOut(call, form) });
   }
   function wayOut(call, form) {
     const button = defaultButton(form);
@@ -2659,7 +2814,7 @@ ${body}`, cancelable: true }));
       destination: fullDestinationOf(form),
       binding: call.approved && !byPerson
     });
-    const edited = byPerson ? [...held].filter(([name, values]) => `${call.filled?.get(name)}` !== `${values}`) : [];
+    const edited = call.touched ? [...held].filter(([name, values]) => call.filled && `${call.filled.get(name)}` !== `${values}`) : [];
     watchChanges(call, form);
     call.modals = openModals();
     tell(call, {
@@ -2678,14 +2833,15 @@ ${body}`, cancelable: true }));
     emit("approved", { call: id, writesReleased });
     await until(call, () => call.state.quiet || call.refusal);
   }
-  function submitForm(id, approved) {
+  function submitForm(id, approved, showing) {
     const call = calls.get(id);
     const form = call?.form;
     if (!call || !form || call.pressed || call.refusal) return "over";
     if (location.href !== call.url) return "moved";
     if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+    if (showing !== call.showings) return "revised";
     if (approved && fingerprint(form) !== call.shown) {
-      if (!call.lookedUp) return "changed";
+      if (!call.lookedUp && !call.touched) return "changed";
       show(call, form);
       return "revised";
     }
@@ -2696,7 +2852,7 @@ ${body}`, cancelable: true }));
       refuse(call, "rejected", fault);
       return "over";
     }
-    call.approved = approved;
+    Object.assign(call, { approved, shown: void 0 });
     const searches = isOrdinary(form) && isSearch(form, button);
     if (searches) call.earlierLines = linesBeforeReaction(call);
     emit("press", { call: id });
@@ -2765,6 +2921,18 @@ ${body}`, cancelable: true }));
     const key = ["toolname", "id", "name"].find((each) => attribute(form, each)) ?? "action";
     const twins = [...root.querySelectorAll("form")].filter((each) => attribute(each, key) === attribute(form, key));
     return twins.length === 1 ? twins[0] : form;
+  }
+
+  // webmcp/isolated/supplied.js
+  var LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)\.?$/;
+  var told = [];
+  function followSupplied() {
+    on("supplied!", (names) => told = [...names]);
+  }
+  function suppliedFeatures() {
+    emit("supplied?");
+    const isMadeSecure = isSecureContext && location.protocol === "http:" && !LOOPBACK.test(location.hostname);
+    return [...told.slice(0, 60).map((name) => `${name}`.slice(0, 40)), ...isMadeSecure ? ["secure_origin"] : []];
   }
 
   // calls/isolated/conclude.js
@@ -3014,7 +3182,6 @@ ${body}`, cancelable: true }));
       ...formsLeftOut(),
       idle_forms: [...document.querySelectorAll("form[toolname]")].map((form) => (attribute(form, "toolname") ?? "").slice(0, 200).toWellFormed()).filter((name) => !liveTools().has(name)).slice(0, 20),
       locked_fields: [...liveTools()].flatMap(([name, tool]) => tool.form ? lockedFields(tool.form).map((field) => `${field} of ${name}`) : []).slice(0, 20),
-      early_api: [...wrappedTools().values()].some(({ early }) => early),
       closed_frames: [...document.querySelectorAll("iframe")].filter((frame) => /^https?:/.test(frame.src) && !frame.contentDocument && !/\btools\b/.test(frame.allow)).map((frame) => new URL(frame.src).origin).slice(0, 20),
       refusals: registrationRefusals().slice(0, 20).map((refusal) => String(refusal).slice(0, 300).toWellFormed())
     };
@@ -3069,6 +3236,7 @@ ${body}`, cancelable: true }));
   // entries/observer.js
   followStandIn();
   followRegistrations();
+  followSupplied();
   watchTools();
   watchCalls();
   watchFormCalls();
@@ -3085,6 +3253,7 @@ ${body}`, cancelable: true }));
     "dom/isolated/document.js": document_exports,
     "dom/isolated/elements.js": elements_exports,
     "dom/isolated/labels.js": labels_exports,
+    "dom/isolated/remembered.js": remembered_exports,
     "files/isolated/call-files.js": call_files_exports,
     "files/isolated/fields.js": fields_exports2,
     "forms/isolated/buttons.js": buttons_exports,
@@ -3104,6 +3273,7 @@ ${body}`, cancelable: true }));
     "gate/isolated/reports.js": reports_exports,
     "reading/isolated/alerts.js": alerts_exports,
     "reading/isolated/new-text.js": new_text_exports,
+    "reading/isolated/secret-names.js": secret_names_exports,
     "reading/isolated/secrets.js": secrets_exports,
     "reading/isolated/sign-in-fields.js": sign_in_fields_exports,
     "shared/channel.js": channel_exports,
