@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
-from benchmarks.report import progress, require
+from benchmarks.report import amount, progress, require
 from benchmarks.rpc import Json, StdioClient
 
 _LOOK_AGAIN, _PATIENCE, _LARGEST_LIMIT = 0.1, 30, 20
@@ -62,6 +62,9 @@ class Cost:
 
     def __add__(self, other: "Cost") -> "Cost":
         return Cost(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    def __str__(self) -> str:
+        return f"{self.calls}, {amount(self.size, 'B')}, {amount(self.seconds, 's')}"
 
 
 @dataclass

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import contenders, processes, report
-from benchmarks.apps import fava_jobs, gitea_jobs, installing, node_red_jobs, sides, syncthing_jobs, tables
-from benchmarks.apps.agents import Agent, Ours, Peer, Stuck, ToldOfFailure
+from benchmarks.apps import attempts, fava_jobs, gitea_jobs, installing, node_red_jobs, sides, syncthing_jobs, tables
+from benchmarks.apps.agents import Ours, Peer
 from benchmarks.apps.application import Application, free_port
 from benchmarks.apps.fava import Fava
 from benchmarks.apps.gitea import Gitea
 from benchmarks.apps.job import Job
 from benchmarks.apps.node_red import NodeRed
 from benchmarks.apps.syncthing import Syncthing
-from benchmarks.apps.tables import Attempt, Row
+from benchmarks.apps.tables import Row
 from benchmarks.contenders import OURS, PLAYWRIGHT
 from benchmarks.report import require
 
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--job", action="append", choices=names, help="only this; repeatable")
     parser.add_argument("--side", choices=_SIDES, help="only this server")
     parser.add_argument("--no-find", action="store_true", help="both agents look at the page, and never search it")
+    parser.add_argument("--no-replay", action="store_true", help="do not save the jobs as tools and call those")
     parser.add_argument("--verbose", action="store_true", help="print every call and its result")
     parser.add_argument("--cache", type=Path, default=installing.DEFAULT_CACHE, help="where to install (%(default)s)")
 
@@ -54,6 +55,8 @@ async def run(arguments: argparse.Namespace) -> bool:
         versions.append(f"{PLAYWRIGHT} {contenders.install_peers()[PLAYWRIGHT]}")
     rows = [row for kind, jobs in chosen.items() for row in await _in_one_application(kind, jobs, arguments)]
     held = tables.print_jobs(rows)
+    if rows[0].replay:
+        held &= tables.print_replays(rows)
     print(f"With {', '.join(versions)}.\n")
     return held
 
@@ -61,34 +64,44 @@ async def run(arguments: argparse.Namespace) -> bool:
 async def _in_one_application(
     kind: type[Application], jobs: Sequence[Job[Any]], arguments: argparse.Namespace
 ) -> list[Row]:
+    rows, port = [(job, Row(f"{kind.name}: {job.name}", job.writes)) for job in jobs], free_port()
+    with processes.scratch() as home:
+        await _do(kind, rows, home, port, arguments)
+        if arguments.side != "peer" and not arguments.no_replay:
+            await _replay(kind, rows, home, port, arguments)
+    return [row for _, row in rows]
+
+
+async def _do(
+    kind: type[Application], jobs: Sequence[tuple[Job[Any], Row]], home: Path, port: int, arguments: argparse.Namespace
+) -> None:
     """Each server has a copy of the application. They take turns at going first, so both meet the same machine."""
-    rows = [Row(f"{kind.name}: {job.name}", job.writes) for job in jobs]
     servers = [_SIDES[arguments.side]] if arguments.side else list(_SIDES.values())
     async with AsyncExitStack() as stack:
-        home, started = stack.enter_context(processes.scratch()), {}
+        started = {}
         for server in servers:
-            app = await stack.enter_async_context(kind.running(arguments.cache, free_port()))
+            app = await stack.enter_async_context(
+                kind.running(arguments.cache, port if server == OURS else free_port())
+            )
             starting = sides.ours(app, home, "--browse") if server == OURS else sides.peer(app)
             started[server] = app, await stack.enter_async_context(starting)
-        for job, row in zip(jobs, rows, strict=True):
+        for job, row in jobs:
             for server in servers:
                 app, client = started[server]
                 request = f"{app.origin}{job.path} {job.request.format(**job.values[0])}"
                 agent = (Ours if server == OURS else Peer)(client, request, not arguments.no_find, arguments.verbose)
-                row.attempts[server] = attempt = await _attempt(job, app, agent)
+                row.attempts[server] = attempt = await attempts.do(job, app, agent)
                 report.progress(f"{row.title}, {server}: {attempt}")
+                if server == OURS and not arguments.no_replay:
+                    row.replay = await attempts.save(job, attempt, agent)
             servers.reverse()
-    return rows
 
 
-async def _attempt(job: Job[Any], app: Application, agent: Agent) -> Attempt:
-    given = job.values[0]
-    try:
-        await agent.open(app.origin + job.path)
-        answer = await job.run(agent, given)
-    except Stuck as why:
-        is_false = isinstance(why, ToldOfFailure) and job.writes > 0 and job.is_done(app, given, ())
-        return Attempt("false" if is_false else "failed", agent.cost, str(why))
-    if job.is_done(app, given, answer or ()):
-        return Attempt("done", agent.cost)
-    return Attempt("false", agent.cost, "every result was a success, but the application does not agree")
+async def _replay(
+    kind: type[Application], jobs: Sequence[tuple[Job[Any], Row]], home: Path, port: int, arguments: argparse.Namespace
+) -> None:
+    """Both the application and the bridge are new. The bridge has no controls, so it offers the saved tools alone."""
+    async with kind.running(arguments.cache, port, reordered=True) as app, sides.ours(app, home) as client:
+        for job, row in jobs:
+            row.replay = row.replay or await attempts.replay(job, app, Ours(client, "", is_verbose=arguments.verbose))
+            report.progress(f"{row.title}, replay: {row.replay}")

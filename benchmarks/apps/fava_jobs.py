@@ -86,6 +86,15 @@ class ReadSpending(Job[Fava]):
         [[total]] = _query(app, "SELECT sum(number) WHERE year = {year} AND account ~ ':{account}$'".format(**given))
         return list(map(float, answer)) == [total]
 
+    def columns(self, answer: Sequence[str]) -> Values:
+        return {"account": self.values[0]["account"], "amount": answer[0]}
+
+    def arguments(self, given: Values) -> Values:
+        return {"year": given["year"]}
+
+    def answer_in(self, rows: Sequence[Values], given: Values) -> Sequence[str]:
+        return [row["amount"] for row in rows if row["account"] == given["account"]]
+
 
 class RunQuery(Job[Fava]):
     name, path = "run-query", f"{_LEDGER}/query/"
@@ -105,6 +114,9 @@ class RunQuery(Job[Fava]):
 
     def is_done(self, app: Fava, given: Values, answer: Sequence[str]) -> bool:
         return sorted(answer) == sorted(str(payee) for [payee] in _query(app, given["query"]))
+
+    def columns(self, answer: Sequence[str]) -> Values:
+        return {"payee": answer[0]}
 
 
 JOBS = (AddTransaction(), ReadSpending(), RunQuery())

@@ -93,5 +93,8 @@ class SearchIssues(Job[Gitea]):
     def is_done(self, app: Gitea, given: Values, answer: Sequence[str]) -> bool:
         return sorted(answer) == sorted(each["title"] for each in app.api(f"{REPOSITORY}/issues?q={given['word']}"))
 
+    def columns(self, answer: Sequence[str]) -> Values:
+        return {"title": answer[0]}
+
 
 JOBS = (CreateIssue(), CloseIssue(), CreateLabel(), SearchIssues())

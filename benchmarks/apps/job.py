@@ -28,3 +28,15 @@ class Job(ABC, Generic[App]):
     @abstractmethod
     def is_done(self, app: App, given: Values, answer: Sequence[str]) -> bool:
         """By the application's own API or files."""
+
+    def columns(self, answer: Sequence[str]) -> Values:
+        """For a job that reads: one row of the page, as its saved tool is to return it."""
+        return {}
+
+    def arguments(self, given: Values) -> Values:
+        """Those of the values that its steps use."""
+        return given
+
+    def answer_in(self, rows: Sequence[Values], given: Values) -> Sequence[str]:
+        """From the rows that its saved tool returns."""
+        return [value for row in rows for value in row.values()]

@@ -90,5 +90,11 @@ class ReadFolderPath(Job[Syncthing]):
     def is_done(self, app: Syncthing, given: Values, answer: Sequence[str]) -> bool:
         return list(answer) == [_folders(app)[given["label"]]["path"]]
 
+    def columns(self, answer: Sequence[str]) -> Values:
+        return {"name": "Folder Path", "value": answer[0]}
+
+    def answer_in(self, rows: Sequence[Values], given: Values) -> Sequence[str]:
+        return [row["value"] for row in rows if row["name"] == "Folder Path"]
+
 
 JOBS = (AddFolder(), SetVersioning(), RenameDevice(), ReadFolderPath())

@@ -2,23 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from benchmarks import report
 from benchmarks.apps.agents import Cost
+from benchmarks.apps.attempts import Attempt
 from benchmarks.contenders import OURS, PLAYWRIGHT
 from benchmarks.report import Check, amount
-
-
-@dataclass(frozen=True)
-class Attempt:
-    ending: Literal["done", "failed", "false"]
-    """`false` is for results that say one thing while the application says another."""
-    cost: Cost
-    why: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.ending}, {_cost(self.cost)} {self.why[:300]}".rstrip()
 
 
 @dataclass
@@ -27,6 +16,7 @@ class Row:
     writes: int
     attempts: dict[str, Attempt] = field(default_factory=dict)
     """By server."""
+    replay: Attempt | None = None
 
 
 def print_jobs(rows: Sequence[Row]) -> bool:
@@ -34,7 +24,7 @@ def print_jobs(rows: Sequence[Row]) -> bool:
     servers = [server for server in (OURS, PLAYWRIGHT) if server in rows[0].attempts]
     totals = {server: sum((row.attempts[server].cost for row in rows), Cost()) for server in servers}
     lines = [[row.title, *(_cell(row.attempts[server]) for server in servers)] for row in rows]
-    report.print_table(["job: calls, bytes, time", *servers], [*lines, ["all", *map(_cost, totals.values())]])
+    report.print_table(["job: calls, bytes, time", *servers], [*lines, ["all", *map(str, totals.values())]])
 
     checks = []
     for server in servers:
@@ -60,9 +50,40 @@ def print_jobs(rows: Sequence[Row]) -> bool:
     return all(check.holds for check in checks)
 
 
+def print_replays(rows: Sequence[Row]) -> bool:
+    """Returns whether enough of them ran, and the rest told the truth."""
+    replays = [(row, row.replay) for row in rows if row.replay]
+    done = [(row, replay) for row, replay in replays if replay.ending == "done"]
+    sizes = {
+        row.title: (replay.cost.size, peer.cost.size)
+        for row, replay in done
+        if (peer := row.attempts.get(PLAYWRIGHT)) and peer.ending == "done"
+    }
+    shares = {title: amount(ours / peers, "x") for title, (ours, peers) in sizes.items()}
+    report.print_table(
+        ("replay", "calls, bytes, time", "questions", "of the peer's bytes", "why not"),
+        (
+            (row.title, _cell(each), str(each.cost.questions), shares.get(row.title, ""), each.reason.replace("|", "/"))
+            for row, each in replays
+        ),
+    )
+    too_many = sum(replay.cost.questions > min(1, row.writes) for row, replay in replays)
+    checks = [
+        Check("jobs not replayed", f"{len(done)} of {len(rows)} replayed", len(rows) - len(done), len(rows) // 6),
+        Check("false outcomes", "", sum(replay.ending == "false" for _, replay in replays), 0),
+        Check("replays with a second question, or one for a read", "", too_many, 0),
+    ]
+    ratios = []
+    if sizes:
+        ours, peers = map(sum, zip(*sizes.values(), strict=True))
+        largest = max(sizes, key=lambda title: sizes[title][0] / sizes[title][1])
+        ratios = [
+            Check("bytes to the model", f"{len(sizes)} jobs together", ours / peers, 0.1, "x"),
+            Check("the same, for the worst job", largest, sizes[largest][0] / sizes[largest][1], 0.1, "x"),
+        ]
+    report.print_checks([*checks, *ratios])
+    return all(check.holds for check in checks)
+
+
 def _cell(attempt: Attempt) -> str:
-    return _cost(attempt.cost) + ("" if attempt.ending == "done" else f", **{attempt.ending}**")
-
-
-def _cost(cost: Cost) -> str:
-    return f"{cost.calls}, {amount(cost.size, 'B')}, {amount(cost.seconds, 's')}"
+    return str(attempt.cost) + ("" if attempt.ending == "done" else f", **{attempt.ending}**")
