@@ -9,8 +9,10 @@ import traceback
 import uvloop
 
 from benchmarks import compare, gate, pages, report, soak, storage, stress, team
+from benchmarks.apps import command as apps
 
 COMMANDS = {
+    "apps": apps,
     "compare": compare,
     "soak": soak,
     "team": team,

@@ -116,6 +116,11 @@ def effects(seen: Effects) -> list[str]:
 
 def requests(sent: Sequence[Exchange], origin: str) -> str:
     """Method, path and status. A query may hold secrets, and of another site only the origin is ours to show."""
+    # After a write, an application often reads all that it shows again.
+    reads = [each for each in sent if not (each.writes or each.navigates) and each.succeeded]
+    if len(reads) > limits.READS_SHOWN and any(each.writes for each in sent):
+        others = [each for each in sent if each not in reads]
+        return f"{requests(others, origin)}\nand {len(reads):,} reads that succeeded"
     counts = Counter(_request(each, origin) for each in sent)
     ranked = sorted(sent, key=lambda each: (not each.central or each.succeeded, each.method == "GET"))
     shown = list(dict.fromkeys(_request(each, origin) for each in ranked))[: limits.REQUESTS_SHOWN]

@@ -85,6 +85,8 @@ class LoadRecorder:
             self._unwanted.fire()
         elif known := self._loads.get(event["requestId"]):
             known.landed = request["url"] if "redirectResponse" in event else known.landed
+        elif not event.get("loaderId"):
+            return  # Chromium 156 tells of the start of a worker's script here, but of its end only in the worker.
         elif (kind == "Document" or kind in _SCRIPTS) and not request["url"].startswith("data:"):
             began = event["wallTime"] * 1000
             clock = began - event["timestamp"] * 1000

@@ -403,6 +403,7 @@ declare const TIMING: Record<
   | "route"
   | "followUp"
   | "sendsLater"
+  | "actSendsLater"
   | "postponed"
   | "sideRequest"
   | "routeData"

@@ -100,7 +100,9 @@ class _Act(Action):
             done = await run_acts(self._steps, tool, request, person)
         facts, outcome = steps.ending(done, len(self._steps))
         numbered = recorded_steps.keep(workspace, tab, [recorded_steps.of_act(each) for each in done])
-        facts = await showing.after_acts(workspace, tab, facts)
+        # What went wrong could be anywhere in the page.
+        find = self.arguments.get("find", "") if done[-1].is_ok else ""
+        facts = await showing.after_acts(workspace, tab, facts, find)
         return PageRun(facts, tool, tab, tab.position, outcome=outcome, remark=numbered)
 
     async def release(self) -> None:
@@ -181,8 +183,8 @@ TOOL = FixedTool(
     "such as a form's fields and then its button: that is one call and one question to the person, and stops at the "
     "first failure. text is what to type (it replaces the value), the option to select, the key to press, "
     "up, down, top or bottom to scroll, or the path to upload. With no ref, type and press go to the focus. "
-    "drag ends on the ref to, or at a "
-    "point in it: text 30%,60%.",
+    "drag ends on the ref to, or at a point in it: text 30%,60%. If you know what you need next, give find, as in "
+    "webmcp_snapshot: the result then shows only that, in place of all that changed.",
     _Act,
     act_arguments.PROPERTIES,
     secrets=("text", "steps"),
