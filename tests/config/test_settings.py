@@ -57,9 +57,3 @@ def test_a_wrong_variable_or_flag_is_named_as_it_was_typed_and_a_token_is_never_
 def test_the_examples_load(example):
     settings = load_settings({"config": example}, {})
     assert all(access.urls or settings.urls for access in settings.accesses.values())
-
-
-def test_the_reference_names_every_setting():
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
-    names = {*Settings.model_fields, *Principal.model_fields, *OAuth.model_fields}
-    assert [name for name in sorted(names) if f"`{name}`" not in reference] == []

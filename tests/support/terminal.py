@@ -37,6 +37,12 @@ class Terminal:
         self.type(f"{text}\n")
         return shown
 
+    async def until_the_end(self):
+        """Returns the whole screen, once the command has ended."""
+        while more := await anyio.to_thread.run_sync(self._read):
+            self.screen += more.decode().replace("\r", "")
+        return self.screen
+
     def _read(self):
         with suppress(OSError):
             return select.select([self._keyboard], [], [], 60)[0] and os.read(self._keyboard, 65536)
