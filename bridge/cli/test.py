@@ -4,6 +4,10 @@ With no model, a case's calls are replayed, and their results and the page's unc
 With --model, the model is given the case's messages, and the calls that it chooses are checked.
 No saved sign-in is used, and no case sees the storage of another, unless you give --profile or --cdp-url.
 
+The JSON report has version (1), url, suite, model, began, passed, complete, counts and cases. A case has name, status
+(passed, failed, skipped or error), reason, pass_rate and runs. A run has status, seconds, calls (name, arguments,
+outcome, result, earlier), faults (message, expected, got), notes, error and reply.
+
 Exit codes: 0 passed, 1 a case did not pass or none ran, 2 wrong usage or not a suite, 3 no browser.
 """
 

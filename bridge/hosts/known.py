@@ -1,4 +1,14 @@
-"""What differs from host to host. `docs/hosts.md` names the source of each fact."""
+"""What differs from host to host. The facts come from these sources:
+
+Claude Desktop  modelcontextprotocol.io/docs/develop/connect-local-servers, and users' reports for MSIX and Linux.
+                Its limit on names is assumed to be Claude Code's.
+Claude Code     its command line, version 2.1.358
+Cursor          cursor.com/docs/mcp, and users' reports for its limit on names
+VS Code         its MCP configuration reference, and userDataPath.ts and mcpTypes.ts in microsoft/vscode
+Codex           rmcp-client/src/utils.rs and mcp_connection_manager.rs in openai/codex, and version 0.177.3
+Gemini CLI      the code of its package, version 0.72.0
+opencode        the code of its package, version 1.19.5
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

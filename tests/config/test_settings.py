@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from bridge.base.errors import UsageError
-from bridge.config.settings import OAuth, Principal, Settings
 from bridge.config.settings import load as load_settings
 
 ROOT = Path(__file__).parents[2]

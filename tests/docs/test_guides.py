@@ -1,7 +1,6 @@
 """Each transcript of the manual is what the program prints. `tests/public_api/test_docs.py` runs the Python examples."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -18,16 +17,16 @@ def is_transcript(block):
     return block.language == "console" or "agent" in block.marks
 
 
-async def replayed(page):
-    """Yields what each transcript shows and what it gives now, in the working folder and on a fresh demo site."""
-    shutil.copytree(ROOT / "examples", "examples")
-    home = Path("home").absolute()
+async def replayed(page, folder):
+    """Yields what each transcript shows and what it gives now, on a fresh demo site. `folder` is the working one."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
+    home = folder / "home"
     with running_shop() as url:
         site = url.split("/")[2]
         for block in blocks(page):
             text = block.text.replace(DEMO_SITE, site)
             if "file" in block.marks:
-                Path(block.marks["file"]).write_text(text, encoding="utf-8")
+                (folder / block.marks["file"]).write_text(text, encoding="utf-8")
             elif "agent" in block.marks:
                 actual = await transcripts.of_an_agent(text, home, block.marks["agent"].replace(DEMO_SITE, site))
                 yield block.text, actual.replace(site, DEMO_SITE)
@@ -35,10 +34,14 @@ async def replayed(page):
                 yield block.text, (await transcripts.of_commands(text, home)).replace(site, DEMO_SITE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(map(is_transcript, blocks(page)))], ids=lambda p: p.name)
+# tests/teaching/test_guide.py follows the guide to saved tools, which needs a window and a person.
+GUIDES = [page for page in PAGES if page.name != "saved-tools.md" and any(map(is_transcript, blocks(page)))]
+
+
+@pytest.mark.parametrize("page", GUIDES, ids=lambda page: page.name)
 async def test_a_guide_shows_what_happens(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for shown, actual in [pair async for pair in replayed(page)]:
+    for shown, actual in [pair async for pair in replayed(page, tmp_path)]:
         assert transcripts.fits(shown, actual), f"{page.name} shows:\n{shown}\nThis happened:\n{actual}"
 
 

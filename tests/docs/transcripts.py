@@ -16,7 +16,9 @@ _ACTIONS = {"yes": "accept", "no": "decline"}
 
 def fits(shown, actual):
     """`…` stands for any text, and a line of only `…` for any lines."""
-    lines = ["(?:.*\n)*" if line.strip() == "…" else f"{re.escape(line)}\n".replace("…", ".*") for line in _lines(shown)]
+    lines = [
+        "(?:.*\n)*" if line.strip() == "…" else f"{re.escape(line)}\n".replace("…", ".*") for line in _lines(shown)
+    ]
     return re.fullmatch("".join(lines), "".join(f"{line}\n" for line in _lines(actual))) is not None
 
 

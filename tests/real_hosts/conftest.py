@@ -58,7 +58,7 @@ def run(real_host, tmp_path_factory):
 
 
 def pytest_terminal_summary(terminalreporter):
-    """The table of docs/hosts.md, from what the tests recorded."""
+    """A table of what each host showed its model, from what the tests recorded."""
     rows = defaultdict(dict)
     for report in terminalreporter.getreports("passed") + terminalreporter.getreports("failed"):
         cells = dict(report.user_properties)

@@ -1,4 +1,22 @@
-"""Chromium's command line: Playwright's flags, ours and the user's, as one. docs/security.md gives each choice."""
+"""Chromium's command line: Playwright's flags, ours and the user's, as one.
+
+Playwright's defaults are made for tests. Of the protections that version 1.66 switches off, these are back on: the
+sandbox (except as root), those in `_UNSAFE_DEFAULTS`, updates of Safe Browsing and other components (except for local
+sites), and storage partitioning. Partitioning stays off in a profile that first ran without it, where it would hide
+what is stored, and for a principal's saved sign-in, which cannot hold it.
+
+These stay off:
+
+- The system's keyring. Another key makes saved cookies unreadable, and its prompt would hang an unseen browser.
+- Upgrades to https. Restoring a sign-in would write an http origin's storage into its https twin. HSTS still applies.
+- The popup blocker, because tools open tabs without a click.
+- The hang monitor, because the bridge reopens a frozen tab itself.
+- Extensions, because one could read every page.
+- The need for a focused window before fullscreen, because Playwright only emulates focus.
+- Network time, which only words a certificate error, and random ports on Windows, which make connections fail.
+- Dropping an administrator's rights on Windows, because the browser's restart would cut our connection to it.
+- Edge's updater, which is left to the system.
+"""
 
 import re
 from collections.abc import Iterable
