@@ -21,7 +21,7 @@ _STYLES = {"ok": "green", "note": "dim", "warning": "yellow", "problem": "red"}
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("url", nargs="?", metavar="URL")
     parser.add_argument("--strict", action="store_true", help="fail on warnings too")
-    parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
+    parser.add_argument("--json", action="store_true", help="print a JSON list of {level, subject, text, fix}")
     flags.add_crawl(parser)
     flags.add_signed_in(parser)
     flags.add(parser, browser=flags.BROWSER, policy=flags.PAGES)
