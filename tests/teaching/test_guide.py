@@ -63,7 +63,7 @@ async def test_a_newcomer_gets_what_the_guide_shows(home, display, tmp_path, mon
             window = {"DISPLAY": display} if words.startswith("teach") else {}
             async with in_a_terminal(home, *shlex.split(words), **window) as terminal:
                 await follow(terminal, lines, lambda: order_sponges(display, port))
-                await terminal.ends()
+                await terminal.until_the_end()
             assert terminal.process.returncode == 0, terminal.screen
 
         [program] = blocks(guide, "python")
