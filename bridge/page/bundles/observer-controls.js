@@ -44,6 +44,7 @@ __export(stdin_exports, {
   modules: () => modules,
   offerFrame: () => offerFrame,
   offerTarget: () => offerTarget,
+  passNumberToCopy: () => passNumberToCopy,
   pasteInField: () => pasteInField,
   scrollTarget: () => scrollTarget,
   selectField: () => selectField,
@@ -298,10 +299,13 @@ function wordsAndParts(nodes) {
     /** @type {TreeNode[]} */
     []
   ];
+  let afterPicture = false;
   const take = (node) => {
     const isOwn = node.isClickable ? node.isGuessed : node.usable || node.role === "iframe";
     if (isOwn) return void parts.push(node);
-    if (node.name && !node.isGuessed) words.push(...node.pieces ?? [node.name]);
+    const isRepeat = afterPicture && node.name === words.at(-1);
+    if (node.name && !node.isGuessed && !isRepeat) words.push(...node.pieces ?? [node.name]);
+    afterPicture = node.role === "img";
     node.children.forEach(take);
   };
   nodes.forEach(take);
@@ -576,12 +580,12 @@ function watchedRows(list, children) {
   const chosen = children.filter((child) => !(child instanceof Element) || watched.has(child));
   return chosen.length < children.length ? { children: chosen, total: shown.length } : { children };
 }
-function rowsThatMayHave(text) {
-  const words = text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+function rowsThatMayHave(find) {
+  const texts = find.split("|").map((text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
   const opaque = /<(input|select|textarea|slot|iframe|\w+-)/;
   const mayHave = (row) => {
     const all = `${row.outerHTML} ${row.textContent}`.toLowerCase();
-    return !!row.shadowRoot || words.every((word) => all.includes(word)) || opaque.test(all);
+    return !!row.shadowRoot || texts.some((words) => words.every((word) => all.includes(word))) || opaque.test(all);
   };
   return (_, children) => rowsAmong(children).length > LONGEST_WALKED ? { children: children.filter((child) => !(child instanceof Element) || mayHave(child)) } : { children };
 }
@@ -628,8 +632,8 @@ function labelText(node, isOutermost = true) {
 }
 function givenName(element, attributes, labels) {
   const named = attributes["aria-labelledby"]?.split(/\s+/).flatMap((id) => (0, import_elements6.rootOf)(element).getElementById(id) ?? []);
-  const textOf = (these) => tidy(these?.map((each) => labelText(each)).join(" "));
-  return textOf(named) || tidy(attributes["aria-label"]) || textOf(labels) || tidy(attributes.alt);
+  const textOf2 = (these) => tidy(these?.map((each) => labelText(each)).join(" "));
+  return textOf2(named) || tidy(attributes["aria-label"]) || textOf2(labels) || tidy(attributes.alt);
 }
 function pictureName(element) {
   const parts = [element, ...(0, import_elements6.within)(element, "*").slice(0, 8)].map((part) => ({ part, has: attributesOf(part) }));
@@ -723,6 +727,8 @@ function asContainer(node, tag, attributes, sign) {
   if (attributes["aria-rowcount"]) node.states.push(`${Number.parseInt(attributes["aria-rowcount"], 10) || 0} rows`);
   node.value = attributes["aria-valuenow"] ?? (tag === "progress" || tag === "meter" ? attributes.value ?? "" : "");
   if (isText && children[0].name === node.name) children.pop();
+  const repeatsItsControl = children.length === 1 && children[0].usable && node.name && children[0].name === node.name;
+  if (repeatsItsControl && !node.states.length && (!role || role === "group")) return children;
   if (CELLS.has(role) || role === "heading") {
     if (!node.name && children.every(isPlain)) {
       node.name = children.map((each) => each.name).join(" ");
@@ -913,6 +919,7 @@ var Walk = class {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === "none") return;
+    if (style.contentVisibility === "hidden" && style.opacity === "0") return;
     if (tag === "br") return void this.#write(" ", element, outer, into);
     const attributes = attributesOf(element);
     if ("inert" in attributes || attributes.hidden === "until-found") return;
@@ -1026,6 +1033,10 @@ function numberOf(element) {
   numbers.set(element, ++last);
   elements.set(last, new WeakRef(element));
   return last;
+}
+function renumber(number, element) {
+  numbers.set(element, number);
+  elements.set(number, new WeakRef(element));
 }
 var elementNumbered = (number) => elements.get(number)?.deref();
 function lastingName(node) {
@@ -1178,6 +1189,40 @@ async function endAct({ id, action }) {
 
 // controls/isolated/handover.js
 var import_channel4 = require("shared/channel.js");
+
+// controls/isolated/redrawn.js
+var import_elements12 = require("dom/isolated/elements.js");
+var places = /* @__PURE__ */ new WeakMap();
+var MOST_REPLACED = 6;
+var boxesOf = (element) => [.../* @__PURE__ */ new Set([element, ...(0, import_elements12.drawnAncestors)(element)])].filter((each) => each instanceof Element);
+var textOf = (box) => Reflect.get(Node.prototype, "textContent", box) ?? "";
+function notePlace(element) {
+  const boxes = boxesOf(element).slice(0, MOST_REPLACED + 1);
+  places.set(
+    element,
+    boxes.map((box) => ({
+      box,
+      text: textOf(box),
+      parts: new WeakSet(Reflect.get(Node.prototype, "childNodes", box))
+    }))
+  );
+}
+function passNumberToCopy(number, signature) {
+  const element = elementNumbered(number);
+  const place = (element && places.get(element)) ?? [];
+  const depth = place.findIndex(({ box }) => box.isConnected);
+  if (depth < 1) return false;
+  const [stayed, replaced] = [place[depth].box, place[depth - 1]];
+  const alike = [...everyNode(treeOf(stayed))].filter((node) => signatureOf(node) === signature);
+  if (alike.length !== 1) return false;
+  const boxes = boxesOf(alike[0].element);
+  if (boxes[depth] !== stayed || textOf(boxes[depth - 1]) !== replaced.text) return false;
+  if (place[depth].parts.has(boxes[depth - 1])) return false;
+  renumber(number, alike[0].element);
+  return true;
+}
+
+// controls/isolated/handover.js
 function offer(key, element) {
   const answer = () => (0, import_channel4.send)(new FocusEvent(`${key}:element`, { relatedTarget: element }));
   import_channel4.channel.addEventListener(key, answer, { once: true, signal: AbortSignal.timeout(TIMING.held) });
@@ -1187,6 +1232,7 @@ function offerTarget(key, id, number, signature) {
   const element = nodeFor(number, signature)?.element;
   if (!element) return false;
   offer(key, element);
+  notePlace(element);
   targets.set(id, void 0);
   const confirm = (event) => targets.has(id) && event.composedPath()[0] === element && targets.set(id, element);
   addEventListener(id, confirm, { capture: true, once: true });
@@ -1204,8 +1250,8 @@ __export(pointer_exports, {
   partInView: () => partInView2,
   standInPoint: () => standInPoint
 });
-var import_elements12 = require("dom/isolated/elements.js");
-var USABLE = `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [onclick], dialog, ${import_elements12.FRAMES}`;
+var import_elements13 = require("dom/isolated/elements.js");
+var USABLE = `a[href], button, input:not([type=hidden]), select, textarea, summary, [role=button], [role=link], [onclick], dialog, ${import_elements13.FRAMES}`;
 var DECORATION_MARGIN = 48;
 function elementAt(x, y) {
   let hit = document.elementFromPoint(x, y);
@@ -1214,7 +1260,7 @@ function elementAt(x, y) {
 }
 function partInView2(element) {
   let [left, top, right, bottom] = [0, 0, innerWidth, innerHeight];
-  for (const each of (0, import_elements12.drawnAncestors)(element)) {
+  for (const each of (0, import_elements13.drawnAncestors)(element)) {
     if (!(each instanceof Element) || each !== element && each.matches("html, body")) continue;
     const { overflow, position } = getComputedStyle(each);
     if (each === element || overflow !== "visible") {
@@ -1233,10 +1279,10 @@ function bringIntoView(element) {
   return partInView2(element);
 }
 function standsFor(hit, control, labels) {
-  const around3 = (0, import_elements12.drawnAncestors)(hit).filter((each) => each instanceof Element);
+  const around3 = (0, import_elements13.drawnAncestors)(hit).filter((each) => each instanceof Element);
   const nearest = around3.find((each) => labels.includes(each) || each.contains(control) || each.matches(USABLE));
   if (!nearest || labels.includes(nearest)) return !!nearest;
-  if (!nearest.contains(control) || (0, import_elements12.within)(nearest, USABLE).some((each) => each !== control)) return false;
+  if (!nearest.contains(control) || (0, import_elements13.within)(nearest, USABLE).some((each) => each !== control)) return false;
   const [outer, inner] = [hit.getBoundingClientRect(), control.getBoundingClientRect()];
   return !hit.contains(control) && control.matches("input, select") && outer.height <= inner.height + DECORATION_MARGIN;
 }
@@ -1247,14 +1293,14 @@ function standInPoint(id) {
     targets.get(id)
   );
   if (!control?.labels || control.matches(":disabled")) return null;
-  const labels = [...control.labels].filter(import_elements12.isVisible);
+  const labels = [...control.labels].filter(import_elements13.isVisible);
   for (const each of [control, ...labels]) {
     const part = bringIntoView(each);
     for (const across of each === control ? [0.5] : [0.5, 0.05, 0.95, 0.25, 0.75]) {
       if (!part) break;
       const [x, y] = [part.left + part.width * across, part.top + part.height / 2];
       standIn = elementAt(x, y);
-      if (standIn && (0, import_elements12.drawnAncestors)(standIn).includes(control)) return null;
+      if (standIn && (0, import_elements13.drawnAncestors)(standIn).includes(control)) return null;
       const corner = control.getBoundingClientRect();
       if (standIn && standsFor(standIn, control, labels)) return [x - corner.left, y - corner.top];
     }
@@ -1263,7 +1309,7 @@ function standInPoint(id) {
 }
 var isOverStandIn = () => !!standIn?.matches(":hover");
 var droppedAt = [0, 0];
-var isFrameAtDropPoint = () => !!elementAt(...droppedAt)?.matches(import_elements12.FRAMES);
+var isFrameAtDropPoint = () => !!elementAt(...droppedAt)?.matches(import_elements13.FRAMES);
 function dropPoint(id, { x, y, in_percent }) {
   const element = targets.get(id);
   const part = element?.isConnected && bringIntoView(element);
@@ -1296,7 +1342,7 @@ __export(scrolling_exports, {
   nextFrames: () => nextFrames,
   scrollTarget: () => scrollTarget
 });
-var import_elements13 = require("dom/isolated/elements.js");
+var import_elements14 = require("dom/isolated/elements.js");
 var import_waiting = require("shared/waiting.js");
 var nextFrames = () => Promise.race([
   new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
@@ -1309,7 +1355,7 @@ function scrolls(node) {
 }
 async function scrollTarget(id, where) {
   const element = targets.get(id);
-  const box = element && ((0, import_elements13.drawnAncestors)(element).find(scrolls) ?? document.scrollingElement);
+  const box = element && ((0, import_elements14.drawnAncestors)(element).find(scrolls) ?? document.scrollingElement);
   if (!box) return false;
   const [from, height, whole] = [box.scrollTop, box.clientHeight, box.scrollHeight];
   box.scrollBy({ top: { up: -height, down: height, top: -whole, bottom: whole }[where], behavior: "instant" });
@@ -1329,7 +1375,7 @@ __export(typing_exports, {
   pasteInField: () => pasteInField,
   selectField: () => selectField
 });
-var import_elements14 = require("dom/isolated/elements.js");
+var import_elements15 = require("dom/isolated/elements.js");
 var LINES = ["text", "search", "email", "url", "tel", "number"];
 var PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
 var fieldOf = (id) => (
@@ -1337,7 +1383,7 @@ var fieldOf = (id) => (
   acts.get(id)?.field
 );
 function fieldKind(id) {
-  const [act, field] = [acts.get(id), (0, import_elements14.focused)()];
+  const [act, field] = [acts.get(id), (0, import_elements15.focused)()];
   if (!act || !(field instanceof HTMLElement)) return "none";
   act.field = field;
   return kindOf(field);
@@ -1352,7 +1398,7 @@ function kindOf(field) {
   if (!field.isContentEditable) return "none";
   return style.whiteSpace !== "normal" && style.fontFamily.includes("monospace") ? "code" : "rich";
 }
-var fieldHasFocus = (id) => (0, import_elements14.focused)() === fieldOf(id);
+var fieldHasFocus = (id) => (0, import_elements15.focused)() === fieldOf(id);
 var selectField = (id) => void fieldOf(id)?.select();
 var sendClipboardEvent = (id, type, clipboardData) => fieldOf(id)?.dispatchEvent(
   new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true })
@@ -1406,7 +1452,7 @@ __export(descriptions_exports, {
   formToolOf: () => formToolOf,
   whenChanged: () => whenChanged
 });
-var import_elements16 = require("dom/isolated/elements.js");
+var import_elements17 = require("dom/isolated/elements.js");
 var import_fields7 = require("forms/isolated/fields.js");
 var import_tools2 = require("webmcp/isolated/tools.js");
 
@@ -1426,14 +1472,14 @@ __export(surroundings_exports, {
 });
 
 // snapshot/isolated/paths.js
-var import_elements15 = require("dom/isolated/elements.js");
+var import_elements16 = require("dom/isolated/elements.js");
 function stepTo(element) {
-  const [first] = (0, import_elements15.attribute)(element, "class")?.trim().split(/\s/) ?? [];
+  const [first] = (0, import_elements16.attribute)(element, "class")?.trim().split(/\s/) ?? [];
   const tag = element instanceof HTMLFormElement ? "form" : element.localName;
   return /^[a-z_-]+$/i.test(first ?? "") ? `${tag}.${first}` : tag;
 }
 function pathTo(element, top) {
-  const outwards = (0, import_elements15.drawnAncestors)(element).filter((each) => each instanceof Element);
+  const outwards = (0, import_elements16.drawnAncestors)(element).filter((each) => each instanceof Element);
   return outwards.slice(0, Math.max(0, outwards.indexOf(top))).reverse().map(stepTo).join(" ");
 }
 
@@ -1497,7 +1543,7 @@ function columnOf({ node, around: [row] }) {
 }
 var areAlike = (one, other) => other.role === one.role && one.children.filter(({ role }) => other.children.some((each) => each.role === role)).length >= one.children.length - 1 && one.children[0]?.role === other.children[0]?.role;
 function placesOf(nodes) {
-  const places = [];
+  const places2 = [];
   let heading;
   function visit(these, outer, table) {
     for (const node of these) {
@@ -1507,7 +1553,7 @@ function placesOf(nodes) {
       if (kind === "row" && isHeaderRow(node)) [table.headerRow, place.headerRow] = [node, void 0];
       const inner = kind && kind !== "heading" ? [place, ...outer] : outer;
       if (node.isItem || kind === "dialog") place.around = inner;
-      places.push(place);
+      places2.push(place);
       const before = heading;
       if (kind === "heading") heading = place;
       visit(node.children, inner, ["table", "grid", "treegrid"].includes(node.role) ? {} : table);
@@ -1515,16 +1561,16 @@ function placesOf(nodes) {
     }
   }
   visit(nodes, [], {});
-  return places;
+  return places2;
 }
 
 // snapshot/isolated/descriptions.js
 var NEIGHBOURS = 60;
 var lastingNameOf = (node) => node.role === "textbox" && isEditorsInput(node.element, getComputedStyle(node.element)) ? "" : cut(nameOf(node));
-function described(places) {
+function described(places2) {
   const around3 = /* @__PURE__ */ new Map();
   const indexOf = (place) => around3.get(place) ?? around3.set(place, around3.size).size - 1;
-  const elements2 = places.map((place) => {
+  const elements2 = places2.map((place) => {
     const { node, heading } = place;
     return {
       role: node.role,
@@ -1543,26 +1589,26 @@ function described(places) {
 }
 function touched(element, choose) {
   watchRowOf(element);
-  const places = placesOf(pageTree(watchedRows).nodes);
-  const own = choose(places);
-  return JSON.stringify(own ? amongItsLike(own, places) : null);
+  const places2 = placesOf(pageTree(watchedRows).nodes);
+  const own = choose(places2);
+  return JSON.stringify(own ? amongItsLike(own, places2) : null);
 }
-function amongItsLike(own, places) {
+function amongItsLike(own, places2) {
   const withoutNumbers = (node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
   const name = withoutNumbers(own.node);
-  const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
+  const alike = places2.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
   const near = alike.slice(Math.max(0, alike.indexOf(own) - NEIGHBOURS), alike.indexOf(own) + NEIGHBOURS);
   return { ...described(near), index: near.indexOf(own) };
 }
 function describeElement(number, signature) {
   const element = elementNumbered(number);
   const isIt = ({ node }) => node.element === element && (!signature || signatureOf(node) === signature);
-  return element ? touched(element, (places) => places.find(isIt)) : "null";
+  return element ? touched(element, (places2) => places2.find(isIt)) : "null";
 }
 function describeForm(name) {
   const form = (0, import_tools2.liveTools)().get(name)?.form;
-  const part = form && [...(0, import_fields7.submitButtons)(form), ...(0, import_fields7.controlsOf)(form)].find(import_elements16.isShown);
-  return part ? touched(part, (places) => places.find(({ node }) => node.element === part)) : "null";
+  const part = form && [...(0, import_fields7.submitButtons)(form), ...(0, import_fields7.controlsOf)(form)].find(import_elements17.isShown);
+  return part ? touched(part, (places2) => places2.find(({ node }) => node.element === part)) : "null";
 }
 function formToolOf(number) {
   const form = Reflect.get(elementNumbered(number) ?? {}, "form");
@@ -1574,10 +1620,10 @@ function elementsLike(role, inName, around3, inRow) {
     if (place && !texts.has(place)) texts.set(place, Object.values(aroundOf(place)).flat().join("\n"));
     return (place && texts.get(place)) ?? "";
   };
-  const places = placesOf(pageTree(rowsThatMayHave(inRow)).nodes).filter(
+  const places2 = placesOf(pageTree(rowsThatMayHave(inRow)).nodes).filter(
     (place) => (!role || place.node.role === role) && inName.every((part) => [nameOf(place.node), ...textsIn(place.node)].some((each) => each.includes(part))) && around3.every((part) => [...place.around, place.heading].some((each) => said(each).includes(part)))
   );
-  return JSON.stringify(described(places));
+  return JSON.stringify(described(places2));
 }
 function whenChanged(ms) {
   return new Promise((resolve) => {
@@ -1658,24 +1704,24 @@ function snapshotLines({ within: within4, rows, find }, ...owners) {
 }
 
 // snapshot/isolated/lists.js
-var import_elements17 = require("dom/isolated/elements.js");
+var import_elements18 = require("dom/isolated/elements.js");
 var TABLE = "table, [role=table], [role=grid], [role=treegrid]";
 function hasUndrawnRows(rows) {
   const scrolls2 = (box2) => box2 instanceof Element && /auto|scroll/.test(getComputedStyle(box2).overflowY) && box2.scrollHeight > box2.clientHeight;
   const box = (
     /** @type {Element | undefined} */
-    (0, import_elements17.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
+    (0, import_elements18.drawnAncestors)(rows[0]).slice(1).find(scrolls2) ?? document.documentElement
   );
   const boxes = rows.map(boxOf);
   const drawn = boxes.reduce((low, each) => Math.max(low, each.bottom), -Infinity) - boxes.reduce((top, each) => Math.min(top, each.top), Infinity);
-  const list = (0, import_elements17.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
+  const list = (0, import_elements18.around)(rows[0], TABLE) ?? rows[0].parentElement ?? box;
   const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
   return room - drawn > box.clientHeight;
 }
 function isPartial(rows) {
-  const counts = [(0, import_elements17.attribute)((0, import_elements17.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements17.attribute)(rows[0], "aria-setsize")];
+  const counts = [(0, import_elements18.attribute)((0, import_elements18.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements18.attribute)(rows[0], "aria-setsize")];
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
-  const pagers = (0, import_elements17.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
+  const pagers = (0, import_elements18.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
   return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
 }
 var pathOfRow = (row) => row.matches("tr, li") ? pathTo(row, document.body).replace(/\.\S*$/, "") : pathTo(row, document.body);
@@ -1694,21 +1740,21 @@ function itemOf(node) {
 function loneCards(nodes, path) {
   const depth = path.split(" ").length;
   const boxAround = ({ element }) => {
-    const inwards = (0, import_elements17.drawnAncestors)(element).filter((each) => each instanceof Element).reverse();
+    const inwards = (0, import_elements18.drawnAncestors)(element).filter((each) => each instanceof Element).reverse();
     return inwards[inwards.indexOf(document.body) + depth];
   };
   return [...Map.groupBy(everyNode(nodes), boxAround)].filter(([box, inside]) => box && pathOfRow(box) === path && !inside.some((n) => n.isItem && n.element === box)).map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: void 0 }));
 }
 function listsOnPage(path) {
   const { nodes } = pageTree();
-  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements17.around)(node.element, "tfoot")).map((node) => ({
+  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements18.around)(node.element, "tfoot")).map((node) => ({
     element: node.element,
     item: () => itemOf(node),
     header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : void 0
   }));
   const lists2 = Map.groupBy(
     [...items, ...path ? loneCards(nodes, path) : []],
-    ({ element }) => element.matches("tr, [role=row]") && (0, import_elements17.around)(element, TABLE) || pathOfRow(element)
+    ({ element }) => element.matches("tr, [role=row]") && (0, import_elements18.around)(element, TABLE) || pathOfRow(element)
   );
   return JSON.stringify(
     [...lists2.values()].map((all) => {

@@ -85,12 +85,13 @@ ${body}`, cancelable: true }));
   var PAGE = { role: "page" };
   var runs = /* @__PURE__ */ new Map();
   var current;
-  var currentCause = () => current;
+  var currentCause = () => (endHandledTask(), current);
   var touched;
   var justEnded = [];
   var ended;
   var BURST = 50;
   var [taskBegan, lastTaskEnded, tasksInARow] = [0, 0, 0];
+  var handled;
   var AHEAD_OF_THE_PAGE = (
     /** @type {const} */
     { priority: "user-blocking" }
@@ -103,19 +104,31 @@ ${body}`, cancelable: true }));
     const acting = [...runs.values()].filter((run) => run.acted);
     return (acting.findLast((run) => run.awaited) ?? acting.at(-1))?.guess ?? PAGE;
   }
-  var cause = () => current ?? (runs.size ? presumed() : PAGE);
+  var cause = () => currentCause() ?? (runs.size ? presumed() : PAGE);
   var isTracked = (some) => !!some?.run?.open;
   function enter(next) {
-    if (next.run && next.run.expires < now()) next = PAGE;
+    endHandledTask();
+    if (next.run && !next.run.open && next.run.expires < now()) next = PAGE;
     if (next === PAGE && !current && !runs.size) return;
     if (ended && ended.cause !== next) seeThrough();
     current = next;
     touch(next.run);
   }
+  function enterToHandle(event, next) {
+    endHandledTask();
+    if (!touched && ended?.timer && ended.cause === next) [handled, touched, taskBegan] = [event, /* @__PURE__ */ new Set(), wallClock()];
+    enter(next);
+  }
+  function endHandledTask() {
+    if (!handled || handled.eventPhase) return;
+    handled = void 0;
+    endTask();
+  }
   function resume(next) {
-    if (isTracked(next) || !isTracked(current)) enter(next);
+    if (isTracked(next) || !isTracked(currentCause())) enter(next);
   }
   function touch(run) {
+    endHandledTask();
     if (!touched) {
       touched = /* @__PURE__ */ new Set();
       taskBegan = wallClock();
@@ -137,7 +150,7 @@ ${body}`, cancelable: true }));
     tasksInARow = end - lastTaskEnded <= 1 ? tasksInARow + 1 : 0;
     lastTaskEnded = end;
     if (tasksInARow < BURST) seeThrough();
-    else ended.timer ??= setTimer(seeThrough, TIMING.burst);
+    else ended.timer ??= setTimer(() => (endHandledTask(), seeThrough()), TIMING.burst);
   }
   function noteSpan(spans, end) {
     const last = spans.at(-1);
@@ -149,6 +162,8 @@ ${body}`, cancelable: true }));
     const { runs: concerned, timer } = ended;
     ended = void 0;
     if (timer) clearTimer(timer);
+    if (handled) postTask(endTask, AHEAD_OF_THE_PAGE);
+    handled = void 0;
     postTask(() => {
       justEnded.shift();
       for (const run of concerned) {
@@ -157,9 +172,10 @@ ${body}`, cancelable: true }));
       }
     });
   }
+  var nothing = () => {
+  };
   function pending({ run }, work) {
-    if (!run?.open) return () => {
-    };
+    if (!run?.open) return nothing;
     const held2 = (
       /** @type {Work} */
       work
@@ -261,6 +277,16 @@ ${body}`, cancelable: true }));
       (original, self, values) => isOwn(self) ? apply(original, self, values) : Reflect.apply(original, self, values)
     );
   }
+  function wrapProperty(holder, name, { get, set }) {
+    const original = (
+      /** @type {any} */
+      Object.getOwnPropertyDescriptor(holder, name)
+    );
+    Object.defineProperty(holder, name, {
+      get: proxyOf(original.get, { apply: get }),
+      set: proxyOf(original.set, { apply: set })
+    });
+  }
   function onConstruct(name, see) {
     const original = Reflect.get(window, name);
     if (typeof original !== "function") return;
@@ -292,9 +318,13 @@ ${body}`, cancelable: true }));
   function fieldsOf(request) {
     if (request.fields) return request.fields;
     const fields = [...request.url.searchParams];
+    const collect = (name, value) => {
+      if (typeof value !== "object") fields.push([name, `${value}`]);
+      else if (value) for (const key of Object.keys(value)) collect(key, value[key]);
+    };
     const readJson = (text) => {
       try {
-        JSON.parse(text, (name, value) => (typeof value === "object" || fields.push([name, `${value}`]), value));
+        collect("", JSON.parse(text));
         return true;
       } catch {
         return false;
@@ -310,13 +340,18 @@ ${body}`, cancelable: true }));
     return request.fields = fields;
   }
   function contentOf(request) {
-    const said = fieldsOf(request).filter(([, value]) => !/^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/.test(value)).join();
     const { body } = request;
     if (body && typeof body !== "string" && !(body instanceof URLSearchParams || body instanceof FormData))
       return nextRequestNumber();
-    let hash = 0;
-    for (let n = 0; n < said.length; n++) hash = Math.imul(hash, 31) + said.charCodeAt(n) | 0;
-    return hash;
+    return request.content ??= fieldsOf(request).reduce(
+      (hash, [name, value]) => TIMESTAMP.test(value) ? hash : hashed(hashed(hash, name), value),
+      0
+    );
+  }
+  var TIMESTAMP = /^(1\d{9}|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.)/;
+  function hashed(hash, text) {
+    for (let n = 0; n < text.length; n++) hash = Math.imul(hash, 31) + text.charCodeAt(n) | 0;
+    return Math.imul(hash, 31) + 1 | 0;
   }
   var lastRequest = 0;
   var nextRequestNumber = () => ++lastRequest;
@@ -340,6 +375,43 @@ ${body}`, cancelable: true }));
     if (role === "fill") return !!run.acted && request.writes && carries(run, request);
     const sure = role === "act" || run.reaches || !!run.form;
     return sure && isOwnSite(run, request) || carries(run, request);
+  }
+
+  // tracking/page/ports.js
+  var ends = /* @__PURE__ */ new WeakMap();
+  function following(end, handler) {
+    return function(event) {
+      const next = end.coming.shift();
+      if (next) {
+        const origin = next[0];
+        enterToHandle(event, origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
+        next[1]();
+      }
+      return Reflect.apply(handler, this, [event]);
+    };
+  }
+  function followPorts() {
+    onConstruct("MessageChannel", ({ port1, port2 }) => {
+      const [one, other] = [{ coming: [] }, { coming: [] }];
+      ends.set(port1, [one, other]).set(port2, [other, one]);
+    });
+    wrapProperty(MessagePort.prototype, "onmessage", {
+      get: (original, port) => ends.get(port)?.[0].handler ?? Reflect.apply(original, port, []),
+      set(original, port, values) {
+        const end = ends.get(port)?.[0];
+        if (!end) return Reflect.apply(original, port, values);
+        end.handler = typeof values[0] === "function" ? values[0] : void 0;
+        if (!end.handler) for (const [, done] of end.coming.splice(0)) done();
+        return Reflect.apply(original, port, end.handler ? [following(end, end.handler)] : values);
+      }
+    });
+    wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
+      Reflect.apply(original, port, values);
+      const peer = ends.get(port)?.[1];
+      if (!peer?.handler) return;
+      const origin = cause();
+      peer.coming.push([origin, pending(origin, { kind: "step" })]);
+    });
   }
 
   // tracking/page/scheduling.js
@@ -415,7 +487,6 @@ ${body}`, cancelable: true }));
       wrap(holder, name, (original, self, values) => carried(Reflect.apply(original, self, values), kind));
     }
   }
-  var ports = /* @__PURE__ */ new WeakMap();
   function expectUntrackedReply() {
     const origin = cause();
     if (origin.run) origin.run.reaches = true;
@@ -457,24 +528,7 @@ ${body}`, cancelable: true }));
       "registerTool",
       (original, self, values) => carried(Promise.resolve(Reflect.apply(original, self, values)), "step").catch(rethrowExpected)
     );
-    onConstruct("MessageChannel", ({ port1, port2 }) => {
-      for (const [port, peer] of [
-        [port1, port2],
-        [port2, port1]
-      ]) {
-        ports.set(port, { peer, sent: [] });
-        port.addEventListener("message", () => {
-          const [origin, done] = ports.get(peer)?.sent.shift() ?? [];
-          if (origin) enter(origin.role === "fill" && origin.run?.acted ? origin.run.act : origin);
-          done?.();
-        });
-      }
-    });
-    wrap(MessagePort.prototype, "postMessage", (original, port, values) => {
-      const result = Reflect.apply(original, port, values);
-      if (ports.get(port)?.peer.onmessage) ports.get(port)?.sent.push([cause(), pending(cause(), { kind: "step" })]);
-      return result;
-    });
+    followPorts();
     wrap(IDBDatabase.prototype, "transaction", (original, self, values) => {
       const transaction = Reflect.apply(original, self, values);
       const [origin, done] = [cause(), expectUntrackedReply()];
