@@ -41,7 +41,6 @@ class EditNode(Job[NodeRed]):
 
     def is_done(self, app: NodeRed, given: Values, answer: Sequence[str]) -> bool:
         code = {each["name"]: each["func"] for each in app.api("/flows") if each["type"] == "function"}
-        print("DEBUG", code)
         return code.pop(given["node"]) == given["code"] and set(code.values()) == {"return msg;"}
 
 
