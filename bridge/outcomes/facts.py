@@ -56,6 +56,8 @@ class Facts:
     """The page that it was made on, if that is still there and it gave no answer."""
     gesture: str = ""
     """For an act, the sentence that says what was done."""
+    typed: bool = False
+    """The act, or one of the call's acts, typed into a field."""
     kept_form: str = ""
     """Why a form that an act set going was stopped."""
     earlier_dialogs: int = 0

@@ -141,6 +141,8 @@ def _failed_requests(facts: Facts) -> list[Exchange]:
             return False
         if request.navigates or request.writes:
             return True
+        if facts.typed and request.status == 404:  # Pages look up what is typed, as to see that a name is free.
+            return False
         is_grave = request.status == 401 or request.status >= 500
         if facts.answer:
             return is_grave and not good

@@ -36,6 +36,7 @@ def build(
     if not steps:
         raise CannotSave("there are no steps. Do the job first")
     numbered = [_as_a_setting(replace(each, number=each.number or n)) for n, each in enumerate(steps, 1)]
+    numbered = [_as_a_choice(each, numbered[:n], numbered[n + 1 :]) for n, each in enumerate(numbered)]
     if numbered[0].action != "go":
         numbered.insert(0, Recorded("go", steps[0].page, number=numbered[0].number))
     if len(numbered) > limits.SAVED_STEPS:
@@ -60,6 +61,16 @@ def _as_a_setting(step: Recorded) -> Recorded:
     toggles = step.action == "click" or (step.action == "press" and step.text in (" ", "Space"))
     if toggles and step.target and step.target.element.role in _TICK_BOXES:
         return replace(step, action="uncheck" if "checked" in step.target.element.states else "check", text="")
+    return step
+
+
+def _as_a_choice(step: Recorded, earlier: Sequence[Recorded], later: Sequence[Recorded]) -> Recorded:
+    """Enter takes whatever a list suggests first, or nothing. A value that is then sent has to be the very one."""
+    if step.action != "press" or step.text != "Enter" or not (step.target and step.target.suggestion):
+        return step
+    follows_typing = bool(earlier) and earlier[-1].action == "type"
+    if follows_typing and not step.writes and any(each.writes and each.page == step.page for each in later):
+        return replace(step, action="click", target=step.target.suggestion, text="")
     return step
 
 

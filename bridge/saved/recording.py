@@ -66,11 +66,14 @@ class Touched:
     alike: Sequence[Candidate]
     """It and the others with its role and name, in the order of the page. Numbers in the name may differ."""
     index: int = 0
+    suggestion: "Touched | None" = None
+    """For a field, the option in its list that has just the field's text."""
 
     @classmethod
     def parse(cls, said: JsonObject, frame: str = "") -> "Touched":
         """`said` is from the observer's `describeElement` or `describeTouched`."""
-        return cls(Candidate.parse_all(said, frame), said["index"])
+        suggestion = cls.parse(said["suggestion"], frame) if said.get("suggestion") else None
+        return cls(Candidate.parse_all(said, frame), said["index"], suggestion)
 
     @property
     def element(self) -> Candidate:

@@ -163,5 +163,5 @@ def _unused(name: str, taken: Collection[str]) -> str:
 
 
 def _name_of(label: str, otherwise: str) -> str:
-    plain = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode().lower()
+    plain = unicodedata.normalize("NFKD", label.casefold()).encode("ascii", "ignore").decode().lower()
     return "_".join(re.findall(r"[a-z][a-z0-9]*", plain)[:3])[:40] or otherwise

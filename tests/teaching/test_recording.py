@@ -7,7 +7,9 @@ import pytest
 from bridge.approvals.questions import Answer
 from bridge.base.errors import BridgeError
 from bridge.calls.request import Caller
+from bridge.saved import plain_words
 from bridge.saved.recording import CannotSave
+from tests.saved.pages import PICKER
 from tests.support.desktop import eventually
 from tests.support.site import js
 
@@ -235,6 +237,18 @@ async def test_editors_keys_and_suggestions(showing):
             'Press "Enter" on the field "Chat". It sends POST /hit/say',
             'Type "Os" into the field "City"',
             'Click the option "Oslo"',
+        ]
+
+
+async def test_enter_on_a_suggestion_that_is_then_sent_is_saved_as_that_very_option(showing):
+    async with showing(PICKER) as (teaching, page):
+        await page.get_by_text("Ada Lee").click()
+        await page.get_by_role("searchbox").press_sequentially("Bo\n")
+        await page.get_by_text("Save").click()
+        tool = (await teaching.review()).tool("assign", "", {"owner": "Bo"})
+        assert plain_words.steps(tool)[2:4] == [
+            '3. Type "<owner>" into the field "Find"',
+            '4. Click the option "<owner>"',
         ]
 
 

@@ -185,6 +185,7 @@ class Control:
             can_look = finished and not (facts.refusal or tab.dialogs.await_answer)
             given = await gesture.result(facts.choosers, is_secret=aim.takes_a_secret) if can_look else Given()
             facts.gesture = f"{self._act.done_to(aim)} {given.remark}".rstrip()
+            facts.typed = self._act.action == "type"
             return Performed(facts, call.step.clearance, given.remark, given.shortfall, anyio.current_time(), taken)
 
     async def note_declined(self) -> None:

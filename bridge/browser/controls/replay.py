@@ -50,7 +50,9 @@ class Replay:
         gate, page = self._site.gate, self._tab.page
 
         def began(request: PageRequest) -> None:
-            if request.resource_type in ("fetch", "xhr", "script"):
+            # Playwright 1.66 never reports the end of a shared worker's script. Only a worker's has no user agent yet.
+            is_own_script = request.resource_type == "script" and "user-agent" in request.headers
+            if is_own_script or request.resource_type in ("fetch", "xhr"):
                 self._loading[request] = not self._writes.is_binding
 
         def ended(request: PageRequest) -> None:

@@ -704,7 +704,8 @@ function asControl(node, attributes, style) {
       element.innerText?.trim()
     ) : words;
     const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
-    node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
+    const tooltip = tidy(text).includes(tooltipIn(attributes)) ? "" : tooltipIn(attributes);
+    node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltip;
     node.value = isMasked ? "" : attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "";
     return node;
   }
@@ -1593,7 +1594,20 @@ function touched(element, choose) {
   const own = choose(places2);
   return JSON.stringify(own ? amongItsLike(own, places2) : null);
 }
+function suggestionFor({ element, value }, places2) {
+  const owner = value ? (0, import_elements17.around)(element, "[aria-controls], [aria-owns]") : null;
+  if (!owner) return void 0;
+  const ids = ["aria-controls", "aria-owns"].flatMap((name) => (0, import_elements17.attribute)(owner, name)?.split(/\s+/) ?? []);
+  const lists2 = ids.map((id) => (0, import_elements17.rootOf)(owner).getElementById(id));
+  return places2.find(
+    ({ node }) => node.role === "option" && node.name === tidy(value) && lists2.some((list) => list && (0, import_elements17.drawnAncestors)(node.element).includes(list))
+  );
+}
 function amongItsLike(own, places2) {
+  const suggestion = suggestionFor(own.node, places2);
+  return { ...withItsLike(own, places2), suggestion: suggestion && withItsLike(suggestion, places2) };
+}
+function withItsLike(own, places2) {
   const withoutNumbers = (node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
   const name = withoutNumbers(own.node);
   const alike = places2.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);
@@ -1718,11 +1732,13 @@ function hasUndrawnRows(rows) {
   const room = box === document.documentElement ? boxOf(list).height : box.scrollHeight;
   return room - drawn > box.clientHeight;
 }
+var onlyCounts = (pager, rows) => !pager.matches("a, button") && !(0, import_elements18.within)(pager, "a, button, select, li").length && pager.textContent.match(/\d+/g)?.join() === `${rows}`;
 function isPartial(rows) {
   const counts = [(0, import_elements18.attribute)((0, import_elements18.around)(rows[0], TABLE) ?? rows[0], "aria-rowcount"), (0, import_elements18.attribute)(rows[0], "aria-setsize")];
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
   const pagers = (0, import_elements18.within)(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
-  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+  const leadsOn = (each) => each.checkVisibility() && !onlyCounts(each, rows.length);
+  return pagers.some((each) => each.localName === "link" || leadsOn(each)) || hasUndrawnRows(rows);
 }
 var pathOfRow = (row) => row.matches("tr, li") ? pathTo(row, document.body).replace(/\.\S*$/, "") : pathTo(row, document.body);
 var piecesIn = (nodes, row, cell) => nodes.flatMap(

@@ -286,7 +286,8 @@ async function inAField(event, field) {
   if (option) return void begin(field, { action: "click", target: option, ends_a_choice: true });
   const before = textIn(field);
   const is_idle = !(key === "Enter" && (isOneLine || hasCommand(event)));
-  const step = begin(field, { action: "press", text: nameOf(event), target: at.target, is_idle });
+  const target = key === "Enter" && isOneLine && withSuggestion(field) || at.target;
+  const step = begin(field, { action: "press", text: nameOf(event), target, is_idle });
   if (!is_idle || at.entry === "choice") return;
   if (key === "Escape" || picksFromAList) return keepIfThePageReacts(step);
   await (0, import_scrolling2.nextFrames)();
@@ -297,6 +298,13 @@ async function inAField(event, field) {
       beforeTyping(field);
     }
   } else if (event.defaultPrevented || !field.isConnected) amend(step, { is_idle: false });
+}
+function withSuggestion(field) {
+  if (!(0, import_elements3.around)(field, "[aria-controls], [aria-owns]")) return void 0;
+  const page = new PageNow(field);
+  const node = page.nodeOf(field);
+  const target = node && page.target(node);
+  return target?.suggestion ? target : void 0;
 }
 function activeOption(field) {
   const option = (0, import_elements3.rootOf)(field).getElementById((0, import_elements3.attribute)(field, "aria-activedescendant") ?? "");

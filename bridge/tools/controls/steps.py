@@ -58,6 +58,5 @@ def _together(done: Sequence[Performed]) -> Facts:
         effects.route = facts.effects.route or effects.route
     shown = None if effects.landing else next((each.shown for each in reversed(each_facts) if each.shown), None)
     choosers = [chooser for each in each_facts for chooser in each.choosers]
-    return replace(
-        each_facts[-1], effects=effects, shown=shown, choosers=choosers, earlier_dialogs=len(effects.dialogs)
-    )
+    whole = replace(each_facts[-1], effects=effects, shown=shown, choosers=choosers)
+    return replace(whole, earlier_dialogs=len(effects.dialogs), typed=any(each.typed for each in each_facts))

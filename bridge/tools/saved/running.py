@@ -109,13 +109,32 @@ class Run:
             sent = await self.replay.await_one_of(taught, earlier, self._workspace.settings.call_timeout)
             self._check_writes()
             if not sent:
-                said = " ".join(wording.newly_said(self.facts[-1].changes))
-                raise Surprise(
-                    f"the page did not send {step.writes[0]}, as it did when it was taught. {said or _CHANGED}"
-                )
-            if not any(each.succeeded and not (each.reply and each.reply.rejection) for each in sent):
+                raise self._not_sent(step.writes[0])
+            if not any(map(_went_through, sent)):
                 raise Surprise(wording.failure(sent[-1]), "error" if sent[-1].refused else "unknown")
+            if not any(each.writes for each in self.job.tool.steps[self.number :]):
+                await self._await_the_rest(step)
         return None
+
+    async def _await_the_rest(self, step: Step) -> None:
+        """A page may have the site check the values, and then not save them. It then still shows the control."""
+        for line, write in zip(step.writes, self.job.writes_of(step), strict=True):
+            if any(each.write and write.covers(each.write) for each in self.sent):
+                continue
+            if step.target is None or not await self.replay.look(step.target, self.job.texts):
+                self.remarks.append(f"Unlike when it was taught, the page did not send {line}.")
+                return
+            sent = await self.replay.await_one_of([write], 0, self._workspace.settings.call_timeout)
+            self._check_writes()
+            if not sent:
+                raise self._not_sent(line, "unknown")
+            if not any(map(_went_through, sent)):
+                raise Surprise(wording.failure(sent[-1]), "unknown")
+
+    def _not_sent(self, line: str, status: Status = "error") -> Surprise:
+        said = " ".join(wording.newly_said(self.facts[-1].changes))
+        why = said or "It may not accept these values, or the site may have changed."
+        return Surprise(f"the page did not send {line}, as it did when it was taught. {why}", status)
 
     def _check_writes(self) -> None:
         if stopped := self.replay.stopped:
@@ -334,6 +353,10 @@ class _Confirming:
 
     def waiting(self, what: str) -> AbstractContextManager[None]:
         return self.person.waiting(what)
+
+
+def _went_through(write: Exchange) -> bool:
+    return write.succeeded and not (write.reply and write.reply.rejection)
 
 
 def _is_signed_out(place: Place | None, *, surely: bool) -> bool:

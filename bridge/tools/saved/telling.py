@@ -43,7 +43,7 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
         status, told = (
             "ok",
             [
-                *_said([each for each in run.facts if not run.found or each.changes.has_alert]),
+                *_said(run.facts, only_alerts=bool(run.found)),
                 f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent.",
             ],
         )
@@ -69,12 +69,13 @@ def _may_have_worked(write: Exchange) -> bool:
     return not write.refused and not (write.reply and write.reply.rejection and write.reply.is_certain)
 
 
-def _said(steps: Sequence[Facts]) -> list[str]:
+def _said(steps: Sequence[Facts], *, only_alerts: bool) -> list[str]:
     """Of the last step that sent something, and those after it. Earlier steps only open dialogs and fill them in."""
     last = max(
         (n for n, each in enumerate(steps) if any(one.write for one in each.effects.requests)), default=len(steps)
     )
-    said = [line for each in steps[min(last, len(steps) - 1) :] for line in _lines_said(each)]
+    telling = [each for each in steps[min(last, len(steps) - 1) :] if each.changes.has_alert or not only_alerts]
+    said = [line for each in telling for line in _lines_said(each)]
     quoted = [dumps(shorten(each, _LONGEST_SAID)) for each in dict.fromkeys(said)]
     more = f" and {len(quoted) - _MOST_SAID} more" if len(quoted) > _MOST_SAID else ""
     return [f"The page said: {', '.join(quoted[:_MOST_SAID])}{more}"] if quoted else []

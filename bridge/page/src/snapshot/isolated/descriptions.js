@@ -1,9 +1,10 @@
 // Elements as a saved tool knows them. Each answer is JSON for `Candidate` and `Touched` in bridge/saved/recording.py.
 
-import { isShown } from "../../dom/isolated/elements.js";
+import { attribute, around as closestAround, drawnAncestors, isShown, rootOf } from "../../dom/isolated/elements.js";
 import { controlsOf, submitButtons } from "../../forms/isolated/fields.js";
 import { liveTools } from "../../webmcp/isolated/tools.js";
 import { isEditorsInput } from "./fields.js";
+import { tidy } from "./hints.js";
 import { rowsThatMayHave, watchedRows, watchRowOf } from "./long-lists.js";
 import { pageTree } from "./page-tree.js";
 import { destinationOf, elementNumbered, numberOf, signatureOf } from "./references.js";
@@ -47,8 +48,28 @@ function touched(element, choose) {
   return JSON.stringify(own ? amongItsLike(own, places) : null);
 }
 
+/** The option, in the list that a field controls, that has just the field's text. @param {TreeNode} field @param {Place[]} places */
+function suggestionFor({ element, value }, places) {
+  const owner = value ? closestAround(element, "[aria-controls], [aria-owns]") : null;
+  if (!owner) return undefined;
+  const ids = ["aria-controls", "aria-owns"].flatMap((name) => attribute(owner, name)?.split(/\s+/) ?? []);
+  const lists = ids.map((id) => rootOf(owner).getElementById(id));
+  return places.find(
+    ({ node }) =>
+      node.role === "option" &&
+      node.name === tidy(value) &&
+      lists.some((list) => list && drawnAncestors(node.element).includes(list)),
+  );
+}
+
 /** @param {Place} own @param {Place[]} places */
 export function amongItsLike(own, places) {
+  const suggestion = suggestionFor(own.node, places);
+  return { ...withItsLike(own, places), suggestion: suggestion && withItsLike(suggestion, places) };
+}
+
+/** @param {Place} own @param {Place[]} places */
+function withItsLike(own, places) {
   const withoutNumbers = (/** @type {TreeNode} */ node) => lastingNameOf(node).replace(/[\d.,\s]/g, "");
   const name = withoutNumbers(own.node);
   const alike = places.filter(({ node }) => node.role === own.node.role && withoutNumbers(node) === name);

@@ -27,12 +27,19 @@ function hasUndrawnRows(rows) {
   return room - drawn > box.clientHeight;
 }
 
+/** Django's admin keeps the pager of a list that has one page, with only the number of rows in it. @param {Element} pager @param {number} rows */
+const onlyCounts = (pager, rows) =>
+  !pager.matches("a, button") &&
+  !within(pager, "a, button, select, li").length &&
+  pager.textContent.match(/\d+/g)?.join() === `${rows}`;
+
 /** By its markup and its geometry, in any language. In doubt it is partial. @param {Element[]} rows */
 function isPartial(rows) {
   const counts = [attribute(around(rows[0], TABLE) ?? rows[0], "aria-rowcount"), attribute(rows[0], "aria-setsize")];
   if (counts.some((count) => count && (+count < 0 || +count > rows.length))) return true;
   const pagers = within(document.documentElement, "[rel~=next], [rel~=prev], [class*=pagina i], [class*=pager i]");
-  return pagers.some((each) => each.localName === "link" || each.checkVisibility()) || hasUndrawnRows(rows);
+  const leadsOn = (/** @type {Element} */ each) => each.checkVisibility() && !onlyCounts(each, rows.length);
+  return pagers.some((each) => each.localName === "link" || leadsOn(each)) || hasUndrawnRows(rows);
 }
 
 /** A row's own class often gives its state. @param {Element} row */

@@ -54,8 +54,9 @@ export function asControl(node, attributes, style) {
   if (FILLED.has(role)) {
     const text = role === "textbox" ? /** @type {HTMLElement} */ (element).innerText?.trim() : words;
     const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
-    node.name =
-      given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltipIn(attributes);
+    // Select2 4.0 repeats the chosen option as a tooltip, and a name has to outlast the value.
+    const tooltip = tidy(text).includes(tooltipIn(attributes)) ? "" : tooltipIn(attributes);
+    node.name = given || tidy(attributes["aria-placeholder"] ?? attributes["data-placeholder"]) || tooltip;
     node.value = isMasked ? "" : (attributes["aria-valuetext"] ?? attributes["aria-valuenow"] ?? text ?? "");
     return node;
   }

@@ -1,7 +1,7 @@
 // A person's keys. Those that edit a field belong to its value, and those that only move the focus are no steps.
 
 import { nextFrames } from "../../controls/isolated/scrolling.js";
-import { attribute, focused, rootOf } from "../../dom/isolated/elements.js";
+import { around, attribute, focused, rootOf } from "../../dom/isolated/elements.js";
 import { asksPassword } from "../../reading/isolated/sign-in-fields.js";
 import { arriveAt, beforeTyping, entryOf, leaveField, textIn } from "./fields.js";
 import { amend, begin, keepIfThePageReacts, latestStep, withdraw } from "./steps.js";
@@ -51,7 +51,8 @@ async function inAField(event, field) {
   if (option) return void begin(field, { action: "click", target: option, ends_a_choice: true });
   const before = textIn(field);
   const is_idle = !(key === "Enter" && (isOneLine || hasCommand(event)));
-  const step = begin(field, { action: "press", text: nameOf(event), target: at.target, is_idle });
+  const target = (key === "Enter" && isOneLine && withSuggestion(field)) || at.target;
+  const step = begin(field, { action: "press", text: nameOf(event), target, is_idle });
   if (!is_idle || at.entry === "choice") return;
   if (key === "Escape" || picksFromAList) return keepIfThePageReacts(step);
   await nextFrames();
@@ -63,6 +64,15 @@ async function inAField(event, field) {
       beforeTyping(field);
     }
   } else if (event.defaultPrevented || !field.isConnected) amend(step, { is_idle: false });
+}
+
+/** The field as it is now, if its list suggests the very text that was typed. @param {Element} field */
+function withSuggestion(field) {
+  if (!around(field, "[aria-controls], [aria-owns]")) return undefined;
+  const page = new PageNow(field);
+  const node = page.nodeOf(field);
+  const target = node && page.target(node);
+  return target?.suggestion ? target : undefined;
 }
 
 /** The suggestion that Enter is about to take. Its text says which one it is, where a count of arrow keys would not. @param {Element} field */

@@ -1,0 +1,76 @@
+"""Replays on the kinds of controls that frameworks bring."""
+
+import pytest
+
+from tests.saved.conftest import POST
+from tests.saved.pages import PICKER
+from tests.support.site import js
+
+pytestmark = pytest.mark.anyio
+
+NAMING = "<input id=title aria-label=Name><button id=save>Save</button><p id=said></p>"
+TABLE = "<table><tr><th>Name<th>Price<tr><td>Tea<td>3<tr><td>Jam<td>4</table>"
+
+
+async def teach_naming(agent, name, script):
+    await agent.host.go(agent.app.page(NAMING + js(POST + script), f"/{name}"))
+    await agent.act('"Name"', "type", "Florist")
+    await agent.act('"Save"')
+    await agent.save(name, {"title": "Florist"})
+
+
+async def test_a_picker_gets_the_very_value_whatever_it_held_before(agent):
+    await agent.host.go(agent.app.page(PICKER, "/assign"))
+    await agent.act("textbox")
+    await agent.act('"Find"', "type", "Bo")
+    await agent.act('"Find"', "press", "Enter")
+    await agent.act('"Save"')
+    await agent.save("assign", {"owner": "Bo"})
+    agent.app.page(PICKER.replace('"Ada Lee">Ada Lee', '"Cy">Cy'), "/assign")
+    assert (await agent.call("assign", owner="Ada"))[0] == "ok"
+    assert (await agent.call("assign", owner="Nobody"))[0] == "error"
+    assert agent.app.writes == ["/hit/assign Ada"]
+
+
+async def test_typing_works_although_the_site_finds_no_such_name(agent):
+    script = "title.oninput = () => fetch('/no/such/name'); save.onclick = () => post('/api/add', title.value)"
+    await teach_naming(agent, "free", script)
+    assert (await agent.call("free", title="Tailor"))[0] == "ok"
+    assert agent.app.writes == ['/api/add "Tailor"']
+
+
+async def test_values_that_are_checked_and_then_not_saved_are_no_success(agent):
+    script = """save.onclick = () => post('/api/check').then(() => title.value == 'Taken'
+        ? said.append('Schon vergeben') : sleep(title.value == 'Slow' ? 2500 : 0).then(() => post('/api/add')))"""
+    await teach_naming(agent, "checked", script)
+    assert (await agent.call("checked", title="Slow"))[0] == "ok"
+    assert agent.app.writes == ["/api/check {}", "/api/add {}"]
+    outcome, said = await agent.call("checked", title="Taken")
+    assert outcome == "unknown"
+    assert "did not send POST /api/add" in said
+    assert "Schon vergeben" in said
+
+
+async def test_a_list_is_whole_beside_a_shared_worker_and_a_pager_that_only_counts_it(agent):
+    agent.app.page(lambda request: request.reply("", 200, {"Content-Type": "text/javascript"}), "/worker.js")
+    await agent.host.go(agent.app.page(TABLE, "/prices"))
+    await agent.save("prices", columns={"name": "Tea"})
+    for more, is_partial in [
+        (js("new SharedWorker('/worker.js')") + "<p class=paginator>2 Artikel</p>", False),
+        ("<p class=paginator>2 von 30</p>", True),
+        ("<p class=paginator><a href=?p=2>2</a></p>", True),
+    ]:
+        agent.app.page(TABLE + more, "/prices")
+        assert await agent.rows("prices") == [("Tea",), ("Jam",)]
+        assert ("partial" in agent.result.structured_content) == is_partial, more
+
+
+async def test_a_result_with_rows_quotes_no_alert_from_before_the_write(agent):
+    script = """title.oninput = () => { said.role = 'alert'; said.textContent = 'Searching' };
+        save.onclick = () => post('/api/add')"""
+    await agent.host.go(agent.app.page(NAMING + TABLE + js(POST + script)))
+    await agent.act('"Name"', "type", "Florist")
+    await agent.act('"Save"')
+    await agent.save("quiet", {"title": "Florist"}, columns={"name": "Tea"})
+    outcome, said = await agent.call("quiet", title="Tailor")
+    assert (outcome, "Searching" in said) == ("ok", False), said
