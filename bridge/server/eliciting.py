@@ -119,6 +119,10 @@ def _answer(call: Call, question: Question, asked_at: float, reply: object) -> A
     is_instant = anyio.current_time() - asked_at < _QUICKEST_PERSON
     if reply.action == "decline" and is_instant and call.request.caller.client in _DECLINES_UNSEEN:
         return NOT_SHOWN
+    return _as_given(question, reply)
+
+
+def _as_given(question: Question, reply: types.ElicitResult) -> Answer:
     fields = reply.content or {}
     yes = reply.action == "accept" and fields.get("approve", True) is True
     # A host that accepts a form unseen sends no values, or the defaults. Neither gives a standing yes.

@@ -132,7 +132,7 @@ def test_only_a_ticked_box_that_was_offered_makes_a_yes_last(offers):
     question = Question("write", SHOP, "", "", offers=offers)
 
     def lasting(content, action="accept"):
-        answer = eliciting._answer(question, types.ElicitResult(action=action, content=content))
+        answer = eliciting._as_given(question, types.ElicitResult(action=action, content=content))
         return [name for name in ("always", "browse") if getattr(answer.limited_to(question), name)]
 
     boxes = eliciting._schema(question)["properties"]

@@ -155,6 +155,7 @@ class RunningCall:
                 return
             elif not step.is_declined:  # The page needs a moment to show the reply, or to send what follows from it.
                 await self.signal.until(is_busy, timing.HELD_TOGETHER)
+        step.has_waited = not self.tab.ended
 
     @property
     def has_sent_something(self) -> bool:

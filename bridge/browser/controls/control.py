@@ -68,7 +68,6 @@ class Performed:
     remark: str = ""
     shortfall: str = ""
     """These two are as in `Given`."""
-    ended_at: float = 0.0
     taken: Taken | None = None
 
     @property
@@ -138,7 +137,7 @@ class Control:
         since: float | None = None,
         is_last: bool = True,
     ) -> Performed:
-        """In a series of acts, `since` is when the one before ended. Writes held since then count as this one's."""
+        """In a series of acts, `since` is when the first began. Writes left waiting since then count as this one's."""
         request = replace(request, id=self._id, files=self._act.files)
         tab, found = self._tab, self._found
         assert found is not None
@@ -185,7 +184,7 @@ class Control:
             can_look = finished and not (facts.refusal or tab.dialogs.await_answer)
             given = await gesture.result(facts.choosers, is_secret=aim.takes_a_secret) if can_look else Given()
             facts.gesture = f"{self._act.done_to(aim)} {given.remark}".rstrip()
-            return Performed(facts, call.step.clearance, given.remark, given.shortfall, anyio.current_time(), taken)
+            return Performed(facts, call.step.clearance, given.remark, given.shortfall, taken)
 
     async def note_declined(self) -> None:
         """Earlier acts may have left a change in the page that this one would have sent."""

@@ -40,6 +40,7 @@ def values_left_alone(aim: Aim, earlier: Sequence[Planned]) -> Aim:
 async def run_acts(steps: Sequence[Planned], tool: PageTool, request: Request, person: Person) -> list[Performed]:
     """Stops after the first that is not `ok`. A yes to one step's write covers the steps that follow."""
     done: list[Performed] = []
+    began = anyio.current_time()
     for index, step in enumerate(steps):
         deadline = anyio.current_time() + request.timeout
         aim = step.shown if index == 0 else await step.control.aim(deadline, follows_a_redraw=True)
@@ -48,9 +49,8 @@ async def run_acts(steps: Sequence[Planned], tool: PageTool, request: Request, p
             aim = _refusal(step, aim, steps[:index], tool, request.clearance) or aim
         if isinstance(aim, Refused):
             return [*done, Performed(Facts(refusal=aim), request.clearance)]
-        since = done[-1].ended_at if done else None
         last = await step.control.perform(
-            aim, tool, request, person, deadline, since=since, is_last=index == len(steps) - 1
+            aim, tool, request, person, deadline, since=began if done else None, is_last=index == len(steps) - 1
         )
         done.append(last)
         if not last.is_ok:

@@ -163,7 +163,8 @@ class Gate:
         finally:
             if step.is_filling:
                 self.guard_until_closed(next_opening_too=True)
-            if step.is_filling or step.no or step.held:  # A call that was cancelled leaves nothing to be approved.
+            # A call that was cancelled leaves nothing to be approved.
+            if step.is_filling or step.no or (step.held and not step.has_waited):
                 self.refuse(step.held)
             self._steps.remove(step)
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])

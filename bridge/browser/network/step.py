@@ -31,6 +31,8 @@ class Step:
         self.submits_to = ""
         """The form's own address, if that is known."""
         self.is_asking = False
+        self.has_waited = False
+        """Its call has stopped waiting for writes. One that is still held at its end waits for the next call."""
         self.no: Answer | None = None
         """The answer that refused its writes. It is not asked about any more."""
 
