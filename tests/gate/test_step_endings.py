@@ -5,6 +5,7 @@ import pytest
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.guarded_openings import GuardedOpening
+from bridge.approvals.standing_yeses import StandingYes
 from bridge.approvals.writes import Write
 from bridge.browser.network.gate import Gate, SiteNow
 from bridge.browser.network.step import Purpose
@@ -17,7 +18,8 @@ SHOP = "https://shop.example"
 
 @pytest.mark.parametrize(("has_waited", "fate"), [(True, Fate.HELD), (False, Fate.REFUSED)])
 async def test_a_late_write_goes_to_the_next_act_unless_its_call_was_cut_short(has_waited, fate):
-    gate = Gate(SiteNow(lambda: SHOP, lambda: False, lambda _: False), GuardedOpening(("default", "shop"), set()))
+    opening = GuardedOpening(StandingYes(SHOP, "default", "shop"), set())
+    gate = Gate(SiteNow(lambda: SHOP, lambda: False, lambda _: False), opening)
     gate.guard_until_closed()
     began = anyio.current_time()
     with gate.step(Purpose.ACT, Clearance.NONE) as step:
