@@ -54,7 +54,12 @@ def _new_loop() -> "asyncio.AbstractEventLoop":
 
 
 async def next_signal() -> int:
-    """Waits for SIGINT or SIGTERM. `signal.signal` is the one way that also works on Windows."""
+    """Waits for SIGINT or SIGTERM."""
+    return await signals().get()
+
+
+def signals() -> "asyncio.Queue[int]":
+    """Each SIGINT and SIGTERM from now on. `signal.signal` is the one way that also works on Windows."""
     import asyncio
 
     loop = asyncio.get_running_loop()
@@ -68,4 +73,4 @@ async def next_signal() -> int:
         signal.signal(number, note)
     if sys.platform == "win32":  # Ctrl-Break, the one signal that a program can send to another alone.
         signal.signal(signal.SIGBREAK, lambda _, frame: note(signal.SIGTERM, frame))
-    return await received.get()
+    return received

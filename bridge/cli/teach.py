@@ -73,7 +73,7 @@ async def _until_stopped(interview: "Interview") -> None:
     """One Ctrl-C may be meant to copy a value, and would cost the person their work. It takes two in a row."""
     import signal
 
-    warned_at = None
-    while await running.next_signal() == signal.SIGINT and warned_at != interview.lines_read:
+    warned_at, signals = None, running.signals()
+    while await signals.get() == signal.SIGINT and warned_at != interview.lines_read:
         warned_at = interview.lines_read
         print("\nPress Ctrl-C again to quit without saving, or answer to go on: ", end="", file=sys.stderr, flush=True)

@@ -68,7 +68,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
         if as_json:
             _print_json(catalog, None if watch else 2)
         elif catalog.offered:
-            print(_table(list(catalog.offered.values())))
+            print(_table(sorted(catalog.offered.values(), key=lambda entry: entry.name)))
         sys.stdout.flush()
         for note in notes:
             terminal.show(note, sys.stderr)

@@ -11,6 +11,7 @@ import pytest
 
 from bridge.cli import COMMANDS
 from bridge.config.settings import OAuth, Principal, Settings
+from bridge.saved import files as saved_files
 from bridge.tools.registry import FIXED
 from tests.docs.pages import PAGES, ROOT, blocks, prose
 
@@ -65,6 +66,8 @@ def test_its_commands_and_configs_are_well_formed(page):
             for line in re.findall(r"^(?:\w+=\S+ )?tabbridge (.*)", block.text, re.MULTILINE):
                 command, *words = shlex.split(line, comments=True)
                 parser_of(command).parse_intermixed_args(words)
+        elif block.language == "toml" and "[[steps]]" in block.text:
+            assert saved_files.load(block.text.encode()).steps
         elif block.language == "toml":
             assert unknown_keys(tomllib.loads(block.text)) == set()
         elif block.language == "json":

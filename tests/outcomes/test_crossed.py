@@ -45,18 +45,30 @@ def bridge_for(case):
     return case.person not in ("nobody", "autosubmit"), 30
 
 
+def is_about_polling(question):
+    """An earlier case's no keeps the site guarded, so a new page's polling by POST is asked about between calls."""
+    requests = re.findall(r"request \w+ \S*/(\w+)", question)
+    return set(requests) == {"news"}
+
+
 async def play(run, host):
     case, ledger = run.case, run.ledger
-    url = publish(case, ledger, run.tool)
+    url, person = publish(case, ledger, run.tool), ledger.person(yes=False)
+
+    async def answer(question):
+        return "accept" if is_about_polling(question) else await person(question)
+
+    host.answer = answer
     for _ in range(5):  # A short call timeout may cut off the loading too.
         if not (await host.go(url)).is_error:
             break
-    host.answer, host.asked = ledger.person(yes=case.person.endswith("yes"), slow=case.person.startswith("slow")), []
+    person, host.asked = ledger.person(yes=case.person.endswith("yes"), slow=case.person.startswith("slow")), []
     result = await host.call(run.tool, VALUES)
     while "Still waiting" in value(result):
         result = await host.call("webmcp_wait", {"call": re.search(r'"call": "(\w+)"', value(result))[1]})
     await ledger.let_timers_run()
-    run.result, run.questions = result, len(host.asked)
+    run.result = result
+    run.questions = sum(not (each.startswith("Between") and is_about_polling(each)) for each in host.asked)
 
 
 @pytest.fixture(scope="module")

@@ -96,5 +96,6 @@ async def test_what_comes_at_the_end_of_a_burst_of_tasks_is_the_calls_and_pollin
     await host.go(ledger.page("app", js(script)))
     saved, broken = text(await host.call("save")), text(await host.call("break"))
     await host.go(site.url)
-    assert "422" in saved and "/missing" not in saved, saved
+    # The first poll may come after the navigation has ended, when nothing shows yet that it is one.
+    assert "422" in saved and "/missing" not in saved.partition("Since the last result")[0], saved
     assert "too far" in broken and "/missing" not in broken, broken

@@ -43,7 +43,7 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
         status, told = (
             "ok",
             [
-                *_said([each for each in run.facts if not run.found or each.changes.has_alert]),
+                *_said([each for each in run.facts if sent or not run.found or each.changes.has_alert]),
                 f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent.",
             ],
         )
