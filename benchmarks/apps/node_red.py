@@ -29,7 +29,7 @@ class NodeRed(Application):
         }
         (self.folder / "settings.js").write_text(f"module.exports = {json.dumps(settings)}")
         names = ("Drop gaps", *reversed(_FUNCTIONS)) if self.reordered else _FUNCTIONS
-        nodes = [
+        nodes: list[dict[str, object]] = [
             {"type": "inject", "name": "Sensor", "props": [{"p": "payload"}], "payloadType": "date", "repeat": ""},
             *({"type": "function", "name": name, "func": "return msg;", "outputs": 1} for name in names),
             {"type": "debug", "name": "Log", "active": True},
