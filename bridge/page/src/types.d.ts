@@ -36,12 +36,16 @@ interface SubmitEvent {
 
 interface NavigateEvent extends Event {
   downloadRequest: string | null;
+  navigationType: "push" | "replace" | "reload" | "traverse";
+  userInitiated: boolean;
   sourceElement?: (Element & { form?: HTMLFormElement }) | null;
   destination: { url: string; sameDocument: boolean };
 }
 
 interface Window {
-  navigation?: { addEventListener(type: "navigate", listener: (event: NavigateEvent) => void): void };
+  navigation?: {
+    addEventListener(type: "navigate", listener: (event: NavigateEvent) => void, more?: AddEventListenerOptions): void;
+  };
 }
 
 declare const scheduler: { postTask(callback: () => void, options?: { priority: "user-blocking" }): Promise<void> };
