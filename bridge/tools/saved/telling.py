@@ -43,7 +43,7 @@ async def report(run: Run, workspace: Workspace, tab: TabHandle) -> Report:
         status, told = (
             "ok",
             [
-                *_said(run.facts, only_alerts=bool(run.found)),
+                *_said(run.facts, only_alerts=bool(run.found) and not sent),
                 f"Done. Sent: {', '.join(sent)}" if sent else "Done. Nothing was sent.",
             ],
         )
