@@ -100,7 +100,7 @@ _WAYS = "The operator can use --headed or --console"
 NOBODY = Answer(
     False,
     "nobody",
-    why_none=f"There is nobody to ask: this host has no elicitation and no window or console is open. {_WAYS}",
+    why_none=f"There is nobody to ask: no host or terminal takes questions, and no window or console is open. {_WAYS}",
 )
 CANCELLED = Answer(
     False,

@@ -65,6 +65,7 @@ async def _list(settings: "Settings", as_json: bool, watch: bool) -> int:
         for tab in () if catalog.entries else live.sites.tabs[:1]:
             if errors := await live.sites.inspection.page_errors(tab):
                 notes.append(wording.page_errors(errors))
+            notes.append("For what to do, run 'tabbridge doctor' with this URL.")
         if as_json:
             _print_json(catalog, None if watch else 2)
         elif catalog.offered:

@@ -180,6 +180,7 @@ def test_doctor_names_the_file_and_the_line(home, site, tmp_path):
         ),
     )
     assert done.returncode == 1 and "problem  a.js:2: InvalidStateError" in done.stdout
+    assert "Correct the adapter first." in done.stdout and "--adapter" not in done.stdout
 
 
 def test_a_missing_adapter_stops_the_start(home, tmp_path):

@@ -33,6 +33,7 @@ def test_tools_prints_a_table_and_says_why_when_there_is_nothing(home, site):
     assert listed.returncode == 0 and listed.stdout.splitlines()[1].split() == ["echo", "s", "script", "About", "echo"]
     nothing = run(home, "tools", f"{site.url}/nowhere", "--json")
     assert (nothing.returncode, json.loads(nothing.stdout)) == (1, []) and "HTTP 404" in nothing.stderr
+    assert "tabbridge doctor" in nothing.stderr and "doctor" not in listed.stderr
 
 
 def test_tools_watch_prints_each_change(home, site):
@@ -52,7 +53,7 @@ def test_tools_watch_prints_each_change(home, site):
         (["echo", '{"s": "1.10"}'], 0, "1.10\n"),
         (["fail"], 1, "why\n"),
         (["echo", "{s: 1}"], 2, "not JSON"),
-        (["pay"], 4, "approval"),
+        (["pay"], 4, "no host or terminal takes questions"),
     ],
 )
 def test_call_has_an_exit_code_for_each_ending(home, site, words, code, output):

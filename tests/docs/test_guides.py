@@ -7,6 +7,7 @@ import pytest
 from bridge.demo.shop import running_shop
 from tests.docs import transcripts
 from tests.docs.pages import PAGES, ROOT, blocks
+from tests.support.host import run
 
 pytestmark = pytest.mark.anyio
 
@@ -50,3 +51,11 @@ def test_only_an_ellipsis_leaves_something_out():
     assert not transcripts.fits("a\nz", "a\n1\nz")
     assert not transcripts.fits("a …\nz", "a b\n1\nz")
     assert not transcripts.fits("a.", "ab")
+
+
+def test_doctor_finds_no_fault_in_the_adapter_that_readers_copy(tmp_path):
+    [script] = [block for block in blocks(ROOT / "docs/adapters.md") if block.language == "js"]
+    (adapter := tmp_path / script.marks["file"]).write_text(script.text, encoding="utf-8")
+    with running_shop() as url:
+        done = run(tmp_path / "home", "doctor", f"{url}supplies/", "--adapter", adapter, "--strict")
+    assert done.returncode == 0 and "order_supplies" in done.stdout, done.stdout

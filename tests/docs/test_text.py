@@ -11,6 +11,7 @@ import pytest
 
 from bridge.cli import COMMANDS
 from bridge.config.settings import OAuth, Principal, Settings
+from bridge.tools.builtin import navigate
 from bridge.tools.registry import FIXED
 from tests.docs.pages import PAGES, ROOT, blocks, prose
 
@@ -84,3 +85,14 @@ def test_the_reference_names_every_command_flag_setting_tool_and_metric():
     named = set(re.findall(r"`([\w-]+)[` ]", prose(ROOT / "docs/reference.md")))
     named |= {name.removesuffix("_total") for name in named}
     assert metrics and {*COMMANDS, *flags(), *settings, *FIXED, *metrics} - named == set()
+
+
+def test_the_reference_gives_each_fixed_tool_its_arguments():
+    rows = [row for row in prose(ROOT / "docs/reference.md").splitlines() if row.startswith("| `webmcp_")]
+    shown = {
+        name: set(re.findall(r"\w+", arguments))
+        for row in rows
+        for name, arguments in re.findall(r"(webmcp_\w+)((?: \{.*?\}|` or `\{.*?\})*)", row.split("|")[1])
+    }
+    tools = {tool.name: set(tool.properties) for tool in (*FIXED.values(), navigate.WITH_CONTROLS)}
+    assert {name: words - {"or"} for name, words in shown.items()} == tools

@@ -92,7 +92,8 @@ def test_a_profile_stops_trusting_an_authority_that_is_no_longer_named(tmp_path)
     for authorities, expected in (([b"a"], ["YQ=="]), ([], [])):
         user_data.trust(tmp_path, authorities)
         saved = json.loads((tmp_path / "Default" / "Preferences").read_text())
-        assert saved == {"session": {"restore_on_startup": 1}, "certificates": {"ca_certificates": expected}}
+        assert saved.pop("certificates") == {"ca_certificates": expected}
+        assert saved == {"session": {"restore_on_startup": 1}, "credentials_enable_service": False}
 
 
 def test_only_named_plain_origins_count_as_secure_and_a_url_cannot_smuggle_in_more():

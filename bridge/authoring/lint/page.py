@@ -93,9 +93,11 @@ def _of_document(page: PageView, lacks_tools: bool, stopped: bool, login: str) -
     if lacks_tools:
         text = f"It answered with HTTP {page.status}." if page.status >= 400 else "It registered no tools."
         fix = "Call document.modelContext.registerTool(), or give a form a toolname and a tooldescription."
-        fix += " For a site that is not yours, use --forms or --adapter."
+        fix += " For a site that is not yours, use --forms or --adapter, or serve it with --browse."
         if stopped and page.status < 400:
             text, fix = "It registered no tools, and a script of it failed.", "Correct that first."
+        elif page.adapter_faults and page.status < 400:
+            fix = "Correct the adapter first."
         elif page.asks_password or page.status in (401, 403):
             text, fix = f"{text} It seems to want a sign-in.", f"Run: {login}"
         if advice := load_failures.advice(page.status, headless=page.headless):

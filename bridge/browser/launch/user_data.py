@@ -21,6 +21,11 @@ if TYPE_CHECKING:
     from psutil import Process
 
 _LAST_WINDOW_CLOSED = 2  # SessionServiceEventLogType::kExit
+_FIRST_PREFERENCES = {
+    "session": {"restore_on_startup": 1},
+    # No offer to save a password: `login` deletes its folder, and a profile's has no keyring to protect one.
+    "credentials_enable_service": False,
+}
 
 
 def keep_session_cookies(folder: Path) -> list[str]:
@@ -31,7 +36,7 @@ def keep_session_cookies(folder: Path) -> list[str]:
     """
     preferences = home.private_folder(folder / "Default") / "Preferences"
     if not preferences.exists():
-        preferences.write_text('{"session": {"restore_on_startup": 1}}')
+        preferences.write_text(json.dumps(_FIRST_PREFERENCES))
     shutil.rmtree(folder / "Default" / "Sessions", ignore_errors=True)
     return ["--restore-last-session"]
 
