@@ -44,7 +44,7 @@ class Candidate:
     address: str = ""
     """Where a link leads."""
     column: str = ""
-    """The header above a cell."""
+    """The header above a cell, or above what is in one."""
     around: Sequence[Around] = ()
     """The nearest first."""
     frame: str = ""

@@ -12,6 +12,7 @@ from bridge.saved.tool import Target, Within
 
 FIELDS = ("textbox", "searchbox", "combobox", "spinbutton")
 _RECORDS = ("row", "card")
+_CELLS = ("cell", "gridcell", "columnheader", "rowheader")
 _NUMBER_OR_BLANK = re.compile(r"\{[^{}]*\}|(?<![^\W_])\d+(?:[.,]\d+)*(?![^\W_])")
 
 
@@ -151,7 +152,7 @@ def _names(element: Candidate, examples: Examples, origin: str, *, is_in_chosen_
     piece = next((found for each in element.texts if (found := examples.whole(each))), "")
     if piece and not templates.only_name(name):
         yield base.model_copy(update={"text": templates.blank(piece)})
-    if is_in_chosen_row and element.column and not templates.names_in(name):
+    if is_in_chosen_row and element.role in _CELLS and element.column and not templates.names_in(name):
         yield base.model_copy(update={"column": element.column})
     if (counted := _with_any_numbers(name)) != name:
         address = element.address.removeprefix(origin)
@@ -160,6 +161,8 @@ def _names(element: Candidate, examples: Examples, origin: str, *, is_in_chosen_
         elif address and not templates.names_in(name + examples.in_url(address)):
             yield base.model_copy(update={"name": counted, "leads_to": templates.literal(address)})
     yield base.model_copy(update={"name": name})
+    if element.column:
+        yield base.model_copy(update={"name": name, "column": element.column})
 
 
 def _with_any_numbers(template: str) -> str:

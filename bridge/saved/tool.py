@@ -104,7 +104,7 @@ class Target(_Part):
     text: str = ""
     """One whole piece of a name that has several, such as a title beside a status."""
     column: str = ""
-    """The header above a cell."""
+    """The header above a cell, or above what is in one."""
     leads_to: str = ""
     """A link's address."""
     within: tuple[Within, ...] = ()

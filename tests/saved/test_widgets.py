@@ -74,3 +74,22 @@ async def test_a_result_with_rows_quotes_no_alert_from_before_the_write(agent):
     await agent.save("quiet", {"title": "Florist"}, columns={"name": "Tea"})
     outcome, said = await agent.call("quiet", title="Tailor")
     assert (outcome, "Searching" in said) == ("ok", False), said
+
+
+def grid(*columns):
+    headers, kinds = "".join(f"<th>{each}" for each in columns), {"Stock": "number", "Ordered": "number"}
+    fields = "".join(f"<td><input type={kinds.get(each, 'checkbox')} data-of={each}>" for each in columns)
+    note = "changed.push(event.target.closest('tr').innerText.trim() + ' ' + event.target.dataset.of)"
+    return f"""<table onchange="{note}"><tr><th>Name{headers}<tr><td>Tea{fields}<tr><td>Jam{fields}</table>
+        <button onclick="post('/api/save', changed)">Save</button>""" + js(f"{POST} const changed = []")
+
+
+async def test_fields_of_a_row_that_have_no_names_are_known_by_their_columns(agent):
+    await agent.host.go(agent.app.page(grid("Stock", "Ordered", "New", "Hidden"), "/grid"))
+    await agent.act("spinbutton", "type", "7", nth=1)
+    await agent.act("checkbox", "check", nth=1)
+    await agent.act('"Save"')
+    assert 'under "Ordered" in the row "<item>"' in await agent.save("grid", {"item": "Tea", "count": 7})
+    agent.app.page(grid("Hidden", "Ordered", "Stock", "New"), "/grid")
+    assert (await agent.call("grid", item="Jam", count=2))[0] == "ok"
+    assert agent.app.writes == ['/api/save ["Jam Ordered","Jam Hidden"]']

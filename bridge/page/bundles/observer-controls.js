@@ -1539,8 +1539,9 @@ function aroundOf({ node, headerRow, isLone }) {
   };
 }
 function columnOf({ node, around: [row] }) {
-  const headers = CELLS.has(node.role) && row?.headerRow ? cellsOf(row.headerRow) : [];
-  return headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)] || "";
+  if (!row?.headerRow) return "";
+  const [headers, cells] = [cellsOf(row.headerRow), row.node.children];
+  return headers.length === cells.length && headers[cells.findIndex((cell) => partsOf(cell).includes(node))] || "";
 }
 var areAlike = (one, other) => other.role === one.role && one.children.filter(({ role }) => other.children.some((each) => each.role === role)).length >= one.children.length - 1 && one.children[0]?.role === other.children[0]?.role;
 function placesOf(nodes) {

@@ -91,10 +91,11 @@ export function aroundOf({ node, headerRow, isLone }) {
   };
 }
 
-/** The header above a cell. @param {Place} place */
+/** The header above a cell, or above what is in one. @param {Place} place */
 export function columnOf({ node, around: [row] }) {
-  const headers = CELLS.has(node.role) && row?.headerRow ? cellsOf(row.headerRow) : [];
-  return (headers.length === row?.node.children.length && headers[row.node.children.indexOf(node)]) || "";
+  if (!row?.headerRow) return "";
+  const [headers, cells] = [cellsOf(row.headerRow), row.node.children];
+  return (headers.length === cells.length && headers[cells.findIndex((cell) => partsOf(cell).includes(node))]) || "";
 }
 
 /** @param {TreeNode} one @param {TreeNode} other */
