@@ -65,6 +65,14 @@ async def test_a_list_is_whole_beside_a_shared_worker_and_a_pager_that_only_coun
         assert ("partial" in agent.result.structured_content) == is_partial, more
 
 
+async def test_a_label_with_no_value_is_not_the_head_of_its_table(agent):
+    details = "<table><tr><th>Path<td>/photos<tr><th>Shared with<td>{}<tr><th>Size<td>3 GB</table>"
+    await agent.host.go(agent.app.page(details.format(""), "/details"))
+    await agent.save("details", columns={"name": "Path", "value": "/photos"})
+    agent.app.page(details.format("Ada"), "/details")
+    assert await agent.rows("details") == [("Path", "/photos"), ("Shared with", "Ada"), ("Size", "3 GB")]
+
+
 async def test_a_result_with_rows_quotes_no_alert_from_before_the_write(agent):
     script = """title.oninput = () => { said.role = 'alert'; said.textContent = 'Searching' };
         save.onclick = () => post('/api/add')"""

@@ -1516,7 +1516,12 @@ function cellsOf(node) {
   const texts = node.children.slice(0, MOST_TEXTS).map(said);
   return (node.role === "row" ? texts : [node.name, ...texts].filter(Boolean)).map(cut);
 }
-var isHeaderRow = ({ children }) => children.some(({ role }) => role === "columnheader") && children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
+function isHeaderRow({ element, children }) {
+  const headers = children.filter(({ role }) => role === "columnheader").length;
+  const isBelowTheHead = element instanceof HTMLTableRowElement && element.rowIndex > 0 && !element.matches("thead > *");
+  if (!headers || isBelowTheHead && headers === 1) return false;
+  return children.every((each) => each.role === "columnheader" || CELLS.has(each.role) && !textIn(each));
+}
 var nameOf = (node) => node.isItem || DIALOGS.has(node.role) ? "" : node.name || (node.isClickable ? textIn(node) : "");
 function kindOf2({ role, isItem }) {
   if (DIALOGS.has(role)) return "dialog";

@@ -58,10 +58,14 @@ export function cellsOf(node) {
   return (node.role === "row" ? texts : [node.name, ...texts].filter(Boolean)).map(cut);
 }
 
-/** @param {TreeNode} node */
-export const isHeaderRow = ({ children }) =>
-  children.some(({ role }) => role === "columnheader") &&
-  children.every((each) => each.role === "columnheader" || (CELLS.has(each.role) && !textIn(each)));
+/** Below a table's head, a lone header is a label with no value, or the title of a group. @param {TreeNode} node */
+export function isHeaderRow({ element, children }) {
+  const headers = children.filter(({ role }) => role === "columnheader").length;
+  const isBelowTheHead =
+    element instanceof HTMLTableRowElement && element.rowIndex > 0 && !element.matches("thead > *");
+  if (!headers || (isBelowTheHead && headers === 1)) return false;
+  return children.every((each) => each.role === "columnheader" || (CELLS.has(each.role) && !textIn(each)));
+}
 
 /** A row or a card is known by its cells, and any other clickable box by its words. @param {TreeNode} node */
 export const nameOf = (node) =>
