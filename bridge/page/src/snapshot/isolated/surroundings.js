@@ -61,8 +61,7 @@ export function cellsOf(node) {
 /** Below a table's head, a lone header is a label with no value, or the title of a group. @param {TreeNode} node */
 export function isHeaderRow({ element, children }) {
   const headers = children.filter(({ role }) => role === "columnheader").length;
-  const isBelowTheHead =
-    element instanceof HTMLTableRowElement && element.rowIndex > 0 && !element.matches("thead > *");
+  const isBelowTheHead = element?.matches("tr ~ tr:not(thead > *), :is(thead, tbody) ~ :is(tbody, tfoot) > tr");
   if (!headers || (isBelowTheHead && headers === 1)) return false;
   return children.every((each) => each.role === "columnheader" || (CELLS.has(each.role) && !textIn(each)));
 }
