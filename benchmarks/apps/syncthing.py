@@ -1,5 +1,6 @@
 """Syncthing: an AngularJS application that polls, with tabbed dialogs."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from benchmarks.apps.application import Application, free_port
 
 _OFF = ("globalAnnounceEnabled", "localAnnounceEnabled", "relaysEnabled", "natEnabled", "crashReportingEnabled")
 _FOLDERS = {"Documents": 14, "Music": 37, "Photos": 52, "Projects": 23}
+_SAVES_APART = 5.5
 
 
 class Syncthing(Application):
@@ -43,3 +45,7 @@ class Syncthing(Application):
             for number in range(files):
                 (path / f"{number}.txt").write_text(label)
             self.api("/rest/config/folders", {"id": f"id-{files}", "label": label, "path": str(path)})
+
+    def is_at_rest(self) -> bool:
+        """It puts a save off until 5 s after the last. Its page then redraws the folders, which closes an open one."""
+        return time.time() - (self.folder / "config.xml").stat().st_mtime > _SAVES_APART

@@ -148,6 +148,10 @@ class Gate:
     def has_a_call(self) -> bool:
         return bool(self._steps)
 
+    @property
+    def is_replaying(self) -> bool:
+        return self._replay is not None
+
     @contextmanager
     def step(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> Iterator[Step]:
         """A form that is still `is_filling` at the end has had no yes, which counts as a no."""

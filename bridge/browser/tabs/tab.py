@@ -390,9 +390,10 @@ class Tab:
 
     async def _await_late_tools(self, document: Document) -> None:
         def has_all_it_will() -> bool:
-            """On a site that has never registered a tool, the agent gets on with its forms or its elements."""
+            """On a site that has never registered a tool, an agent or a saved tool gets on with what is there."""
             if self._registers is False:
-                return self.has_tools or (self.plan.has_controls and not self.adapters.at(self.url))
+                uses_elements = self.plan.has_controls or self.site.gate.is_replaying
+                return self.has_tools or (uses_elements and not self.adapters.at(self.url))
             return self.has_registered_tools
 
         if not await self.signal.until(
