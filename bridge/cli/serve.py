@@ -125,4 +125,7 @@ async def _load_server(transport: str) -> None:
     await anyio.to_thread.run_sync(importlib.import_module, f"bridge.server.{transport}")
     sys.setswitchinterval(interval)
     gc.freeze()
+    if transport == "http":
+        # With the default of 700, a busy server spends a quarter of its time seeking garbage among the calls in flight.
+        gc.set_threshold(50_000)
     gc.enable()

@@ -46,6 +46,7 @@ class Bridge:
         self._shared = Shared(self.fixed, Uploads(planner.upload_folder), self.resources, Store(self.name))
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
+        self._calls_by_caller: dict[Hashable, list[Call]] = {}
         self.workspaces = Workspaces(services, self._new_workspace, self.calls)
         self.undelivered = Undelivered()
         self.closed = anyio.Event()
@@ -103,7 +104,7 @@ class Bridge:
         waits = name == wait.TOOL.name and not fault
         if waits and (pending := wait.pending([*self.undelivered.calls, *self.calls.values()], given, caller)):
             return pending
-        original = self.undelivered.original(self.calls.values(), name, given, caller)
+        original = self.undelivered.original(self._calls_by_caller.get(caller.key, ()), name, given, caller)
         if original and caller.is_known and not original.scope.cancel_called:
             return original
 
@@ -117,6 +118,7 @@ class Bridge:
             pipeline.end(call, Result.of_text(reason, "error"), self._services)
         else:
             self.calls[call.id] = call
+            self._calls_by_caller.setdefault(caller.key, []).append(call)
             self._services.tasks.start_soon(self._run, call, fixed, workspace)
         return call
 
@@ -142,9 +144,8 @@ class Bridge:
         """The caller has gone, so nobody will collect its calls."""
         self._views.forget(key)
         self.undelivered.forget(key)
-        for call in self.calls.values():
-            if call.request.caller.key == key:
-                call.cancel("host")
+        for call in self._calls_by_caller.get(key, ()):
+            call.cancel("host")
         self.workspaces.end(key)
 
     def reconfigure(self, planner: Planner) -> None:
@@ -181,6 +182,9 @@ class Bridge:
         if call.involved_person and not call.scope.cancel_called:
             await call.signal.until(lambda: call.delivery.collected, self.settings.person_timeout)
         del self.calls[call.id]
+        self._calls_by_caller[key := call.request.caller.key].remove(call)
+        if not self._calls_by_caller[key]:
+            del self._calls_by_caller[key]
 
     def _new_workspace(self, caller: Caller | None, title: str) -> Workspace:
         workspace = Workspace(self._services, self._planner, self._shared, title)

@@ -7,7 +7,7 @@ import anyio
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Answer, Held, PageName, Person
-from bridge.base.waiting import first
+from bridge.base.waiting import Signal, first
 from bridge.browser import timing
 from bridge.browser.network.gate import Gate
 from bridge.browser.network.step import Step
@@ -23,9 +23,10 @@ def held(gate: Gate, passages: Sequence[Passage], page: PageName) -> Held:
 @asynccontextmanager
 async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], PageName]) -> AsyncIterator[None]:
     """Meanwhile, a write of the step's that no yes covers gets its question. A yes covers the rest of the step."""
+    signal, is_over = Signal(), False
 
     async def ask_when_needed() -> None:
-        while await gate.signal.until(lambda: step.unanswered):
+        while await signal.until(lambda: is_over or step.unanswered) and not is_over:
             if step.no:
                 gate.note_answer(step.unanswered, yes=False)
                 gate.refuse(step.unanswered)
@@ -55,11 +56,18 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
     failure: Exception | None = None
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(ask_when_needed)
+        gate.signal.followers.add(signal)
         try:
             yield
         except Exception as error:  # The task group would wrap it, and callers expect `Superseded` as it is.
             failure = error
-        tasks.cancel_scope.cancel()
+        finally:
+            gate.signal.followers.remove(signal)
+        # A cancelled task keeps its call, and the call's result, in memory until the next garbage collection.
+        is_over = True
+        signal.fire()
+        if step.is_asking:
+            tasks.cancel_scope.cancel()
     if failure:
         raise failure
 
