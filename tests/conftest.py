@@ -1,9 +1,16 @@
+import signal
+
 import pytest
 
 from tests.support.accounts import Accounts
 from tests.support.display import virtual_display
 from tests.support.host import over_http, over_stdio
 from tests.support.site import Site
+
+
+def pytest_configure():
+    # A shell starts a background job with SIGINT ignored, and the programs that tests interrupt would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
