@@ -50,7 +50,7 @@ class SetVersioning(Job[Syncthing]):
         await agent.do(Step("click", _panel(given["label"])))
         await agent.do(Step("click", Target(r'button "\W*Edit"', words="Edit")))
         await agent.do(Step("click", Target(r'(link|tab) "\W*File Versioning"', words="file versioning")))
-        kind = Target('combobox "File Versioning', "combobox", "trash can")
+        kind = Target('combobox "File Versioning', 'combobox(?! ")', "trash can")
         await agent.do(Step("select", kind, "Trash Can File Versioning"))
         await agent.do(Step("type", Target('spinbutton "Clean out after', words="clean out"), given["days"]), _SAVE)
         await agent.do(Step("click", _panel(given["label"])))

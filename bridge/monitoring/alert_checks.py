@@ -18,7 +18,7 @@ from bridge.workspace.alerts import Alert
 from bridge.workspace.events import Event
 from bridge.workspace.workspace import Workspace
 
-_INTERVAL = 1.0
+_INTERVAL = 2.0
 # A silent renewal passes through the sign-in page too.
 _SIGN_IN_DELAY = 2.0
 # An identity provider loads a page or several before it sends the tab back.
