@@ -43,12 +43,12 @@ class Application(ABC):
     def fill(self) -> None:  # noqa: B027
         """Adds the data that goes in through its API."""
 
-    def is_at_rest(self) -> bool:
+    def is_idle(self) -> bool:
         """Whether it has finished with earlier changes, so that they do not disturb the next job."""
         return True
 
-    async def come_to_rest(self) -> None:
-        await until(lambda: asyncio.to_thread(self.is_at_rest), f"{self.name} coming to rest", 0.1)
+    async def wait_until_idle(self) -> None:
+        await until(lambda: asyncio.to_thread(self.is_idle), f"waiting for {self.name} to be idle", 0.1)
 
     @classmethod
     @asynccontextmanager

@@ -27,7 +27,7 @@ class Attempt:
 
 async def do(job: Job[Any], app: Application, agent: Agent) -> Attempt:
     given = job.values[0]
-    await app.come_to_rest()
+    await app.wait_until_idle()
     try:
         await agent.open(app.origin + job.path)
         answer = await job.run(agent, given)
@@ -50,7 +50,7 @@ async def save(job: Job[Any], done: Attempt, agent: Agent) -> Attempt | None:
 
 async def replay(job: Job[Any], app: Application, agent: Agent) -> Attempt:
     given = job.values[1]
-    await app.come_to_rest()
+    await app.wait_until_idle()
     try:
         result = await agent.call(_tool(job), **job.arguments(given))
     except ToldOfFailure as why:

@@ -10,7 +10,7 @@ from benchmarks.apps.application import Application, free_port
 
 _OFF = ("globalAnnounceEnabled", "localAnnounceEnabled", "relaysEnabled", "natEnabled", "crashReportingEnabled")
 _FOLDERS = {"Documents": 14, "Music": 37, "Photos": 52, "Projects": 23}
-_SAVES_APART = 5.5
+_SECONDS_BETWEEN_SAVES = 5.5
 
 
 class Syncthing(Application):
@@ -46,6 +46,6 @@ class Syncthing(Application):
                 (path / f"{number}.txt").write_text(label)
             self.api("/rest/config/folders", {"id": f"id-{files}", "label": label, "path": str(path)})
 
-    def is_at_rest(self) -> bool:
-        """It puts a save off until 5 s after the last. Its page then redraws the folders, which closes an open one."""
-        return time.time() - (self.folder / "config.xml").stat().st_mtime > _SAVES_APART
+    def is_idle(self) -> bool:
+        """It saves its config at most every 5 s. Its page then redraws the folders, which closes an open one."""
+        return time.time() - (self.folder / "config.xml").stat().st_mtime > _SECONDS_BETWEEN_SAVES

@@ -126,6 +126,6 @@ async def _load_server(transport: str) -> None:
     sys.setswitchinterval(interval)
     gc.freeze()
     if transport == "http":
-        # With the default of 700, a busy server spends a quarter of its time seeking garbage among the calls in flight.
+        # At the default threshold of 700, a busy server spends a quarter of its time collecting garbage.
         gc.set_threshold(50_000)
     gc.enable()

@@ -47,6 +47,7 @@ class Bridge:
         self.calls: dict[str, Call] = {}
         """Those under way, and those whose result nobody has collected yet."""
         self._calls_by_caller: dict[Hashable, list[Call]] = {}
+        """The same calls, so that a new one need not look through those of every other caller."""
         self.workspaces = Workspaces(services, self._new_workspace, self.calls)
         self.undelivered = Undelivered()
         self.closed = anyio.Event()

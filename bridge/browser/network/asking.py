@@ -63,7 +63,7 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
             failure = error
         finally:
             gate.signal.followers.remove(signal)
-        # A cancelled task keeps its call, and the call's result, in memory until the next garbage collection.
+        # The task is cancelled only if it must be: that keeps the call's result in memory until garbage is collected.
         is_over = True
         signal.fire()
         if step.is_asking:

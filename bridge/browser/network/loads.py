@@ -14,7 +14,7 @@ from bridge.browser import timing
 from bridge.browser.events import listen
 from bridge.outcomes import load_failures
 
-# For a request's body, 0 would mean no limit.
+# Chromium reads a `maxPostDataSize` of 0 as no limit.
 _NO_BODIES = {"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}
 # A bundler loads a chunk's styles first, and the chunk only once they are there.
 _SCRIPTS = ("Script", "Stylesheet")

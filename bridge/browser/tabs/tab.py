@@ -390,7 +390,7 @@ class Tab:
 
     async def _await_late_tools(self, document: Document) -> None:
         def has_all_it_will() -> bool:
-            """On a site that has never registered a tool, an agent or a saved tool gets on with what is there."""
+            """On a site that has never registered a tool, whoever can use its forms or elements need not wait."""
             if self._registers is False:
                 uses_elements = self.plan.has_controls or self.site.gate.is_replaying
                 return self.has_tools or (uses_elements and not self.adapters.at(self.url))
