@@ -36,7 +36,7 @@ class Situation:
 
     guarded: bool
     clearance: Clearance = Clearance.NONE
-    """The strongest among the calls under way."""
+    """The weakest among the calls that the write may come from."""
     follows_a_person: bool = False
     """A person has just used the page, and no act is under way."""
     read_only: bool = False

@@ -24,7 +24,7 @@ async def test_a_late_write_goes_to_the_next_act_unless_its_call_was_cut_short(h
     began = anyio.current_time()
     with gate.step(Purpose.ACT, Clearance.NONE) as step:
         step.has_waited = has_waited
-        draft = gate._take_in(Write("POST", f"{SHOP}/draft", b"Plan"), None, is_taught=False)
+        draft = gate._take_in(Write("POST", f"{SHOP}/draft", b"Plan"), None, [step], is_taught=False)
     assert draft.fate is fate
     with gate.step(Purpose.ACT, Clearance.NONE) as later:
         gate.adopt(later, began)

@@ -105,7 +105,8 @@ async def _consent(call: RunningCall, filled: Filled) -> Refused | Filled | None
 async def _question(call: RunningCall, filled: Filled) -> Question:
     page = PageName(filled.url, filled.title, call.tab.url if call.frame.parent else "")
     question = phrasing.submission(call.tool, [*uploads.shown(call.request.files).items(), *filled.values], page)
-    question = write_question.with_held(question, held(call.gate, await call.gate.still_waiting(call.step.held), page))
+    call.step.shown = await call.gate.still_waiting(call.step.held)
+    question = write_question.with_held(question, held(call.gate, call.step.shown, page))
     return replace(question, corrected=filled.corrected, obstacle=filled.invalid)
 
 

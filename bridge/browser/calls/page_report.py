@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bridge.approvals.writes import READING_METHODS
 from bridge.base.values import JsonObject
 from bridge.outcomes.facts import Chooser, Submission
 from bridge.outcomes.types import Exchange, address
@@ -81,6 +82,14 @@ class PageReport:
         """The observer's notes on the page just before a form was sent or an act began, for a later document's."""
         self.said: list[str] = []
         """The messages that the page has shown since."""
+
+    def write_started_by(self, fact: dict[str, Any]) -> str:
+        """The address of the write or the submission that a fact is the first news of, before it is added."""
+        is_write = (
+            fact["type"] == "request" and fact["n"] not in self.requests and fact["method"] not in READING_METHODS
+        )
+        is_submission = fact["type"] == "navigates" and fact["own"] and fact["method"]
+        return address(fact["url"]) if is_write or is_submission else ""
 
     def add(self, fact: dict[str, Any]) -> None:
         match fact.pop("type"):

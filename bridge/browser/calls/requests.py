@@ -5,7 +5,6 @@ from dataclasses import replace
 from bridge.approvals.writes import SOCKET
 from bridge.base.origins import same_site
 from bridge.browser.calls.running_call import RunningCall
-from bridge.browser.network.step import Purpose
 from bridge.browser.network.transit import Fate, Passage
 from bridge.outcomes.types import Exchange, address
 
@@ -56,7 +55,6 @@ def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchan
         failure = next((each.failure for each in claims if each.failure), "")
         return replace(sent, status=0, failure=failure) if failure and 300 <= sent.status < 400 else sent
     # A script tool's own answer says more than a write that nothing ties to it.
-    is_script = call.step.purpose in (Purpose.READ, Purpose.SCRIPT)
-    if passage.is_the_pages_own or call.activity.overlapped or is_script:
+    if passage.is_the_pages_own or call.activity.overlapped or call.step.runs_a_script:
         return None
     return passage.exchange(central=write.carrier != "beacon" and same_site(write.origin, call.document.href))

@@ -41,6 +41,7 @@ async def asking_for(step: Step, gate: Gate, person: Person, page: Callable[[], 
                 gate.signal.fire()
 
     async def ask(passages: list[Passage]) -> None:
+        step.shown = passages
         answer = await _answer(gate, passages, person, page())
         if answer and answer.yes:
             gate.note_answer(passages, yes=True)

@@ -19,6 +19,7 @@ from bridge.approvals.writes import Endpoint, Write
 from bridge.base.origins import same_site
 from bridge.base.waiting import Signal
 from bridge.browser import timing
+from bridge.browser.network.causes import Causes, are_alike, weakest_clearance
 from bridge.browser.network.interceptor import Interceptor
 from bridge.browser.network.replay_writes import ReplayWrites
 from bridge.browser.network.site_frames import SiteFrames
@@ -53,7 +54,7 @@ class Gate:
         """The first addresses that were written to since `refuse_every_write`, and None before."""
         self.on_write: Callable[[Passage], None] | None = None
         """Hears of each write that may change something, while a person is showing a job."""
-        self._site, self._opening, self._rules = site, opening, Rules()
+        self._site, self._opening, self._rules, self._causes = site, opening, Rules(), Causes()
         self._interceptor: Interceptor | None = None
         self._workers: UnheldWrites
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
@@ -84,7 +85,7 @@ class Gate:
         and then navigates would lose it."""
         if self._is_bound or any(step.is_filling or step.awaits_press for step in self._steps):
             return True
-        return self.is_guarded and not any(step.clearance is Clearance.PERSON for step in self._steps)
+        return self.is_guarded and weakest_clearance(self._possible_causes) is not Clearance.PERSON
 
     def guard_until_closed(self, *, next_opening_too: bool = False) -> None:
         self._guarded_until_closed = True
@@ -152,11 +153,15 @@ class Gate:
     def is_replaying(self) -> bool:
         return self._replay is not None
 
+    @property
+    def _possible_causes(self) -> list[Step]:
+        return list(dict.fromkeys(each for step in self._steps for each in (step, *step.ended_beside)))
+
     @contextmanager
     def step(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> Iterator[Step]:
         """A form that is still `is_filling` at the end has had no yes, which counts as a no."""
         self._steps.append(step := Step(purpose, clearance, fills=fills))
-        if purpose not in (Purpose.READ, Purpose.SCRIPT):
+        if not step.runs_a_script:
             self._rules.ask_again()
         if purpose not in (Purpose.READ, Purpose.NAVIGATION):
             self._rules.note_change()
@@ -171,10 +176,13 @@ class Gate:
             if step.is_filling or step.no or (step.held and not step.has_waited):
                 self.refuse(step.held)
             self._steps.remove(step)
+            if purpose in (Purpose.ACT, Purpose.FORM) and weakest_clearance([step]) is Clearance.NONE:
+                for other in self._steps:
+                    other.ended_beside.append(step)
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
             if purpose not in (Purpose.READ, Purpose.NAVIGATION):
                 self._call_ended_at = anyio.current_time()
-            if self._held or purpose not in (Purpose.READ, Purpose.SCRIPT):  # It wakes every other call.
+            if self._held or not step.runs_a_script:  # It wakes every other call.
                 self.signal.fire()
 
     @contextmanager
@@ -194,7 +202,7 @@ class Gate:
         step.clearance = max(step.clearance, clearance)
         if clearance is Clearance.PERSON:
             self.typed.clear()
-        self.send(step.unanswered)
+        self.send(self._covered_by_its_yes(step, step.unanswered))
 
     def adopt(self, step: Step, since: float) -> None:
         """For a call of several acts: the writes that were held between two of them belong to the later one."""
@@ -221,7 +229,7 @@ class Gate:
         step.is_filling, step.clearance, step.awaits_press, step.from_the_filling = True, Clearance.NONE, False, []
 
     def release_filling(self, step: Step) -> None:
-        waiting, step.from_the_filling = step.from_the_filling, []
+        waiting, step.from_the_filling = self._covered_by_its_yes(step, step.from_the_filling), []
         sent = [each.write for each in step.passages if each.fate is Fate.SENT and not each.was_held]
         submitted = {each.address for each in sent if not self._rules.is_harmless(each)}
         twice = [
@@ -229,6 +237,11 @@ class Gate:
         ]
         self._settle(twice, Fate.DROPPED)
         self.send(waiting)
+
+    def _covered_by_its_yes(self, step: Step, passages: Sequence[Passage]) -> list[Passage]:
+        """One that may as well be another call's, which has no yes, must have been shown in this call's question."""
+        others = [s for s in self._possible_causes if s is not step and weakest_clearance([s]) is Clearance.NONE]
+        return [each for each in passages if each in step.shown or not any(each in s.passages for s in others)]
 
     def note_typed(self, element: Hashable, name: str, value: str | Secret) -> None:
         self.typed.pop(element, None)
@@ -266,9 +279,12 @@ class Gate:
         """Returns when the write has ended, one way or another."""
         if write.method == "GET":
             self._submissions.pop(_without_query(write.url), None)
-        earlier = [each for step in self._steps for each in step.from_the_filling]
+        steps: Sequence[Step] = self._possible_causes
+        if (self.is_guarded or any(step.awaits_press for step in steps)) and not are_alike(steps):
+            steps = await self._causes.narrow_down(write, steps)
+        earlier = [each for step in steps for each in step.from_the_filling]
         is_taught = self._replay is not None and self._replay.admits(write)
-        passage = self._take_in(write, transit, is_taught=is_taught)
+        passage = self._take_in(write, transit, steps, is_taught=is_taught)
         if self._replay and is_taught:
             self._replay.note(passage, is_taught=True)
         # If this is the submission, it has just let out what the filling set off. That must reach the site first.
@@ -290,7 +306,7 @@ class Gate:
     def note_sent(self, write: Write) -> None:
         """For a write that did not pass through `receive`, such as a worker's socket message."""
         if self.is_watching:
-            (passage := self._admit(write, None, Ruling.SEND)).ending = Ending()
+            (passage := self._admit(write, None, self._steps, Ruling.SEND)).ending = Ending()
             if self._replay and self._replay.admits(write):
                 self._replay.note(passage, is_taught=True)
 
@@ -339,18 +355,20 @@ class Gate:
         own = (each for each in self._between_calls if each.was_held or not each.to_another_site)
         return [(each.came_at, each.write.destination) for each in own if not self._rules.is_the_pages_own(each.write)]
 
-    def _take_in(self, write: Write, transit: Transit, *, is_taught: bool) -> Passage:
-        step, replay = next((each for each in self._steps if each.awaits_press), None), self._replay
+    def _take_in(self, write: Write, transit: Transit, steps: Sequence[Step], *, is_taught: bool) -> Passage:
+        """`steps` are those that it may come from."""
+        step, replay = next((each for each in steps if each.awaits_press), None), self._replay
         if (step or replay) and not (self._rules.is_harmless(write) or self._follows_a_person):
             if replay and replay.is_binding and not is_taught:
-                replay.note(passage := self._admit(write, transit, self._rule_on_untaught(write)), is_taught=False)
+                passage = self._admit(write, transit, steps, self._rule_on_untaught(write))
+                replay.note(passage, is_taught=False)
                 return passage
             if step:
-                step.from_the_filling.append(passage := self._admit(write, transit, Ruling.HOLD))
+                step.from_the_filling.append(passage := self._admit(write, transit, steps, Ruling.HOLD))
                 if step.submits_to:
                     self.release_filling(step)
                 return passage
-        return self._admit(write, transit, self._rule(write, is_taught=is_taught))
+        return self._admit(write, transit, steps, self._rule(write, steps, is_taught=is_taught))
 
     def _rule_on_untaught(self, write: Write) -> Ruling:
         """None goes out. Analytics, polling and what is always allowed are no sign that the site has changed."""
@@ -359,24 +377,24 @@ class Gate:
         is_noise = is_aside or self._rules.is_the_pages_own(write) or site.is_always_allowed(write)
         return Ruling.DROP if is_noise and write.carrier != "navigation" else Ruling.REFUSE
 
-    def _rule(self, write: Write, *, is_taught: bool) -> Ruling:
+    def _rule(self, write: Write, steps: Sequence[Step], *, is_taught: bool) -> Ruling:
         if self.refused_outright is not None and not (write.only_queries or write.keeps_alive):
             self.refused_outright = list(dict.fromkeys([*self.refused_outright, write.address[1]]))[:_MOST_UNTOLD]
             return Ruling.REFUSE
-        now = self._situation(write)
+        now = self._situation(write, steps)
         if self._replay and is_taught and not any(step.is_filling for step in self._steps):
             now = replace(now, clearance=max(now.clearance, self._replay.clearance))
         ruling = self._rules.rule(write, now)
         is_full = self._is_closing or len(self._held) >= _MOST_HELD
         return Ruling.REFUSE if ruling is Ruling.HOLD and is_full else ruling
 
-    def _situation(self, write: Write) -> Situation:
+    def _situation(self, write: Write, steps: Sequence[Step]) -> Situation:
         if not self.is_guarded:
             return Situation(guarded=False)
         site = self._site
         return Situation(
             True,
-            max((step.clearance for step in self._steps if not step.is_filling), default=Clearance.NONE),
+            weakest_clearance(steps),
             self._follows_a_person,
             site.is_read_only(),
             not same_site(write.origin, site.page_url()),
@@ -388,16 +406,12 @@ class Gate:
     def _follows_a_person(self) -> bool:
         return anyio.current_time() - self._person_at < timing.AFTER_A_PERSON
 
-    def _admit(self, write: Write, transit: Transit | None, ruling: Ruling) -> Passage:
-        now, steps = anyio.current_time(), self._steps
+    def _admit(self, write: Write, transit: Transit | None, steps: Sequence[Step], ruling: Ruling) -> Passage:
+        now = anyio.current_time()
         fate = {Ruling.SEND: Fate.SENT, Ruling.HOLD: Fate.HELD, Ruling.REFUSE: Fate.REFUSED}.get(ruling, Fate.DROPPED)
         passage = Passage(write, transit, fate, now, self._rules.is_the_pages_own(write), fate is Fate.HELD)
         passage.to_another_site = not same_site(write.origin, self._site.page_url())
-        if (
-            fate is Fate.SENT
-            and not self._rules.is_harmless(write)
-            and any(s.clearance is Clearance.PERSON for s in steps)
-        ):
+        if fate is Fate.SENT and not self._rules.is_harmless(write) and weakest_clearance(steps) is Clearance.PERSON:
             self._rules.note_approved(write)
         changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
         if fate is Fate.SENT and not changing and not (self._follows_a_person or self._is_bound):
@@ -406,10 +420,7 @@ class Gate:
                 self._note_untold([passage])
                 self._between_calls.append(passage)
             self._rules.note_unprompted(write)
-        # A write that goes out under one call's yes is not that of another call, which is still waiting for its own.
-        cleared = [step for step in steps if step.clearance is not Clearance.NONE and not step.is_filling]
-        uncleared = [step for step in steps if step not in cleared]
-        for step in (cleared or steps) if fate is Fate.SENT else (uncleared or steps):
+        for step in steps:
             step.add(passage)
             if step.from_the_filling and fate is Fate.SENT and not self._rules.is_harmless(write):
                 self.release_filling(step)

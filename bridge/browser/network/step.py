@@ -1,6 +1,9 @@
 """One call's time at a site's gate: what lets its writes out, and which writes were its."""
 
+from collections import deque
 from enum import Enum, auto
+
+import anyio
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.questions import Answer
@@ -35,10 +38,34 @@ class Step:
         """Its call has stopped waiting for writes. One that is still held at its end waits for the next call."""
         self.no: Answer | None = None
         """The answer that refused its writes. It is not asked about any more."""
+        self.shown: list[Passage] = []
+        """The held writes that its latest question has shown."""
+        self.ended_beside: list[Step] = []
+        """The forms and acts that ended with no yes during this step. Their page may still send what they changed."""
+        self.undecided_writes = 0
+        """How many writes that may be its own are waiting to be told from another call's."""
+        self._claims: deque[tuple[float, str]] = deque(maxlen=_MOST)
+
+    def claim(self, address: str) -> None:
+        """The page says that this call has just started a write to that address."""
+        self._claims.append((anyio.current_time(), address))
+
+    def claims_to(self, address: str, *, since: float) -> int:
+        while self._claims and self._claims[0][0] < since:
+            self._claims.popleft()
+        return sum(each == address for _, each in self._claims)
+
+    def use_claims(self, address: str, count: int) -> None:
+        for claim in [each for each in self._claims if each[1] == address][:count]:
+            self._claims.remove(claim)
 
     def add(self, passage: Passage) -> None:
         if len(self.passages) < _MOST:
             self.passages.append(passage)
+
+    @property
+    def runs_a_script(self) -> bool:
+        return self.purpose in (Purpose.READ, Purpose.SCRIPT)
 
     @property
     def is_declined(self) -> bool:
@@ -60,4 +87,4 @@ class Step:
         awaited = (
             each for each in self.passages if each.was_held or not (each.is_the_pages_own or each.to_another_site)
         )
-        return self.is_asking or bool(self.held) or any(each.is_on_its_way for each in awaited)
+        return bool(self.is_asking or self.held or self.undecided_writes) or any(each.is_on_its_way for each in awaited)

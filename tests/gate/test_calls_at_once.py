@@ -1,0 +1,164 @@
+"""While a form waits for its yes, another call's yes lets out that call's writes, and none of the form's."""
+
+import anyio
+import pytest
+
+from tests.gate.carriers import CARRIERS, KEPT_NOTE, NEW
+from tests.support.host import text, value
+
+pytestmark = pytest.mark.anyio
+
+# The note's value leaves when the test says so, from a task that no call set off.
+LATE_AUTOSAVE = """let typed; note.title.onchange = () => typed ??= note.title.value;
+    gate('autosave').then(() => send(typed));"""
+FORM = "<form id=%s method=post action=/save/form><input name=text><button>Send</button></form>"
+WORK = "async () => {hit('began'); await gate('work'); await post('other', 'Mine'); return 'done'}"
+TOOLS = {
+    "by policy": f"tool('work', {WORK})",
+    "that only reads": f"tool('work', {WORK}, {{annotations: {{readOnlyHint: true}}}})",
+    "by a yes": f"tool('work', {WORK}, {{annotations: {{consequentialHint: true}}}})",
+}
+
+
+class Calls:
+    """The person answers the note's question when the test lets them, and says yes to any other that lacks its value."""
+
+    def __init__(self, agent, record, tasks):
+        self.agent, self.record, self.tasks = agent, record, tasks
+        self.results, self.ended = {}, {}
+        self._shown, self._answered, self._answer = anyio.Event(), anyio.Event(), None
+        agent.host.answer = self._person
+
+    async def _person(self, question):
+        if 'form "note"' not in question:
+            return "decline" if "Plan" in question else "accept"
+        self._shown.set()
+        await self._answered.wait()
+        self.record.said_yes = self._answer == "accept"
+        return self._answer
+
+    def start(self, name, arguments=None):
+        async def call():
+            self.results[name] = await self.agent.call(name, arguments)
+            self.ended[name].set()
+
+        self.ended[name] = anyio.Event()
+        self.tasks.start_soon(call)
+
+    async def fill_the_note(self):
+        self.start("note", NEW)
+        await self._shown.wait()
+
+    async def answer(self, answer):
+        self._answer = answer
+        self._answered.set()
+        return await self.result("note")
+
+    async def result(self, name):
+        await self.ended[name].wait()
+        return self.results[name]
+
+
+@pytest.fixture
+async def calls(agent, record):
+    """Called with the page's address, it opens that."""
+
+    async def opened(url):
+        await agent.open(record, url)
+        return Calls(agent, record, tasks)
+
+    async with anyio.create_task_group() as tasks:
+        yield opened
+
+
+def bodies(record):
+    return [each.body for each in record.arrivals]
+
+
+@pytest.mark.parametrize("answered", ["after the other call", "during the other call"])
+@pytest.mark.parametrize("other", TOOLS)
+async def test_a_tool_sends_its_own_write_and_not_the_forms_autosave(calls, record, other, answered):
+    both = await calls(record.with_every_carrier(KEPT_NOTE, LATE_AUTOSAVE + TOOLS[other]))
+    await both.fill_the_note()
+    both.start("work")
+    await record.hit("began")
+    if answered == "during the other call":
+        await both.answer("decline")
+    record.open_gate("autosave")
+    await record.hit("tried")
+    await record.let_it_try()
+    record.open_gate("work")
+    work, note = await both.result("work"), await both.answer("decline")
+    await record.let_it_try()
+    assert bodies(record) == ["Mine"] and value(note).startswith("Not"), text(note)
+    # Nothing tells whose the workers' writes were, so a tool that can write is asked about them, and says so.
+    assert "done" in text(work) and work.is_error == (other != "that only reads"), text(work)
+
+
+@pytest.mark.parametrize("name", ["waived", "memo"])
+async def test_a_form_sends_its_own_write_and_not_the_other_forms_autosave(calls, record, name):
+    script = f"""{name}.onsubmit = async e => {{e.preventDefault(); hit('began');
+        await gate('work'); await post('other', 'Mine'); e.target.remove()}}"""
+    both = await calls(record.with_every_carrier(KEPT_NOTE + FORM % name, LATE_AUTOSAVE + script))
+    await both.fill_the_note()
+    both.start(f"form_{name}", {"text": "Mine"})
+    await record.hit("began")
+    record.open_gate("work")
+    await record.has(1)
+    record.open_gate("autosave")
+    await record.hit("tried")
+    await both.result(f"form_{name}")
+    note = await both.answer("decline")
+    await record.let_it_try()
+    assert bodies(record) == ["Mine"] and value(note).startswith("Not"), text(note)
+
+
+@pytest.mark.parametrize("answer", ["accept", "decline"])
+async def test_of_two_waiting_forms_a_yes_to_one_sends_only_what_its_own_filling_set_off(calls, record, answer):
+    script = """note.title.onchange = () => setTimeout(() => (post('fetch', 'Plan'), hit('tried')), 700);
+        memo.text.onchange = () => post('xhr', 'Draft');
+        for (const form of [note, memo])
+            form.onsubmit = e => {e.preventDefault(); post('form', form.id); form.remove()}"""
+    both = await calls(record.plain(KEPT_NOTE + FORM % "memo", script))
+    person = both.agent.host.answer
+
+    async def slowly(question):
+        if 'form "memo"' not in question:
+            return await person(question)
+        await record.hit("tried")
+        await record.let_it_try()
+        return "accept"
+
+    both.agent.host.answer = slowly
+    both.start("form_memo", {"text": "Mine"})
+    await both.fill_the_note()
+    memo = await both.result("form_memo")
+    assert bodies(record) == ["Draft", "memo"] and not memo.is_error, text(memo)
+    note = await both.answer(answer)
+    assert bodies(record)[2:] == (["Plan", "note"] if answer == "accept" else []), text(note)
+    assert note.is_error == (answer == "decline") and len(both.agent.asked) == 2
+
+
+async def test_a_form_that_the_browser_submits_goes_out_and_the_others_farewell_does_not(calls, record):
+    script = "onpagehide = () => navigator.sendBeacon('/save/beacon', note.title.value)"
+    both = await calls(record.plain(KEPT_NOTE + FORM % "memo", script))
+    await both.fill_the_note()
+    both.start("form_memo", {"text": "Mine"})
+    memo, note = await both.result("form_memo"), await both.result("note")
+    await both.answer("decline")
+    assert bodies(record) == ["text=Mine"] and value(note).startswith("Not"), text(memo) + text(note)
+
+
+@pytest.mark.parametrize("way", ["fetch", "socket"])
+async def test_two_writes_to_one_address_that_come_together_both_wait(calls, record, way):
+    script = f"""const put = value => {{{CARRIERS[way]}}};
+        const clock = setInterval(() => window.due && (clearInterval(clock), put('Plan')), 10);
+        tool('work', async () => {{put('Mine'); window.due = true; await sleep(800); return 'done'}})"""
+    both = await calls(record.plain(KEPT_NOTE, script))
+    await both.fill_the_note()
+    both.start("work")
+    await record.let_it_try()
+    await record.let_it_try()
+    await both.answer("decline")
+    work = await both.result("work")
+    assert "Plan" not in bodies(record) and ("Mine" in bodies(record) or work.is_error), text(work)
