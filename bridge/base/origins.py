@@ -162,6 +162,11 @@ def leads_back_to(url: str, asked: str) -> bool:
     return path != "/" and path != unquote(_path_of(url)) and path in ways
 
 
+def has_way_back_to(url: str, origin: str) -> bool:
+    """Whether `url` carries an address on `origin` under any name, as another site's sign-in page does."""
+    return bool(origin and re.search(rf"={re.escape(origin)}([/?&#]|$)", unquote(unquote(url))))
+
+
 def _path_of(url: str) -> str:
     return re.sub(r"^https?://[^/?#]*|[?#].*", "", url)
 

@@ -113,6 +113,8 @@ def _faults_in_the_page(facts: Facts, through: list[Exchange]) -> Iterator[Findi
         yield _unknown("The form still holds its values beside new text, and none was seen in what the page sent.")
     if changes.has_error and (changes.form != "gone" or facts.navigation):
         yield _unknown("The page shows a new message that is styled as an error.")
+    if changes.has_only_warnings and facts.navigation:
+        yield _unknown("The only new message of the page that followed is styled as a warning.")
 
 
 def _went_through(request: Exchange, facts: Facts) -> bool:

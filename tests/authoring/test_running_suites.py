@@ -212,3 +212,14 @@ def test_what_cannot_be_run_is_said_before_a_browser_is_looked_for(home, site, s
     ]:
         done = run(home, "test", site.url, file, "--browser", tmp_path / "no-browser", *words)
         assert done.returncode == code and said in done.stdout + done.stderr
+
+
+def test_the_text_and_the_junit_report_hide_secrets_and_the_json_has_everything(home, site, suite, tmp_path):
+    page = site.page(js("tool('key', () => ({owner: 'Ada', api_token: 'tr0ub4dor'}))"))
+    file = suite(case("Key", expects("key", {"password": "hunter22"}, result={"owner": "Bo", "api_token": "x"})))
+    done = run(home, "test", page, file, "--junit", tmp_path / "report.xml")
+    for report in (done.stdout, (tmp_path / "report.xml").read_text()):
+        assert "result.api_token differs" in report and "Ada" in report
+        assert "tr0ub4dor" not in report and "hunter22" not in report
+    [ran] = json.loads(run(home, "test", page, file, "--json").stdout)["cases"][0]["runs"]
+    assert ran["faults"][1] == {"message": "key: result.api_token differs", "expected": "x", "got": "tr0ub4dor"}

@@ -202,8 +202,8 @@ async def test_a_form_whose_own_question_is_declined_is_no_success(host, site, p
 
     await host.go(site.page(page))
     host.answer = yes_to_the_form_only
-    assert (await host.call("send")).is_error and not site.hits["sent"]
-    assert "onclick" not in page or 'with the button "Delete"' in host.asked[0]
+    result = await host.call("send", {"button": "Delete"} if "onclick" in page else {})
+    assert result.is_error and "Sure?" in host.asked[-1] and not site.hits["sent"]
 
 
 @pytest.mark.parametrize("leave", ["location = location.pathname", "location = '{other}/'", "location = '/sign-in'"])
@@ -213,3 +213,41 @@ async def test_a_form_that_is_cut_off_while_answering_is_no_success(host, site, 
     await host.go(site.page(form("") + handler))
     result = await host.call("send")
     assert result.is_error and "may have" in value(result)
+
+
+BUTTONS = """<input name=comment><button name=do value=close>Close</button><button name=do value=add>Comment</button>"""
+SUBMITTER = js("""document.forms[0].onsubmit = e => {
+    e.preventDefault(); e.respondWith(hit('sent').then(() => new URLSearchParams(new FormData(e.target, e.submitter)) + ''))}""")
+
+
+def with_buttons(attributes=""):
+    return f"<form toolname=send tooldescription=Send method=post {attributes}>{BUTTONS}</form>{SUBMITTER}"
+
+
+@pytest.mark.parametrize("attributes", ["", "hidden"])
+async def test_a_form_that_is_kept_for_a_person_is_sent_by_the_button_that_the_call_names(host, site, attributes):
+    await host.go(site.page(with_buttons(attributes)))
+    host.answer = "accept"
+    schema = (await host.tools())["send"].input_schema
+    assert schema["properties"]["button"]["enum"] == ["Close", "Comment"] and schema["required"] == ["button"]
+    refused = value(await host.call("send", {"comment": "Hi"}))
+    assert refused.startswith("Not run") and "button" in refused and not host.asked and not site.hits["sent"]
+    for label, sent in (("Comment", "add"), ("Close", "close")):
+        assert value(await host.call("send", {"comment": "Hi", "button": label})) == f"comment=Hi&do={sent}"
+        assert f'with the button "{label}"' in host.asked[-1]
+
+
+async def test_a_button_that_appears_later_has_to_be_chosen_too(host, site):
+    page = with_buttons().replace("<button name=do value=add", "<button hidden name=do value=add")
+    await host.go(site.page(page + js("tool('show', () => {document.forms[0].do[1].hidden = false})")))
+    host.answer = "accept"
+    assert "button" not in (await host.tools())["send"].input_schema["properties"]
+    await host.call("show")
+    refused = value(await host.call("send", {"comment": "Hi"}))
+    assert refused.startswith("Not run") and "button" in refused and not site.hits["sent"]
+
+
+async def test_a_form_that_asks_to_be_sent_by_the_browser_has_no_button_to_choose(host, site):
+    await host.go(site.page(with_buttons("toolautosubmit")))
+    assert list((await host.tools())["send"].input_schema["properties"]) == ["comment"]
+    assert value(await host.call("send", {"comment": "Hi"})) == "comment=Hi&do=close"

@@ -31,7 +31,26 @@ async def test_an_error_after_a_redirect_is_no_success_the_second_time_either(ho
         assert result.is_error and 'said: "Name is taken"' in text(result), text(result)
 
 
-@pytest.mark.parametrize("message", ["", "<p class=success>Saved</p><p class=warning>No mail was sent</p>"])
+WARNINGS = {
+    "bootstrap": "<p class='alert alert-warning' role=alert>Still in use</p>",
+    "django": "<ul class=messagelist><li class=warning>Still in use</li></ul>",
+    "rails": "<p class=flash-alert>Still in use</p>",
+}
+BESIDE_A_SUCCESS = [
+    "<p class=success>Saved</p><p class=warning>No mail was sent</p>",
+    "<p class='alert alert-success' role=alert>Saved</p>" + WARNINGS["bootstrap"],
+    WARNINGS["django"].replace("<li", "<li class=success>Saved</li><li"),
+]
+
+
+@pytest.mark.parametrize("style", WARNINGS)
+async def test_a_warning_that_is_all_that_follows_a_redirect_is_no_success(host, ledger, style):
+    await host.go(flashing(ledger, WARNINGS[style]))
+    result = await host.call("save", {"who": "Al"})
+    assert result.is_error and 'said: "Still in use"' in text(result) and "may have" in text(result), text(result)
+
+
+@pytest.mark.parametrize("message", ["", *BESIDE_A_SUCCESS])
 async def test_a_standing_banner_or_a_warning_beside_a_success_is_no_refusal(host, ledger, message):
     await host.go(flashing(ledger, message))
     assert not (await host.call("save", {"who": "Al"})).is_error

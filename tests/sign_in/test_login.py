@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 import pytest
 
 from tests.support.accounts import PASSWORD, everywhere
@@ -87,6 +89,14 @@ async def test_signing_out_survives_a_bridge_that_is_killed_at_once(home, accoun
     await gone(children)
     async with over_stdio(home, "serve", accounts.start) as host:
         assert await host.tools() == {}
+
+
+@pytest.mark.parametrize(("name", "is_allowed"), [("voltar", False), ("utm_source", True)])
+async def test_another_site_that_the_start_is_to_come_back_from_is_not_allowed(home, site, name, is_allowed):
+    came_from = "localhost" if is_allowed else quote(f"{site.url}/inicio", safe="")
+    there = site.page("<button>Usar o cartão</button>").replace(site.url, site.other)
+    async with over_stdio(home, "serve", site.redirect(f"{there}?{name}={came_from}"), "--ephemeral") as host:
+        assert ("Usar o cartão" in text(await host.call("webmcp_read_page"))) == is_allowed
 
 
 async def test_only_the_origin_that_a_start_ends_on_becomes_allowed(home, site):

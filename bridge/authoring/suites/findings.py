@@ -33,11 +33,13 @@ class Fault:
     message: str
     expected: Any = MISSING
     got: Any = MISSING
+    path: str = ""
+    """Where in a call's arguments or result the two differ."""
 
     @classmethod
     def of(cls, tool: str, difference: Difference) -> "Fault":
         how = "is missing" if difference.got is MISSING else "differs"
-        return cls(f"{tool}: {difference.path} {how}", difference.expected, difference.got)
+        return cls(f"{tool}: {difference.path} {how}", difference.expected, difference.got, difference.path)
 
 
 @dataclass

@@ -1,5 +1,6 @@
-"""A suite's results as text, as JSON and as JUnit XML."""
+"""A suite's results as text, as JSON and as JUnit XML. Text and XML end up in a CI's logs, so they hide secrets."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from xml.etree import ElementTree
 
 from bridge.authoring.suites.constraints import MISSING
 from bridge.authoring.suites.findings import CaseResult, Fault, MadeCall, Run
+from bridge.base.redaction import HIDDEN, redact
 from bridge.base.values import JsonObject, dumps, printable, shorten
 
 VERSION = 1
@@ -114,7 +116,8 @@ def findings(run: Run) -> Iterator[str]:
 def _side_by_side(fault: Fault) -> Iterator[str]:
     """Long values are shown from where they part."""
     sides = {"expected": fault.expected, "got": fault.got}
-    texts = {label: dumps(value) for label, value in sides.items() if value is not MISSING}
+    *_, name = "", *re.findall(r"[^\W\d][\w-]*", fault.path)
+    texts = {label: dumps(_without_secrets(value, name)) for label, value in sides.items() if value is not MISSING}
     alike = len(commonprefix(list(texts.values()))) if len(texts) == 2 else 0  # noqa: RUF071
     skip = alike - 40 if alike > _IN_A_LINE else 0
     for label, text in texts.items():
@@ -122,7 +125,13 @@ def _side_by_side(fault: Fault) -> Iterator[str]:
 
 
 def _shown(value: Any, length: int) -> str:
-    return printable(shorten(dumps(value), length))
+    return printable(shorten(dumps(_without_secrets(value)), length))
+
+
+def _without_secrets(value: Any, name: str = "") -> Any:
+    """`redact` also shortens, which could hide where two values differ, so one with no secret stays whole."""
+    [redacted] = redact({name: value}).values()
+    return redacted if HIDDEN in dumps(redacted) else value
 
 
 def _case(case: CaseResult) -> JsonObject:
@@ -143,8 +152,13 @@ def _run(run: Run) -> JsonObject:
             {"name": c.name, "arguments": c.arguments, "outcome": c.outcome, "result": c.result, "earlier": c.earlier}
             for c in run.calls
         ],
-        "faults": [{key: value for key, value in vars(each).items() if value is not MISSING} for each in run.faults],
+        "faults": [_fault(each) for each in run.faults],
         "notes": run.remarks,
         "error": run.error or None,
         "reply": run.reply or None,
     }
+
+
+def _fault(fault: Fault) -> JsonObject:
+    parts = {"message": fault.message, "expected": fault.expected, "got": fault.got}
+    return {key: value for key, value in parts.items() if value is not MISSING}

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 from bridge.approvals.policy import SitePermissions
-from bridge.base.origins import looks_like_sign_in, origin_of
+from bridge.base.origins import has_way_back_to, looks_like_sign_in, origin_of
 from bridge.browser.tabs.plan import Plan
 from bridge.browser.tabs.tab import Tab
 from bridge.outcomes.types import PageView
@@ -52,7 +52,7 @@ class StartRedirects:
         if visiting and url.startswith("http") and not self._permissions.allows(url):
             hosts = {urlsplit(each).netloc.removeprefix("www.") for each in (url, self._url)}
             # A signed-out start ends at the identity provider, which the operator did not mean to allow.
-            if len(hosts) == 1 or not looks_like_sign_in(url):
+            if len(hosts) == 1 or not (looks_like_sign_in(url) or has_way_back_to(url, origin_of(self._url))):
                 self._passed.add(origin_of(url))
                 self._permissions.shared.granted.add(origin_of(url))
                 self._permissions.shared.on_trial.add(origin_of(url))

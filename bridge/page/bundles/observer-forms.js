@@ -118,14 +118,11 @@ function schemaOf(form) {
   const properties = Object.fromEntries(
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")])
   );
-  const labels = [...buttons.keys()];
-  const mustChoose = (0, import_buttons.needsAChoice)(form);
-  const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
-  const button = { type: "string", enum: labels, description };
+  const button = (0, import_chosen_button.buttonArgument)(form);
   return {
     type: "object",
-    properties: { ...properties, ...labels.length > 1 && { [(0, import_chosen_button.buttonKey)(form)]: button } },
-    required: [...lenient ? [] : required, ...mustChoose ? [(0, import_chosen_button.buttonKey)(form)] : []]
+    properties: { ...properties, ...button.properties },
+    required: [...lenient ? [] : required, ...button.required]
   };
 }
 function fillField(controls, value) {

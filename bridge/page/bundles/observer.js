@@ -150,6 +150,7 @@ ${body}`, cancelable: true }));
     ERROR_MESSAGE: () => ERROR_MESSAGE,
     MARKED_INVALID: () => MARKED_INVALID,
     MESSAGE: () => MESSAGE,
+    WARNING_MESSAGE: () => WARNING_MESSAGE,
     alertsShown: () => alertsShown,
     lineOf: () => lineOf,
     linesIn: () => linesIn,
@@ -736,11 +737,13 @@ ${body}`, cancelable: true }));
   var NOT_A_MESSAGE = "html, body, main, form, button, a, input, select, textarea, [role=button]";
   var ALERT_ROLE = "[role=alert], [role=alertdialog], [aria-live=assertive]";
   var ERROR = `${named(WORDS.caution.error_classes)}:not(${NOT_A_MESSAGE})`;
-  var ALERT = `${ALERT_ROLE}, ${ERROR}, ${named(WORDS.caution.warning_classes)}:not(${NOT_A_MESSAGE})`;
+  var WARNING = `${named(WORDS.caution.warning_classes)}:not(${NOT_A_MESSAGE})`;
+  var ALERT = `${ALERT_ROLE}, ${ERROR}, ${WARNING}`;
   var STATUS = "[role=status], [aria-live=polite], output";
   var STYLED_MESSAGE = `${named(WORDS.caution.message_classes)}:not(${NOT_A_MESSAGE})`;
   var MESSAGE = `${ALERT}, ${STATUS}, ${STYLED_MESSAGE}`;
   var ERROR_MESSAGE = `:is(${ERROR}, ${named(["danger"])}):is(${ALERT_ROLE}, ${STYLED_MESSAGE})`;
+  var WARNING_MESSAGE = `${WARNING}:is(${ALERT_ROLE}, ${STYLED_MESSAGE}, ${STYLED_MESSAGE} > *)`;
   var MARKED_INVALID = [
     "[aria-invalid=true]",
     ...WORDS.caution.invalid_classes.flatMap((name) => [`.${name}`, `.${name} *`])
@@ -900,10 +903,13 @@ ${body}`, cancelable: true }));
   // forms/isolated/chosen-button.js
   var chosen_button_exports = {};
   __export(chosen_button_exports, {
+    buttonArgument: () => buttonArgument,
     buttonKey: () => buttonKey,
     chooseButton: () => chooseButton,
+    chosenButtonHasGone: () => chosenButtonHasGone,
     chosenButtons: () => chosenButtons,
     defaultButton: () => defaultButton,
+    offersButtons: () => offersButtons,
     sendsByPost: () => sendsByPost
   });
 
@@ -1063,7 +1069,9 @@ ${body}`, cancelable: true }));
       within(form, "input[type=image]")
     );
     const submitters = [...submitButtons(form), ...images];
-    return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+    const shown = submitters.filter(isShown);
+    if (attribute(form, "toolname") !== null) return shown.length ? shown : submitters;
+    return submitters.length ? shown : scriptButtons(form);
   }
   var buttonsOf = remembered(byLabel);
   function byLabel(form) {
@@ -1094,7 +1102,8 @@ ${body}`, cancelable: true }));
   }
 
   // forms/isolated/chosen-button.js
-  var defaultButton = (form) => isOrdinary(form) ? chosenButton(form) : submitButtons(form)[0];
+  var offersButtons = (form) => buttonsOf(form).size > 1 && (isOrdinary(form) || attribute(form, "toolautosubmit") === null);
+  var defaultButton = (form) => isOrdinary(form) || chosenButtons.has(form) ? chosenButton(form) : submitButtons(form)[0];
   var sendsByPost = (form) => routeOf(form, defaultButton(form)).method === "post";
   var chosenButtons = /* @__PURE__ */ new WeakMap();
   function chosenButton(form) {
@@ -1102,12 +1111,23 @@ ${body}`, cancelable: true }));
     if (!chosen) return [...buttonsOf(form).values()][0] ?? submitButtons(form)[0];
     return chosen.button.isConnected ? chosen.button : buttonsOf(form).get(chosen.label) ?? chosen.button;
   }
+  var chosenButtonHasGone = (form) => chosenButtons.has(form) && !chosenButton(form).isConnected;
   function buttonKey(form) {
     let key = "button";
     while (controlsOf(form).some((control) => keyOf(control) === key)) key = `submit_${key}`;
     return key;
   }
+  function buttonArgument(form) {
+    if (!offersButtons(form)) return { properties: {}, required: [] };
+    const [labels, mustChoose] = [[...buttonsOf(form).keys()], needsAChoice(form)];
+    const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
+    return {
+      properties: { [buttonKey(form)]: { type: "string", enum: labels, description } },
+      required: mustChoose ? [buttonKey(form)] : []
+    };
+  }
   function chooseButton(form, input) {
+    if (!isOrdinary(form) && !offersButtons(form)) return input[buttonKey(form)] === void 0;
     const buttons2 = buttonsOf(form);
     const label = `${input[buttonKey(form)] ?? [...buttons2.keys()][0]}`;
     const button = buttons2.get(label);
@@ -1316,6 +1336,7 @@ ${body}`, cancelable: true }));
   // forms/isolated/values.js
   var values_exports = {};
   __export(values_exports, {
+    alwaysReads: () => alwaysReads,
     fingerprint: () => fingerprint,
     fullDestinationOf: () => fullDestinationOf,
     identityOf: () => identityOf,
@@ -1381,15 +1402,16 @@ ${body}`, cancelable: true }));
     return values;
   }
   function shownValues(form, except = []) {
-    const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : void 0;
     const named2 = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
     const shown = /* @__PURE__ */ new Set([...named2, ...unnamedFields(form)]);
     const fields = elementsOf(form).filter((each) => shown.has(each)).map(fieldShown);
     fields.push(...editorsShown(form), ...otherFilesShown(form));
-    if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
-    if (isOrdinary(form)) fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
+    const isButtonGiven = except.includes(buttonKey(form));
+    if (isOrdinary(form)) fields.unshift(...isButtonGiven ? rowShown(form) : buttonShown(form));
+    else if (hasSeveralButtons(form) && !isButtonGiven) fields.push(...buttonShown(form).slice(0, 1));
     return fields.map((field) => field.map((text) => text.toWellFormed()));
   }
+  var hasSeveralButtons = (form) => submitButtons(form).length > 1 || offersButtons(form);
   var unnamedFields = (form) => controlsOf(form).filter(
     (each) => !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each)
   );
@@ -1444,10 +1466,11 @@ ${body}`, cancelable: true }));
   }
   function recordedValues(form) {
     const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, labelsOf(each))).map(keyOf);
-    const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => (
+    const pressed = isOrdinary(form) || chosenButtons.has(form) ? buttonShown(form) : [];
+    const button = pressed.map(([name, text]) => (
       /** @type {const} */
       [name, [text]]
-    )) : [];
+    ));
     const unnamed = [
       ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed())
     ];
@@ -1476,7 +1499,7 @@ ${body}`, cancelable: true }));
     return `${[...destinationOf(form), url?.origin, url?.pathname, sendsByPost(form) && url?.search]}`;
   }
   function fingerprint(form) {
-    const button = submitButtons(form).length > 1 && defaultButton(form);
+    const button = hasSeveralButtons(form) && defaultButton(form);
     const sent = isOrdinary(form) && defaultButton(form) && sentBy(defaultButton(form));
     const row = isOrdinary(form) && !controlsOf(form).length && !identityOf(form).length && rowShown(form, defaultButton(form));
     return JSON.stringify([
@@ -1494,12 +1517,13 @@ ${body}`, cancelable: true }));
     const invalid = controlsOf(form).filter((control) => control.willValidate && !control.validity.valid);
     return [...new Set(invalid.map((control) => `${keyOf(control)}: ${control.validationMessage}`))].join(" ").toWellFormed();
   }
-  function onlyReads(form) {
-    const { method } = routeOf(form, defaultButton(form));
+  function onlyReads(form, button = defaultButton(form)) {
+    const { method } = routeOf(form, button);
     if (method) return method === "get";
     const asks = controlsOf(form).some(({ name, type }) => type === "search" || /^(q|query|search)$/.test(name));
     return asks || attribute(form, "role") === "search" || /^(?!javascript:|#)./.test(attribute(form, "action") ?? "");
   }
+  var alwaysReads = (form) => offersButtons(form) ? [...buttonsOf(form).values()].every((each) => onlyReads(form, each)) : onlyReads(form);
   function identityOf(form) {
     const fixed = fieldsOf(form).filter((each) => each.matches("[type=hidden], [readonly]")).map(({ name, value }) => `${name}=${value}`);
     const buttons2 = [...buttonsOf(form).values()].flatMap((each) => [
@@ -1667,9 +1691,10 @@ ${body}`, cancelable: true }));
   var marksOf = (lines) => [...new Set(lines.filter((line) => !lastQuoted.has(line)).map(markOf))];
   function kindOf(element) {
     const isIn = (selector) => Element.prototype.closest.call(element, selector);
-    return isIn(ERROR_MESSAGE) ? "error" : isIn(ALERT) ? "alert" : isIn(MESSAGE) ? "message" : "other";
+    if (isIn(ERROR_MESSAGE)) return "error";
+    return isIn(WARNING_MESSAGE) ? "warning" : isIn(ALERT) ? "alert" : isIn(MESSAGE) ? "message" : "other";
   }
-  var BY_WEIGHT = ["error", "alert", "message", "other"];
+  var BY_WEIGHT = ["error", "warning", "alert", "message", "other"];
   var NewText = class {
     /** @type {Map<string, LineKind>} */
     #seen = /* @__PURE__ */ new Map();
@@ -1730,18 +1755,19 @@ ${body}`, cancelable: true }));
         this.#note(element, withRepeats && kindOf(element) !== "message" ? lines2 : lines2.filter(this.#isNew));
       }
       const seenAs = (kind) => [...this.#seen.keys()].filter((line) => this.#seen.get(line) === kind);
-      const [errors, alerts, messages, others] = BY_WEIGHT.map(seenAs);
+      const [errors, warnings, alerts, messages, others] = BY_WEIGHT.map(seenAs);
       const [lines, now] = [text.filter(this.#isNew), text.join("\n")];
       const gone = others.filter((line) => !now.includes(line));
-      const marked = [...errors, ...alerts, ...messages];
+      const marked = [...errors, ...warnings, ...alerts, ...messages];
       const rest = [.../* @__PURE__ */ new Set([...lines, ...gone])].filter((line) => !marked.includes(line));
       const quoted = [...marked.slice(0, MOST_MESSAGES), ...rest.length <= MOST_OTHER_LINES ? rest : []];
       const marks = new Set(text.map(markOf));
       return {
         lines,
         quoted,
-        hasAlert: errors.length + alerts.length > 0,
+        hasAlert: errors.length + warnings.length + alerts.length > 0,
         hasError: errors.length > 0,
+        hasOnlyWarnings: warnings.length > 0 && warnings.length === marked.length,
         hasLostLines: [...this.#before].some((mark) => !marks.has(mark))
       };
     }
@@ -1844,7 +1870,7 @@ ${body}`, cancelable: true }));
     const isNewDocument = !watch.form;
     const form = watch.form?.isConnected ? isInView(watch.form) ? watch.form : void 0 : sent ? twinOf(sent) : void 0;
     const isKept = !!(form && sent && holdsItsValues(form, sent));
-    const { lines, quoted, hasAlert, hasError, hasLostLines } = text.read(isKept);
+    const { lines, quoted, hasAlert, hasError, hasOnlyWarnings, hasLostLines } = text.read(isKept);
     const marked = form && sent ? controlsOf(form).filter(
       (each) => (isMarkedInvalid(each) || watch.foundInvalid.has(each)) && !wasReset(each, sent)
     ) : (
@@ -1862,6 +1888,7 @@ ${body}`, cancelable: true }));
       has_other_text: lines.length > 0 || hasLostLines,
       has_alert: hasAlert || marked.length > 0,
       has_error: hasError,
+      has_only_warnings: hasOnlyWarnings,
       form: !sent ? "none" : !form ? "gone" : isKept ? "kept" : "cleared",
       came_back: !!form && form !== watch.form && (isNewDocument || isKept),
       shows_values: watch.values.some(
@@ -2080,6 +2107,9 @@ ${body}`, cancelable: true }));
       if (isSecret(control)) field.writeOnly = true;
       if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
     }
+    const button = buttonArgument(form);
+    if (schema?.properties) Object.assign(schema.properties, button.properties);
+    if (schema?.properties && button.required.length) schema.required = [...schema.required ?? [], ...button.required];
     return JSON.stringify(schema);
   }
   function updateOptions(field, select) {
@@ -2273,7 +2303,7 @@ ${body}`, cancelable: true }));
       schema,
       output: output === void 0 ? "null" : typeof output === "string" && output.length <= LIMITS.schema ? output : null,
       kind: form ? attribute(form, "toolautosubmit") === null ? "manual_form" : "form" : "script",
-      reads: !!form && onlyReads(form),
+      reads: !!form && alwaysReads(form),
       fields: form ? otherFields(form, schema, fieldChanges2) : [],
       ...wrappedTools().get(name)?.adapted === true && { source: "adapter" },
       hints: Object.keys(hints).filter((hint) => hints[hint] === true).sort()
@@ -2665,8 +2695,8 @@ ${body}`, cancelable: true }));
     if (order.registration && order.registration !== serialOf(form) || order.print && order.print !== fingerprint(form)) {
       return refuse(call, "replaced");
     }
-    if (ordinary && !(isOfferable(form) && chooseButton(form, input))) {
-      await followForms();
+    if (ordinary && !isOfferable(form) || !chooseButton(form, input)) {
+      await (ordinary ? followForms() : rereadTools());
       return refuse(call, "replaced");
     }
     const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
@@ -2726,14 +2756,15 @@ ${body}`, cancelable: true }));
     if (named2.length) await fillFiles(call, form);
     if (call.refusal || call.pressed) return;
     if (fill) return startOrdinary(call, form, input, fill);
-    await execute(call, handle, input);
+    const { [buttonKey(form)]: _, ...fields } = input;
+    await execute(call, handle, fields);
     if (!call.early) return;
     await settleForm(call.id, true);
     if (call.refusal || call.pressed) return;
     if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
     call.early = false;
     emit("refills", { call: call.id });
-    await execute(call, handle, input);
+    await execute(call, handle, fields);
   }
   async function execute(call, handle, input) {
     try {
@@ -2838,7 +2869,7 @@ ${body}`, cancelable: true }));
     const form = call?.form;
     if (!call || !form || call.pressed || call.refusal) return "over";
     if (location.href !== call.url) return "moved";
-    if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+    if (isOrdinary(form) && !form.isConnected || chosenButtonHasGone(form)) return "moved";
     if (showing !== call.showings) return "revised";
     if (approved && fingerprint(form) !== call.shown) {
       if (!call.lookedUp && !call.touched) return "changed";

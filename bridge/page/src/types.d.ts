@@ -210,7 +210,7 @@ interface Call {
 }
 
 /** How a page sets a line apart. An `error` is a message that is styled as one. */
-type LineKind = "error" | "alert" | "message" | "other";
+type LineKind = "error" | "warning" | "alert" | "message" | "other";
 
 /** What is remembered of a form that was sent, to know it again in the site's reply. Values are hashed. */
 interface SentForm {

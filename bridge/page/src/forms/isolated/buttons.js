@@ -1,4 +1,4 @@
-// The buttons that an ordinary form can be sent by.
+// The buttons that a form can be sent by.
 
 import { attribute, isShown, within } from "../../dom/isolated/elements.js";
 import { buttonLabel } from "../../dom/isolated/labels.js";
@@ -31,7 +31,10 @@ function scriptButtons(form) {
 export function pressable(form) {
   const images = /** @type {Control[]} */ (within(form, "input[type=image]")); // `elements` leaves them out.
   const submitters = [...submitButtons(form), ...images];
-  return submitters.length ? submitters.filter(isShown) : scriptButtons(form);
+  const shown = submitters.filter(isShown);
+  // A declared form is a tool even while it is hidden, and is never sent by a script's button.
+  if (attribute(form, "toolname") !== null) return shown.length ? shown : submitters;
+  return submitters.length ? shown : scriptButtons(form);
 }
 
 /** The same by label. One that is both above and below a long form counts once. */

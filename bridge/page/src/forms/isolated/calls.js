@@ -12,9 +12,16 @@ import { openModals } from "../../reading/isolated/alerts.js";
 import { emit, send } from "../../shared/channel.js";
 import { nextTask } from "../../shared/waiting.js";
 import { executeTool, toolEvents } from "../../webmcp/isolated/context.js";
-import { followForms } from "../../webmcp/isolated/tools.js";
+import { followForms, rereadTools } from "../../webmcp/isolated/tools.js";
 import { replacedValues } from "./approved-values.js";
-import { chooseButton, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
+import {
+  buttonKey,
+  chooseButton,
+  chosenButtonHasGone,
+  chosenButtons,
+  defaultButton,
+  sendsByPost,
+} from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
 import { controlsOf, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
@@ -69,8 +76,8 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
     return refuse(call, "replaced");
   }
 
-  if (ordinary && !(isOfferable(form) && chooseButton(form, input))) {
-    await followForms();
+  if ((ordinary && !isOfferable(form)) || !chooseButton(form, input)) {
+    await (ordinary ? followForms() : rereadTools());
     return refuse(call, "replaced");
   }
 
@@ -139,7 +146,8 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   if (call.refusal || call.pressed) return;
   if (fill) return startOrdinary(call, form, input, fill);
 
-  await execute(call, handle, input);
+  const { [buttonKey(form)]: _, ...fields } = input;
+  await execute(call, handle, fields);
   if (!call.early) return;
   // Only a submission of Chromium's own lets the page answer, so it is asked for another once the page has caught up.
   await settleForm(call.id, true);
@@ -147,7 +155,7 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   if (!form.isConnected || location.href !== call.url) return refuse(call, "replaced");
   call.early = false;
   emit("refills", { call: call.id });
-  await execute(call, handle, input);
+  await execute(call, handle, fields);
 }
 
 /** Has Chromium fill the form, and submit it if it has `toolautosubmit`. @param {Call} call @param {ListedTool} handle @param {any} input */
@@ -285,7 +293,7 @@ export function submitForm(id, approved, showing) {
   const form = call?.form;
   if (!call || !form || call.pressed || call.refusal) return "over";
   if (location.href !== call.url) return "moved";
-  if (isOrdinary(form) && (!form.isConnected || defaultButton(form)?.isConnected === false)) return "moved";
+  if ((isOrdinary(form) && !form.isConnected) || chosenButtonHasGone(form)) return "moved";
   if (showing !== call.showings) return "revised";
   if (approved && fingerprint(form) !== call.shown) {
     if (!call.lookedUp && !call.touched) return "changed";

@@ -1,11 +1,16 @@
 // The button that a call presses.
 
+import { attribute } from "../../dom/isolated/elements.js";
 import { buttonsOf, needsAChoice } from "./buttons.js";
 import { controlsOf, isOrdinary, keyOf, routeOf, submitButtons } from "./fields.js";
 
+/** Chromium itself sends a form with `toolautosubmit`, by its first button, as its page has asked. */
+export const offersButtons = (/** @type {HTMLFormElement} */ form) =>
+  buttonsOf(form).size > 1 && (isOrdinary(form) || attribute(form, "toolautosubmit") === null);
+
 /** The button that a yes presses: the one that Enter would, unless the call has chosen another. */
 export const defaultButton = (/** @type {HTMLFormElement} */ form) =>
-  isOrdinary(form) ? chosenButton(form) : submitButtons(form)[0];
+  isOrdinary(form) || chosenButtons.has(form) ? chosenButton(form) : submitButtons(form)[0];
 export const sendsByPost = (/** @type {HTMLFormElement} */ form) =>
   routeOf(form, defaultButton(form)).method === "post";
 
@@ -20,6 +25,9 @@ function chosenButton(form) {
   return chosen.button.isConnected ? chosen.button : (buttonsOf(form).get(chosen.label) ?? chosen.button);
 }
 
+export const chosenButtonHasGone = (/** @type {HTMLFormElement} */ form) =>
+  chosenButtons.has(form) && !chosenButton(form).isConnected;
+
 /** The argument that chooses a button. @param {HTMLFormElement} form */
 export function buttonKey(form) {
   let key = "button";
@@ -27,8 +35,21 @@ export function buttonKey(form) {
   return key;
 }
 
-/** @param {HTMLFormElement} form @param {Record<string, unknown>} input */
+/** What the choice of a button adds to a form's schema. @param {HTMLFormElement} form */
+export function buttonArgument(form) {
+  if (!offersButtons(form)) return { properties: {}, required: [] };
+  const [labels, mustChoose] = [[...buttonsOf(form).keys()], needsAChoice(form)];
+  const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
+  return {
+    properties: { [buttonKey(form)]: { type: "string", enum: labels, description } },
+    required: mustChoose ? [buttonKey(form)] : [],
+  };
+}
+
+/** False if the call's choice does not fit the buttons that the form has now.
+ * @param {HTMLFormElement} form @param {Record<string, unknown>} input */
 export function chooseButton(form, input) {
+  if (!isOrdinary(form) && !offersButtons(form)) return input[buttonKey(form)] === undefined;
   const buttons = buttonsOf(form);
   const label = `${input[buttonKey(form)] ?? [...buttons.keys()][0]}`;
   const button = buttons.get(label);

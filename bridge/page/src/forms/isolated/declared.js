@@ -4,6 +4,7 @@ import { attribute, hostsIn } from "../../dom/isolated/elements.js";
 import { emit } from "../../shared/channel.js";
 import { noteSupplied } from "../../shared/supplied.js";
 import { toolEvents } from "../../webmcp/isolated/context.js";
+import { buttonArgument } from "./chosen-button.js";
 import { controlsOf, isSecret } from "./fields.js";
 
 /** The forms that are tools, by name. Shadow trees are searched only on pages whose tools are not all accounted for. */
@@ -29,7 +30,7 @@ export function toolForms() {
 
 /**
  * Adds what Chromium (156) leaves out of a form's schema: `toolparamtitle`, a radio group's description on its
- * first button, and which fields hold secrets.
+ * first button, which fields hold secrets, and the choice among several buttons.
  * @param {HTMLFormElement} form
  * @param {string} declared
  */
@@ -48,6 +49,9 @@ export function describeFields(form, declared) {
     if (isSecret(control)) field.writeOnly = true;
     if (control instanceof HTMLSelectElement) updateOptions(field.items ?? field, control);
   }
+  const button = buttonArgument(form);
+  if (schema?.properties) Object.assign(schema.properties, button.properties);
+  if (schema?.properties && button.required.length) schema.required = [...(schema.required ?? []), ...button.required];
   return JSON.stringify(schema);
 }
 

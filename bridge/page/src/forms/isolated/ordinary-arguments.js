@@ -6,9 +6,9 @@ import { ERROR } from "../../reading/isolated/alerts.js";
 import { emit } from "../../shared/channel.js";
 import { oneLine } from "../../shared/text.js";
 import { nextTask, sleep } from "../../shared/waiting.js";
-import { buttonsOf, needsAChoice } from "./buttons.js";
+import { buttonsOf } from "./buttons.js";
 import { awaitsOptions, choicesOf, isDependent } from "./choices.js";
-import { buttonKey } from "./chosen-button.js";
+import { buttonArgument, buttonKey } from "./chosen-button.js";
 import { controlsOf, givenTexts, hasRoute, isSecret, isToggle, keyOf } from "./fields.js";
 import { isWithinReach } from "./reachable-fields.js";
 import { takesCredential } from "./sign-in.js";
@@ -124,14 +124,11 @@ export function schemaOf(form) {
   const properties = Object.fromEntries(
     fields.map(([key, controls]) => [key, propertyOf(controls, lenient && required.includes(key) ? "Required" : "")]),
   );
-  const labels = [...buttons.keys()];
-  const mustChoose = needsAChoice(form);
-  const description = `The button to press${mustChoose ? "" : `. If left out: ${labels[0]}`}`;
-  const button = { type: "string", enum: labels, description };
+  const button = buttonArgument(form);
   return {
     type: "object",
-    properties: { ...properties, ...(labels.length > 1 && { [buttonKey(form)]: button }) },
-    required: [...(lenient ? [] : required), ...(mustChoose ? [buttonKey(form)] : [])],
+    properties: { ...properties, ...button.properties },
+    required: [...(lenient ? [] : required), ...button.required],
   };
 }
 

@@ -8,7 +8,7 @@ import { isPassword, mayHoldSecret } from "../../reading/isolated/secrets.js";
 import { oneLine } from "../../shared/text.js";
 import { buttonsOf } from "./buttons.js";
 import { choicesOf } from "./choices.js";
-import { buttonKey, chosenButtons, defaultButton, sendsByPost } from "./chosen-button.js";
+import { buttonKey, chosenButtons, defaultButton, offersButtons, sendsByPost } from "./chosen-button.js";
 import {
   controlsOf,
   elementsOf,
@@ -46,17 +46,20 @@ export function valuesByName(form) {
  * `form_lines.py`.
  * @param {HTMLFormElement} form @param {string[]} [except] */
 export function shownValues(form, except = []) {
-  const button = submitButtons(form).length > 1 && !isOrdinary(form) ? defaultButton(form) : undefined;
   const named = fieldsOf(form).filter((each) => !each.disabled && isChosen(each) && !except.includes(keyOf(each)));
   const shown = new Set([...named, ...unnamedFields(form)]);
   const fields = elementsOf(form)
     .filter((each) => shown.has(each))
     .map(fieldShown);
   fields.push(...editorsShown(form), ...otherFilesShown(form));
-  if (button) fields.push(["(button)", button.textContent?.trim() || button.value, "button"]);
-  if (isOrdinary(form)) fields.unshift(...(except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form)));
+  const isButtonGiven = except.includes(buttonKey(form));
+  if (isOrdinary(form)) fields.unshift(...(isButtonGiven ? rowShown(form) : buttonShown(form)));
+  else if (hasSeveralButtons(form) && !isButtonGiven) fields.push(...buttonShown(form).slice(0, 1));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
+
+const hasSeveralButtons = (/** @type {HTMLFormElement} */ form) =>
+  submitButtons(form).length > 1 || offersButtons(form);
 
 /** The browser sends none of these, but a page's script may read them all. @param {HTMLFormElement} form */
 const unnamedFields = (form) =>
@@ -136,7 +139,8 @@ export function recordedValues(form) {
   const secrets = fieldsOf(form)
     .filter((each) => isSecret(each) || (!each.name && mayHoldSecret(each, labelsOf(each))))
     .map(keyOf);
-  const button = isOrdinary(form) ? buttonShown(form).map(([name, text]) => /** @type {const} */ ([name, [text]])) : [];
+  const pressed = isOrdinary(form) || chosenButtons.has(form) ? buttonShown(form) : [];
+  const button = pressed.map(([name, text]) => /** @type {const} */ ([name, [text]]));
   const unnamed = [
     ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed()),
   ];
@@ -170,7 +174,7 @@ export function fullDestinationOf(form) {
 
 /** Everything that a person is shown of it, and where it goes. @param {HTMLFormElement} form */
 export function fingerprint(form) {
-  const button = submitButtons(form).length > 1 && defaultButton(form);
+  const button = hasSeveralButtons(form) && defaultButton(form);
   const sent = isOrdinary(form) && defaultButton(form) && sentBy(defaultButton(form));
   // A render can put another record in the same elements, and then only the text may show it.
   const row =
@@ -196,13 +200,17 @@ export function invalidFields(form) {
 }
 
 /** A form with no `method` says nothing by that: it is how scripts write them, whatever they go on to send.
- * @param {HTMLFormElement} form */
-export function onlyReads(form) {
-  const { method } = routeOf(form, defaultButton(form));
+ * @param {HTMLFormElement} form @param {Element | undefined} [button] */
+export function onlyReads(form, button = defaultButton(form)) {
+  const { method } = routeOf(form, button);
   if (method) return method === "get";
   const asks = controlsOf(form).some(({ name, type }) => type === "search" || /^(q|query|search)$/.test(name));
   return asks || attribute(form, "role") === "search" || /^(?!javascript:|#)./.test(attribute(form, "action") ?? "");
 }
+
+/** Whichever of its buttons a call chooses. @param {HTMLFormElement} form */
+export const alwaysReads = (form) =>
+  offersButtons(form) ? [...buttonsOf(form).values()].every((each) => onlyReads(form, each)) : onlyReads(form);
 
 /** What the form sends that can say which record it is for. @param {HTMLFormElement} form */
 export function identityOf(form) {

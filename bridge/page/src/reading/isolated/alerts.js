@@ -10,11 +10,13 @@ const NOT_A_MESSAGE = "html, body, main, form, button, a, input, select, textare
 const ALERT_ROLE = "[role=alert], [role=alertdialog], [aria-live=assertive]";
 
 export const ERROR = `${named(WORDS.caution.error_classes)}:not(${NOT_A_MESSAGE})`;
-export const ALERT = `${ALERT_ROLE}, ${ERROR}, ${named(WORDS.caution.warning_classes)}:not(${NOT_A_MESSAGE})`;
+const WARNING = `${named(WORDS.caution.warning_classes)}:not(${NOT_A_MESSAGE})`;
+export const ALERT = `${ALERT_ROLE}, ${ERROR}, ${WARNING}`;
 const STATUS = "[role=status], [aria-live=polite], output";
 const STYLED_MESSAGE = `${named(WORDS.caution.message_classes)}:not(${NOT_A_MESSAGE})`;
 export const MESSAGE = `${ALERT}, ${STATUS}, ${STYLED_MESSAGE}`;
 export const ERROR_MESSAGE = `:is(${ERROR}, ${named(["danger"])}):is(${ALERT_ROLE}, ${STYLED_MESSAGE})`;
+export const WARNING_MESSAGE = `${WARNING}:is(${ALERT_ROLE}, ${STYLED_MESSAGE}, ${STYLED_MESSAGE} > *)`;
 export const MARKED_INVALID = [
   "[aria-invalid=true]",
   ...WORDS.caution.invalid_classes.flatMap((name) => [`.${name}`, `.${name} *`]),

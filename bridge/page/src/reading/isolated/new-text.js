@@ -2,7 +2,7 @@
 
 import { isShown, treesIn, within } from "../../dom/isolated/elements.js";
 import { markOf } from "../../shared/text.js";
-import { ALERT, ERROR_MESSAGE, linesIn, MESSAGE, shownEverywhere } from "./alerts.js";
+import { ALERT, ERROR_MESSAGE, linesIn, MESSAGE, shownEverywhere, WARNING_MESSAGE } from "./alerts.js";
 import { pageText, renderedText } from "./rendered.js";
 
 /** "Saving…", in any language. */
@@ -22,10 +22,11 @@ export const marksOf = (lines) => [...new Set(lines.filter((line) => !lastQuoted
 /** @param {Element} element @returns {LineKind} */
 function kindOf(element) {
   const isIn = (/** @type {string} */ selector) => Element.prototype.closest.call(element, selector);
-  return isIn(ERROR_MESSAGE) ? "error" : isIn(ALERT) ? "alert" : isIn(MESSAGE) ? "message" : "other";
+  if (isIn(ERROR_MESSAGE)) return "error";
+  return isIn(WARNING_MESSAGE) ? "warning" : isIn(ALERT) ? "alert" : isIn(MESSAGE) ? "message" : "other";
 }
 /** @type {LineKind[]} */
-const BY_WEIGHT = ["error", "alert", "message", "other"];
+const BY_WEIGHT = ["error", "warning", "alert", "message", "other"];
 
 export class NewText {
   /** @type {Map<string, LineKind>} */
@@ -96,19 +97,20 @@ export class NewText {
     }
     const seenAs = (/** @type {LineKind} */ kind) =>
       [...this.#seen.keys()].filter((line) => this.#seen.get(line) === kind);
-    const [errors, alerts, messages, others] = BY_WEIGHT.map(seenAs);
+    const [errors, warnings, alerts, messages, others] = BY_WEIGHT.map(seenAs);
     const [lines, now] = [text.filter(this.#isNew), text.join("\n")];
     // A part of a line that is still there, such as a count, is no message that has gone.
     const gone = others.filter((line) => !now.includes(line));
-    const marked = [...errors, ...alerts, ...messages];
+    const marked = [...errors, ...warnings, ...alerts, ...messages];
     const rest = [...new Set([...lines, ...gone])].filter((line) => !marked.includes(line));
     const quoted = [...marked.slice(0, MOST_MESSAGES), ...(rest.length <= MOST_OTHER_LINES ? rest : [])];
     const marks = new Set(text.map(markOf));
     return {
       lines,
       quoted,
-      hasAlert: errors.length + alerts.length > 0,
+      hasAlert: errors.length + warnings.length + alerts.length > 0,
       hasError: errors.length > 0,
+      hasOnlyWarnings: warnings.length > 0 && warnings.length === marked.length,
       hasLostLines: [...this.#before].some((mark) => !marks.has(mark)),
     };
   }

@@ -3,7 +3,7 @@
 import { attribute } from "../../dom/isolated/elements.js";
 import { describeFields } from "../../forms/isolated/declared.js";
 import { otherFields } from "../../forms/isolated/unlisted-fields.js";
-import { onlyReads } from "../../forms/isolated/values.js";
+import { alwaysReads } from "../../forms/isolated/values.js";
 import { asDeclared } from "../../shared/channel.js";
 import { wrappedTools } from "./registrations.js";
 
@@ -41,7 +41,7 @@ export function define(handle, form, fieldChanges) {
     output:
       output === undefined ? "null" : typeof output === "string" && output.length <= LIMITS.schema ? output : null,
     kind: form ? (attribute(form, "toolautosubmit") === null ? "manual_form" : "form") : "script",
-    reads: !!form && onlyReads(form),
+    reads: !!form && alwaysReads(form),
     fields: form ? otherFields(form, schema, fieldChanges) : [],
     ...(wrappedTools().get(name)?.adapted === true && { source: "adapter" }),
     hints: Object.keys(hints)
