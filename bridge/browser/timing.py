@@ -108,6 +108,8 @@ HELD_TOGETHER = 0.05
 """Writes that come this close together share one question."""
 AFTER_A_PERSON = 3.0
 """A write that comes this soon after a person's click or key in the page is theirs, and goes out unasked."""
+LATE_AUTOSAVE = 10.0
+"""A call that starts this soon after a form's no counts as overlapping it, since a debounced autosave may yet come."""
 LATE_WRITE = 60.0
 """A write that comes this soon after a form, an act or a tool that may write is told in the next result."""
 TARGET = 3.0

@@ -162,3 +162,31 @@ async def test_two_writes_to_one_address_that_come_together_both_wait(calls, rec
     await both.answer("decline")
     work = await both.result("work")
     assert "Plan" not in bodies(record) and ("Mine" in bodies(record) or work.is_error), text(work)
+
+
+@pytest.mark.parametrize("body", ["'{}'", "Date.now()"], ids=["the same each time", "changing"])
+async def test_the_pages_polling_neither_holds_up_the_other_call_nor_asks_in_its_name(calls, record, body):
+    script = f"""setInterval(() => fetch('/hit/beat', {{method: 'POST', body: {body}}}).catch(() => {{}}), 100);
+        tool('work', async () => {{await sleep(600); await post('other', 'Mine'); return 'done'}})"""
+    both = await calls(record.plain(KEPT_NOTE, script))
+    await record.hit("beat")
+    await both.fill_the_note()
+    both.start("work")
+    work = await both.result("work")
+    assert value(work) == "done" and not work.is_error and len(both.agent.asked) == 1, text(work)
+    await both.answer("decline")
+    assert bodies(record) == ["Mine"]
+
+
+async def test_a_tool_that_is_called_just_after_a_no_does_not_let_out_the_forms_late_autosave(calls, record):
+    both = await calls(record.with_every_carrier(KEPT_NOTE, LATE_AUTOSAVE + TOOLS["that only reads"]))
+    await both.fill_the_note()
+    await both.answer("decline")
+    both.start("work")
+    await record.hit("began")
+    record.open_gate("autosave")
+    await record.hit("tried")
+    await record.let_it_try()
+    record.open_gate("work")
+    work = await both.result("work")
+    assert bodies(record) == ["Mine"] and value(work) == "done", text(work)

@@ -16,7 +16,7 @@ from bridge.browser.network.step import Purpose, Step
 
 
 def weakest_clearance(steps: Sequence[Step]) -> Clearance:
-    return min((Clearance.NONE if step.is_filling else step.clearance for step in steps), default=Clearance.NONE)
+    return min((Clearance.NONE if step.has_no_yes else step.clearance for step in steps), default=Clearance.NONE)
 
 
 def are_alike(steps: Sequence[Step]) -> bool:
@@ -28,26 +28,52 @@ def are_alike(steps: Sequence[Step]) -> bool:
 
 class Causes:
     def __init__(self) -> None:
-        self._undecided: Counter[str] = Counter()
+        self.undecided: Counter[str] = Counter()
         """How many writes to each address are waiting for the page's word."""
+        self._last_declined: tuple[float, Step] | None = None
 
-    async def narrow_down(self, write: Write, steps: Sequence[Step]) -> Sequence[Step]:
-        """The one step that has claimed every write now going to that address, or else all that could have made it."""
+    def note_start(self, step: Step) -> None:
+        """A form that has just had its no may still have an autosave to come, which this call's yes is not for."""
+        if self._last_declined and not step.has_no_yes:
+            ended_at, form = self._last_declined
+            if anyio.current_time() - ended_at < timing.LATE_AUTOSAVE:
+                step.ended_beside.append(form)
+
+    def note_end(self, step: Step, others: Sequence[Step]) -> None:
+        if step.purpose in (Purpose.ACT, Purpose.FORM) and step.has_no_yes:
+            for other in others:
+                other.ended_beside.append(step)
+        if step.is_filling:
+            self._last_declined = anyio.current_time(), step
+
+    async def narrow_down(self, write: Write, steps: Sequence[Step], *, is_routine: bool) -> Sequence[Step]:
+        """The one step that has claimed every write now going to that address, or else all that could have made it.
+
+        `is_routine` is for a write that the gate knows to be the page's polling, or to change nothing.
+        """
         address, came_at = write.address[1], anyio.current_time()
-        self._undecided[address] += 1
-        for step in steps:
+
+        def is_polling(step: Step) -> bool:
+            return is_routine or write.address in step.polls
+
+        def could_have_made_it(step: Step) -> bool:
+            return step.has_no_yes or not (step.purpose is Purpose.READ or is_polling(step))
+
+        waiting = [step for step in steps if not is_polling(step)]
+        self.undecided[address] += 1
+        for step in waiting:
             step.undecided_writes += 1
         try:
             await anyio.sleep(timing.NEXT_EVENT)
             claims = {step: step.claims_to(address, since=came_at - timing.CATCH_UP) for step in steps}
             claiming = [step for step in steps if claims[step]]
-            if len(claiming) == 1 and claims[claiming[0]] >= self._undecided[address]:
+            if len(claiming) == 1 and claims[claiming[0]] >= self.undecided[address]:
                 claiming[0].use_claims(address, 1)
                 return claiming
             for step in claiming:  # They are not left for the next write, which may be the one that nobody claimed.
                 step.use_claims(address, claims[step])
-            return [step for step in steps if claims[step] or step.purpose is not Purpose.READ] or steps
+            return [step for step in steps if claims[step] or could_have_made_it(step)] or steps
         finally:
-            self._undecided -= Counter([address])
-            for step in steps:
+            self.undecided -= Counter([address])
+            for step in waiting:
                 step.undecided_writes -= 1

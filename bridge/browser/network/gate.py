@@ -136,6 +136,7 @@ class Gate:
             self._interceptor.frames_changed.fire()
 
     async def _close(self) -> None:
+        await self.signal.until(lambda: not self._causes.undecided, timing.CATCH_UP)  # They may yet be held.
         self._is_closing = True
         if held := list(self._held):
             self._opening.guard_the_next()
@@ -161,6 +162,7 @@ class Gate:
     def step(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> Iterator[Step]:
         """A form that is still `is_filling` at the end has had no yes, which counts as a no."""
         self._steps.append(step := Step(purpose, clearance, fills=fills))
+        self._causes.note_start(step)
         if not step.runs_a_script:
             self._rules.ask_again()
         if purpose not in (Purpose.READ, Purpose.NAVIGATION):
@@ -176,9 +178,7 @@ class Gate:
             if step.is_filling or step.no or (step.held and not step.has_waited):
                 self.refuse(step.held)
             self._steps.remove(step)
-            if purpose in (Purpose.ACT, Purpose.FORM) and weakest_clearance([step]) is Clearance.NONE:
-                for other in self._steps:
-                    other.ended_beside.append(step)
+            self._causes.note_end(step, self._steps)
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
             if purpose not in (Purpose.READ, Purpose.NAVIGATION):
                 self._call_ended_at = anyio.current_time()
@@ -240,7 +240,7 @@ class Gate:
 
     def _covered_by_its_yes(self, step: Step, passages: Sequence[Passage]) -> list[Passage]:
         """One that may as well be another call's, which has no yes, must have been shown in this call's question."""
-        others = [s for s in self._possible_causes if s is not step and weakest_clearance([s]) is Clearance.NONE]
+        others = [other for other in self._possible_causes if other is not step and other.has_no_yes]
         return [each for each in passages if each in step.shown or not any(each in s.passages for s in others)]
 
     def note_typed(self, element: Hashable, name: str, value: str | Secret) -> None:
@@ -281,7 +281,8 @@ class Gate:
             self._submissions.pop(_without_query(write.url), None)
         steps: Sequence[Step] = self._possible_causes
         if (self.is_guarded or any(step.awaits_press for step in steps)) and not are_alike(steps):
-            steps = await self._causes.narrow_down(write, steps)
+            is_routine = write.only_queries or self._rules.is_the_pages_own(write)
+            steps = await self._causes.narrow_down(write, steps, is_routine=is_routine)
         earlier = [each for step in steps for each in step.from_the_filling]
         is_taught = self._replay is not None and self._replay.admits(write)
         passage = self._take_in(write, transit, steps, is_taught=is_taught)

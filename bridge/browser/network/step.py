@@ -1,6 +1,7 @@
 """One call's time at a site's gate: what lets its writes out, and which writes were its."""
 
 from collections import deque
+from collections.abc import Collection
 from enum import Enum, auto
 
 import anyio
@@ -41,9 +42,11 @@ class Step:
         self.shown: list[Passage] = []
         """The held writes that its latest question has shown."""
         self.ended_beside: list[Step] = []
-        """The forms and acts that ended with no yes during this step. Their page may still send what they changed."""
+        """The forms and acts that ended with no yes during or just before it. The page may still send their changes."""
         self.undecided_writes = 0
         """How many writes that may be its own are waiting to be told from another call's."""
+        self.polls: Collection[tuple[str, str]] = ()
+        """The methods and addresses that the page says it has written to by itself meanwhile."""
         self._claims: deque[tuple[float, str]] = deque(maxlen=_MOST)
 
     def claim(self, address: str) -> None:
@@ -62,6 +65,11 @@ class Step:
     def add(self, passage: Passage) -> None:
         if len(self.passages) < _MOST:
             self.passages.append(passage)
+
+    @property
+    def has_no_yes(self) -> bool:
+        """Neither a person's nor the policy's."""
+        return self.is_filling or self.clearance is Clearance.NONE
 
     @property
     def runs_a_script(self) -> bool:
