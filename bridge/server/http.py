@@ -3,12 +3,14 @@
 import math
 import socket
 import time
+from dataclasses import dataclass
 from functools import partial
 
 import anyio
-from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
+from mcp.server.auth.middleware.bearer_auth import BearerAuthBackend
 from mcp.server.auth.provider import AccessToken
 from starlette.datastructures import Headers
+from starlette.middleware.authentication import AuthenticationMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import request_response
@@ -26,6 +28,9 @@ from bridge.web.guard import HostAndOriginCheck, address_of, bearer, for_operato
 from bridge.web.open_requests import OpenRequests
 from bridge.web.routing import AppRoute, router
 
+_PRINCIPAL = "tabbridge.principal"
+"""The key of the ASGI scope that names an agent's principal. An operator's request has none."""
+
 
 async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> None:
     settings, own_url = hub.settings, listening.address(listener)
@@ -37,7 +42,7 @@ async def serve(hub: Hub, credentials: Credentials, listener: socket.socket) -> 
 
     @request_response
     async def serve_metrics(request: Request) -> Response:
-        return metrics.response(request.user.username if isinstance(request.user, AuthenticatedUser) else None)
+        return metrics.response(request.scope.get(_PRINCIPAL))
 
     async def metadata(scope: Scope, receive: Receive, send: Send) -> None:
         described = authenticator.metadata()
@@ -85,8 +90,19 @@ def _for_agents(hub: Hub, endpoints: Endpoints, authenticator: Authenticator, op
         seconds = who.expires - time.time() if is_endless and who.expires is not None else math.inf
         is_valid = partial(authenticator.still_accepts, token, who)
         app = open_requests.track(endpoints.of(hub.bridges[who.principal]), is_valid, seconds)
-        # Several subjects may share a principal. The SDK binds each session to the one that opened it.
-        user = AuthenticatedUser(AccessToken(token="", client_id=who.principal, subject=who.subject or None, scopes=[]))
-        return await app({**scope, "user": user, SUBJECT: who.subject}, receive, send)
+        if who.subject:
+            # Several subjects may share a principal. The SDK binds each session to the one that opened it.
+            app = AuthenticationMiddleware(app, BearerAuthBackend(_AlreadyVerified(who)))
+        return await app({**scope, _PRINCIPAL: who.principal, SUBJECT: who.subject}, receive, send)
 
     return authenticated
+
+
+@dataclass(frozen=True)
+class _AlreadyVerified:
+    """The SDK's `TokenVerifier` for one request, whose token the `Authenticator` has accepted."""
+
+    who: Identity
+
+    async def verify_token(self, token: str) -> AccessToken:
+        return AccessToken(token="", client_id=self.who.principal, subject=self.who.subject, scopes=[])

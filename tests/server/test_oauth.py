@@ -79,6 +79,16 @@ async def test_a_streamable_session_belongs_to_the_subject_that_opened_it(team, 
     assert await wire.status(team.url, "POST", "/mcp", issuer.token(ALICE, jti="renewed"), session, json=ping) == 200
 
 
+@pytest.mark.parametrize("scheme", ["bearer ", "BEARER   "])
+async def test_a_session_belongs_to_its_subject_however_the_header_is_spelled(team, issuer, scheme):
+    spelled = {"Authorization": scheme + issuer.token(ALICE)}
+    hello, ping = wire.message("initialize", wire.HELLO), wire.message("ping")
+    opened = await wire.request(team.url, "POST", "/mcp", headers=spelled, json=hello)
+    session = {"mcp-session-id": opened.headers["mcp-session-id"]}
+    assert await wire.status(team.url, "POST", "/mcp", "alice", session, json=ping) == 404
+    assert await wire.status(team.url, "POST", "/mcp", issuer.token(ALICE), session, json=ping) == 200
+
+
 async def test_an_sse_session_belongs_to_the_subject_that_opened_it(team, issuer):
     async with wire.sse_session(team.url, issuer.token(ALICE)) as path:
         for token in other_people(issuer):
