@@ -19,6 +19,7 @@ from typing import Any, Self
 
 import anyio
 import mcp_types as types
+from anyio.abc import ObjectReceiveStream, ObjectSendStream
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
@@ -49,10 +50,14 @@ def _take_standard_streams() -> tuple[io.FileIO, io.FileIO]:
     os.dup2(2, 1)
     if sys.platform == "win32":
         # On Windows, anything that touches standard input hangs for as long as our read of it is pending.
-        from mcp.os.win32.utilities import rebind_std_handle_to_fd
+        # Windows keeps the standard handles apart from the descriptors, and child processes inherit the handles.
+        import ctypes
+        import msvcrt
+        from subprocess import STD_INPUT_HANDLE, STD_OUTPUT_HANDLE
 
-        rebind_std_handle_to_fd(0)
-        rebind_std_handle_to_fd(1)
+        for standard, descriptor in ((STD_INPUT_HANDLE, 0), (STD_OUTPUT_HANDLE, 1)):
+            if not ctypes.windll.kernel32.SetStdHandle(standard, ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))):
+                raise ctypes.WinError()
     return taken
 
 
@@ -88,8 +93,8 @@ async def _connect_through_thread(
     return thread
 
 
-class _Pipes(asyncio.Protocol):
-    """Serves as both the read stream and the write stream that the SDK's server takes."""
+class _Pipes(asyncio.Protocol, ObjectReceiveStream[SessionMessage], ObjectSendStream[SessionMessage]):
+    """Both of the streams that the SDK's server takes. Memory streams in between would add 0.1 ms to each call."""
 
     def __init__(self) -> None:
         self._reader, self._writable = asyncio.StreamReader(_LONGEST_LINE), asyncio.Event()
@@ -173,20 +178,5 @@ class _Pipes(asyncio.Protocol):
         )
         return None
 
-    def __aiter__(self) -> Self:
-        return self
-
-    async def __anext__(self) -> SessionMessage:
-        try:
-            return await self.receive()
-        except anyio.EndOfStream:
-            raise StopAsyncIteration from None
-
     async def aclose(self) -> None:
         """The pipes close with the process."""
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self.aclose()

@@ -58,7 +58,7 @@ async def test_it_takes_any_text_and_stops_on_a_signal_while_its_input_is_open(h
 
 
 SERVER = """
-import sys, anyio, mcp_types
+import subprocess, sys, anyio, mcp_types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from bridge.server import stdio
@@ -67,6 +67,9 @@ async def call(context, params):
     if params.name == "stop":
         serving.cancel()
         print("stopping", file=sys.stderr, flush=True)
+    if params.name == "meddle":
+        print("a stray line", flush=True)
+        subprocess.run([sys.executable, "-c", "import sys; print('the child read', len(sys.stdin.read()))"], timeout=30)
     return {"content": [{"type": "text", "text": params.arguments["text"]}]}
 
 async def main():
@@ -123,6 +126,14 @@ def test_our_transport_has_none_of_those_faults():
         server.stdin.write(call(3, "", tool="stop"))
         server.stdin.flush()
         assert server.wait(30) == 0
+
+
+def test_neither_a_print_nor_a_child_process_disturbs_the_protocol():
+    with bare_server("ours") as server:
+        exchange(server, line(1, "initialize", HELLO))
+        assert exchange(server, call(2, "whole", tool="meddle"))["result"]["content"][0]["text"] == "whole"
+        rest, errors = server.communicate(timeout=30)
+    assert rest == b"" and {b"a stray line", b"the child read 0"} <= set(errors.splitlines())
 
 
 def test_all_output_is_written_when_the_input_is_a_file_that_ends_at_once(tmp_path):
