@@ -31,6 +31,16 @@ async def shown_failure(session: CDPSession, otherwise: str = "the site did not 
     return load_failures.cause_and_way_on(code.strip(), headless=headless) or otherwise
 
 
+async def is_open(session: CDPSession) -> bool:
+    """Asks the browser, since Playwright fires no event and changes no state when its driver dies."""
+    try:
+        with anyio.move_on_after(timing.REPLY):
+            await session.send("Browser.getVersion")
+    except Error:
+        return False
+    return True
+
+
 def lacks_a_sandbox(error: Error) -> bool:
     return bool(re.search("sandbox(ing)? failed|no usable sandbox", str(error), re.IGNORECASE))
 

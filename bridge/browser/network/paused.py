@@ -10,7 +10,7 @@ from playwright.async_api import CDPSession, Error
 from bridge.approvals.writes import Carrier, Write
 from bridge.base.waiting import Signal
 from bridge.browser import timing
-from bridge.browser.failures import best_effort
+from bridge.browser.failures import best_effort, is_open
 from bridge.browser.network.transit import Ending
 from bridge.outcomes import load_failures, replies
 from bridge.outcomes.types import Reply
@@ -75,7 +75,7 @@ class PausedRequest:
         try:
             await self._session.send("Fetch.getResponseBody", {"requestId": self._id})
         except Error as error:
-            return not any(sign in str(error) for sign in ("Invalid InterceptionId", "closed"))
+            return "Invalid InterceptionId" not in str(error) and await is_open(self._session)
         return True
 
     async def _go_on(self, **options: bool) -> bool:

@@ -16,7 +16,7 @@ from bridge.base.log import log
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.events import listen
-from bridge.browser.failures import summary
+from bridge.browser.failures import is_open, summary
 from bridge.browser.tabs.document import Document
 from bridge.browser.tabs.tab_gate import TabGate
 from bridge.outcomes.types import Loss
@@ -249,7 +249,7 @@ class Frames:
             if not document.lost:
                 log.debug("document lost", reason=summary(error))
                 # When Playwright's driver dies, there is no such event.
-                closed = "has been closed" in str(error) and document is self.main.document
+                closed = document is self.main.document and not await is_open(document.session)
                 document.lose("browser_gone" if closed else self._why_removed())
                 self._changed()
 
