@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from playwright._impl.cdp_session import CDPSession
+from playwright.async_api import CDPSession
 
 from bridge import cli
 
