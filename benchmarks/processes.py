@@ -3,6 +3,7 @@
 import asyncio
 import os
 import tempfile
+import time
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -76,7 +77,15 @@ def descriptors(processes: Processes) -> float:
 
 
 def cpu_seconds(processes: Processes) -> float:
-    return _total(processes, lambda each: sum(each.cpu_times()[:2]))
+    """From each process's own clock, since /proc counts in steps of 10 ms, a third of what an idle bridge may use."""
+
+    def used(process: psutil.Process) -> float:
+        try:
+            return time.clock_gettime(~process.pid << 3 | 2)  # The id that Linux's clock_getcpuclockid gives.
+        except OSError:
+            raise psutil.NoSuchProcess(process.pid) from None
+
+    return _total(processes, used)
 
 
 def handles(process: psutil.Process, signal: int) -> bool:
