@@ -1,9 +1,9 @@
 """Removing secrets from arguments before they are logged."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from decimal import Decimal
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 from urllib.parse import unquote
 
@@ -85,8 +85,29 @@ def redact(value: Any, secrets: Collection[str] = (), depth: int = 0) -> Any:
             return redact(values.loads(value), secrets, depth + 1)
         except ValueError:
             pass
-    text = _without_secret_fields(_without_url_secrets(value), secrets)
-    return values.shorten(_SECRET_VALUES.sub(HIDDEN, text), _LONGEST_TEXT)
+    return redact_text(value, secrets)
+
+
+def redact_text(text: str, secrets: Collection[str] = (), longest: int = _LONGEST_TEXT) -> str:
+    text = _without_secret_fields(_without_url_secrets(text, longest), secrets)
+    return values.shorten(_SECRET_VALUES.sub(HIDDEN, text), longest)
+
+
+def secrets_in(value: Any, secrets: Collection[str] = ()) -> set[str]:
+    """The texts and numbers that `redact` hides whole."""
+
+    def hidden(whole: Any, shown: Any) -> Iterator[str]:
+        if isinstance(whole, str) and isinstance(shown, dict | list):
+            whole = values.loads(whole)
+        if isinstance(whole, dict | list):
+            parts = whole.values() if isinstance(whole, dict) else whole
+            beside = shown.values() if isinstance(shown, dict) else shown if isinstance(shown, list) else repeat(shown)
+            for pair in zip(parts, beside, strict=False):
+                yield from hidden(*pair)
+        elif shown == HIDDEN and type(whole) in (str, int, float) and whole != "":
+            yield str(whole)
+
+    return set(hidden(value, redact(value, secrets)))
 
 
 def redact_url(text: str) -> str:
@@ -120,17 +141,17 @@ def _is_card(number: float) -> bool:
     return sum(sum(divmod(int(digit) * (1 + n % 2), 10)) for n, digit in enumerate(reversed(digits))) % 10 == 0
 
 
-def _without_url_secrets(text: str) -> str:
+def _without_url_secrets(text: str, longest: int = _LONGEST_TEXT) -> str:
     """As much of `text` as could be shown, without the users, passwords, queries and fragments of the URLs in it."""
-    text, end = _cut(text)
+    text, end = _cut(text, longest)
     text = _WORD.sub(lambda word: _without_userinfo(word[0]), text + end).removesuffix(end)
     text = _SPACED_QUERY.sub(lambda query: re.sub(r"\s", "+", query[0]), text)
     return _LINK.sub(lambda word: _without_query(word[0]), _BARE_LOGIN.sub("", text))
 
 
-def _cut(text: str) -> tuple[str, str]:
+def _cut(text: str, longest: int = _LONGEST_TEXT) -> tuple[str, str]:
     """Returns the start of `text`, and "@" if it was cut: the cut may fall in a password, before the real @."""
-    return text[: 2 * _LONGEST_TEXT], "@" if len(text) > 2 * _LONGEST_TEXT else ""
+    return text[: 2 * longest], "@" if len(text) > 2 * longest else ""
 
 
 def _without_userinfo(word: str) -> str:

@@ -32,7 +32,7 @@ _TRY_LATER = (408, 425, 429)
 def judge(facts: Facts) -> Outcome:
     if refusal := facts.refusal or _stopped_in_the_page(facts):
         if _writes(facts):
-            return _unknown(f"A write of the call's own had already gone out. The rest was stopped: {refusal.reason}")
+            return _unknown(f"A write had already gone out. The rest was stopped: {refusal.reason}")
         return replace(refusal, lead="Not submitted") if refusal.lead and facts.effects.requests else refusal
     if isinstance(facts.answer, Failed):
         return facts.answer
@@ -113,8 +113,8 @@ def _faults_in_the_page(facts: Facts, through: list[Exchange]) -> Iterator[Findi
         yield _unknown("The form still holds its values beside new text, and none was seen in what the page sent.")
     if changes.has_error and (changes.form != "gone" or facts.navigation):
         yield _unknown("The page shows a new message that is styled as an error.")
-    if changes.has_only_warnings and facts.navigation:
-        yield _unknown("The only new message of the page that followed is styled as a warning.")
+    if changes.has_warning and facts.navigation:
+        yield _unknown("The page that followed shows a new warning, as sites do both to refuse and to add a caution.")
 
 
 def _went_through(request: Exchange, facts: Facts) -> bool:
@@ -189,6 +189,8 @@ def _evidence(facts: Facts) -> Finding:
     # The site's API may be on another site, where nothing tells it from analytics.
     if any(each.writes and not _went_through(each, facts) for each in effects.requests):
         return _unknown("A request that it sent to another site failed, or has no reply yet.")
+    if facts.navigation == "other":
+        return _unknown("Something else took the tab to another page before the form was seen to go out.")
     searches = facts.form and facts.form.searches
     if changes.is_unfinished and not (searches and through):
         return _unknown("The form was set going, and the page has not finished with it.")

@@ -137,8 +137,8 @@ class PageChanges:
     has_alert: bool = False
     has_error: bool = False
     """One of its alerts is a message that is styled as an error."""
-    has_only_warnings: bool = False
-    """It has new messages, and all of them are styled as warnings."""
+    has_warning: bool = False
+    """One is a message that is styled as a warning."""
     form: Literal["none", "kept", "cleared", "gone"] = "none"
     """`kept` if the form still holds its values."""
     came_back: bool = False

@@ -1,6 +1,7 @@
 """`tabbridge test`, as a person or a CI job runs it."""
 
 import json
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -214,12 +215,24 @@ def test_what_cannot_be_run_is_said_before_a_browser_is_looked_for(home, site, s
         assert done.returncode == code and said in done.stdout + done.stderr
 
 
+SECRETIVE = """<form toolname=unlock tooldescription=Unlocks toolautosubmit onsubmit="event.preventDefault();
+    event.respondWith(Promise.resolve('open'))"><input type=password name=phrase><button>Open</button></form>""" + js("""
+tool('key', () => ({owner: 'Ada', api_token: 'HUSH1', credentials: {value: 'HUSH2'}, link: 'https://a.test/reset?t=HUSH3'}));
+tool('choose', () => 1, {inputSchema: {type: 'object', properties: {password: {enum: ['a']}}}});
+tool('noisy', () => {setTimeout(() => {throw new Error('Bearer HUSH4')}); return 'done'});""")
+
+
 def test_the_text_and_the_junit_report_hide_secrets_and_the_json_has_everything(home, site, suite, tmp_path):
-    page = site.page(js("tool('key', () => ({owner: 'Ada', api_token: 'tr0ub4dor'}))"))
-    file = suite(case("Key", expects("key", {"password": "hunter22"}, result={"owner": "Bo", "api_token": "x"})))
-    done = run(home, "test", page, file, "--junit", tmp_path / "report.xml")
-    for report in (done.stdout, (tmp_path / "report.xml").read_text()):
-        assert "result.api_token differs" in report and "Ada" in report
-        assert "tr0ub4dor" not in report and "hunter22" not in report
-    [ran] = json.loads(run(home, "test", page, file, "--json").stdout)["cases"][0]["runs"]
-    assert ran["faults"][1] == {"message": "key: result.api_token differs", "expected": "x", "got": "tr0ub4dor"}
+    wanted = {"owner": "Bo", "api_token": {"$pattern": "^tk_"}, "credentials": {"value": "x"}, "link": "x"}
+    file = suite(
+        case("Key", expects("key", {"dsn": "postgres://app:HUSH5@db.test/app"}, result=wanted)),
+        case("Field", expects("unlock", {"phrase": "HUSH6"})),
+        case("Repeated", expects("choose", {"password": "HUSH7"})),
+        case("Thrown", expects("noisy")),
+    )
+    done = run(home, "test", site.page(SECRETIVE), file, "--json", "--junit", tmp_path / "report.xml")
+    assert set(re.findall(r"HUSH\d", done.stdout)) == {f"HUSH{n}" for n in range(1, 8)}
+    assert json.loads(done.stdout)["cases"][0]["runs"][0]["faults"][0].keys() == {"message", "expected", "got"}
+    for report in (run(home, "test", site.page(SECRETIVE), file).stdout, (tmp_path / "report.xml").read_text()):
+        assert "HUSH" not in report
+        assert all(each in report for each in ("result.api_token differs", "^tk_", "Ada", "--json shows it"))

@@ -251,3 +251,20 @@ async def test_a_form_that_asks_to_be_sent_by_the_browser_has_no_button_to_choos
     await host.go(site.page(with_buttons("toolautosubmit")))
     assert list((await host.tools())["send"].input_schema["properties"]) == ["comment"]
     assert value(await host.call("send", {"comment": "Hi"})) == "comment=Hi&do=close"
+
+
+async def test_a_button_that_nobody_can_see_is_not_the_one_that_is_pressed(host, site):
+    await host.go(site.page(with_buttons().replace("<button", "<button hidden", 1)))
+    host.answer = "accept"
+    assert value(await host.call("send", {"comment": "Hi"})) == "comment=Hi&do=add"
+    assert host.asked[0].splitlines()[1].startswith('with the button "Comment"') and "do=add" in host.asked[0]
+
+
+async def test_what_is_chosen_in_a_picker_of_two_lists_is_shown_and_sent(host, site):
+    lists = """<input name=name><select multiple id=rights_from name=rights_old><option>delete</select>
+        <select multiple id=rights_to name=rights><option>view<option>add</select>"""
+    selects_all = js("addEventListener('submit', () => [...rights_to.options].map(each => each.selected = true), true)")
+    await host.go(site.page(form(lists, "") + selects_all + ECHO))
+    host.answer = "accept"
+    assert value(await host.call("send", {"name": "Staff"})) == "name=Staff&rights=view&rights=add"
+    assert "view, add" in host.asked[0]

@@ -3,6 +3,7 @@
 import anyio
 import pytest
 
+from bridge.browser import timing
 from tests.gate.carriers import CARRIERS, KEPT_NOTE, NEW
 from tests.support.host import text, value
 
@@ -25,12 +26,13 @@ class Calls:
 
     def __init__(self, agent, record, tasks):
         self.agent, self.record, self.tasks = agent, record, tasks
-        self.results, self.ended = {}, {}
+        self.results, self.ended, self.others_wait_for = {}, {}, "ready"
         self._shown, self._answered, self._answer = anyio.Event(), anyio.Event(), None
         agent.host.answer = self._person
 
     async def _person(self, question):
         if 'form "note"' not in question:
+            await self.record.hit(self.others_wait_for)
             return "decline" if "Plan" in question else "accept"
         self._shown.set()
         await self._answered.wait()
@@ -39,7 +41,8 @@ class Calls:
 
     def start(self, name, arguments=None):
         async def call():
-            self.results[name] = await self.agent.call(name, arguments)
+            send = self.agent.host.call if name.startswith("webmcp_") else self.agent.call
+            self.results[name] = await send(name, arguments)
             self.ended[name].set()
 
         self.ended[name] = anyio.Event()
@@ -49,9 +52,12 @@ class Calls:
         self.start("note", NEW)
         await self._shown.wait()
 
-    async def answer(self, answer):
+    def start_answering(self, answer):
         self._answer = answer
         self._answered.set()
+
+    async def answer(self, answer):
+        self.start_answering(answer)
         return await self.result("note")
 
     async def result(self, name):
@@ -190,3 +196,38 @@ async def test_a_tool_that_is_called_just_after_a_no_does_not_let_out_the_forms_
     record.open_gate("work")
     work = await both.result("work")
     assert bodies(record) == ["Mine"] and value(work) == "done", text(work)
+
+
+async def test_a_write_of_the_other_call_that_has_the_waiting_forms_values_needs_its_own_yes(calls, record):
+    script = """memo.onsubmit = e => {e.preventDefault();
+        post('other', JSON.stringify({title: note.title.value, text: memo.text.value})); memo.reset()}"""
+    both = await calls(record.plain(KEPT_NOTE + FORM % "memo", script))
+    await both.fill_the_note()
+    both.start("form_memo", {"text": "Mine"})
+    memo, note = await both.result("form_memo"), await both.answer("decline")
+    assert not record.arrivals and memo.is_error and value(note).startswith("Not"), text(memo)
+    assert "/save/other" in both.agent.asked[-1] and "Plan" in both.agent.asked[-1]
+
+
+@pytest.mark.parametrize(
+    ("other", "reply"), [("webmcp_navigate", "soon"), ("webmcp_navigate", "never"), ("form_memo", "soon")]
+)
+async def test_a_form_on_its_way_is_waited_for_and_is_no_success_if_it_is_cut_off(calls, record, other, reply):
+    both = await calls(record.plain(KEPT_NOTE.replace("/save/form", "/gate/reply") + FORM % "memo"))
+    await both.fill_the_note()
+    if other == "form_memo":
+        both.others_wait_for = "/gate/reply"
+        both.start(other, {"text": "Mine"})
+        assert await both.agent.host.signal.until(lambda: len(both.agent.asked) == 2, 30)
+    both.start_answering("accept")
+    await record.hit("/gate/reply")
+    if other == "webmcp_navigate":
+        both.start(other, {"url": record.page("Elsewhere")})
+    if reply == "soon":
+        await anyio.sleep(timing.CATCH_UP)  # No event says that the other call has not gone ahead.
+        record.open_gate("reply")
+    note, second = await both.result("note"), await both.result(other)
+    record.open_gate("reply")
+    assert note.is_error == (reply == "never") and "/save/form" not in text(note), text(note)
+    if other == "form_memo":
+        assert not record.arrivals and value(second).startswith("Not run"), text(second)

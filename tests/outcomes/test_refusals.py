@@ -36,22 +36,17 @@ WARNINGS = {
     "django": "<ul class=messagelist><li class=warning>Still in use</li></ul>",
     "rails": "<p class=flash-alert>Still in use</p>",
 }
-BESIDE_A_SUCCESS = [
-    "<p class=success>Saved</p><p class=warning>No mail was sent</p>",
-    "<p class='alert alert-success' role=alert>Saved</p>" + WARNINGS["bootstrap"],
-    WARNINGS["django"].replace("<li", "<li class=success>Saved</li><li"),
-]
 
 
 @pytest.mark.parametrize("style", WARNINGS)
-async def test_a_warning_that_is_all_that_follows_a_redirect_is_no_success(host, ledger, style):
-    await host.go(flashing(ledger, WARNINGS[style]))
+async def test_a_new_warning_message_after_a_redirect_is_no_success(host, ledger, style):
+    await host.go(flashing(ledger, WARNINGS[style] + "<p role=status>Synced just now</p>"))
     result = await host.call("save", {"who": "Al"})
-    assert result.is_error and 'said: "Still in use"' in text(result) and "may have" in text(result), text(result)
+    assert result.is_error and 'said: "Still in use",' in text(result) and "may have" in text(result), text(result)
 
 
-@pytest.mark.parametrize("message", ["", *BESIDE_A_SUCCESS])
-async def test_a_standing_banner_or_a_warning_beside_a_success_is_no_refusal(host, ledger, message):
+@pytest.mark.parametrize("message", ["", "<p class=success>Saved</p><p class=warning>No mail was sent</p>"])
+async def test_a_standing_banner_or_a_plain_caution_beside_a_success_is_no_refusal(host, ledger, message):
     await host.go(flashing(ledger, message))
     assert not (await host.call("save", {"who": "Al"})).is_error
 

@@ -26,6 +26,8 @@ class MadeCall:
     """The kind of question that it had for a person, and that got no yes."""
     earlier: bool = False
     """Whether the call comes from the case's messages, and only sets the page up."""
+    secret_fields: frozenset[str] = frozenset()
+    """The arguments that the page marks as secret."""
 
 
 @dataclass(frozen=True)

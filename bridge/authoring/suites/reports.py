@@ -1,6 +1,5 @@
-"""A suite's results as text, as JSON and as JUnit XML. Text and XML end up in a CI's logs, so they hide secrets."""
+"""A suite's results as text, as JSON and as JUnit XML. Only the JSON shows secrets."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from xml.etree import ElementTree
 
 from bridge.authoring.suites.constraints import MISSING
 from bridge.authoring.suites.findings import CaseResult, Fault, MadeCall, Run
-from bridge.base.redaction import HIDDEN, redact
+from bridge.authoring.suites.masking import Mask
 from bridge.base.values import JsonObject, dumps, printable, shorten
 
 VERSION = 1
@@ -76,7 +75,8 @@ class Report:
             element = ElementTree.SubElement(suite, "testcase", about)
             rate = f"{pass_rate(case)}. " if self.model and case.judged else ""
             if tag := {"failed": "failure", "error": "error", "skipped": "skipped"}.get(case.grade):
-                said = ElementTree.SubElement(element, tag, message=one_line(rate + case.reason, _IN_A_FAULT))
+                reason = Mask(call for run in case.runs for call in run.calls).text(case.reason)
+                said = ElementTree.SubElement(element, tag, message=one_line(rate + reason, _IN_A_FAULT))
                 said.text = "\n".join(line for run in case.runs if run.grade != "passed" for line in findings(run))
             told = [rate] if rate else []
             for number, run in enumerate(case.runs, 1):
@@ -97,41 +97,37 @@ def pass_rate(case: CaseResult) -> str:
 
 
 def call_line(made: MadeCall) -> str:
-    outcome = "" if made.outcome == "ok" else f"{made.outcome}: "
-    arguments = _shown(made.arguments, _IN_A_FAULT)
-    return f"{'(earlier) ' * made.earlier}{one_line(made.name)} {arguments} -> {outcome}{_shown(made.result, 100)}"
+    outcome, mask = "" if made.outcome == "ok" else f"{made.outcome}: ", Mask([made])
+    arguments, result = _shown(mask.value(made.arguments), _IN_A_FAULT), _shown(mask.value(made.result), 100)
+    return f"{'(earlier) ' * made.earlier}{one_line(made.name)} {arguments} -> {outcome}{result}"
 
 
 def findings(run: Run) -> Iterator[str]:
+    mask = Mask(run.calls, run.faults)
     if run.error:
-        yield f"Error: {one_line(run.error, _IN_A_FAULT)}"
+        yield f"Error: {one_line(mask.text(run.error), _IN_A_FAULT)}"
     for fault in run.faults:
-        yield one_line(fault.message, _IN_A_FAULT)
-        yield from _side_by_side(fault)
+        yield one_line(mask.text(fault.message), _IN_A_FAULT)
+        yield from _side_by_side(fault, mask)
     if run.reply and run.faults:
-        yield f"The model said: {one_line(run.reply)}"
-    yield from (f"Note: {one_line(remark, _IN_A_FAULT)}" for remark in run.remarks)
+        yield f"The model said: {one_line(mask.text(run.reply))}"
+    yield from (f"Note: {one_line(mask.text(remark), _IN_A_FAULT)}" for remark in run.remarks)
 
 
-def _side_by_side(fault: Fault) -> Iterator[str]:
+def _side_by_side(fault: Fault, mask: Mask) -> Iterator[str]:
     """Long values are shown from where they part."""
-    sides = {"expected": fault.expected, "got": fault.got}
-    *_, name = "", *re.findall(r"[^\W\d][\w-]*", fault.path)
-    texts = {label: dumps(_without_secrets(value, name)) for label, value in sides.items() if value is not MISSING}
+    sides = {label: each for label, each in (("expected", fault.expected), ("got", fault.got)) if each is not MISSING}
+    texts = {label: dumps(mask.value(value)) for label, value in sides.items()}
     alike = len(commonprefix(list(texts.values()))) if len(texts) == 2 else 0  # noqa: RUF071
     skip = alike - 40 if alike > _IN_A_LINE else 0
     for label, text in texts.items():
         yield f"  {label:8}  {'…' * bool(skip)}{printable(shorten(text[skip:], _IN_A_FAULT))}"
+    if any(texts[label] != dumps(value) for label, value in sides.items()):
+        yield "  What may be secret is left out. --json shows it."
 
 
 def _shown(value: Any, length: int) -> str:
-    return printable(shorten(dumps(_without_secrets(value)), length))
-
-
-def _without_secrets(value: Any, name: str = "") -> Any:
-    """`redact` also shortens, which could hide where two values differ, so one with no secret stays whole."""
-    [redacted] = redact({name: value}).values()
-    return redacted if HIDDEN in dumps(redacted) else value
+    return printable(shorten(dumps(value), length))
 
 
 def _case(case: CaseResult) -> JsonObject:

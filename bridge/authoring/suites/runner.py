@@ -147,7 +147,8 @@ class CaseRunner:
         await bridge.catalog(self._caller)
         await self._collect_supplied()
         call = bridge.begin(name, given, self._caller)
-        made = self._record(Step(name, given, await call.finished(self._answer)), earlier=earlier)
+        result = await call.finished(self._answer)
+        made = self._record(Step(name, given, result, secrets=frozenset(call.record.secret_fields)), earlier=earlier)
         await self._collect_errors()
         return list(returned.faults(expected.result, made))
 
@@ -182,9 +183,8 @@ class CaseRunner:
             value = result.text
         else:
             value = returned.value_of(result)
-        made = MadeCall(
-            step.name, step.arguments, result.status, value, result.text, question.kind if question else "", earlier
-        )
+        unanswered = question.kind if question else ""
+        made = MadeCall(step.name, step.arguments, result.status, value, result.text, unanswered, earlier, step.secrets)
         self.run.calls.append(made)
         self._on_call(made)
         return made

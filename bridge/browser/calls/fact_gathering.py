@@ -205,6 +205,10 @@ def _own_documents(call: RunningCall) -> list[Load]:
             continue
         if load.frame_id in _own_frames(call):
             if leading.setdefault(load.frame_id, load.reason in _BY_THE_PAGE and _is_own(call, load.url)):
+                # One that replaces the call's before any reply has come may be another call's.
+                cuts_in = any(each.frame_id == load.frame_id and not each.status for each in own[-1:])
+                leading[load.frame_id] = not cuts_in or _is_own(call, load.url)
+            if leading[load.frame_id]:
                 own.append(load)
         elif any(address(each.url) == address(load.url) for each in call.report.submissions):
             own.append(load)
@@ -216,10 +220,17 @@ def _navigation(call: RunningCall, loads: list[Load]) -> Literal["own", "reload"
     if call.activity.effects.landing is None and call.document.lost not in ("navigated", "reloaded"):
         return None
     first = next((load for load in loads if load.frame_id in _own_frames(call)), None)
-    if first is None or call.tab.ended:
+    if first is None or call.tab.ended or _was_replaced(call, loads):
         return "other"
     here = [url.partition("#")[0] for url in (call.activity.url, call.document.href)]
     return "reload" if first.url in here and not first.reason.startswith("form") else "own"
+
+
+def _was_replaced(call: RunningCall, loads: list[Load]) -> bool:
+    """Whether the call's last navigation had no reply, because one that is not the call's took its place."""
+    last = [load for load in loads if load.frame_id in _own_frames(call)][-1]
+    in_its_frame = [load for load in call.activity.loads if load.is_document and load.frame_id == last.frame_id]
+    return not last.status and in_its_frame[-1] is not last
 
 
 def _exchange(load: Load) -> Exchange:

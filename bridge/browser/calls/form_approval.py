@@ -124,7 +124,13 @@ async def _press(call: RunningCall, filled: Filled) -> Refused | None:
     if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
         return None
     await call.until(lambda: _gate_has_seen_its_writes(call), timing.CATCH_UP)
-    step.awaits_press = False
+    # If both forms navigate, the second would cut the first off.
+    await call.until(
+        lambda: not any(each.is_pressed for each in call.gate.forms_with_a_yes if each is not step), timing.WORK
+    )
+    if call.is_over:
+        return None
+    step.awaits_press, step.is_pressed = False, True
     await call.tab.site.update_sockets()
     replies: list[str] = []
     report.acted = True  # From here on, a page that is lost may have sent it.

@@ -30,6 +30,7 @@ class Arrival:
 
 async def go(site: Site | None, tab: Tab, to: navigation.Destination, person: Person) -> Arrival:
     gate = tab.site.gate
+    await gate.signal.until(lambda: not gate.forms_with_a_yes, timing.WORK)  # Leaving now would cut them off.
     # An entry of the history can be the result of a POST, which a service worker or the browser may send again.
     if to.entry is not None or (to.reload and "#" in to.url):
         if not (site and await site.prepare_gate(None, may_guard=True)):

@@ -84,12 +84,12 @@ class PageReport:
         """The messages that the page has shown since."""
 
     def write_started_by(self, fact: dict[str, Any]) -> str:
-        """The address of the write or the submission that a fact is the first news of, before it is added."""
+        """The address of a new write of the call's, or of one that has its form's values. Ask before `add`."""
         is_write = (
             fact["type"] == "request" and fact["n"] not in self.requests and fact["method"] not in READING_METHODS
         )
         is_submission = fact["type"] == "navigates" and fact["own"] and fact["method"]
-        return address(fact["url"]) if is_write or is_submission else ""
+        return address(fact["url"]) if is_write or is_submission or fact["type"] == "carried" else ""
 
     def add(self, fact: dict[str, Any]) -> None:
         match fact.pop("type"):

@@ -151,6 +151,10 @@ class Gate:
         return bool(self._steps)
 
     @property
+    def forms_with_a_yes(self) -> list[Step]:
+        return [step for step in self._steps if step.purpose is Purpose.FORM and not step.has_no_yes]
+
+    @property
     def is_replaying(self) -> bool:
         return self._replay is not None
 
@@ -226,7 +230,8 @@ class Gate:
     def resume_filling(self, step: Step) -> None:
         """The form was not submitted under its yes, which therefore covers nothing more."""
         self.may_be_guarded = True
-        step.is_filling, step.clearance, step.awaits_press, step.from_the_filling = True, Clearance.NONE, False, []
+        step.is_filling, step.clearance, step.from_the_filling = True, Clearance.NONE, []
+        step.awaits_press = step.is_pressed = False
 
     def release_filling(self, step: Step) -> None:
         waiting, step.from_the_filling = self._covered_by_its_yes(step, step.from_the_filling), []

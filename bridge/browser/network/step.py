@@ -32,6 +32,8 @@ class Step:
         """Those that are still held after the yes, until it is known where the form itself goes."""
         self.awaits_press = False
         """Its form has its yes and is yet to be submitted, so the writes that come now are still the filling's."""
+        self.is_pressed = False
+        """Its form has been submitted."""
         self.submits_to = ""
         """The form's own address, if that is known."""
         self.is_asking = False
@@ -50,7 +52,7 @@ class Step:
         self._claims: deque[tuple[float, str]] = deque(maxlen=_MOST)
 
     def claim(self, address: str) -> None:
-        """The page says that this call has just started a write to that address."""
+        """The page says that this call has just started a write to that address, or that one has its values."""
         self._claims.append((anyio.current_time(), address))
 
     def claims_to(self, address: str, *, since: float) -> int:

@@ -476,8 +476,7 @@ ${body}`, cancelable: true }));
     pickerSource: () => pickerSource
   });
   function pickerSource(control) {
-    if (control.type !== "select-multiple" || !control.id.endsWith("_to") || !control.form || !isOrdinary(control.form))
-      return void 0;
+    if (control.type !== "select-multiple" || !control.id.endsWith("_to") || !control.form) return void 0;
     const source = rootOf(control).getElementById(control.id.replace(/_to$/, "_from"));
     return source instanceof HTMLSelectElement && source.name === `${control.name}_old` ? source : void 0;
   }
@@ -849,7 +848,7 @@ ${body}`, cancelable: true }));
     } else if (type === "navigates") {
       tell(call, { type, url, method, own: !!fact.own });
       if (fact.own) update(call, { concluded: true });
-    } else if (type === "polls") {
+    } else if (type === "polls" || type === "carried") {
       tell(call, { type, method, url });
     } else if (type === "error") {
       tell(call, { type, message: text(fact.message) });
@@ -1102,8 +1101,9 @@ ${body}`, cancelable: true }));
   }
 
   // forms/isolated/chosen-button.js
-  var offersButtons = (form) => buttonsOf(form).size > 1 && (isOrdinary(form) || attribute(form, "toolautosubmit") === null);
-  var defaultButton = (form) => isOrdinary(form) || chosenButtons.has(form) ? chosenButton(form) : submitButtons(form)[0];
+  var submitsItself = (form) => !isOrdinary(form) && attribute(form, "toolautosubmit") !== null;
+  var offersButtons = (form) => buttonsOf(form).size > 1 && !submitsItself(form);
+  var defaultButton = (form) => submitsItself(form) ? submitButtons(form)[0] : chosenButton(form);
   var sendsByPost = (form) => routeOf(form, defaultButton(form)).method === "post";
   var chosenButtons = /* @__PURE__ */ new WeakMap();
   function chosenButton(form) {
@@ -1406,12 +1406,12 @@ ${body}`, cancelable: true }));
     const shown = /* @__PURE__ */ new Set([...named2, ...unnamedFields(form)]);
     const fields = elementsOf(form).filter((each) => shown.has(each)).map(fieldShown);
     fields.push(...editorsShown(form), ...otherFilesShown(form));
-    const isButtonGiven = except.includes(buttonKey(form));
-    if (isOrdinary(form)) fields.unshift(...isButtonGiven ? rowShown(form) : buttonShown(form));
-    else if (hasSeveralButtons(form) && !isButtonGiven) fields.push(...buttonShown(form).slice(0, 1));
+    if (needsItsButtonShown(form))
+      fields.unshift(...except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form));
     return fields.map((field) => field.map((text) => text.toWellFormed()));
   }
   var hasSeveralButtons = (form) => submitButtons(form).length > 1 || offersButtons(form);
+  var needsItsButtonShown = (form) => isOrdinary(form) || hasSeveralButtons(form);
   var unnamedFields = (form) => controlsOf(form).filter(
     (each) => !keyOf(each) && !each.disabled && valuesIn(each).some(Boolean) && !isPickerSource(each) && isWithinReach(each)
   );
@@ -1466,7 +1466,7 @@ ${body}`, cancelable: true }));
   }
   function recordedValues(form) {
     const secrets = fieldsOf(form).filter((each) => isSecret(each) || !each.name && mayHoldSecret(each, labelsOf(each))).map(keyOf);
-    const pressed = isOrdinary(form) || chosenButtons.has(form) ? buttonShown(form) : [];
+    const pressed = needsItsButtonShown(form) ? buttonShown(form) : [];
     const button = pressed.map(([name, text]) => (
       /** @type {const} */
       [name, [text]]
@@ -1767,7 +1767,7 @@ ${body}`, cancelable: true }));
         quoted,
         hasAlert: errors.length + warnings.length + alerts.length > 0,
         hasError: errors.length > 0,
-        hasOnlyWarnings: warnings.length > 0 && warnings.length === marked.length,
+        hasWarning: warnings.length > 0,
         hasLostLines: [...this.#before].some((mark) => !marks.has(mark))
       };
     }
@@ -1870,7 +1870,7 @@ ${body}`, cancelable: true }));
     const isNewDocument = !watch.form;
     const form = watch.form?.isConnected ? isInView(watch.form) ? watch.form : void 0 : sent ? twinOf(sent) : void 0;
     const isKept = !!(form && sent && holdsItsValues(form, sent));
-    const { lines, quoted, hasAlert, hasError, hasOnlyWarnings, hasLostLines } = text.read(isKept);
+    const { lines, quoted, hasAlert, hasError, hasWarning, hasLostLines } = text.read(isKept);
     const marked = form && sent ? controlsOf(form).filter(
       (each) => (isMarkedInvalid(each) || watch.foundInvalid.has(each)) && !wasReset(each, sent)
     ) : (
@@ -1888,7 +1888,7 @@ ${body}`, cancelable: true }));
       has_other_text: lines.length > 0 || hasLostLines,
       has_alert: hasAlert || marked.length > 0,
       has_error: hasError,
-      has_only_warnings: hasOnlyWarnings,
+      has_warning: hasWarning,
       form: !sent ? "none" : !form ? "gone" : isKept ? "kept" : "cleared",
       came_back: !!form && form !== watch.form && (isNewDocument || isKept),
       shows_values: watch.values.some(
@@ -2699,7 +2699,7 @@ ${body}`, cancelable: true }));
       await (ordinary ? followForms() : rereadTools());
       return refuse(call, "replaced");
     }
-    const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
+    const submitsItself2 = !ordinary && attribute(form, "toolautosubmit") !== null;
     const rest = JSON.stringify(shownValues(form, given));
     Object.assign(call, {
       form,
@@ -2740,8 +2740,8 @@ ${body}`, cancelable: true }));
     const facts = {
       name: ordinary ? `#${serialOf(form)}` : name,
       ordinary,
-      submitsItself,
-      needsYes: !submitsItself || call.approved,
+      submitsItself: submitsItself2,
+      needsYes: !submitsItself2 || call.approved,
       reads: onlyReads(form)
     };
     unfilled.set(call, valuesByName(form));
@@ -2811,7 +2811,7 @@ ${body}`, cancelable: true }));
     Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
     const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
     const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
-    const leads = ([name]) => +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
+    const leads = ([name]) => +["(button)", "(row)", "(button sends)", "(sent by)", ...isOrdinary(form) ? call.given : []].includes(name);
     const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? /* @__PURE__ */ new Map())].sort(
       (a, b) => leads(b) - leads(a)
     );

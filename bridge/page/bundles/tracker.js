@@ -772,9 +772,15 @@ ${body}`, cancelable: true }));
     for (const run of runs.values())
       if (run.open && !carries(run, request)) tell(run, { type: "polls", method: request.method, url: request.url.href });
   }
+  function tellOfCarriedValues(origin, request) {
+    for (const run of runs.values())
+      if (run !== origin.run && run.open && run.form && !run.acted && carries(run, request))
+        tell(run, { type: "carried", url: request.url.href });
+  }
   function report(origin, request, answered = true) {
     const { run, role } = origin;
     if (role === "page" && request.writes) tellOfPolling(request);
+    if (request.writes) tellOfCarriedValues(origin, request);
     if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
     const { writes, endpoint } = request;
     const central = answered && isCentral(origin, request);

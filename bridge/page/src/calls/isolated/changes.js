@@ -109,7 +109,7 @@ function changesSince(watch) {
       ? twinOf(sent)
       : undefined;
   const isKept = !!(form && sent && holdsItsValues(form, sent));
-  const { lines, quoted, hasAlert, hasError, hasOnlyWarnings, hasLostLines } = text.read(isKept);
+  const { lines, quoted, hasAlert, hasError, hasWarning, hasLostLines } = text.read(isKept);
   const marked =
     form && sent
       ? controlsOf(form).filter(
@@ -129,7 +129,7 @@ function changesSince(watch) {
     has_other_text: lines.length > 0 || hasLostLines,
     has_alert: hasAlert || marked.length > 0,
     has_error: hasError,
-    has_only_warnings: hasOnlyWarnings,
+    has_warning: hasWarning,
     form: !sent ? "none" : !form ? "gone" : isKept ? "kept" : "cleared",
     came_back: !!form && form !== watch.form && (isNewDocument || isKept),
     shows_values: watch.values.some((value) =>

@@ -20,7 +20,7 @@ function passOn(call, fact) {
   } else if (type === "navigates") {
     tell(call, { type, url, method, own: !!fact.own });
     if (fact.own) update(call, { concluded: true });
-  } else if (type === "polls") {
+  } else if (type === "polls" || type === "carried") {
     tell(call, { type, method, url });
   } else if (type === "error") {
     tell(call, { type, message: text(fact.message) });

@@ -216,7 +216,7 @@ function show(call, form) {
   const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
   // A host shows few lines, and an ordinary form has many fields that the call did not touch.
   const leads = (/** @type {string[]} */ [name]) =>
-    +(isOrdinary(form) && ["(button)", "(row)", "(button sends)", "(sent by)", ...call.given].includes(name));
+    +["(button)", "(row)", "(button sends)", "(sent by)", ...(isOrdinary(form) ? call.given : [])].includes(name);
   const values = [...shownValues(form), ...takenAway(form, unfilled.get(call) ?? new Map())].sort(
     (a, b) => leads(b) - leads(a),
   );

@@ -4,13 +4,14 @@ import { attribute } from "../../dom/isolated/elements.js";
 import { buttonsOf, needsAChoice } from "./buttons.js";
 import { controlsOf, isOrdinary, keyOf, routeOf, submitButtons } from "./fields.js";
 
-/** Chromium itself sends a form with `toolautosubmit`, by its first button, as its page has asked. */
-export const offersButtons = (/** @type {HTMLFormElement} */ form) =>
-  buttonsOf(form).size > 1 && (isOrdinary(form) || attribute(form, "toolautosubmit") === null);
+/** Chromium sends such a form by its first button, as the page has asked. */
+const submitsItself = (/** @type {HTMLFormElement} */ form) =>
+  !isOrdinary(form) && attribute(form, "toolautosubmit") !== null;
+export const offersButtons = (/** @type {HTMLFormElement} */ form) => buttonsOf(form).size > 1 && !submitsItself(form);
 
-/** The button that a yes presses: the one that Enter would, unless the call has chosen another. */
+/** The button that a yes presses: the first that a person could, unless the call has chosen another. */
 export const defaultButton = (/** @type {HTMLFormElement} */ form) =>
-  isOrdinary(form) || chosenButtons.has(form) ? chosenButton(form) : submitButtons(form)[0];
+  submitsItself(form) ? submitButtons(form)[0] : chosenButton(form);
 export const sendsByPost = (/** @type {HTMLFormElement} */ form) =>
   routeOf(form, defaultButton(form)).method === "post";
 

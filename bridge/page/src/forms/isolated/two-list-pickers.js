@@ -1,12 +1,10 @@
 // Django's picker of two lists. What counts is every option of the second, which it selects only as the form leaves.
 
 import { rootOf } from "../../dom/isolated/elements.js";
-import { isOrdinary } from "./fields.js";
 
 /** The list of what is not chosen, if this is the list of what is. @param {Control} control */
 export function pickerSource(control) {
-  if (control.type !== "select-multiple" || !control.id.endsWith("_to") || !control.form || !isOrdinary(control.form))
-    return undefined;
+  if (control.type !== "select-multiple" || !control.id.endsWith("_to") || !control.form) return undefined;
   const source = rootOf(control).getElementById(control.id.replace(/_to$/, "_from"));
   return source instanceof HTMLSelectElement && source.name === `${control.name}_old` ? source : undefined;
 }

@@ -52,14 +52,15 @@ export function shownValues(form, except = []) {
     .filter((each) => shown.has(each))
     .map(fieldShown);
   fields.push(...editorsShown(form), ...otherFilesShown(form));
-  const isButtonGiven = except.includes(buttonKey(form));
-  if (isOrdinary(form)) fields.unshift(...(isButtonGiven ? rowShown(form) : buttonShown(form)));
-  else if (hasSeveralButtons(form) && !isButtonGiven) fields.push(...buttonShown(form).slice(0, 1));
+  if (needsItsButtonShown(form))
+    fields.unshift(...(except.includes(buttonKey(form)) ? rowShown(form) : buttonShown(form)));
   return fields.map((field) => field.map((text) => text.toWellFormed()));
 }
 
 const hasSeveralButtons = (/** @type {HTMLFormElement} */ form) =>
   submitButtons(form).length > 1 || offersButtons(form);
+/** Nobody described an ordinary form, and a description does not say which of several buttons is pressed. */
+const needsItsButtonShown = (/** @type {HTMLFormElement} */ form) => isOrdinary(form) || hasSeveralButtons(form);
 
 /** The browser sends none of these, but a page's script may read them all. @param {HTMLFormElement} form */
 const unnamedFields = (form) =>
@@ -119,7 +120,7 @@ function rowShown(form, button) {
   return row ? [["(row)", row, "row"]] : [];
 }
 
-/** Nobody described an ordinary form, so its button says what it does. @param {HTMLFormElement} form */
+/** @param {HTMLFormElement} form */
 function buttonShown(form) {
   const button = defaultButton(form);
   const { method = "get", url } = routeOf(form, button);
@@ -139,7 +140,7 @@ export function recordedValues(form) {
   const secrets = fieldsOf(form)
     .filter((each) => isSecret(each) || (!each.name && mayHoldSecret(each, labelsOf(each))))
     .map(keyOf);
-  const pressed = isOrdinary(form) || chosenButtons.has(form) ? buttonShown(form) : [];
+  const pressed = needsItsButtonShown(form) ? buttonShown(form) : [];
   const button = pressed.map(([name, text]) => /** @type {const} */ ([name, [text]]));
   const unnamed = [
     ...Map.groupBy(unnamedFields(form), (each) => `(unnamed) ${fieldLabel(each)}`.trim().toWellFormed()),

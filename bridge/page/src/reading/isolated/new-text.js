@@ -110,7 +110,7 @@ export class NewText {
       quoted,
       hasAlert: errors.length + warnings.length + alerts.length > 0,
       hasError: errors.length > 0,
-      hasOnlyWarnings: warnings.length > 0 && warnings.length === marked.length,
+      hasWarning: warnings.length > 0,
       hasLostLines: [...this.#before].some((mark) => !marks.has(mark)),
     };
   }

@@ -26,6 +26,14 @@ function tellOfPolling(request) {
     if (run.open && !carries(run, request)) tell(run, { type: "polls", method: request.method, url: request.url.href });
 }
 
+/** A page that saves its whole state sends a waiting form's values along with another call's.
+ * @param {Cause} origin @param {Outgoing} request */
+function tellOfCarriedValues(origin, request) {
+  for (const run of runs.values())
+    if (run !== origin.run && run.open && run.form && !run.acted && carries(run, request))
+      tell(run, { type: "carried", url: request.url.href });
+}
+
 /**
  * @param {Cause} origin
  * @param {Outgoing} request
@@ -35,6 +43,7 @@ function tellOfPolling(request) {
 export function report(origin, request, answered = true) {
   const { run, role } = origin;
   if (role === "page" && request.writes) tellOfPolling(request);
+  if (request.writes) tellOfCarriedValues(origin, request);
   if (!run?.open || role === "person" || role === "restore") return () => resume(origin);
   const { writes, endpoint } = request;
   const central = answered && isCentral(origin, request);
