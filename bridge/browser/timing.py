@@ -34,6 +34,8 @@ LOOK_UP_EVERY, LOOKUPS_MISSED = 2.0, 3
 """DNS changes without notice, and caches can disagree, so an address is gone only when several answers lack it."""
 WAIT_FOR_MOVE = 5.0
 """New calls wait for a context to move while its running calls are younger than this, and so may end soon."""
+GUESTS_EVERY = 1.0
+"""How often a browser's owner looks whether a copy that has joined it was killed."""
 POLL = 0.05
 """Nothing tells a process that another has finished launching, has let go of a lock or has exited."""
 PROFILE_HELD = 40.0

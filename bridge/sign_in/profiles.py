@@ -5,7 +5,7 @@ browser/        Chromium's own user data, where a browser of ours has run on thi
 tools.json      the remembered catalog
 owner.lock      held by the process that has a context open on the profile, and saves its sign-in
 owner.json      how other copies reach that browser, if they can
-guests/         for each of those copies, a lock and the tabs that it opened
+guests/         for each of those copies, a lock, the tabs that it opened, and whether it pauses requests
 principal       an empty file, once a principal has had the profile
 
 The sign-in itself is in the files of `saved_files.py`.

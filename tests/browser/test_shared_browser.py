@@ -10,6 +10,7 @@ from playwright.async_api import async_playwright
 from tests.support.accounts import everywhere
 from tests.support.desktop import browsers, eventually, gone, saved
 from tests.support.host import over_stdio, run, text, value
+from tests.support.site import js
 
 pytestmark = pytest.mark.anyio
 
@@ -79,3 +80,22 @@ async def test_a_copy_that_leaves_or_is_killed_leaves_no_tab_behind(home, accoun
             await polite.tools()
         await eventually(lambda: len(context.pages) == 1)
         assert value(await owner.call("whoami")).startswith("ada,")
+
+
+@pytest.mark.parametrize("ending", ["leaves", "is killed"])
+async def test_a_copy_that_holds_requests_does_not_leave_the_others_pages_hanging(home, site, ending):
+    own = site.page(js("tool('ask', () => fetch('/hit/asked').then(reply => reply.status)); hit('loaded')"))
+    form = (
+        "<form toolname=note tooldescription=Note><input name=title onchange=\"fetch('/hit/saved', {method: 'POST'})\">"
+    )
+    async with over_stdio(home, "serve", own) as owner:
+        await owner.tools()
+        async with over_stdio(home, "serve", site.page(form + "<button>Save</button></form>"), person=True) as guest:
+            assert "declined" in text(await guest.call("note", {"title": "Plan"}))
+            processes = guest.descendants()
+            if ending == "is killed":
+                guest.process.kill()
+        await gone(processes)
+        await site.hit("loaded", 2 if ending == "is killed" else 1)
+        assert value(await owner.call("ask")) == "200"
+        assert site.hits["loaded"] == (2 if ending == "is killed" else 1) and not site.hits["saved"]

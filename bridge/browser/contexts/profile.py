@@ -15,7 +15,7 @@ from playwright.async_api import BrowserContext, Error, Playwright
 from bridge.base.errors import BrowserError
 from bridge.base.log import log
 from bridge.browser import timing
-from bridge.browser.contexts import orphan_tab_cleanup
+from bridge.browser.contexts import guests
 from bridge.browser.failures import best_effort, launch_failure
 from bridge.browser.launch import executable, user_data
 from bridge.browser.launch.browsers import Browsers
@@ -120,8 +120,9 @@ async def _own(
             files.save_cookies(cookies)
             files.clear_storage()
         await transfer.apply_pending(launched, files, with_storage=False)
-        home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
-        yield context
+        async with guests.as_the_owner(context, profile):
+            home.write(profile.owner, {"endpoint": bound["endpoint"], "visible": context.visible})
+            yield context
     finally:
         await interception.aclose()
         profile.clear_owner()
@@ -155,7 +156,7 @@ async def _join(driver: Playwright, profile: Profile, stack: AsyncExitStack) -> 
     try:
         interceptor = await stack.enter_async_context(intercepting(browser))
         context = await Context(browser.contexts[0], visible, interceptor).prepare()
-        await stack.enter_async_context(orphan_tab_cleanup.recording_tabs(browser, context, profile))
+        await stack.enter_async_context(guests.as_a_guest(context, profile))
     except Error:  # The owner was just leaving.
         return None
     return context

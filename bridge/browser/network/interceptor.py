@@ -50,6 +50,8 @@ class Interceptor:
         self.frames_changed = Signal()
         self.target_listeners: dict[str, Callable[[Any], None]] = {}
         """For the messages of the targets that are attached through this session, by the id of each attachment."""
+        self.on_pausing: Callable[[bool], None] = lambda _: None
+        """Hears when requests are about to be paused, and when they no longer are."""
         self._receivers: dict[Receiver, bool] = {}
         """Each site in the browser, and whether it needs requests to be paused."""
         self._replies = Replies()
@@ -78,6 +80,13 @@ class Interceptor:
         await anyio.sleep(timing.FIRST_SIGN)
         await self.remove(closed)
 
+    async def detach(self) -> None:
+        """For a browser that stays open. It would otherwise go on pausing requests for a session that nobody reads."""
+        with best_effort(timing.CATCH_UP + timing.REPLY):
+            if self._receivers:
+                await anyio.sleep(timing.CATCH_UP)  # For the last beacons of a guarded site that has just closed.
+            await self.session.detach()
+
     async def learn_context(self, frames: SiteFrames) -> None:
         for tab in list(frames.tabs) if frames.context_id is None else ():
             frames.context_id = (await self._describe(tab)).get("browserContextId", frames.context_id)
@@ -97,8 +106,10 @@ class Interceptor:
     async def _switch(self) -> None:
         async with self._switching:
             if (wanted := any(self._receivers.values())) != self._pausing:
+                self.on_pausing(True)
                 await self.session.send("Fetch.enable", {"patterns": _CAN_WRITE if wanted else _NOTHING})
                 self._pausing = wanted
+                self.on_pausing(wanted)
 
     async def _on_paused(self, event: Any) -> None:
         if self._replies.take(event):
