@@ -49,7 +49,9 @@ _NEEDS = {
 def check_name(name: str) -> str:
     """Raises ValueError."""
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,47}", name):
-        raise ValueError(f"{dumps(shorten(name, 60))} is no name: use up to 48 of a-z, 0-9, _ and -, first a letter")
+        raise ValueError(
+            f"{dumps(shorten(name, 60))} cannot be a name. Start with a letter, and use up to 48 of a-z, 0-9, _ and -"
+        )
     return name
 
 

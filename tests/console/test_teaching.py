@@ -64,6 +64,7 @@ async def test_a_job_becomes_a_tool_of_that_principal_alone_and_is_called_like_a
         await expect(page.locator("#recorded-steps")).to_contain_text('Click the button "<b>Help"')
         await page.get_by_role("button", name="Done").click()
 
+        await expect(page.locator("#review-save")).to_be_in_viewport(ratio=1)
         await review.get_by_label("Help").uncheck()
         await expect(review.get_by_label("parameter: Brushes")).to_be_checked()
         await review.get_by_label("Example of the parameter").fill("Nowhere")

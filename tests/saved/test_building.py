@@ -42,7 +42,7 @@ def test_a_dialog_may_quote_the_chosen_row_and_an_id_is_a_blank():
         (ADDING, {"amount": 12}, "nowhere in the steps"),
         (ADDING, {"one": "Florist", "other": "Florist"}, "could mean either"),
         (ADDING, {"payee": " "}, "is empty"),
-        (ADDING, {"pay ee": "Florist"}, "is no name"),
+        (ADDING, {"pay ee": "Florist"}, "cannot be a name"),
         ([], {}, "no steps"),
         (ADDING * 60, {}, "the limit is 200"),
         ([on("textbox", "API key", "type", "s3cret", is_secret=True)], {}, "never stored"),

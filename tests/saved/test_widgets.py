@@ -65,6 +65,30 @@ async def test_a_list_is_whole_beside_a_shared_worker_and_a_pager_that_only_coun
         assert ("partial" in agent.result.structured_content) == is_partial, more
 
 
+@pytest.mark.parametrize("around", ["<li>{}</li>", "{}"], ids=["in list items", "by themselves"])
+async def test_cards_that_are_one_link_each_are_rows_and_a_badge_moves_no_column(agent, around):
+    def shop(*goods):
+        card = "<a class=card href=/x style='display: block'>{2}<h2>{0}</h2><p class=price>{1}</p></a>"
+        cards = "".join(around.format(card.format(*each, "")) for each in goods)
+        return agent.app.page(
+            f"<ul><li><a href=/>Tea</a><li><a href=/>Help</a></ul><ul class=grid>{cards}</ul>", "/shop"
+        )
+
+    await agent.host.go(shop(("Tea", "3"), ("Jam", "4")))
+    await agent.save("goods", columns={"name": "Tea", "price": "3"})
+    shop(("Figs", "9", "<p class=badge>New</p>"), ("Jam", "4"))
+    assert await agent.rows("goods") == [("Figs", "9"), ("Jam", "4")]
+    shop(("Jam", "4"))
+    assert await agent.rows("goods") == [("Jam", "4")]
+
+
+async def test_a_row_that_has_only_its_link_is_not_left_out(agent):
+    rows = "<ul><li><a href=/1>Tea</a> <i>sold out</i><li><a href=/2>Jam</a><li><a href=/3>Figs</a> <i>new</i></ul>"
+    await agent.host.go(agent.app.page(rows, "/stock"))
+    await agent.save("stock", columns={"name": "Tea", "state": "sold out"})
+    assert await agent.rows("stock") == [("Tea", "sold out"), ("Jam", ""), ("Figs", "new")]
+
+
 async def test_a_label_with_no_value_is_not_the_head_of_its_table(agent):
     details = "<table><tr><th>Path<td>/photos<tr><th>Shared with<td>{}<tr><th>Size<td>3 GB</table>"
     await agent.host.go(agent.app.page(details.format(""), "/details"))

@@ -308,9 +308,13 @@ async def test_an_attempt_that_the_site_refused_is_left_out(showing, site):
         assert await steps(teaching) == ['Type "12" into the field "Sum"', 'Click the button "Pay". It sends POST /pay']
 
 
-async def test_an_agents_act_does_not_pass_for_the_persons(showing, bridge):
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("webmcp_act", {"action": "press", "text": "Enter"}), ("webmcp_navigate", {"url": "/hit/x"})],
+)
+async def test_an_agents_step_does_not_pass_for_the_persons(showing, bridge, tool, arguments):
     async with showing("<button autofocus>Pay</button>") as (teaching, _):
-        call = bridge.begin("webmcp_act", {"action": "press", "text": "Enter"}, Caller("tests", None))
+        call = bridge.begin(tool, arguments, Caller("tests", None))
         assert (await call.finished(None)).status == "ok"
         [step] = await steps(teaching)
         assert "an agent did it" in step

@@ -71,7 +71,7 @@ async def test_the_address_bar_gives_a_step_and_only_two_interrupts_end_it(home,
 
 
 async def test_what_stands_in_the_way_is_said_before_any_work(home, display, site):
-    assert "is no name" in run(home, "teach", site.url, "add note").stderr
+    assert "cannot be a name" in run(home, "teach", site.url, "add note").stderr
     assert "terminal" in run(home, "teach", site.url, "add_note").stderr
     async with in_a_terminal(home, "teach", site.url, "add_note") as terminal:
         await terminal.shows("no display")

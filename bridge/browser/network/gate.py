@@ -151,6 +151,11 @@ class Gate:
         return bool(self._steps)
 
     @property
+    def has_a_navigation(self) -> bool:
+        """An agent's. A person's does not pass through the gate as a call."""
+        return any(step.purpose is Purpose.NAVIGATION for step in self._steps)
+
+    @property
     def forms_with_a_yes(self) -> list[Step]:
         return [step for step in self._steps if step.purpose is Purpose.FORM and not step.has_no_yes]
 

@@ -137,7 +137,7 @@ def _counts(step: HandStep) -> bool:
 
 def _leads_up_to(earlier: HandStep, step: HandStep) -> bool:
     if earlier.action == "go":
-        return step.action == "go" and not earlier.writes
+        return step.action == "go" and not earlier.writes and step.problem != "agent"
     if earlier.action == "press":
         return step.ends_a_choice and earlier.text in ("ArrowUp", "ArrowDown")
     if earlier.element != step.element or earlier.answers or earlier.navigates:

@@ -189,7 +189,8 @@ class Recording:
             return
         if (main is None or main.frame_id == event["frameId"]) and tab.site.permissions.allows(url):
             self._tab, returns = tab, event["navigationType"] not in ("sameDocument", "differentDocument")
-            self._add(object(), HandStep("go", url, url=tab.url, returns=returns))
+            problem = "agent" if self._site.gate.has_a_navigation else ""
+            self._add(object(), HandStep("go", url, url=tab.url, returns=returns, problem=problem))
 
     def _on_navigated(self, tab: Tab, event: Any) -> None:
         if "parentId" not in event["frame"]:

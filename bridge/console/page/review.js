@@ -25,6 +25,8 @@ function addExample(list, { name, text, source, was_entered }) {
   value.placeholder = "example";
   const row = h("li", { title: source && `From ${source}` }, box, named, value);
   named.oninput = value.oninput = () => (box.checked = true);
+  const before = /** @type {HTMLElement | null} */ (list.lastElementChild);
+  row.classList.toggle("another-list", what === "column" && !!source && !!before && before.title !== row.title);
   list.append(row);
   return row;
 }

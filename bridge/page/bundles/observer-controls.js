@@ -697,6 +697,7 @@ function asControl(node, attributes, style) {
   const { words, pieces, parts } = wordsAndParts(node.children);
   const given = givenName(element, attributes, role === "link" ? void 0 : labelsOf(element));
   Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
+  if (pieces.length > 1) node.madeOf = node.children;
   node.children = words || parts.length > 1 ? parts : parts.filter((part) => !part.isClickable);
   if (FILLED.has(role)) {
     const text = role === "textbox" ? (
@@ -752,7 +753,10 @@ function asContainer(node, tag, attributes, sign) {
     node.role ||= node.isItem ? "item" : "group";
     return [node];
   }
-  if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
+  if (role !== "row" && node.isItem && children.length === 1 && !isText) {
+    children[0].aloneIn ??= element;
+    return children;
+  }
   if (node.isItem) node.role ||= "item";
   return node.isItem || CONTAINERS.has(role) ? [node] : children;
 }
@@ -1767,20 +1771,36 @@ function loneCards(nodes, path) {
   };
   return [...Map.groupBy(everyNode(nodes), boxAround)].filter(([box, inside]) => box && pathOfRow(box) === path && !inside.some((n) => n.isItem && n.element === box)).map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: void 0 }));
 }
+function rowsOfOneLink(nodes, rows) {
+  const paths = new Set(rows.map(({ element }) => pathOfRow(element)));
+  const inRows = new Set(everyNode(rows));
+  return [...everyNode(nodes)].flatMap((node) => {
+    if (!node.usable || node.isItem || !(node.aloneIn || node.role === "link" && node.madeOf)) return [];
+    const element = node.aloneIn ?? node.element;
+    const parts = paths.has(pathOfRow(element)) ? [node] : inRows.has(node) ? void 0 : node.madeOf;
+    return parts ? [{ element, item: () => [[], piecesIn([...everyNode(parts)], element, 0)], header: void 0 }] : [];
+  });
+}
+var inPageOrder = (one, other) => one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
 function listsOnPage(path) {
   const { nodes } = pageTree();
-  const items = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements18.around)(node.element, "tfoot")).map((node) => ({
+  const shownRows = [...everyNode(nodes)].filter((node) => node.isItem && !(0, import_elements18.around)(node.element, "tfoot"));
+  const items = shownRows.map((node) => ({
     element: node.element,
     item: () => itemOf(node),
     header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : void 0
   }));
+  const links = rowsOfOneLink(nodes, shownRows);
+  const taken = new Set(links.map(({ element }) => element));
+  const lone = path ? loneCards(nodes, path).filter(({ element }) => !taken.has(element)) : [];
   const lists2 = Map.groupBy(
-    [...items, ...path ? loneCards(nodes, path) : []],
+    [...items, ...links, ...lone],
     ({ element }) => element.matches("tr, [role=row]") && (0, import_elements18.around)(element, TABLE) || pathOfRow(element)
   );
   return JSON.stringify(
     [...lists2.values()].map((all) => {
       const rows = all.filter(({ header }) => !header);
+      if (rows.some(({ element }) => taken.has(element))) rows.sort((a, b) => inPageOrder(a.element, b.element));
       const elements2 = (rows.length ? rows : all).map(({ element }) => element);
       return {
         path: pathOfRow(elements2[0]),

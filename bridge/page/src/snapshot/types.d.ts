@@ -28,6 +28,10 @@ interface TreeNode {
   options?: string[];
   /** The texts that its name is made of, if it has several. */
   pieces?: string[];
+  /** For a control with several texts in it: the nodes that it was made of. */
+  madeOf?: TreeNode[];
+  /** The list item that holds nothing else, and so has no node of its own. */
+  aloneIn?: Element;
   children: TreeNode[];
   usable: boolean;
   /** It is no control, but its listeners or its cursor show that it can be used. */

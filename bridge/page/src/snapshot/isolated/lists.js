@@ -77,23 +77,45 @@ function loneCards(nodes, path) {
     .map(([box, inside]) => ({ element: box, item: () => [[], piecesIn(inside, box, 0)], header: undefined }));
 }
 
+/**
+ * A snapshot shows a row that is one link as just that link. Beside other rows it is one of them. By themselves, such
+ * links make a list if they are cards with several texts, and not a menu or a part of some row.
+ * @param {TreeNode[]} nodes @param {TreeNode[]} rows
+ */
+function rowsOfOneLink(nodes, rows) {
+  const paths = new Set(rows.map(({ element }) => pathOfRow(element)));
+  const inRows = new Set(everyNode(rows));
+  return [...everyNode(nodes)].flatMap((node) => {
+    if (!node.usable || node.isItem || !(node.aloneIn || (node.role === "link" && node.madeOf))) return [];
+    const element = node.aloneIn ?? node.element;
+    const parts = paths.has(pathOfRow(element)) ? [node] : inRows.has(node) ? undefined : node.madeOf;
+    return parts ? [{ element, item: () => [[], piecesIn([...everyNode(parts)], element, 0)], header: undefined }] : [];
+  });
+}
+
+const inPageOrder = (/** @type {Element} */ one, /** @type {Element} */ other) =>
+  one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
+
 /** As JSON. `path` is that of a list which is being looked for, if one is. @param {string} path */
 export function listsOnPage(path) {
   const { nodes } = pageTree();
-  const items = [...everyNode(nodes)]
-    .filter((node) => node.isItem && !around(node.element, "tfoot"))
-    .map((node) => ({
-      element: node.element,
-      item: () => itemOf(node),
-      header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : undefined,
-    }));
+  const shownRows = [...everyNode(nodes)].filter((node) => node.isItem && !around(node.element, "tfoot"));
+  const items = shownRows.map((node) => ({
+    element: node.element,
+    item: () => itemOf(node),
+    header: node.role === "row" && isHeaderRow(node) ? cellsOf(node) : undefined,
+  }));
+  const links = rowsOfOneLink(nodes, shownRows);
+  const taken = new Set(links.map(({ element }) => element));
+  const lone = path ? loneCards(nodes, path).filter(({ element }) => !taken.has(element)) : [];
   const lists = Map.groupBy(
-    [...items, ...(path ? loneCards(nodes, path) : [])],
+    [...items, ...links, ...lone],
     ({ element }) => (element.matches("tr, [role=row]") && around(element, TABLE)) || pathOfRow(element),
   );
   return JSON.stringify(
     [...lists.values()].map((all) => {
       const rows = all.filter(({ header }) => !header);
+      if (rows.some(({ element }) => taken.has(element))) rows.sort((a, b) => inPageOrder(a.element, b.element));
       const elements = (rows.length ? rows : all).map(({ element }) => element);
       return {
         path: pathOfRow(elements[0]),

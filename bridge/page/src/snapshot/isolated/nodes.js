@@ -49,6 +49,7 @@ export function asControl(node, attributes, style) {
   const { words, pieces, parts } = wordsAndParts(node.children);
   const given = givenName(element, attributes, role === "link" ? undefined : labelsOf(element));
   Object.assign(node, { usable: true, states: [...statesOf(element, attributes), ...node.states] });
+  if (pieces.length > 1) node.madeOf = node.children;
   // The only icon in a control is the control's own picture.
   node.children = words || parts.length > 1 ? parts : parts.filter((part) => !part.isClickable);
   if (FILLED.has(role)) {
@@ -114,7 +115,10 @@ export function asContainer(node, tag, attributes, sign) {
     node.role ||= node.isItem ? "item" : "group";
     return [node];
   }
-  if (role !== "row" && node.isItem && children.length === 1 && !isText) return children;
+  if (role !== "row" && node.isItem && children.length === 1 && !isText) {
+    children[0].aloneIn ??= element;
+    return children;
+  }
   if (node.isItem) node.role ||= "item";
   return node.isItem || CONTAINERS.has(role) ? [node] : children;
 }
