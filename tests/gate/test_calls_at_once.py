@@ -231,3 +231,14 @@ async def test_a_form_on_its_way_is_waited_for_and_is_no_success_if_it_is_cut_of
     assert note.is_error == (reply == "never") and "/save/form" not in text(note), text(note)
     if other == "form_memo":
         assert not record.arrivals and value(second).startswith("Not run"), text(second)
+
+
+async def test_polling_that_the_other_call_starts_does_not_hold_it(calls, record):
+    script = """memo.onsubmit = async e => {e.preventDefault(); await post('other', 'Mine'); memo.reset();
+        setInterval(() => fetch('/hit/status', {method: 'POST'}), 200)}"""
+    both = await calls(record.plain(KEPT_NOTE + FORM % "memo", script))
+    await both.fill_the_note()
+    both.start("form_memo", {"text": "Mine"})
+    memo = await both.result("form_memo")
+    await both.answer("decline")
+    assert "/save/other -> 200" in text(memo) and not memo.is_error and len(both.agent.asked) == 2, text(memo)

@@ -194,7 +194,7 @@ class RunningCall:
     def _on_fact(self, fact: dict[str, Any]) -> None:
         by_hand = self.report.by_hand
         if started := self.report.write_started_by(fact):
-            self.step.claim(started)
+            self.gate.causes.note_claim(self.step, started)
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)

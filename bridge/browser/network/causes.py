@@ -11,6 +11,7 @@ import anyio
 
 from bridge.approvals.gate import Clearance
 from bridge.approvals.writes import Write
+from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.network.step import Purpose, Step
 
@@ -30,7 +31,12 @@ class Causes:
     def __init__(self) -> None:
         self.undecided: Counter[str] = Counter()
         """How many writes to each address are waiting for the page's word."""
+        self._claimed = Signal()
         self._last_declined: tuple[float, Step] | None = None
+
+    def note_claim(self, step: Step, address: str) -> None:
+        step.claim(address)
+        self._claimed.fire()
 
     def note_start(self, step: Step) -> None:
         """A form that has just had its no may still have an autosave to come, which this call's yes is not for."""
@@ -53,19 +59,24 @@ class Causes:
         """
         address, came_at = write.address[1], anyio.current_time()
 
+        def claims_of(step: Step) -> int:
+            return step.claims_to(address, since=came_at - timing.CATCH_UP)
+
         def is_polling(step: Step) -> bool:
             return is_routine or write.address in step.polls
 
         def could_have_made_it(step: Step) -> bool:
             return step.has_no_yes or not (step.purpose is Purpose.READ or is_polling(step))
 
-        waiting = [step for step in steps if not is_polling(step)]
+        # A call waits only for its first write to an address, or polling that it has started would never let it end.
+        waiting = [s for s in steps if not (is_polling(s) or any(p.write.address == write.address for p in s.passages))]
         self.undecided[address] += 1
         for step in waiting:
             step.undecided_writes += 1
         try:
-            await anyio.sleep(timing.NEXT_EVENT)
-            claims = {step: step.claims_to(address, since=came_at - timing.CATCH_UP) for step in steps}
+            await self._claimed.until(lambda: any(map(claims_of, steps)), timing.NEXT_EVENT)
+            await anyio.sleep(timing.HELD_TOGETHER)  # The claim may be for a write that is right behind this one.
+            claims = {step: claims_of(step) for step in steps}
             claiming = [step for step in steps if claims[step]]
             if len(claiming) == 1 and claims[claiming[0]] >= self.undecided[address]:
                 claiming[0].use_claims(address, 1)

@@ -43,7 +43,7 @@ class SiteNow:
 class Gate:
     def __init__(self, site: SiteNow, opening: GuardedOpening) -> None:
         self.signal = Signal()
-        self.frames = SiteFrames()
+        self.frames, self.causes = SiteFrames(), Causes()
         self.is_watching = False
         """Whether the site's requests are paused. They are from the first need on, for as long as the site is open."""
         self.typed: dict[Hashable, tuple[str, str | Secret]] = {}
@@ -54,7 +54,7 @@ class Gate:
         """The first addresses that were written to since `refuse_every_write`, and None before."""
         self.on_write: Callable[[Passage], None] | None = None
         """Hears of each write that may change something, while a person is showing a job."""
-        self._site, self._opening, self._rules, self._causes = site, opening, Rules(), Causes()
+        self._site, self._opening, self._rules = site, opening, Rules()
         self._interceptor: Interceptor | None = None
         self._workers: UnheldWrites
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
@@ -136,7 +136,7 @@ class Gate:
             self._interceptor.frames_changed.fire()
 
     async def _close(self) -> None:
-        await self.signal.until(lambda: not self._causes.undecided, timing.CATCH_UP)  # They may yet be held.
+        await self.signal.until(lambda: not self.causes.undecided, timing.CATCH_UP)  # They may yet be held.
         self._is_closing = True
         if held := list(self._held):
             self._opening.guard_the_next()
@@ -171,7 +171,7 @@ class Gate:
     def step(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> Iterator[Step]:
         """A form that is still `is_filling` at the end has had no yes, which counts as a no."""
         self._steps.append(step := Step(purpose, clearance, fills=fills))
-        self._causes.note_start(step)
+        self.causes.note_start(step)
         if not step.runs_a_script:
             self._rules.ask_again()
         if purpose not in (Purpose.READ, Purpose.NAVIGATION):
@@ -187,7 +187,7 @@ class Gate:
             if step.is_filling or step.no or (step.held and not step.has_waited):
                 self.refuse(step.held)
             self._steps.remove(step)
-            self._causes.note_end(step, self._steps)
+            self.causes.note_end(step, self._steps)
             self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
             if purpose not in (Purpose.READ, Purpose.NAVIGATION):
                 self._call_ended_at = anyio.current_time()
@@ -292,7 +292,7 @@ class Gate:
         steps: Sequence[Step] = self._possible_causes
         if (self.is_guarded or any(step.awaits_press for step in steps)) and not are_alike(steps):
             is_routine = write.only_queries or self._rules.is_the_pages_own(write)
-            steps = await self._causes.narrow_down(write, steps, is_routine=is_routine)
+            steps = await self.causes.narrow_down(write, steps, is_routine=is_routine)
         earlier = [each for step in steps for each in step.from_the_filling]
         is_taught = self._replay is not None and self._replay.admits(write)
         passage = self._take_in(write, transit, steps, is_taught=is_taught)
