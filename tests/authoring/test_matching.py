@@ -82,7 +82,7 @@ def test_a_large_unordered_group_is_no_trouble():
 def test_wrong_calls_are_explained():
     expected = Group((Expected("a", {"n": 1}), Expected("b")))
     assert trajectory.faults(expected, [MadeCall("a", {"n": 2}), MadeCall("c", {})]) == [
-        Fault("a: arguments.n differs", 1, 2),
+        Fault("a: arguments.n differs", 1, 2, "arguments.n"),
         Fault("b was not called", {"b": {}}),
         Fault("c was not expected", got={"c": {}}),
     ]

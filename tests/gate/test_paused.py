@@ -16,6 +16,11 @@ pytestmark = [pytest.mark.anyio, pytest.mark.core]
 
 @pytest.mark.parametrize("ending", ["the page aborts it", "the browser closes", "the driver dies"])
 async def test_a_paused_request_is_waiting_until_it_can_no_longer_be_sent(site, ending):
+    # Playwright leaves a dead driver's error unread. In the tests' own loop, that would fail some later test.
+    await anyio.to_thread.run_sync(asyncio.run, waits_until(site, ending))
+
+
+async def waits_until(site, ending):
     earlier, paused = psutil.Process().children(), asyncio.Queue()
     async with async_playwright() as playwright:
         [driver] = [each for each in psutil.Process().children() if each not in earlier]

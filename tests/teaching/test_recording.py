@@ -1,11 +1,13 @@
 """What is recorded of a person's input."""
 
+import asyncio
 import re
 
 import pytest
 
 from bridge.approvals.questions import Answer
 from bridge.base.errors import BridgeError
+from bridge.browser import timing
 from bridge.calls.request import Caller
 from bridge.saved import plain_words
 from bridge.saved.recording import CannotSave
@@ -345,3 +347,13 @@ async def test_there_is_one_teaching_at_a_time_and_none_records_after_its_end(sh
             await bridge.teach()
     await page.get_by_text("Go").click()
     assert bridge.teaching is None and await steps(teaching) == []
+
+
+async def test_a_job_that_is_ended_while_its_last_page_loads_offers_that_pages_columns(showing, site):
+    rows = "<table><tr><th>Item<tr><td>Tea<tr><td>Jam</table>"
+    slow = site.page("<script src=/gate/rest></script>" + rows)
+    async with showing(f"<a href={slow}>Stock</a>") as (teaching, page):
+        await page.get_by_text("Stock").click(no_wait_after=True)
+        await site.hit("/gate/rest")
+        asyncio.get_running_loop().call_later(timing.CATCH_UP + 1, site.open_gate, "rest")
+        assert [each.text for each in (await teaching.review()).row_values()] == ["Tea"]

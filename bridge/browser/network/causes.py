@@ -40,10 +40,10 @@ class Causes:
 
     def note_start(self, step: Step) -> None:
         """A form that has just had its no may still have an autosave to come, which this call's yes is not for."""
+        if self._last_declined and anyio.current_time() - self._last_declined[0] > timing.LATE_AUTOSAVE:
+            self._last_declined = None
         if self._last_declined and not step.has_no_yes:
-            ended_at, form = self._last_declined
-            if anyio.current_time() - ended_at < timing.LATE_AUTOSAVE:
-                step.ended_beside.append(form)
+            step.ended_beside.append(self._last_declined[1])
 
     def note_end(self, step: Step, others: Sequence[Step]) -> None:
         if step.purpose in (Purpose.ACT, Purpose.FORM) and step.has_no_yes:

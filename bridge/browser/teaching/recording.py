@@ -89,10 +89,12 @@ class Recording:
                 await document.ask("startRecording")
 
     async def catch_up(self) -> None:
-        """Waits for the last field's value, and for the writes that the last step may yet set off."""
+        """Waits for the last field's value, and for the writes and the page that the last step may yet bring."""
         await self.ask_all("leaveField")
         await anyio.sleep_until(self._latest.began + timing.CATCH_UP)
         await self._site.gate.signal.until(lambda: not any(each.is_on_its_way for each in self._awaited), timing.WORK)
+        if (tab := self.tab) and not tab.dialogs.await_answer:
+            await tab.arrived(anyio.current_time() + timing.WORK)
 
     async def prepare(self, document: Document) -> None:
         """Raises Playwright's Error."""
