@@ -57,7 +57,7 @@ async def test_a_call_by_hand_is_bound_by_policy_and_can_be_cancelled(console, a
 
     form = await console.form("slow")
     await form.get_by_role("button", name="Call").click()
-    await console.row("running").locator("summary.line").click()
+    await console.page.locator("#rows summary.line:has(.mark:text-is('running'))").click()
     await console.page.get_by_role("button", name="Cancel the call").click()
     await expect(form.locator("output .mark")).to_have_text("cancelled")
 

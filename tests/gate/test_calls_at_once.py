@@ -242,3 +242,18 @@ async def test_polling_that_the_other_call_starts_does_not_hold_it(calls, record
     memo = await both.result("form_memo")
     await both.answer("decline")
     assert "/save/other -> 200" in text(memo) and not memo.is_error and len(both.agent.asked) == 2, text(memo)
+
+
+async def test_tools_that_await_one_promise_beside_a_waiting_form_each_get_their_own_outcome(calls, record):
+    script = """let token; const send = to => async () => {
+            hit('began'); await (token ??= gate('token')); await fetch(to, {method: 'POST'}); return to};
+        tool('good', send('/save/other')); tool('bad', send('/missing'))"""
+    both = await calls(record.plain(KEPT_NOTE, script))
+    await both.fill_the_note()
+    for n, name in enumerate(["good", "bad"], 1):
+        both.start(name)
+        await record.hit("began", n)
+    record.open_gate("token")
+    good, bad = await both.result("good"), await both.result("bad")
+    await both.answer("decline")
+    assert not good.is_error and bad.is_error and "404" in text(bad), text(good) + text(bad)

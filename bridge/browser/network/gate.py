@@ -435,6 +435,10 @@ class Gate:
             step.add(passage)
             if step.from_the_filling and fate is Fate.SENT and not self._rules.is_harmless(write):
                 self.release_filling(step)
+        if fate is Fate.SENT:
+            # Of calls that await one promise, the page says only as they answer which had made the write.
+            for step in (each for each in self._steps if each not in steps and not each.has_no_yes):
+                step.add(passage)
         if fate is Fate.HELD:
             self._held.append(passage)
         if self.on_write and not (write.keeps_alive or write.only_queries):
