@@ -257,3 +257,16 @@ async def test_tools_that_await_one_promise_beside_a_waiting_form_each_get_their
     good, bad = await both.result("good"), await both.result("bad")
     await both.answer("decline")
     assert not good.is_error and bad.is_error and "404" in text(bad), text(good) + text(bad)
+
+
+async def test_on_the_page_after_a_no_a_tools_worker_sends_unasked_again(calls, record):
+    script = """const worker = new Worker('/worker.js');
+        tool('work', async () => {worker.postMessage('Mine'); await gate('arrived'); return 'done'})"""
+    both = await calls(url := record.plain(KEPT_NOTE, script))
+    await both.fill_the_note()
+    await both.answer("decline")
+    await both.agent.host.go(url)
+    both.start("work")
+    await record.has(1)
+    record.open_gate("arrived")
+    assert value(await both.result("work")) == "done" and len(both.agent.asked) == 1

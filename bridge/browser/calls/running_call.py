@@ -65,7 +65,7 @@ class RunningCall:
         clearance = Clearance.NONE if fills else self.request.clearance
         try:
             with self.gate.step(purpose, clearance, fills=fills) as self.step, self._listening():
-                self.step.polls = self.report.polls
+                self.step.tab, self.step.polls = self.tab, self.report.polls
                 async with asking_for(self.step, self.gate, self.person, lambda: self.tab.page_name):
                     yield
         finally:

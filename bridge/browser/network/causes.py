@@ -5,7 +5,7 @@ narrow a write down to one of the calls under way. Without it, the write counts 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import anyio
 
@@ -44,6 +44,11 @@ class Causes:
             self._last_declined = None
         if self._last_declined and not step.has_no_yes:
             step.ended_beside.append(self._last_declined[1])
+
+    def note_new_document(self, tab: Hashable) -> None:
+        """The timers of a declined form's page have ended with it."""
+        if self._last_declined and self._last_declined[1].tab is tab:
+            self._last_declined = None
 
     def note_end(self, step: Step, others: Sequence[Step]) -> None:
         if step.purpose in (Purpose.ACT, Purpose.FORM) and step.has_no_yes:

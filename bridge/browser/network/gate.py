@@ -102,6 +102,7 @@ class Gate:
 
     def note_new_document(self, tab: Hashable) -> None:
         self._guarded_until_next_document.discard(tab)
+        self.causes.note_new_document(tab)
 
     # The browser
 

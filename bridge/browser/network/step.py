@@ -1,7 +1,7 @@
 """One call's time at a site's gate: what lets its writes out, and which writes were its."""
 
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from enum import Enum, auto
 
 import anyio
@@ -25,6 +25,7 @@ class Purpose(Enum):
 class Step:
     def __init__(self, purpose: Purpose, clearance: Clearance, *, fills: bool = False) -> None:
         self.purpose, self.clearance = purpose, clearance
+        self.tab: Hashable = None
         self.is_filling = fills
         """Its form has no yes yet. Writes are held meanwhile, and the form's own question covers them."""
         self.passages: list[Passage] = []
