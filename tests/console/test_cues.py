@@ -67,7 +67,11 @@ async def test_on_a_phone_a_result_that_comes_after_an_approval_can_be_gone_to(c
     form = await console.form("pay")
     await form.get_by_role("button", name="Call").tap()
     await console.questions.locator(".page").tap()
-    await console.questions.get_by_role("button", name="Approve").tap()
+    # Playwright scrolls each time that it retries a tap, which could bring the result into view.
+    await expect(approve := console.questions.get_by_role("button", name="Approve")).to_be_enabled()
+    await console.page.evaluate("scrollTo(0, 0)")
+    await expect(form).not_to_be_in_viewport()
+    await approve.tap()
     await console.page.get_by_role("button", name="Show the result").tap()
     await expect(form.locator("output pre")).to_be_in_viewport(ratio=0.99)
     await expect(form.locator("output pre")).to_have_text("paid")
