@@ -138,7 +138,7 @@ class PageChanges:
     has_error: bool = False
     """One of its alerts is a message that is styled as an error."""
     has_warning: bool = False
-    """One is a message that is styled as a warning."""
+    """One of its alerts is a message that is styled as a warning."""
     form: Literal["none", "kept", "cleared", "gone"] = "none"
     """`kept` if the form still holds its values."""
     came_back: bool = False

@@ -20,8 +20,8 @@ class Mask:
         for call in calls:
             self._secrets |= secrets_in(call.arguments, call.secret_fields) | secrets_in(call.result)
         for fault in faults:
-            *_, name = "", *re.findall(r"[^\W\d][\w-]*", fault.path)
-            self._secrets |= secrets_in({name: fault.got}) | secrets_in(fault.expected)
+            keys = re.findall(r"[^\W\d][\w-]*", fault.path)  # Without the positions in lists.
+            self._secrets |= secrets_in({keys[-1] if keys else "": fault.got}) | secrets_in(fault.expected)
 
     def text(self, text: str) -> str:
         for secret in sorted(self._secrets, key=len, reverse=True):

@@ -124,7 +124,7 @@ async def _press(call: RunningCall, filled: Filled) -> Refused | None:
     if not await _settle(call, writes_released=bool(step.submits_to) or not step.awaits_press) or report.form:
         return None
     await call.until(lambda: _gate_has_seen_its_writes(call), timing.CATCH_UP)
-    # If both forms navigate, the second would cut the first off.
+    # Another form may be on its way, and if both navigate, this one would cut it off.
     await call.until(
         lambda: not any(each.is_pressed for each in call.gate.forms_with_a_yes if each is not step), timing.WORK
     )

@@ -153,7 +153,7 @@ class Gate:
 
     @property
     def has_a_navigation(self) -> bool:
-        """An agent's. A person's does not pass through the gate as a call."""
+        """Whether an agent's navigation is under way. A person's is not a call, and does not count."""
         return any(step.purpose is Purpose.NAVIGATION for step in self._steps)
 
     @property
@@ -250,7 +250,7 @@ class Gate:
         self.send(waiting)
 
     def _covered_by_its_yes(self, step: Step, passages: Sequence[Passage]) -> list[Passage]:
-        """One that may as well be another call's, which has no yes, must have been shown in this call's question."""
+        """A write that could also come from a call with no yes is covered only if this call's question showed it."""
         others = [other for other in self._possible_causes if other is not step and other.has_no_yes]
         return [each for each in passages if each in step.shown or not any(each in s.passages for s in others)]
 
@@ -437,7 +437,7 @@ class Gate:
             if step.from_the_filling and fate is Fate.SENT and not self._rules.is_harmless(write):
                 self.release_filling(step)
         if fate is Fate.SENT:
-            # Of calls that await one promise, the page says only as they answer which had made the write.
+            # If calls await one promise, the page corrects whose write this was only when they answer.
             for step in (each for each in self._steps if each not in steps and not each.has_no_yes):
                 step.add(passage)
         if fate is Fate.HELD:

@@ -909,7 +909,8 @@ ${body}`, cancelable: true }));
     chosenButtons: () => chosenButtons,
     defaultButton: () => defaultButton,
     offersButtons: () => offersButtons,
-    sendsByPost: () => sendsByPost
+    sendsByPost: () => sendsByPost,
+    submitsItself: () => submitsItself
   });
 
   // forms/isolated/buttons.js
@@ -2699,7 +2700,7 @@ ${body}`, cancelable: true }));
       await (ordinary ? followForms() : rereadTools());
       return refuse(call, "replaced");
     }
-    const submitsItself2 = !ordinary && attribute(form, "toolautosubmit") !== null;
+    const isAutomatic = submitsItself(form);
     const rest = JSON.stringify(shownValues(form, given));
     Object.assign(call, {
       form,
@@ -2740,8 +2741,8 @@ ${body}`, cancelable: true }));
     const facts = {
       name: ordinary ? `#${serialOf(form)}` : name,
       ordinary,
-      submitsItself: submitsItself2,
-      needsYes: !submitsItself2 || call.approved,
+      submitsItself: isAutomatic,
+      needsYes: !isAutomatic || call.approved,
       reads: onlyReads(form)
     };
     unfilled.set(call, valuesByName(form));

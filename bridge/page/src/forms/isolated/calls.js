@@ -21,6 +21,7 @@ import {
   chosenButtons,
   defaultButton,
   sendsByPost,
+  submitsItself,
 } from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
 import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
@@ -81,7 +82,7 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
     return refuse(call, "replaced");
   }
 
-  const submitsItself = !ordinary && attribute(form, "toolautosubmit") !== null;
+  const isAutomatic = submitsItself(form);
   const rest = JSON.stringify(shownValues(form, given));
   Object.assign(call, {
     form,
@@ -129,8 +130,8 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   const facts = {
     name: ordinary ? `#${serialOf(form)}` : name,
     ordinary,
-    submitsItself,
-    needsYes: !submitsItself || call.approved,
+    submitsItself: isAutomatic,
+    needsYes: !isAutomatic || call.approved,
     reads: onlyReads(form),
   };
   unfilled.set(call, valuesByName(form));

@@ -5,7 +5,7 @@ import { buttonsOf, needsAChoice } from "./buttons.js";
 import { controlsOf, isOrdinary, keyOf, routeOf, submitButtons } from "./fields.js";
 
 /** Chromium sends such a form by its first button, as the page has asked. */
-const submitsItself = (/** @type {HTMLFormElement} */ form) =>
+export const submitsItself = (/** @type {HTMLFormElement} */ form) =>
   !isOrdinary(form) && attribute(form, "toolautosubmit") !== null;
 export const offersButtons = (/** @type {HTMLFormElement} */ form) => buttonsOf(form).size > 1 && !submitsItself(form);
 
