@@ -195,8 +195,11 @@ class RunningCall:
         by_hand = self.report.by_hand
         if started := self.report.write_started_by(fact):
             self.gate.causes.note_claim(self.step, started)
+        if fact["type"] == "input_ended":
+            self.activity.gives_input = False
         self.report.add(fact)
         if self.report.by_hand and not by_hand:
+            self.activity.by_hand = True
             self.pressed_by = self.tab.live_view_input.who_pressed(self._began, has_window=self.tab.visible)
             self.gate.note_person()
             self.gate.end_filling(self.step, Clearance.PERSON, pressed=True)

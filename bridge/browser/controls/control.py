@@ -310,6 +310,7 @@ class Control:
     async def _give_input(self, call: RunningCall, gesture: ActInput) -> Refused | None:
         ended: list[str] = []
         hindered: list[str] = []
+        call.activity.gives_input = True
 
         async def give() -> None:
             # Playwright cannot be called off, so the guards have to stay until it is done.

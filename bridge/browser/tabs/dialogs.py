@@ -85,6 +85,7 @@ Ask = Callable[[OpenDialog], Coroutine[Any, Any, None]]
 class _Activity(Protocol):
     effects: Effects
     takes_dialogs: bool
+    by_hand: bool
 
 
 class _Tab(Protocol):
@@ -143,7 +144,8 @@ class Dialogs:
         if dialog is None or dialog.taken or dialog.fate or tab.ended:
             return
         attended = context.visible and not self.unattended
-        if dialog.dialog.type == "beforeunload" and self.has_a_persons_work and tab.activities:
+        agent_leaves = bool(tab.activities) and not any(activity.by_hand for activity in tab.activities)
+        if dialog.dialog.type == "beforeunload" and self.has_a_persons_work and agent_leaves:
             tab.tasks.start_soon(dialog.close, "dismissed")
         elif not dialog.is_question:
             if (

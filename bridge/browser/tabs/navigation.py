@@ -115,8 +115,7 @@ async def _go(
     navigation_number = tab.navigations_sent
     with tab.record_activity() as activity:
         activity.caused_navigation = lambda _: not by_hand
-        if by_hand:
-            tab.dialogs.has_a_persons_work = False
+        activity.by_hand = by_hand
         if tab.dialogs.open:
             await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
 

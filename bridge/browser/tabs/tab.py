@@ -65,6 +65,10 @@ class Activity:
     """Another call or navigation ran at the same time, so it may have caused these effects."""
     takes_dialogs: bool = False
     is_act: bool = False
+    gives_input: bool = False
+    """The page cannot tell an act's clicks and keys from a person's, so until they have ended none counts as theirs."""
+    by_hand: bool = False
+    """A person asked for this navigation, or submitted this call's form themselves."""
     caused_navigation: Callable[[str], bool] = lambda _: False
     """Whether this call or navigation is what moved the tab to a given URL."""
     loads: list[Load] = field(default_factory=list)
@@ -342,7 +346,7 @@ class Tab:
         self.site.changed()
 
     def _on_input(self) -> None:
-        if not self.activities:  # During a call it may be the bridge's own.
+        if not any(activity.gives_input for activity in self.activities):
             self.dialogs.has_a_persons_work = True
 
     def _on_committed(self) -> None:

@@ -1188,6 +1188,7 @@ async function endAct({ id, action }) {
   const [element, act, call] = [targets.get(id), acts.get(id), import_state.calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
+  (0, import_state.tell)(call, { type: "input_ended" });
   (0, import_channel3.emit)("act-input-ended", { call: id, decided: action === "type" });
   return (0, import_conclude.conclude)(call);
 }

@@ -152,6 +152,7 @@ export async function endAct({ id, action }) {
   const [element, act, call] = [targets.get(id), acts.get(id), calls.get(id)];
   if (!element || !act || !call) return null;
   act.given = true;
+  tell(call, { type: "input_ended" });
   emit("act-input-ended", { call: id, decided: action === "type" });
   return conclude(call);
 }
