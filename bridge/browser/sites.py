@@ -219,7 +219,7 @@ class Sites:
 
     def take_late_writes(self) -> list[Exchange]:
         """The writes that have gone out after their call's result, and have ended since this was last called."""
-        return [write for site in self._sites for write in site.gate.take_untold()]
+        return [write for site in self._sites for write in site.gate.late_writes.take_untold()]
 
     async def read(
         self, handle: TabHandle, offset: int = 0, length: int = 0, *, links: bool = False, waits: bool = False
@@ -270,7 +270,7 @@ class Sites:
 
     def writes_between_calls(self, tab: TabHandle) -> list[tuple[float, Endpoint]]:
         """Those that a call on the tab's site may have set off after its end, each with its time."""
-        return as_tab(tab).site.gate.sent_between_calls()
+        return as_tab(tab).site.gate.late_writes.sent_between_calls()
 
     def shows_windows(self, tab: TabHandle | None) -> bool:
         """Whether a person can see the browser: that of the tab, or one that would be started."""

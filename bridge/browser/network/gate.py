@@ -5,7 +5,6 @@
 
 import math
 import re
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Hashable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, replace
@@ -15,20 +14,20 @@ import anyio
 from bridge.approvals.gate import Clearance, Rules, Ruling, Situation
 from bridge.approvals.guarded_openings import GuardedOpening
 from bridge.approvals.questions import Secret
-from bridge.approvals.writes import Endpoint, Write
+from bridge.approvals.writes import Write
 from bridge.base.origins import same_site
 from bridge.base.waiting import Signal
 from bridge.browser import timing
 from bridge.browser.network.causes import Causes, are_alike, weakest_clearance
 from bridge.browser.network.interceptor import Interceptor
+from bridge.browser.network.late_writes import LateWrites
 from bridge.browser.network.replay_writes import ReplayWrites
 from bridge.browser.network.site_frames import SiteFrames
 from bridge.browser.network.step import Purpose, Step
 from bridge.browser.network.transit import Ending, Fate, Passage, Transit
 from bridge.browser.network.unheld_writes import UnheldWrites
-from bridge.outcomes.types import Exchange
 
-_MOST_HELD, _MOST_UNTOLD, _MOST_TYPED = 200, 20, 50
+_MOST_HELD, _MOST_REFUSED, _MOST_TYPED = 200, 20, 50
 
 
 @dataclass(frozen=True)
@@ -55,17 +54,16 @@ class Gate:
         self.on_write: Callable[[Passage], None] | None = None
         """Hears of each write that may change something, while a person is showing a job."""
         self._site, self._opening, self._rules = site, opening, Rules()
+        self.late_writes = LateWrites(self._rules.is_the_pages_own)
         self._interceptor: Interceptor | None = None
         self._workers: UnheldWrites
         self._guarded_until_closed, self._is_closing = opening.starts_guarded, False
         self._guarded_until_next_document: set[Hashable] = set()
         self._steps: list[Step] = []
         self._held: list[Passage] = []
-        self._untold: list[Passage] = []
-        self._between_calls: deque[Passage] = deque(maxlen=_MOST_HELD)
         self._replay: ReplayWrites | None = None
         self._submissions: dict[str, float] = {}
-        self._person_at = self._call_ended_at = -math.inf
+        self._person_at = -math.inf
 
     # Whether it is guarded
 
@@ -175,7 +173,7 @@ class Gate:
         self.causes.note_start(step)
         if not step.runs_a_script:
             self._rules.ask_again()
-        if purpose not in (Purpose.READ, Purpose.NAVIGATION):
+        if could_write := purpose not in (Purpose.READ, Purpose.NAVIGATION):
             self._rules.note_change()
         if purpose in (Purpose.ACT, Purpose.FORM):  # What the page sends from now on may be the agent's.
             self._person_at = -math.inf
@@ -189,9 +187,7 @@ class Gate:
                 self.refuse(step.held)
             self._steps.remove(step)
             self.causes.note_end(step, self._steps)
-            self._note_untold([each for each in step.passages if each.is_on_its_way and not each.is_the_pages_own])
-            if purpose not in (Purpose.READ, Purpose.NAVIGATION):
-                self._call_ended_at = anyio.current_time()
+            self.late_writes.note_call_ended(step.passages, could_write=could_write)
             if self._held or not step.runs_a_script:  # It wakes every other call.
                 self.signal.fire()
 
@@ -305,7 +301,7 @@ class Gate:
         if passage.fate is Fate.HELD:
             await self._wait_for_answer(passage)
         if passage.fate is Fate.SENT:
-            is_followed = is_taught or bool(self.on_write) or passage in self._untold
+            is_followed = is_taught or bool(self.on_write) or passage in self.late_writes.untold
             matters = is_followed or any(passage in step.passages for step in self._steps)
             if (ending := await transit.send(follow=matters)) is None:
                 passage.fate = Fate.DROPPED
@@ -343,8 +339,7 @@ class Gate:
         """One that a person has declined before stays held, until they say yes to a question that shows it."""
         passages = [each for each in passages if not self.was_declined(each.write)]
         between_calls = self.waiting
-        self._note_untold(late := [each for each in passages if each in between_calls])
-        self._between_calls += late
+        self.late_writes.note_released([each for each in passages if each in between_calls])
         for each in passages:
             self._rules.note_approved(each.write)
         self._settle(passages, Fate.SENT)
@@ -355,17 +350,6 @@ class Gate:
             self.guard_until_closed(next_opening_too=True)
         self._rules.refuse([each.write for each in passages])
         self._settle(passages, Fate.REFUSED)
-
-    def take_untold(self) -> list[Exchange]:
-        """The writes that have gone out after their call, and have ended since this was last called."""
-        ended = [each for each in self._untold if each.ending]
-        self._untold = [each for each in self._untold if not each.ending]
-        return [each.exchange() for each in ended if each.fate is Fate.SENT]
-
-    def sent_between_calls(self) -> list[tuple[float, Endpoint]]:
-        """The latest writes that a call may have set off after its end, each with its time."""
-        own = (each for each in self._between_calls if each.was_held or not each.to_another_site)
-        return [(each.came_at, each.write.destination) for each in own if not self._rules.is_the_pages_own(each.write)]
 
     def _take_in(self, write: Write, transit: Transit, steps: Sequence[Step], *, is_taught: bool) -> Passage:
         """`steps` are those that it may come from."""
@@ -391,7 +375,7 @@ class Gate:
 
     def _rule(self, write: Write, steps: Sequence[Step], *, is_taught: bool) -> Ruling:
         if self.refused_outright is not None and not (write.only_queries or write.keeps_alive):
-            self.refused_outright = list(dict.fromkeys([*self.refused_outright, write.address[1]]))[:_MOST_UNTOLD]
+            self.refused_outright = list(dict.fromkeys([*self.refused_outright, write.address[1]]))[:_MOST_REFUSED]
             return Ruling.REFUSE
         now = self._situation(write, steps)
         if self._replay and is_taught and not any(step.is_filling for step in self._steps):
@@ -427,10 +411,8 @@ class Gate:
             self._rules.note_approved(write)
         changing = [step for step in steps if step.purpose is not Purpose.NAVIGATION]
         if fate is Fate.SENT and not changing and not (self._follows_a_person or self._is_bound):
-            is_late = not (steps or self._replay) and now - self._call_ended_at < timing.LATE_WRITE
-            if is_late and not (passage.is_the_pages_own or write.only_queries or write.carrier == "beacon"):
-                self._note_untold([passage])
-                self._between_calls.append(passage)
+            if not (steps or self._replay):
+                self.late_writes.note_unheld(passage)
             self._rules.note_unprompted(write)
         for step in steps:
             step.add(passage)
@@ -460,9 +442,6 @@ class Gate:
                 each.fate = fate
                 self._held.remove(each)
         self.signal.fire()
-
-    def _note_untold(self, passages: Sequence[Passage]) -> None:
-        self._untold = [*self._untold, *(each for each in passages if each not in self._untold)][-_MOST_UNTOLD:]
 
 
 def _without_query(url: str) -> str:
