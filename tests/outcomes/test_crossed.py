@@ -101,6 +101,12 @@ async def runs(request, tmp_path_factory):
     return played
 
 
+def lists_a_lone_poll(result):
+    """A poll that the page began just before the call, with none after it, cannot be told from a write of the call's."""
+    polls = re.findall(r"^POST \S+/news -> .*", text(result).partition("[tabbridge]")[0], re.MULTILINE)
+    return len(polls) == 1 and not polls[0].endswith("times)")
+
+
 def broken_rules(run):
     case, ledger, arrivals = run.case, run.ledger, run.ledger.arrivals
     ends = [row for row in run.rows if row["event"] == "end"]
@@ -109,6 +115,7 @@ def broken_rules(run):
     outcome, approver = ends[0]["outcome"], ends[0]["approved_by"]
     not_run, ok = value(run.result).startswith("Not run"), outcome == "ok"
     times = Counter(each.at for each in arrivals)
+    rightly_unknown = outcome == "unknown" and lists_a_lone_poll(run.result)
     rules = {
         "the result and the audit log agree": ok != bool(run.result.is_error),
         "no ok without the action": not ok or ledger.acted_on,
@@ -127,10 +134,10 @@ def broken_rules(run):
     if not case.may_send:
         rules['without a yes it is "Not run" and declined'] = not_run and outcome == "declined"
     elif case.reply == "2xx":
-        rules["a 2xx is ok"] = ok
+        rules["a 2xx is ok"] = ok or rightly_unknown
     elif case.reply == "4xx":
-        rules["a 4xx is an error, or unknown if a draft was saved"] = outcome == "error" or (
-            times["draft"] and outcome == "unknown"
+        rules["a 4xx is an error, or unknown if a draft was saved"] = (
+            outcome == "error" or rightly_unknown or (times["draft"] and outcome == "unknown")
         )
         rules["a 4xx has its status in the text"] = re.search(rf"\b{STATUSES['4xx']}\b", text(run.result))
     else:
