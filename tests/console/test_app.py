@@ -36,8 +36,9 @@ class Running:
     async def tab(self):
         bridge = self.hub.bridges["default"]
         await bridge.catalog(CALLER)
-        assert await bridge.live.signal.until(lambda: any(tab.ready for tab in bridge.live.sites.tabs), 60)
-        return bridge.live.sites.tabs[0]
+        sites = bridge.live.sites
+        assert await bridge.live.signal.until(lambda: any(t.ready and t.url.startswith("http") for t in sites.tabs), 60)
+        return sites.tabs[0]
 
 
 @pytest.fixture

@@ -117,6 +117,7 @@ async def test_the_pages_polling_is_left_out_and_its_autosave_is_not(showing, si
         await page.fill("#note", "Call Ada")
         await site.hit("autosave")
         await page.get_by_text("Save").click()
+        await site.hit("second")
         assert await steps(teaching) == [
             'Type "Call Ada" into the field "Note". It sends POST /hit/autosave',
             'Click the button "Save". It sends POST /hit/first, POST /hit/second',
