@@ -125,6 +125,12 @@ async def test_the_pages_polling_is_left_out_and_its_autosave_is_not(showing, si
         assert site.hits["poll"] > 5
 
 
+async def test_a_review_waits_for_a_write_that_the_last_click_has_put_off(showing):
+    async with showing(POST + "<button onclick=\"setTimeout(post, 200, 'later')\">Save</button>") as (teaching, page):
+        await page.get_by_text("Save").click()
+        assert await steps(teaching) == ['Click the button "Save". It sends POST /hit/later']
+
+
 async def test_an_address_that_the_person_entered_is_a_step_and_one_that_a_click_led_to_is_not(showing, site):
     site.page("<form method=post action=/sent><button>Send</button></form>", "/linked")
     site.redirect("/after", "/sent")
