@@ -198,7 +198,7 @@ class Sites:
             if not site.tabs:
                 break
             tab = next((tab for tab in site.tabs if tab is preferred), site.tabs[0])
-            if tab.attached and (tab.dialogs.await_answer or tab.frames.main.departure or await tab.responds()):
+            if tab.attached and (tab.dialogs.open or tab.frames.main.departure or await tab.responds()):
                 return tab
             tab.end("frozen")
             await self.signal.until(lambda: tab not in site.tabs, timing.WORK)  # noqa: B023

@@ -107,3 +107,67 @@ async def test_a_person_who_submits_a_waiting_form_leaves_the_page_that_warns(tm
         await host.until_tools("ping", "note")
         sent = await host.call("note", {"draft": "The agent's"})
         assert not sent.is_error and site.hits["/saved"] == 1, text(sent)
+
+
+@pytest.mark.parametrize("declared", ["toolname=form_note tooldescription=Notes", ""], ids=["declared", "ordinary"])
+async def test_a_no_takes_the_agents_values_out_and_leaves_what_a_person_typed(tmp_path, home, display, site, declared):
+    fields = (
+        "<input id=subject name=subject aria-label=Subject><textarea id=draft name=draft aria-label=Draft></textarea>"
+    )
+    url = site.page(f"<form method=post action=/saved aria-label=Note {declared}>{fields}<button>Note</button></form>")
+    async with (
+        running_chrome(tmp_path / "chromium", display) as chrome,
+        over_stdio(home, "serve", url, "--cdp-url", chrome.http, "--forms", person=True) as host,
+    ):
+        tabs = []
+
+        async def type_and_decline(_):
+            tabs.append(type_a_draft(chrome, url))
+            return "decline"
+
+        host.answer = type_and_decline
+        await host.until_tools("form_note")
+        assert (await host.call("form_note", {"subject": "The agent's"})).is_error
+        assert chrome.run(tabs[0], "[subject.value, draft.value].join()") == ",Mine"
+        assert not site.hits["/saved"]
+
+
+async def test_a_person_who_leaves_while_a_form_waits_gets_the_pages_warning(tmp_path, home, display, site):
+    form = "<form method=post action=/saved toolname=note tooldescription=Notes><button>Save</button></form>"
+    url = site.page(EDITOR + form)
+    site.page("Elsewhere", "/elsewhere")
+    async with (
+        running_chrome(tmp_path / "chromium", display) as chrome,
+        over_stdio(home, "serve", url, "--cdp-url", chrome.http, person=True) as host,
+    ):
+
+        async def type_and_leave(_):
+            tab = type_a_draft(chrome, url)
+            chrome.send("Page.enable", tab)
+            chrome.run(tab, "document.links[0].click()", wait=False)
+            chrome.wait_for("Page.javascriptDialogOpening")
+            await host.tools()  # This gives the bridge its chance to answer first.
+            chrome.send("Page.handleJavaScriptDialog", tab, accept=True)
+            await anyio.sleep_forever()
+
+        host.answer = type_and_leave
+        await host.until_tools("ping", "note")
+        left = await host.call("note")
+        assert text(left).startswith("Not run") and KEPT not in text(left), text(left)
+        assert (site.hits["/elsewhere"], site.hits["/saved"]) == (1, 0)
+
+
+async def test_an_agent_does_not_answer_the_warning_that_a_person_is_looking_at(tmp_path, home, display, site):
+    url = site.page(EDITOR)
+    async with (
+        running_chrome(tmp_path / "chromium", display) as chrome,
+        over_stdio(home, "serve", url, "--cdp-url", chrome.http) as host,
+    ):
+        await host.until_tools("ping")
+        tab = type_a_draft(chrome, url)
+        chrome.send("Page.enable", tab)
+        chrome.send("Page.reload", tab, wait=False)
+        chrome.wait_for("Page.javascriptDialogOpening")
+        kept = await host.go(site.page("Another page"))
+        assert kept.is_error and KEPT in text(kept), text(kept)
+        assert chrome.run(tab, "draft.value") == "Mine"

@@ -47,6 +47,11 @@ class Chrome:
                 return reply["result"]
         return None
 
+    def wait_for(self, event):
+        """Sees only the events that come after the last reply."""
+        while json.loads(self._socket.recv(30)).get("method") != event:
+            pass
+
 
 @asynccontextmanager
 async def running_chrome(folder, display, feature=flags.WEBMCP):

@@ -54,7 +54,10 @@ def _exchange(passage: Passage, call: RunningCall, seen_by_the_page: list[Exchan
         # The gate cannot tell a redirect that the page did not follow from one that a service worker passed on.
         failure = next((each.failure for each in claims if each.failure), "")
         return replace(sent, status=0, failure=failure) if failure and 300 <= sent.status < 400 else sent
-    # A script tool's own answer says more than a write that nothing ties to it.
-    if passage.is_the_pages_own or call.activity.overlapped or call.step.runs_a_script:
+    if passage.is_the_pages_own or call.activity.overlapped:
+        return None
+    if call.step.runs_a_script:  # Its own answer says more than a write that nothing ties to it.
+        if write.address not in call.report.polls:
+            call.gate.late_writes.note_unclaimed(passage)
         return None
     return passage.exchange(central=write.carrier != "beacon" and same_site(write.origin, call.document.href))

@@ -77,6 +77,7 @@ class RunningCall:
     def _listening(self) -> Iterator[None]:
         tab, listeners = self.tab, self.tab.frames.listeners
         with tab.record_activity() as self.activity:
+            self.activity.step = self.step
             listeners[self.request.id] = self._on_fact
             tab.signal.followers.add(self.signal)
             self.gate.signal.followers.add(self.signal)
@@ -187,7 +188,7 @@ class RunningCall:
         with anyio.CancelScope(shield=True):
             heard = await self.document.try_ask(timing.CATCH_UP, "abortCall", self.request.id)
             # A page may be busy for a second, but not for all of a call's time as well.
-            excused = tab.dialogs.await_answer or self.document.lost or tab.frames.main.departure
+            excused = tab.dialogs.open or self.document.lost or tab.frames.main.departure
             if not (heard or excused or remaining(self.deadline)):
                 tab.end("frozen")
 

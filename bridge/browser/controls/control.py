@@ -171,8 +171,6 @@ class Control:
             earlier = len(call.activity.effects.dialogs)
             try:
                 refusal = await self._begin(call, aim, guarded) or await self._give_input(call, gesture)
-                if not refusal:
-                    call.post("endAct", self._order(found.document), then=call.report.take_reply)
                 finished = refusal is not None or await await_reply(call)
             finally:
                 call.activity.takes_dialogs = False
@@ -308,31 +306,31 @@ class Control:
         return None if ready == [True] else Refused(acts.NO_FOCUS if ready else f"Not run: {wording.NOT_RESPONDING}")
 
     async def _give_input(self, call: RunningCall, gesture: ActInput) -> Refused | None:
-        ended: list[str] = []
-        hindered: list[str] = []
+        """Tells the page as soon as the input has ended, even if a person is being asked about its write by then."""
+        ended: list[Refused | None] = []
         call.activity.gives_input = True
 
         async def give() -> None:
+            refusal = None
             # Playwright cannot be called off, so the guards have to stay until it is done.
             with anyio.move_on_after(timing.SLOW_WORK, shield=True):
                 try:
                     await gesture.give()
                 except Hindered as hindrance:
-                    hindered.append(acts.why_not(hindrance.message, ""))
+                    refusal = Refused(acts.why_not(hindrance.message, ""))
                 except Error as error:
-                    ended.append(acts.why_not(summary(error), str(error)))
-            ended.append("")
+                    # A dialog that the input opened outlasts Playwright's patience.
+                    if not (call.report.touched or call.document.lost):
+                        refusal = Refused(acts.why_not(summary(error), str(error)))
+            if not refusal:
+                call.post("endAct", self._order(call.document), then=call.report.take_reply)
+            ended.append(refusal)
             call.signal.fire()
 
         async with anyio.create_task_group() as giving:
             giving.start_soon(give)
             await call.until(lambda: ended)
-        if hindered:
-            return Refused(hindered[0])
-        # A dialog that the input opened outlasts Playwright's patience.
-        if ended[0] and not (call.report.touched or call.document.lost):
-            return Refused(ended[0])
-        return None
+        return ended[0]
 
     async def _facts(self, call: RunningCall, earlier_dialogs: int, *, timed_out: bool) -> Facts:
         report, facts = call.report, await fact_gathering.facts_of(call, None, timed_out=timed_out)

@@ -32,10 +32,14 @@ class LateWrites:
         self._between_calls += passages
 
     def note_unheld(self, passage: Passage) -> None:
-        """For a write that went straight out between calls. It counts if the last call may have set it off."""
-        is_routine = passage.is_the_pages_own or passage.write.only_queries or passage.write.carrier == "beacon"
-        if passage.came_at - self._call_ended_at < timing.LATE_WRITE and not is_routine:
+        """For a write that went straight out between calls."""
+        if self._may_be_the_last_calls(passage):
             self.note_released([passage])
+
+    def note_unclaimed(self, passage: Passage) -> None:
+        """For a write that went out during a call whose result does not list it."""
+        if self._may_be_the_last_calls(passage):
+            self._note_untold([passage])
 
     def take_untold(self) -> list[Exchange]:
         """Those that have ended since this was last called."""
@@ -47,6 +51,10 @@ class LateWrites:
         """The latest writes that a call may have set off after its end, each with its time."""
         own = (each for each in self._between_calls if each.was_held or not each.to_another_site)
         return [(each.came_at, each.write.destination) for each in own if not self._is_the_pages_own(each.write)]
+
+    def _may_be_the_last_calls(self, passage: Passage) -> bool:
+        is_routine = passage.is_the_pages_own or passage.write.only_queries or passage.write.carrier == "beacon"
+        return passage.came_at - self._call_ended_at < timing.LATE_WRITE and not is_routine
 
     def _note_untold(self, passages: Sequence[Passage]) -> None:
         self.untold = [*self.untold, *(each for each in passages if each not in self.untold)][-_MOST_UNTOLD:]

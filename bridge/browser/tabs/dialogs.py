@@ -19,6 +19,7 @@ from bridge.base.waiting import Signal, remaining
 from bridge.browser import timing
 from bridge.browser.failures import best_effort
 from bridge.browser.launch.context import Context
+from bridge.browser.network.step import Step
 from bridge.browser.tabs.document import Document
 from bridge.outcomes.types import DialogSeen, Effects, Loss
 
@@ -86,6 +87,7 @@ class _Activity(Protocol):
     effects: Effects
     takes_dialogs: bool
     by_hand: bool
+    step: Step | None
 
 
 class _Tab(Protocol):
@@ -144,9 +146,13 @@ class Dialogs:
         if dialog is None or dialog.taken or dialog.fate or tab.ended:
             return
         attended = context.visible and not self.unattended
-        agent_leaves = bool(tab.activities) and not any(activity.by_hand for activity in tab.activities)
-        if dialog.dialog.type == "beforeunload" and self.has_a_persons_work and agent_leaves:
-            tab.tasks.start_soon(dialog.close, "dismissed")
+        by_hand = any(activity.by_hand for activity in tab.activities)
+        if dialog.dialog.type == "beforeunload" and self.has_a_persons_work and not by_hand:
+            # Any call may be what is leaving, except one whose form has no yes yet.
+            if not all(activity.step and activity.step.is_filling for activity in tab.activities):
+                tab.tasks.start_soon(dialog.close, "dismissed")
+            elif not attended:
+                tab.tasks.start_soon(dialog.close, "accepted")
         elif not dialog.is_question:
             if (
                 tab.activities

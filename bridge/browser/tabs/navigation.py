@@ -116,8 +116,8 @@ async def _go(
     with tab.record_activity() as activity:
         activity.caused_navigation = lambda _: not by_hand
         activity.by_hand = by_hand
-        if tab.dialogs.open:
-            await tab.dialogs.open.close("dismissed" if tab.dialogs.open.is_question else "accepted")
+        if dialog := tab.dialogs.open:
+            await dialog.close("accepted" if dialog.dialog.type == "alert" else "dismissed")
 
         async def start() -> str:
             try:

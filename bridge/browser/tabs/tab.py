@@ -20,6 +20,7 @@ from bridge.browser.failures import shown_failure
 from bridge.browser.launch.context import Context
 from bridge.browser.network.gate import Gate
 from bridge.browser.network.loads import Load, LoadRecorder
+from bridge.browser.network.step import Step
 from bridge.browser.tabs import downloads, pdf_files
 from bridge.browser.tabs.adapters import Adapters
 from bridge.browser.tabs.dialogs import Dialogs
@@ -69,6 +70,7 @@ class Activity:
     """The page cannot tell an act's clicks and keys from a person's, so until they have ended none counts as theirs."""
     by_hand: bool = False
     """A person asked for this navigation, or submitted this call's form themselves."""
+    step: Step | None = None
     caused_navigation: Callable[[str], bool] = lambda _: False
     """Whether this call or navigation is what moved the tab to a given URL."""
     loads: list[Load] = field(default_factory=list)

@@ -1239,10 +1239,11 @@ ${body}`, cancelable: true }));
   var edits = /* @__PURE__ */ new WeakMap();
   var savedOver = /* @__PURE__ */ new WeakMap();
   var usedForms = /* @__PURE__ */ new WeakSet();
-  function restoreDefaults(form) {
+  function restoreDefaults(form, spared = []) {
     const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
     usedForms.add(form);
-    const controls = controlsOf(form);
+    if (!attribute(form, "toolname")) for (const control of spared) edits.delete(control);
+    const controls = controlsOf(form).filter((control) => !spared.includes(control));
     const wanted = controls.map((control) => {
       const state = refilled ? stateOf(control, true) : defaultOf(control);
       edits.delete(control);
@@ -1285,6 +1286,15 @@ ${body}`, cancelable: true }));
         const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
         if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
       }
+    };
+  }
+  function trackChanges(form) {
+    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    return () => {
+      const controls = controlsOf(form);
+      const changed = controls.filter((control) => (before.get(control) ?? stateOf(control, true)) !== stateOf(control));
+      const groups = new Set(changed.filter(({ type }) => type === "radio").map(keyOf));
+      return controls.filter((control) => changed.includes(control) || groups.has(keyOf(control)));
     };
   }
   function trackTyping() {
@@ -2674,11 +2684,11 @@ ${body}`, cancelable: true }));
 
   // forms/isolated/calls.js
   var unfilled = /* @__PURE__ */ new WeakMap();
-  function resetForm(form) {
+  function resetForm(form, spared) {
     for (const pressed of pressedForms.values()) if (pressed.form === form) pressed.binding = true;
     chosenButtons.delete(form);
     emptyFileFields(form);
-    restoreDefaults(form);
+    restoreDefaults(form, spared);
   }
   function pinForm(form, given) {
     const stale = staleFields(form, given);
@@ -2718,7 +2728,7 @@ ${body}`, cancelable: true }));
     const root = Node.prototype.getRootNode.call(form);
     if (root !== document) reportSubmissions(root);
     const listening = { signal: call.over?.signal, capture: true };
-    for (const type of ["click", "keydown"])
+    for (const type of ["click", "keydown", "beforeinput"])
       addEventListener(type, (event) => call.touched ||= event.isTrusted, listening);
     followCorrections(call, form, listening);
     const stopTelling = ordinary ? () => {
@@ -2808,7 +2818,7 @@ ${body}`, cancelable: true }));
     const replaced = !call.touched && replacedValues(form, call.input);
     if (replaced) return refuse(call, "rejected", replaced);
     const corrected = !!(call.touched && call.shown);
-    if (!corrected) call.filled = valuesByName(form);
+    if (!corrected) Object.assign(call, { filled: valuesByName(form), changedSinceFilled: trackChanges(form) });
     Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
     const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
     const invalid = (validates ? invalidFields(form) : "") || (call.attended ? "" : missingFiles(form));
@@ -2907,7 +2917,7 @@ ${body}`, cancelable: true }));
       if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
     } else {
       emit("close", { call: id });
-      resetForm(form);
+      resetForm(form, call.touched ? call.changedSinceFilled?.() : []);
     }
     if (!isOrdinary(form)) endPendingCall(form);
     over.abort();

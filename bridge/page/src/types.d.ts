@@ -182,6 +182,7 @@ interface Call {
   /** Aborts once the form is free for the next call. */
   over?: AbortController;
   recordEdits(): void;
+  changedSinceFilled?(): Control[];
   url?: string;
   /** Whether a yes that was given before the filling still covers the form. */
   covered(): boolean;

@@ -24,7 +24,7 @@ import {
   submitsItself,
 } from "./chosen-button.js";
 import { endPendingCall } from "./declared.js";
-import { noteSaved, restoreDefaults, staleFields, trackEdits } from "./defaults.js";
+import { noteSaved, restoreDefaults, staleFields, trackChanges, trackEdits } from "./defaults.js";
 import { controlsOf, isOrdinary, routeOf, serialOf, toolNameOf } from "./fields.js";
 import { isOfferable } from "./offerable-forms.js";
 import { pressedForms } from "./pressed-forms.js";
@@ -45,13 +45,13 @@ import {
 /** What each call's form held before it was filled. @type {WeakMap<Call, Map<string, string[]>>} */
 const unfilled = new WeakMap();
 
-/** @param {HTMLFormElement} form */
-function resetForm(form) {
+/** @param {HTMLFormElement} form @param {Control[]} [spared] */
+function resetForm(form, spared) {
   // From here on the form holds values that no earlier call asked for.
   for (const pressed of pressedForms.values()) if (pressed.form === form) pressed.binding = true;
   chosenButtons.delete(form);
   emptyFileFields(form);
-  restoreDefaults(form);
+  restoreDefaults(form, spared);
 }
 
 /** @param {HTMLFormElement} form @param {string[]} given */
@@ -102,7 +102,7 @@ export async function startForm({ handle, ordinary, fill }, form, call, input, o
   const root = Node.prototype.getRootNode.call(form);
   if (root !== document) reportSubmissions(root);
   const listening = { signal: call.over?.signal, capture: true };
-  for (const type of ["click", "keydown"])
+  for (const type of ["click", "keydown", "beforeinput"])
     addEventListener(type, (event) => (call.touched ||= event.isTrusted), listening);
   followCorrections(call, form, listening);
   const stopTelling = ordinary ? () => {} : tellReactOfToggles(form);
@@ -210,7 +210,7 @@ function show(call, form) {
   const replaced = !call.touched && replacedValues(form, call.input);
   if (replaced) return refuse(call, "rejected", replaced);
   const corrected = !!(call.touched && call.shown);
-  if (!corrected) call.filled = valuesByName(form);
+  if (!corrected) Object.assign(call, { filled: valuesByName(form), changedSinceFilled: trackChanges(form) });
   Object.assign(call, { shown: fingerprint(form), showings: (call.showings ?? 0) + 1, lookedUp: false });
   // A person who has the tab can still choose a file.
   const validates = attribute(form, "novalidate") === null && !defaultButton(form)?.hasAttribute("formnovalidate");
@@ -337,7 +337,7 @@ export function endForm(call) {
     if (!isOrdinary(form) && Element.prototype.matches.call(form, ":tool-form-active")) call.stop.abort();
   } else {
     emit("close", { call: id });
-    resetForm(form);
+    resetForm(form, call.touched ? call.changedSinceFilled?.() : []);
   }
   if (!isOrdinary(form)) endPendingCall(form);
   over.abort();

@@ -17,12 +17,15 @@ const usedForms = new WeakSet();
 /**
  * Undoes what earlier calls and people entered. What the page itself has put there since is its default, and stays.
  * @param {HTMLFormElement} form
+ * @param {Control[]} [spared] those that stay as they are
  */
-export function restoreDefaults(form) {
+export function restoreDefaults(form, spared = []) {
   // After back or forward the browser has put the last submission's values into a document that never saw the call.
   const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
   usedForms.add(form);
-  const controls = controlsOf(form);
+  // In an ordinary form they are now a person's draft, which the next call leaves too.
+  if (!attribute(form, "toolname")) for (const control of spared) edits.delete(control);
+  const controls = controlsOf(form).filter((control) => !spared.includes(control));
   const wanted = controls.map((control) => {
     const state = refilled ? stateOf(control, true) : defaultOf(control);
     edits.delete(control);
@@ -76,6 +79,20 @@ export function trackEdits(form) {
       const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
       if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
     }
+  };
+}
+
+/**
+ * Notes the form's state now; the function that it returns gives the controls of each field that has changed since.
+ * @param {HTMLFormElement} form
+ */
+export function trackChanges(form) {
+  const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+  return () => {
+    const controls = controlsOf(form);
+    const changed = controls.filter((control) => (before.get(control) ?? stateOf(control, true)) !== stateOf(control));
+    const groups = new Set(changed.filter(({ type }) => type === "radio").map(keyOf));
+    return controls.filter((control) => changed.includes(control) || groups.has(keyOf(control)));
   };
 }
 
