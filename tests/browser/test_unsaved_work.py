@@ -168,6 +168,7 @@ async def test_an_agent_does_not_answer_the_warning_that_a_person_is_looking_at(
         chrome.send("Page.enable", tab)
         chrome.send("Page.reload", tab, wait=False)
         chrome.wait_for("Page.javascriptDialogOpening")
+        await host.tools()  # By its reply the bridge has heard of the warning too.
         kept = await host.go(site.page("Another page"))
         assert kept.is_error and KEPT in text(kept), text(kept)
         assert chrome.run(tab, "draft.value") == "Mine"
