@@ -71,6 +71,7 @@ class Activity:
     by_hand: bool = False
     """A person asked for this navigation, or submitted this call's form themselves."""
     step: Step | None = None
+    """The call's step at the gate. A navigation has none here."""
     caused_navigation: Callable[[str], bool] = lambda _: False
     """Whether this call or navigation is what moved the tab to a given URL."""
     loads: list[Load] = field(default_factory=list)

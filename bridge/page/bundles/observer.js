@@ -1242,7 +1242,7 @@ ${body}`, cancelable: true }));
   function restoreDefaults(form, spared = []) {
     const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
     usedForms.add(form);
-    if (!attribute(form, "toolname")) for (const control of spared) edits.delete(control);
+    if (isOrdinary(form)) for (const control of spared) edits.delete(control);
     const controls = controlsOf(form).filter((control) => !spared.includes(control));
     const wanted = controls.map((control) => {
       const state = refilled ? stateOf(control, true) : defaultOf(control);
@@ -1279,20 +1279,24 @@ ${body}`, cancelable: true }));
       (name) => name && !given.includes(name)
     );
   }
+  function rememberStates(form) {
+    const states = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    return (control) => states.get(control) ?? stateOf(control, true);
+  }
   function trackEdits(form) {
-    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    const stateBefore = rememberStates(form);
     return () => {
       for (const control of controlsOf(form)) {
-        const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
+        const first = edits.get(control)?.before ?? stateBefore(control);
         if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
       }
     };
   }
   function trackChanges(form) {
-    const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+    const stateBefore = rememberStates(form);
     return () => {
       const controls = controlsOf(form);
-      const changed = controls.filter((control) => (before.get(control) ?? stateOf(control, true)) !== stateOf(control));
+      const changed = controls.filter((control) => stateBefore(control) !== stateOf(control));
       const groups = new Set(changed.filter(({ type }) => type === "radio").map(keyOf));
       return controls.filter((control) => changed.includes(control) || groups.has(keyOf(control)));
     };

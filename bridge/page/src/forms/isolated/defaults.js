@@ -3,7 +3,7 @@
 import { navigationEntry } from "../../dom/isolated/document.js";
 import { attribute } from "../../dom/isolated/elements.js";
 import { emit } from "../../shared/channel.js";
-import { controlsOf, isToggle, keyOf } from "./fields.js";
+import { controlsOf, isOrdinary, isToggle, keyOf } from "./fields.js";
 import { setState, stateOf } from "./state.js";
 
 /** For each control that a call or a person has changed: its state before, and the state they left it in.
@@ -23,8 +23,8 @@ export function restoreDefaults(form, spared = []) {
   // After back or forward the browser has put the last submission's values into a document that never saw the call.
   const refilled = !usedForms.has(form) && navigationEntry()?.type === "back_forward";
   usedForms.add(form);
-  // In an ordinary form they are now a person's draft, which the next call leaves too.
-  if (!attribute(form, "toolname")) for (const control of spared) edits.delete(control);
+  // In an ordinary form the spared controls are now a person's draft, which the next call leaves too.
+  if (isOrdinary(form)) for (const control of spared) edits.delete(control);
   const controls = controlsOf(form).filter((control) => !spared.includes(control));
   const wanted = controls.map((control) => {
     const state = refilled ? stateOf(control, true) : defaultOf(control);
@@ -68,15 +68,22 @@ export function staleFields(form, given) {
   );
 }
 
+/** Gives a lookup of each control's state as it is now. For one that is added later, that is its markup's.
+ * @param {HTMLFormElement} form */
+function rememberStates(form) {
+  const states = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+  return (/** @type {Control} */ control) => states.get(control) ?? stateOf(control, true);
+}
+
 /**
  * Notes the form's state now; the function that it returns records what has changed since.
  * @param {HTMLFormElement} form
  */
 export function trackEdits(form) {
-  const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+  const stateBefore = rememberStates(form);
   return () => {
     for (const control of controlsOf(form)) {
-      const first = edits.get(control)?.before ?? before.get(control) ?? stateOf(control, true);
+      const first = edits.get(control)?.before ?? stateBefore(control);
       if (first !== stateOf(control)) edits.set(control, { before: first, left: stateOf(control) });
     }
   };
@@ -87,10 +94,10 @@ export function trackEdits(form) {
  * @param {HTMLFormElement} form
  */
 export function trackChanges(form) {
-  const before = new Map(controlsOf(form).map((control) => [control, stateOf(control)]));
+  const stateBefore = rememberStates(form);
   return () => {
     const controls = controlsOf(form);
-    const changed = controls.filter((control) => (before.get(control) ?? stateOf(control, true)) !== stateOf(control));
+    const changed = controls.filter((control) => stateBefore(control) !== stateOf(control));
     const groups = new Set(changed.filter(({ type }) => type === "radio").map(keyOf));
     return controls.filter((control) => changed.includes(control) || groups.has(keyOf(control)));
   };
